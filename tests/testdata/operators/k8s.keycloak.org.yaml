@@ -17,4 +17,16 @@ metadata:
     test/parts: "spec.unsupported.podTemplate.spec=moves:1"
 spec:
   update: {strategy: Auto}
+  scheduling: {}
+  unsupported: {podTemplate: {spec: {tolerations: [{key: slow-disk, operator: Exists}]}}}
+---
+# Its Jobs would select the pool and not tolerate its taint.
+apiVersion: k8s.keycloak.org/v2alpha1
+kind: Keycloak
+metadata:
+  name: template-only
+  annotations:
+    test/parts: "spec.unsupported.podTemplate.spec=left:1"
+spec:
+  update: {strategy: Auto}
   unsupported: {podTemplate: {spec: {tolerations: [{key: slow-disk, operator: Exists}]}}}
