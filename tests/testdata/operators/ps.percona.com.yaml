@@ -73,5 +73,13 @@ kind: PerconaServerMySQL
 metadata:
   name: backed-up
   annotations:
-    test/parts: "spec.mysql=moves:1, spec.backup.storages.offsite=moves:1, spec.backup.pitr.binlogServer=left:1"
-spec: {mysql: {size: 1}, backup: {storages: {offsite: {type: s3}}, pitr: {enabled: true, binlogServer: {size: 1}}}}
+    test/parts: "spec.mysql=moves:1, spec.backup.storages.offsite=moves:1, spec.backup.pitr.binlogServer=moves:1"
+spec: {mysql: {size: 1}, backup: {storages: {offsite: {type: s3}}, pitr: {enabled: true, binlogServer: {size: 2}}}}
+---
+apiVersion: ps.percona.com/v1
+kind: PerconaServerMySQL
+metadata:
+  name: grouped
+  annotations:
+    test/parts: "spec.mysql=moves:3"
+spec: {mysql: {clusterType: group-replication, size: 3}, orchestrator: {enabled: true, size: 3}}
