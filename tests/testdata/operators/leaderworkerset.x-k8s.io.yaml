@@ -21,3 +21,16 @@ metadata:
 spec:
   replicas: 2
   leaderWorkerTemplate: {size: 4, workerTemplate: {spec: {containers: [{name: main, image: example.com/main}]}}}
+---
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata:
+  name: alone
+  annotations:
+    test/parts: >-
+      spec.leaderWorkerTemplate.leaderTemplate.spec=moves:2, spec.leaderWorkerTemplate.workerTemplate.spec=moves:0
+spec:
+  replicas: 2
+  leaderWorkerTemplate:
+    leaderTemplate: {spec: {containers: [{name: main, image: example.com/main}]}}
+    workerTemplate: {spec: {containers: [{name: main, image: example.com/main}]}}

@@ -1,19 +1,27 @@
 - project: LeaderWorkerSet
   podSpecs:
   # A group is `size` pods, leader included. Without a leaderTemplate all of them use the worker's; with one, a single
-  # worker is counted for each group, as a lower bound (kubernetes-sigs/lws
-  # api/leaderworkerset/v1/leaderworkerset_types.go).
+  # worker is counted for each group, as a lower bound, and none if the leader is alone (kubernetes-sigs/lws
+  # api/leaderworkerset/v1/leaderworkerset_types.go, and pkg/controllers for the labels).
   - group: leaderworkerset.x-k8s.io
     kind: LeaderWorkerSet
     part: leader
     path: spec.leaderWorkerTemplate.leaderTemplate.spec
     replicas: spec.replicas
+    addedLabels: leaderworkerset.sigs.k8s.io/name=$(name),leaderworkerset.sigs.k8s.io/worker-index=0
+  - group: leaderworkerset.x-k8s.io
+    kind: LeaderWorkerSet
+    part: worker
+    path: spec.leaderWorkerTemplate.workerTemplate.spec
+    when: spec.leaderWorkerTemplate.leaderTemplate, spec.leaderWorkerTemplate.size, spec.leaderWorkerTemplate.size!=1
+    replicas: spec.replicas
+    addedLabels: leaderworkerset.sigs.k8s.io/name=$(name)
   - group: leaderworkerset.x-k8s.io
     kind: LeaderWorkerSet
     part: worker
     path: spec.leaderWorkerTemplate.workerTemplate.spec
     when: spec.leaderWorkerTemplate.leaderTemplate
-    replicas: spec.replicas
+    replicas: "0"
   - group: leaderworkerset.x-k8s.io
     kind: LeaderWorkerSet
     part: worker
