@@ -66,6 +66,9 @@ type Rule struct {
 // Daemon, and a field for each other key of a row in docs/kinds.md.
 type PodSpec workload.Shape
 
+// PodFields are the Fields or the InheritsFields of a PodSpec: a path for each field of a placement.
+type PodFields = workload.FieldPaths
+
 // PodDefaults are the Defaults of a PodSpec: NodeSelector, Affinity, Tolerations and Spread, typed as in a pod spec.
 type PodDefaults = workload.Fallback
 

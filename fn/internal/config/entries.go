@@ -26,21 +26,25 @@ func (d decoder) rule(r *transformers.Rule) reader {
 }
 
 func (d decoder) podSpec(p *transformers.PodSpec) reader {
-	f := &p.Fields
 	return d.fields(
 		key{"group", d.text(&p.Group)}, key{"kind", d.text(&p.Kind)}, key{"path", d.text(&p.Path)}, key{"daemon", d.boolean(&p.Daemon)},
 		key{"part", d.text(&p.Part)}, key{"when", d.text(&p.When)}, key{"leave", d.text(&p.Leave)},
-		key{"fields", d.filled(d.fields(
-			key{"nodeSelector", d.path(&f.NodeSelector)}, key{"affinity", d.path(&f.Affinity)}, key{"nodeAffinity", d.path(&f.NodeAffinity)},
-			key{"podAffinity", d.path(&f.PodAffinity)}, key{"podAntiAffinity", d.path(&f.PodAntiAffinity)},
-			key{"tolerations", d.path(&f.Tolerations)}, key{"topologySpreadConstraints", d.path(&f.Spread)},
-		))},
+		key{"fields", d.fieldPaths(&p.Fields)}, key{"inheritsFields", d.fieldPaths(&p.InheritsFields)},
+		key{"callers", d.text(&p.Callers)}, key{"merges", d.text(&p.Merges)}, key{"keepsDefaults", d.boolean(&p.KeepsDefaults)},
 		key{"create", d.boolean(&p.Create)}, key{"within", d.text(&p.Within)}, key{"requires", d.text(&p.Requires)},
 		key{"owner", d.fields(key{"kind", d.text(&p.Owner.Kind)}, key{"label", d.text(&p.Owner.Label)}, key{"path", d.text(&p.Owner.Path)})},
 		key{"inherits", d.text(&p.Inherits)}, key{"defaults", d.placement(&p.Defaults)}, key{"whole", d.boolean(&p.Whole)},
 		key{"replaces", d.text(&p.Replaces)}, key{"apart", d.text(&p.Apart)}, key{"controller", d.text(&p.Controller)}, key{"replicas", d.text(&p.Replicas)},
 		key{"labels", d.text(&p.Labels)}, key{"addedLabels", d.text(&p.AddedLabels)}, key{"resources", d.text(&p.Resources)},
 	)
+}
+
+func (d decoder) fieldPaths(f *transformers.PodFields) reader {
+	return d.filled(d.fields(
+		key{"nodeSelector", d.path(&f.NodeSelector)}, key{"affinity", d.path(&f.Affinity)}, key{"nodeAffinity", d.path(&f.NodeAffinity)},
+		key{"podAffinity", d.path(&f.PodAffinity)}, key{"podAntiAffinity", d.path(&f.PodAntiAffinity)},
+		key{"tolerations", d.path(&f.Tolerations)}, key{"topologySpreadConstraints", d.path(&f.Spread)},
+	))
 }
 
 // filled refuses an empty map, which would otherwise mean the same as none.

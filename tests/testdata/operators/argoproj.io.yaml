@@ -123,3 +123,27 @@ metadata:
   annotations:
     test/parts: ""
 spec: {nats: {exotic: {url: 'nats://bus.example.com'}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: EventBus
+metadata:
+  name: too-few
+  annotations:
+    test/parts: "spec.nats.native=moves:3"
+spec: {nats: {native: {replicas: 1}}}
+---
+apiVersion: argoproj.io/v1beta1
+kind: ArgoCD
+metadata:
+  name: highly-available
+  annotations:
+    test/parts: "spec.nodePlacement=moves:3"
+spec: {ha: {enabled: true}}
+---
+apiVersion: argoproj.io/v1beta1
+kind: ArgoCD
+metadata:
+  name: remote-redis
+  annotations:
+    test/parts: "spec.nodePlacement=moves:1"
+spec: {ha: {enabled: true}, redis: {remote: "cache:6379"}}

@@ -50,7 +50,7 @@ metadata:
   name: homes
   annotations:
     test/parts: "spec.metadataServer.placement=moves:4"
-spec: {metadataServer: {activeCount: 2}}
+spec: {metadataServer: {activeCount: 2, activeStandby: true}}
 ---
 apiVersion: ceph.rook.io/v1
 kind: CephObjectStore
@@ -99,3 +99,11 @@ metadata:
   annotations:
     test/parts: ""
 spec: {replicated: {size: 3}}
+---
+apiVersion: ceph.rook.io/v1
+kind: CephFilesystem
+metadata:
+  name: no-standby
+  annotations:
+    test/parts: "spec.metadataServer.placement=moves:2"
+spec: {metadataServer: {activeCount: 2}}

@@ -29,3 +29,27 @@ metadata:
   annotations:
     test/parts: "spec.provider.kubernetes.envoyDeployment.pod=left:1"
 spec: {concurrency: 2}
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata:
+  name: merged
+  annotations:
+    test/parts: "spec.provider.kubernetes.envoyDeployment.pod=left:1"
+spec: {mergeType: JSONMerge, provider: {type: Kubernetes}}
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata:
+  name: merged-deployment
+  annotations:
+    test/parts: "spec.provider.kubernetes.envoyDeployment.pod=moves:2"
+spec: {mergeType: StrategicMerge, provider: {type: Kubernetes, kubernetes: {envoyDeployment: {replicas: 2}}}}
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata:
+  name: replacing
+  annotations:
+    test/parts: "spec.provider.kubernetes.envoyDeployment.pod=moves:1"
+spec: {mergeType: Replace, provider: {type: Kubernetes}}

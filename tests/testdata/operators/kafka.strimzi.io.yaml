@@ -92,3 +92,27 @@ metadata:
   annotations:
     test/parts: ""
 spec: {partitions: 6}
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaConnect
+metadata:
+  name: by-default
+  annotations:
+    test/parts: "spec.template.pod=moves:3"
+spec: {}
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaMirrorMaker2
+metadata:
+  name: by-default
+  annotations:
+    test/parts: "spec.template.pod=moves:3"
+spec: {}
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaNodePool
+metadata:
+  name: without-its-kafka
+  annotations:
+    test/parts: "spec.template.pod=left:3"
+spec: {replicas: 3}

@@ -4,7 +4,7 @@ metadata:
   name: plain
   annotations:
     test/parts: >-
-      spec.calicoKubeControllersDeployment.spec.template.spec=moves:1, spec.typhaDeployment.spec.template.spec=moves:1,
+      spec.calicoKubeControllersDeployment.spec.template.spec=moves:1, spec.typhaDeployment.spec.template.spec=left:1,
       spec.calicoNodeDaemonSet.spec.template.spec=agent, spec.csiNodeDriverDaemonSet.spec.template.spec=agent
 spec: {calicoNetwork: {ipPools: [{cidr: 10.44.0.0/16, nodeSelector: all()}]}}
 ---

@@ -41,3 +41,11 @@ metadata:
   annotations:
     test/parts: "spec=moves:3"
 spec: {kubernetesConfig: {image: example.com/redis}}
+---
+apiVersion: redis.redis.opstreelabs.in/v1beta2
+kind: RedisReplication
+metadata:
+  name: watched
+  annotations:
+    test/parts: "spec=moves:2, spec.sentinel=moves:3"
+spec: {clusterSize: 2, sentinel: {size: 3}}

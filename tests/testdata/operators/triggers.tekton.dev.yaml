@@ -33,3 +33,28 @@ metadata:
 spec:
   resources:
     customResource: {apiVersion: serving.knative.dev/v1, kind: Service}
+---
+apiVersion: triggers.tekton.dev/v1beta1
+kind: TriggerTemplate
+metadata:
+  name: runs
+  annotations:
+    test/parts: "spec.resourcetemplates[0].spec.podTemplate=moves:1, spec.resourcetemplates[1].spec.taskRunTemplate.podTemplate=moves:1, spec.resourcetemplates[1].spec.taskRunSpecs[0].podTemplate=moves:1, spec.resourcetemplates[2].spec.podTemplate=moves:1"
+spec:
+  resourcetemplates:
+  - {apiVersion: tekton.dev/v1, kind: TaskRun, spec: {taskRef: {name: lint}}}
+  - apiVersion: tekton.dev/v1
+    kind: PipelineRun
+    spec:
+      pipelineRef: {name: build}
+      taskRunSpecs: [{pipelineTaskName: compile, podTemplate: {nodeSelector: {kubernetes.io/os: linux}}}]
+  - {apiVersion: tekton.dev/v1beta1, kind: PipelineRun, spec: {pipelineRef: {name: build}}}
+  - {apiVersion: v1, kind: PersistentVolumeClaim, spec: {storageClassName: fast}}
+---
+apiVersion: triggers.tekton.dev/v1beta1
+kind: TriggerTemplate
+metadata:
+  name: other-spelling
+  annotations:
+    test/parts: "spec.resourceTemplates[0].spec.podTemplate=moves:1"
+spec: {resourceTemplates: [{apiVersion: tekton.dev/v1, kind: TaskRun, spec: {taskRef: {name: lint}}}]}

@@ -26,6 +26,9 @@ func leftAlone(p patient) []Problem {
 	case h.Owner != "":
 		why, remedy = "it takes its placement from "+h.Owner+", and a rule or a skip is for only one of the two",
 			"Copy that into its own spec, or give both the same."
+	case h.NoOwner:
+		why = "a placement of its own would replace " + p.Disowned + ", which is not in the input"
+		remedy = "Place the two in one run, or copy that into its own spec."
 	case h.Row != "":
 		why, remedy = h.Row, "Then add left-alone to accept."
 	case h.Impasse != nil && h.Impasse.Inherited:

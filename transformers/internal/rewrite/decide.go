@@ -22,6 +22,7 @@ type navigator struct {
 	workload workload.Workload
 	nodeName string
 	runtime  string
+	noOwner  bool // it may take its placement from an object that is not in the bundle
 }
 
 // course returns the one for a placement. The profile none never starts from the record, and a rule can change the class
@@ -61,6 +62,8 @@ func (n navigator) step(from placement.Placement) course {
 		c.hindrance = &Hindrance{Contradiction: contradiction}
 	case n.workload.Leave != "" && !placed.Equal(from):
 		c.hindrance = &Hindrance{Row: n.workload.Leave}
+	case n.noOwner && !placed.Equal(from):
+		c.hindrance = &Hindrance{NoOwner: true}
 	default:
 		c.hindrance = n.runtimeConflict(from, placed)
 	}

@@ -79,7 +79,7 @@ type Move struct {
 	KeptApart   bool     // by its operator's anti-affinity, which the settings would change and no field holds
 	Edited      bool     // since its record was written, so that the edit is its new original
 	Replaced    []string // the fields that it gains in place of a default that no manifest shows
-	Disowned    string   // what it loses by gaining placement, of an owner that is not in the bundle
+	Disowned    string   // what it would lose by gaining placement, of an owner that is not in the bundle
 	Opaque      bool     // too little is known of its pods to judge them
 
 	Template  cluster.Template // without a placement
@@ -102,6 +102,7 @@ type Hindrance struct {
 	Impasse       *workload.Impasse
 	Row           string // the reason that its row gives
 	Owner         string // what it takes its placement from, of an object that has other settings
+	NoOwner       bool   // see Move.Disowned
 }
 
 // A Gap is something with pods in it, or that may have some, which is neither placed nor judged.

@@ -18,17 +18,12 @@ type draft struct {
 	specimen
 	root   *yaml.Node
 	record *workload.Record
-	placed map[string]states // by path, for the parts that inherit from them
-}
-
-// states are a placement as its author wrote it, as it is in the input, and as it will be.
-type states struct {
-	original, current, final workload.Reading
+	placed map[string]workload.Placed // by path, for the parts that inherit from them
 }
 
 // workloads places each, and keeps the record.
 func (s *Stage) workloads(o specimen, workloads []workload.Workload, record *workload.Record) (*yaml.Node, Result, error) {
-	d := &draft{Stage: s, specimen: o, root: o.Node, record: record, placed: map[string]states{}}
+	d := &draft{Stage: s, specimen: o, root: o.Node, record: record, placed: map[string]workload.Placed{}}
 	var result Result
 	for _, w := range workloads {
 		if s.delegates(o.Object, w) {
@@ -83,30 +78,25 @@ type part struct {
 	workload.Workload
 	original       workload.Original
 	edited         bool
-	own, effective states
-	parent         states
+	own, effective workload.States
+	parent         workload.States
 }
 
 func (d *draft) read(w workload.Workload) (p part, err error) {
 	p.Workload = w
-	if p.own.current, err = w.Read(); err != nil {
+	if p.own.Current, err = w.Read(); err != nil {
 		return p, err
 	}
-	p.original, p.edited = d.record.Original(w, p.own.current)
-	p.own.original = p.original.Reading
+	p.original, p.edited = d.record.Original(w, p.own.Current)
+	p.own.Original = p.original.Reading
 
-	parent, isPart := d.placed[w.ParentAt().String()]
-	if !isPart {
-		if parent.current, err = w.ReadParent(); err != nil {
-			return p, err
-		}
-		parent.original, parent.final = parent.current, parent.current
-	}
-	p.parent = parent
-	if p.effective.current, err = w.Effective(p.own.current, parent.current, !w.IsMissing()); err != nil {
+	if p.parent, err = w.Inherited(d.placed); err != nil {
 		return p, err
 	}
-	p.effective.original, err = w.Effective(p.own.original, parent.original, p.original.Present)
+	if p.effective.Current, err = w.Effective(p.own.Current, p.parent.Current, !w.IsMissing()); err != nil {
+		return p, err
+	}
+	p.effective.Original, err = w.Effective(p.own.Original, p.parent.Original, p.original.Present)
 	return p, err
 }
 
@@ -116,36 +106,40 @@ func (d *draft) place(w workload.Workload) (*Move, []int, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	class := p.effective.original.Class(w.Daemon)
+	class := p.effective.Original.Class(w.Daemon)
 	brief := d.Plan.Brief(d.specimen.Object, class, w.Daemon)
 	m := &Move{
 		Subject: d.subject.accepting(brief), Path: w.At.String(), Class: class, Skipped: brief.Skip, Opaque: w.Leave != "" && w.IsMissing(),
-		Current: p.effective.current.Placement, From: p.effective.current.Placement, Fields: w.FieldsAt(),
+		Current: p.effective.Current.Placement, From: p.effective.Current.Placement, Fields: w.FieldsAt(),
 	}
 	m.Part = w.Name
 	if _, known := d.ownerOf(d.specimen.Object, w); w.Owner.Kind != "" && w.IsMissing() && !known {
 		m.Disowned = w.Owner.Path + " of its " + w.Owner.Kind
+		m.Opaque = true
 	}
 	if err := d.describe(m, w); err != nil {
 		return nil, nil, err
 	}
-	n := navigator{d.Stage, brief, w, m.Template.NodeName, m.Template.Runtime}
+	n := navigator{d.Stage, brief, w, m.Template.NodeName, m.Template.Runtime, m.Disowned != ""}
 	switch {
 	case brief.Skip:
-		p.own.final, p.effective.final = p.own.current, p.effective.current
+		p.own.Final, p.effective.Final = p.own.Current, p.effective.Current
 	case d.Plan.Mode == plan.Restore:
-		p.own.final, p.effective.final = p.own.original, p.effective.original
+		p.own.Final, p.effective.Final = p.own.Original, p.effective.Original
 	default:
 		if err := p.steer(m, n); err != nil {
 			return nil, nil, err
 		}
 	}
-	m.To, d.placed[m.Path] = p.effective.final.Placement, p.effective
+	d.placed[m.Path] = workload.Placed{Own: p.own, Effective: p.effective}
+	m.Current = w.WithOperatorsRule(m.Current)
+	m.From = w.WithOperatorsRule(m.From)
+	m.To = w.WithOperatorsRule(p.effective.Final.Placement)
 	m.Changes = !m.To.Equal(m.From)
 	if brief.Skip || d.Plan.Mode == plan.Extend && !m.Changes {
 		return m, brief.Matched, nil
 	}
-	m.Edited, d.root = p.edited, w.Write(d.root, p.own.final, p.original)
+	m.Edited, d.root = p.edited, w.Write(d.root, p.own.Final, p.original)
 	return m, brief.Matched, d.remember(p, n)
 }
 
@@ -164,41 +158,47 @@ func (d *draft) describe(m *Move, w workload.Workload) (err error) {
 
 // steer finds the part's final placement.
 func (p *part) steer(m *Move, n navigator) error {
-	own, from, present := p.own.original, p.effective.original, p.original.Present
+	own, from, present := p.own.Original, p.effective.Original, p.original.Present
 	if n.Plan.Mode == plan.Extend {
-		own, from, present = p.own.current, p.effective.current, !p.IsMissing()
+		own, from, present = p.own.Current, p.effective.Current, !p.IsMissing()
 	}
 	c := n.course(from.Placement)
 	m.From, m.Decision, m.Stance, m.LeftBecause, m.KeptApart = from.Placement, c.decision, c.stance, c.hindrance, c.fixed
+	if whole := p.WithOperatorsRule(from.Placement); p.HasOperatorsRule(whole) && !p.HasOperatorsRule(n.course(whole).to) {
+		m.KeptApart = true
+	}
 	to, err := from.Renaming(n.brief.NewName, c.to).With(c.to)
 	if err != nil {
 		return err
 	}
-	final, impasse, err := p.Express(own, to, p.parent.final, present || !c.to.Equal(from.Placement))
+	final, impasse, err := p.Express(own, to, p.parent.Final, present || !c.to.Equal(from.Placement))
 	if err != nil {
 		return err
 	}
-	if impasse != nil { // it stays as it is, below a parent that may not
-		m.LeftBecause, final = cmp.Or(m.LeftBecause, &Hindrance{Impasse: impasse}), own
-		to, err = p.Effective(own, p.parent.final, present)
+	if impasse != nil {
+		m.LeftBecause = cmp.Or(m.LeftBecause, &Hindrance{Impasse: impasse})
 	}
-	p.own.final, p.effective.final, m.Replaced = p.Holding(own, final), to, p.Replaced(final.Differences(own))
+	if impasse != nil || p.Leave != "" { // it stays as it is, below a parent that may not
+		final = own
+		to, err = p.Effective(own, p.parent.Final, present)
+	}
+	p.own.Final, p.effective.Final, m.Replaced = p.Holding(own, final), to, p.Replaced(final.Differences(own))
 	return err
 }
 
 // remember records the original where the user wants that, or where a second run would go on from the result: a
 // workload that has lost its pin is in another class.
 func (d *draft) remember(p part, n navigator) error {
-	if len(p.own.final.Differences(p.own.original)) == 0 {
+	if len(p.own.Final.Differences(p.own.Original)) == 0 {
 		d.record.Forget(p.Workload)
 		return nil
 	}
 	if !d.Plan.Reversible && !d.record.Has(p.Workload) {
-		final := p.effective.final.Placement
+		final := p.effective.Final.Placement
 		n.brief = d.Plan.Brief(d.specimen.Object, final.Class(p.Daemon), p.Daemon)
 		if n.step(final).to.Equal(final) {
 			return nil
 		}
 	}
-	return d.record.Remember(p.Workload, p.original, p.own.current, d.root)
+	return d.record.Remember(p.Workload, p.original, p.own.Current, d.root)
 }

@@ -2,6 +2,8 @@ package workload
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,10 +37,26 @@ func (w Workload) keptApart(p placement.Placement) placement.Placement {
 	}
 	p = p.Clone()
 	p.Affinity = cmp.Or(p.Affinity, &corev1.Affinity{})
-	p.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
-		{TopologyKey: key, LabelSelector: &metav1.LabelSelector{MatchLabels: w.ownLabels()}},
-	}}
+	p.Affinity.PodAntiAffinity = cmp.Or(p.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
+	required := &p.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	*required = slices.Insert(*required, 0, corev1.PodAffinityTerm{TopologyKey: key, LabelSelector: &metav1.LabelSelector{MatchLabels: w.ownLabels()}})
 	return p
+}
+
+// WithOperatorsRule returns p with that rule, if it stands beside a field for anti-affinity. Effective leaves such a rule
+// out, so that it is never written to the field.
+func (w Workload) WithOperatorsRule(p placement.Placement) placement.Placement {
+	if w.Apart == "" || !w.Fields.holdAntiAffinity() {
+		return p
+	}
+	return w.keptApart(p)
+}
+
+// HasOperatorsRule reports whether p requires that rule.
+func (w Workload) HasOperatorsRule(p placement.Placement) bool {
+	return w.Apart != "" && slices.ContainsFunc(p.AntiAffinity(), func(term corev1.PodAffinityTerm) bool {
+		return term.LabelSelector != nil && maps.Equal(term.LabelSelector.MatchLabels, w.ownLabels())
+	})
 }
 
 // isLabelKey tells one from a path, which has no slash.

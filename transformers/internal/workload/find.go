@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,8 @@ type Workload struct {
 	Name     string    // what tells it from the object's other parts; may be empty
 	Standard bool      // its row is one that is always in force
 	object   Object
-	items    []string // the names of the list items and map entries on the way to it
+	items    []string  // the names of the list items and map entries on the way to it
+	caller   tree.Path // the template that it inherits from, in place of its row's inherits
 }
 
 func (w Workload) spec() *yaml.Node {
@@ -71,6 +73,7 @@ func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 		}
 	}
 	s.name()
+	s.Workloads = parentsFirst(s.Workloads)
 	return s, nil
 }
 
@@ -106,16 +109,14 @@ func (s *Search) add(shape Shape, standard bool) (met bool, err error) {
 	err = start.walk(s.object.Node, strings.Split(shape.Path, "."), func(w Workload) {
 		met = true
 		s.passed = append(s.passed, w.fieldNodes(w.At)...)
-		if w.Inherits != "" {
-			s.passed = append(s.passed, w.fieldNodes(w.At.Along(w.Inherits))...)
-		}
+		s.passed = append(s.passed, w.inheritedNodes()...)
 		if !w.applies() {
 			s.idle = append(s.idle, w.spec())
 			return
 		}
 		switch i := slices.IndexFunc(s.Workloads, func(known Workload) bool { return slices.Equal(known.At, w.At) }); {
 		case i < 0:
-			s.Workloads = append(s.Workloads, w)
+			s.Workloads = append(s.Workloads, w.withCaller())
 		case s.Workloads[i].Standard && shape != (Shape{Group: shape.Group, Kind: shape.Kind, Path: shape.Path, Daemon: shape.Daemon}):
 			s.Workloads[i] = w
 		}
@@ -189,7 +190,21 @@ func (w Workload) into(at tree.Path, name string) Workload {
 	return w
 }
 
-// filled returns a row's text with the names of the resource and of its item in it.
+var variable = regexp.MustCompile(`\$\([^)]+\)`)
+
+// filled returns a row's text with the values of its variables in it.
 func (w Workload) filled(text string) string {
-	return strings.NewReplacer("$(name)", w.object.Name, "$(item)", strings.Join(w.items, "-")).Replace(text)
+	return variable.ReplaceAllStringFunc(text, func(reference string) string {
+		switch name := strings.Trim(reference, "$()"); {
+		case name == "name":
+			return w.object.Name
+		case name == "item":
+			return strings.Join(w.items, "-")
+		case name == "owner":
+			return w.object.Labels()[w.Owner.Label]
+		case strings.Contains(name, "."):
+			return tree.Text(w.near(name))
+		}
+		return reference
+	})
 }

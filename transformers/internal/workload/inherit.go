@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -9,28 +10,6 @@ import (
 	"placement.fn/set-placement/transformers/internal/placement"
 	"placement.fn/set-placement/transformers/internal/tree"
 )
-
-// ParentAt returns where the placement is that the workload inherits, or nil.
-func (w Workload) ParentAt() tree.Path {
-	if w.Inherits == "" {
-		return nil
-	}
-	return w.At.Along(w.Inherits)
-}
-
-// ReadParent returns that placement as it stands. A field that the workload lacks has the name it has in a pod spec.
-func (w Workload) ReadParent() (Reading, error) {
-	if w.Inherits == "" {
-		return Reading{}, nil
-	}
-	slots := w.Fields.slots()
-	for i, s := range slots {
-		if s.at == "" {
-			slots[i].at = s.name
-		}
-	}
-	return readAt(w.object.Node, w.ParentAt(), slots)
-}
 
 // fallback returns what holds for the fields that the workload doesn't set: the parent's placement, and below that the
 // operator's defaults.
@@ -41,11 +20,17 @@ func (w Workload) fallback(parent Reading, present bool) (*yaml.Node, error) {
 	} else if w.Apart == "" {
 		return parent.node, nil
 	}
-	defaults, err := tree.Encode(w.keptApart(given))
+	if !w.Fields.holdAntiAffinity() {
+		given = w.keptApart(given)
+	}
+	defaults, err := tree.Encode(given)
 	if err != nil {
 		return nil, err
 	}
 	w.fill(defaults)
+	if w.KeepsDefaults {
+		w.Merges = strings.Join(fieldNames, ",")
+	}
 	return w.overlay(parent.node, defaults), nil
 }
 
@@ -58,8 +43,8 @@ func (w Workload) fill(fresh *yaml.Node) {
 
 func (w Workload) overlay(own, below *yaml.Node) *yaml.Node {
 	for _, s := range w.Fields.slots() {
-		if value := s.path().In(below); tree.IsHollow(s.path().In(own)) && !tree.IsHollow(value) {
-			own = s.path().Set(own, tree.Fresh(value))
+		if value := s.path().In(below); !tree.IsHollow(value) {
+			own = s.path().Set(own, w.combined(s, s.path().In(own), value))
 		}
 	}
 	return own
@@ -107,7 +92,7 @@ type Impasse struct {
 // Express returns what own must become for the pods to get want. A field that has to be written is written
 // whole, with what it inherited.
 func (w Workload) Express(own, want, parent Reading, present bool) (Reading, *Impasse, error) {
-	if w.Fields == (FieldPaths{}) && w.Inherits == "" && w.Defaults == nil {
+	if w.Fields == (FieldPaths{}) && w.Inherits == "" && w.InheritsFields == (FieldPaths{}) && w.Defaults == nil {
 		return want, nil, nil
 	}
 	fallback, err := w.fallback(parent, present)
@@ -119,10 +104,12 @@ func (w Workload) Express(own, want, parent Reading, present bool) (Reading, *Im
 		have, wanted, below := s.path().In(own.node), s.path().In(want.node), s.path().In(fallback)
 		switch {
 		case tree.IsHollow(have) && (tree.IsHollow(wanted) && tree.IsHollow(below) || tree.Equal(wanted, below)):
-		case tree.IsHollow(wanted) && !tree.IsHollow(below):
+		case !tree.IsHollow(below) && !tree.Equal(w.combined(s, wanted, below), wanted):
 			return own, &Impasse{s.path().Last(), true}, nil
 		case s.at == "":
 			return own, &Impasse{s.path().Last(), !tree.IsHollow(below)}, nil
+		case w.merges(s) && !tree.IsHollow(have) && !tree.IsHollow(below):
+			node = s.path().Set(node, withoutInherited(wanted, have, below))
 		default:
 			node = s.path().Set(node, wanted)
 		}

@@ -31,11 +31,15 @@ type Shape struct {
 	Owner    Owner  `json:"owner,omitzero"`
 
 	// What holds while a field is not set.
-	Inherits string    `json:"inherits,omitempty"`
-	Defaults *Fallback `json:"defaults,omitempty"`
-	Whole    bool      `json:"whole,omitempty"`
-	Replaces string    `json:"replaces,omitempty"`
-	Apart    string    `json:"apart,omitempty"`
+	Inherits       string     `json:"inherits,omitempty"`
+	InheritsFields FieldPaths `json:"inheritsFields,omitzero"`
+	Callers        string     `json:"callers,omitempty"`
+	Merges         string     `json:"merges,omitempty"`
+	Defaults       *Fallback  `json:"defaults,omitempty"`
+	KeepsDefaults  bool       `json:"keepsDefaults,omitempty"`
+	Whole          bool       `json:"whole,omitempty"`
+	Replaces       string     `json:"replaces,omitempty"`
+	Apart          string     `json:"apart,omitempty"`
 
 	// What else the scheduler sees of the pods.
 	Controller  string `json:"controller,omitempty"`
@@ -106,6 +110,10 @@ func (s Shape) Validate(row *field.Path) field.ErrorList {
 	v.need(isPath(s.Path), "path", s.Path, "want keys joined by dots, such as spec.template.spec; lists on the way are walked, and * walks a map")
 	v.paths("within", s.Within)
 	v.paths("inherits", s.Inherits)
+	for _, slot := range s.inheritedSlots() {
+		v.paths("inheritsFields."+slot.path().Last(), split(slot.at, "|")...)
+	}
+	v.paths("callers", s.Callers)
 	v.paths("labels", s.Labels)
 	v.paths("resources", s.Resources)
 	v.paths("owner.path", s.Owner.Path)
@@ -117,8 +125,6 @@ func (s Shape) Validate(row *field.Path) field.ErrorList {
 		v.paths("replicas", split(factor, "|")...)
 	}
 	v.paths("apart", slices.DeleteFunc(split(s.Apart, "|"), isLabelKey)...)
-	v.need(s.Apart == "" || !s.Fields.holdAntiAffinity(), "apart", s.Apart,
-		"want fields with no affinity or podAntiAffinity, since a rule that can be written belongs in defaults")
 	for _, item := range split(s.Requires, ",") {
 		path, value, _ := strings.Cut(item, "=")
 		v.need(isPath(path) && (value == "[]" || value == "{}"), "requires", item, "want path=[] or path={}")
@@ -130,6 +136,9 @@ func (s Shape) Validate(row *field.Path) field.ErrorList {
 	}
 	for _, name := range split(s.Replaces, ",") {
 		v.need(slices.Contains(fieldNames, name), "replaces", name, "want "+strings.Join(fieldNames, ", "))
+	}
+	for _, name := range split(s.Merges, ",") {
+		v.need(slices.Contains(fieldNames, name), "merges", name, "want "+strings.Join(fieldNames, ", "))
 	}
 	taken := map[string]bool{}
 	for _, slot := range s.Fields.slots() {

@@ -84,9 +84,10 @@ func (s *straySearch) visit(n *yaml.Node, path func() tree.Path) {
 }
 
 // isPodSpec knows one by a container with an image or, where an operator supplies the image, by its place in a template.
+// A workflow's containerSet is only the containers of its template's pod.
 func isPodSpec(n *yaml.Node, path func() tree.Path) bool {
 	containers := tree.Get(n, "containers")
-	if !tree.IsList(containers) {
+	if !tree.IsList(containers) || path().Last() == "containerSet" {
 		return false
 	}
 	return strings.HasSuffix(strings.ToLower(path().String()), "template.spec") ||

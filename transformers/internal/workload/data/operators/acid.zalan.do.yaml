@@ -15,3 +15,16 @@
     addedLabels: application=spilo,cluster-name=$(name)
     resources: spec.resources
     replaces: tolerations
+
+  # The backup's CronJob has no section of its own, so this path is in no resource (zalando/postgres-operator
+  # pkg/cluster/k8sres.go, generateLogicalBackupJob).
+  - group: acid.zalan.do
+    kind: postgresql
+    part: logical backup
+    path: spec.logicalBackup
+    when: spec.enableLogicalBackup=true
+    controller: CronJob
+    create: true
+    leave: >-
+      its job takes the database's tolerations but not its node affinity, and has no field of its own; place its pods with
+      set-placement policy, or let them run elsewhere

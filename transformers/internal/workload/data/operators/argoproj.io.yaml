@@ -11,10 +11,10 @@
       it takes its placement from the template that it refers to, and the controller may forbid overrides; place that
       template
 
-  # For each field, a template's value hides the spec's, so only templates that have one are parts
-  # (argoproj/argo-workflows workflow/controller/workflowpod.go, docs/template-defaults.md). The controller's
-  # workflowDefaults lie under the spec: their nodeSelector and tolerations are merged, their affinity terms replaced
-  # (workflow/util/merge.go).
+  # For each field, a pod takes the first of its template's, templateDefaults', that of the steps or DAG that run it, and
+  # the spec's. So only templates that have one are parts (argoproj/argo-workflows workflow/controller/workflowpod.go,
+  # addSchedulingConstraints; docs/template-defaults.md). The controller's workflowDefaults lie under the spec: their
+  # nodeSelector and tolerations are merged, their affinity terms replaced (workflow/util/merge.go).
   - group: argoproj.io
     kind: Workflow
     path: spec
@@ -29,6 +29,11 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: &templateDefaults
+      nodeSelector: spec.templateDefaults.nodeSelector
+      affinity: spec.templateDefaults.affinity
+      tolerations: spec.templateDefaults.tolerations
   - group: argoproj.io
     kind: Workflow
     part: templateDefaults
@@ -46,6 +51,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.dag.tasks.inline.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: *templateDefaults
   - group: argoproj.io
     kind: Workflow
     path: spec.templates.steps.inline
@@ -54,6 +61,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.steps.inline.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: *templateDefaults
 
   # Templates have the same spec.
   - group: argoproj.io
@@ -71,6 +80,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: *templateDefaults
   - group: argoproj.io
     kind: WorkflowTemplate, ClusterWorkflowTemplate
     part: templateDefaults
@@ -88,6 +99,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.dag.tasks.inline.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: *templateDefaults
   - group: argoproj.io
     kind: WorkflowTemplate, ClusterWorkflowTemplate
     path: spec.templates.steps.inline
@@ -96,6 +109,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.templates.steps.inline.metadata.labels
     inherits: spec
+    callers: spec.templates
+    inheritsFields: *templateDefaults
 
   # The same spec, one level down (argoproj/argo-workflows examples/cron-workflow.yaml).
   - group: argoproj.io
@@ -122,6 +137,11 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.workflowSpec.templates.metadata.labels
     inherits: spec.workflowSpec
+    callers: spec.workflowSpec.templates
+    inheritsFields: &cronDefaults
+      nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
+      affinity: spec.workflowSpec.templateDefaults.affinity
+      tolerations: spec.workflowSpec.templateDefaults.tolerations
   - group: argoproj.io
     kind: CronWorkflow
     part: templateDefaults
@@ -139,6 +159,8 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.workflowSpec.templates.dag.tasks.inline.metadata.labels
     inherits: spec.workflowSpec
+    callers: spec.workflowSpec.templates
+    inheritsFields: *cronDefaults
   - group: argoproj.io
     kind: CronWorkflow
     path: spec.workflowSpec.templates.steps.inline
@@ -147,16 +169,29 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.workflowSpec.templates.steps.inline.metadata.labels
     inherits: spec.workflowSpec
+    callers: spec.workflowSpec.templates
+    inheritsFields: *cronDefaults
 
 - project: Argo CD Operator
   podSpecs:
   # One placement serves every component. It has no affinity, and its nodeSelector is merged with the operator's
   # (argoproj-labs/argocd-operator, the CRD and the Deployment builder).
-  - group: argoproj.io
+  - &argoCD
+    group: argoproj.io
     kind: ArgoCD
     path: spec.nodePlacement
+    when: spec.ha.enabled!=true
     fields: {nodeSelector: nodeSelector, tolerations: tolerations}
     create: true
+
+  # With HA, its own Redis and the proxy for it each run three pods, one to a host (argoproj-labs/argocd-operator
+  # controllers/argocd/statefulset.go and deployment.go).
+  - <<: *argoCD
+    when: spec.ha.enabled=true, spec.redis.enabled!=false, !spec.redis.remote
+    replicas: "3"
+    apart: kubernetes.io/hostname
+  - <<: *argoCD
+    when: ""
 
 - project: Argo Events
   podSpecs:
@@ -180,11 +215,18 @@
     replicas: spec.jetstream.replicas|3
     labels: spec.jetstream.metadata.labels
     resources: spec.jetstream.containerTemplate.resources
-  - group: argoproj.io
+
+  # NATS runs at least three pods (argoproj/argo-events pkg/reconciler/eventbus/installer/nats.go).
+  - &nats
+    group: argoproj.io
     kind: EventBus
     path: spec.nats.native
+    when: spec.nats.native.replicas!=0|1|2
     controller: StatefulSet
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     replicas: spec.nats.native.replicas|3
     labels: spec.nats.native.metadata.labels
     resources: spec.nats.native.containerTemplate.resources
+  - <<: *nats
+    when: ""
+    replicas: "3"

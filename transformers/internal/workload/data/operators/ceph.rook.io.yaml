@@ -2,34 +2,15 @@
   podSpecs:
   # placement.all is never written: it also decides which nodes get OSDs, so a toleration there can format the pool's
   # disks (rook/rook pkg/operator/ceph/cluster/osd/create.go). The mgr is tied to no node. Its node affinity replaces
-  # that of all, and several mgrs run one to a host (rook/rook pkg/apis/ceph.rook.io/v1/placement.go,
+  # that of all, and its tolerations add to those. Several mgrs run one to a host, or to a zone if the mons have zones,
+  # beside any anti-affinity of their own (rook/rook pkg/apis/ceph.rook.io/v1/placement.go,
   # pkg/operator/ceph/cluster/mgr/spec.go).
-  - group: ceph.rook.io
+  - &mgr
+    group: ceph.rook.io
     kind: CephCluster
     part: mgr
     path: spec.placement.mgr
-    when: spec.external.enable!=true, spec.mgr.allowMultiplePerNode!=true, !spec.placement.mgr.podAntiAffinity, !spec.placement.all.podAntiAffinity
-    fields:
-      nodeAffinity: nodeAffinity
-      podAffinity: podAffinity
-      tolerations: tolerations
-      topologySpreadConstraints: topologySpreadConstraints
-    create: true
-    replicas: spec.mgr.count
-    labels: spec.labels.mgr
-    addedLabels: app=rook-ceph-mgr
-    resources: spec.resources.mgr
-    inherits: spec.placement.all
-    defaults:
-      affinity:
-        podAntiAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-          - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: rook-ceph-mgr}}}
-  - group: ceph.rook.io
-    kind: CephCluster
-    part: mgr
-    path: spec.placement.mgr
-    when: spec.external.enable!=true
+    when: spec.external.enable!=true, spec.mgr.allowMultiplePerNode=true
     fields:
       nodeAffinity: nodeAffinity
       podAffinity: podAffinity
@@ -42,6 +23,21 @@
     addedLabels: app=rook-ceph-mgr
     resources: spec.resources.mgr
     inherits: spec.placement.all
+    merges: tolerations
+  - <<: *mgr
+    when: spec.external.enable!=true, spec.mon.zones|spec.mon.stretchCluster.zones
+    apart: spec.mon.stretchCluster.failureDomainLabel|spec.mon.failureDomainLabel|topology.kubernetes.io/zone
+  - <<: *mgr
+    when: spec.external.enable!=true, spec.placement.mgr.podAntiAffinity|spec.placement.all.podAntiAffinity
+    apart: kubernetes.io/hostname
+  - <<: *mgr
+    when: spec.external.enable!=true
+    fields:
+      nodeAffinity: nodeAffinity
+      podAffinity: podAffinity
+      tolerations: tolerations
+      topologySpreadConstraints: topologySpreadConstraints
+    apart: kubernetes.io/hostname
 
   # rook/rook Documentation/Storage-Configuration/Advanced/ceph-mon-health.md
   - group: ceph.rook.io
@@ -162,11 +158,13 @@
       its jobs wipe the nodes that held Ceph's data and must run there; edit spec.placement.cleanup yourself if those
       nodes change
 
-  # These daemons keep their data in Ceph, and may run anywhere. Each active MDS has a standby (Rook's docs, the
-  # CephFilesystem CRD).
-  - group: ceph.rook.io
+  # These daemons keep their data in Ceph, and may run anywhere. With activeStandby, each active MDS has a standby
+  # (rook/rook pkg/operator/ceph/file/mds/mds.go and spec.go).
+  - &mds
+    group: ceph.rook.io
     kind: CephFilesystem
     path: spec.metadataServer.placement
+    when: spec.metadataServer.activeStandby=true
     fields:
       nodeAffinity: nodeAffinity
       podAffinity: podAffinity
@@ -177,13 +175,19 @@
     within: spec.metadataServer
     replicas: spec.metadataServer.activeCount * 2
     labels: spec.metadataServer.labels
+    addedLabels: app=rook-ceph-mds,rook_file_system=$(name),ceph_daemon_type=mds
     resources: spec.metadataServer.resources
+  - <<: *mds
+    when: ""
+    replicas: spec.metadataServer.activeCount
 
-  # An external gateway has no pods (the CRD).
-  - group: ceph.rook.io
+  # An external gateway has no pods (the CRD). On the host's network, the pods run one to a host (rook/rook
+  # pkg/operator/ceph/object/spec.go).
+  - &gateway
+    group: ceph.rook.io
     kind: CephObjectStore
     path: spec.gateway.placement
-    when: "!spec.gateway.externalRgwEndpoints"
+    when: "!spec.gateway.externalRgwEndpoints, spec.gateway.hostNetwork!=true"
     fields:
       nodeAffinity: nodeAffinity
       podAffinity: podAffinity
@@ -194,9 +198,13 @@
     within: spec.gateway
     replicas: spec.gateway.instances
     labels: spec.gateway.labels
+    addedLabels: app=rook-ceph-rgw,rook_object_store=$(name),ceph_daemon_type=rgw
     resources: spec.gateway.resources
+  - <<: *gateway
+    when: "!spec.gateway.externalRgwEndpoints"
+    apart: kubernetes.io/hostname
 
-  # rook/rook Documentation/CRDs/ceph-nfs-crd.md
+  # rook/rook Documentation/CRDs/ceph-nfs-crd.md; pkg/operator/ceph/nfs/spec.go
   - group: ceph.rook.io
     kind: CephNFS
     path: spec.server.placement
@@ -210,6 +218,7 @@
     within: spec.server
     replicas: spec.server.active
     labels: spec.server.labels
+    addedLabels: app=rook-ceph-nfs,ceph_nfs=$(name)
     resources: spec.server.resources
 
   # rook/rook deploy/examples/rbdmirror.yaml and filesystem-mirror.yaml

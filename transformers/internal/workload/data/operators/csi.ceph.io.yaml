@@ -11,16 +11,21 @@
     create: true
     labels: spec.driverSpecDefaults.nodePlugin.labels
 
-  # The operator's one-to-a-host rule stays beside a node affinity (ceph/ceph-csi-operator,
-  # getControllerPluginPodAffinity).
-  - group: csi.ceph.io
+  # The pods run one to a host, unless the affinity has a podAntiAffinity (ceph/ceph-csi-operator
+  # internal/controller/driver_controller.go, getControllerPluginPodAffinity).
+  - &controllers
+    group: csi.ceph.io
     kind: OperatorConfig
     part: controllerPlugin
     path: spec.driverSpecDefaults.controllerPlugin
+    when: spec.driverSpecDefaults.controllerPlugin.affinity.podAntiAffinity
     fields: {affinity: affinity, tolerations: tolerations}
     create: true
     replicas: spec.driverSpecDefaults.controllerPlugin.replicas|2
     labels: spec.driverSpecDefaults.controllerPlugin.labels
+  - <<: *controllers
+    when: ""
+    apart: kubernetes.io/hostname
   - group: csi.ceph.io
     kind: Driver
     part: nodePlugin
@@ -29,12 +34,16 @@
     daemon: true
     fields: {tolerations: tolerations}
     labels: spec.nodePlugin.labels
-  - group: csi.ceph.io
+  - &controller
+    group: csi.ceph.io
     kind: Driver
     part: controllerPlugin
     path: spec.controllerPlugin
-    when: spec.controllerPlugin.affinity|spec.controllerPlugin.tolerations
+    when: spec.controllerPlugin.affinity.podAntiAffinity
     fields: {affinity: affinity, tolerations: tolerations}
     replicas: spec.controllerPlugin.replicas|2
     labels: spec.controllerPlugin.labels
     replaces: affinity,tolerations
+  - <<: *controller
+    when: spec.controllerPlugin.affinity|spec.controllerPlugin.tolerations
+    apart: kubernetes.io/hostname

@@ -1,8 +1,11 @@
 - project: Istio
   podSpecs:
-  # k8s is patched over what the chart renders, so its lists replace the chart's (istio/istio
-  # operator/pkg/render/postprocess.go). The profile decides which components run (manifests/profiles/default.yaml).
-  - group: install.istio.io
+  # k8s is a strategic merge patch of what the chart renders: its maps merge with the chart's, and its lists replace them
+  # (istio/istio operator/pkg/render/postprocess.go). The profile decides which components run
+  # (manifests/profiles/default.yaml). istiod tolerates the taint that it removes, beside those of its values
+  # (manifests/charts/istio-control/istio-discovery/templates/deployment.yaml).
+  - &istiod
+    group: install.istio.io
     kind: IstioOperator
     part: istiod
     path: spec.components.pilot.k8s
@@ -12,42 +15,79 @@
     replicas: spec.components.pilot.k8s.hpaSpec.minReplicas|spec.components.pilot.k8s.replicaCount
     resources: spec.components.pilot.k8s.resources
     inherits: spec.values.pilot
-    replaces: affinity,tolerations
-  - group: install.istio.io
-    kind: IstioOperator
-    part: istiod
-    path: spec.components.pilot.k8s
+    merges: nodeSelector,affinity
+    defaults:
+      tolerations:
+      - {key: cni.istio.io/not-ready, operator: Exists}
+    keepsDefaults: true
+  - <<: *istiod
     when: spec.components.pilot.enabled=true
-    fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
-    create: true
-    replicas: spec.components.pilot.k8s.hpaSpec.minReplicas|spec.components.pilot.k8s.replicaCount
-    resources: spec.components.pilot.k8s.resources
-    inherits: spec.values.pilot
-    replaces: affinity,tolerations
-  - group: install.istio.io
+
+  # Every gateway of a direction reads the same values, or else the global ones. The chart renders their nodeSelector as a
+  # node affinity, which one in k8s would replace (istio/istio manifests/charts/gateways/istio-ingress and istio-egress,
+  # templates/deployment.yaml and _affinity.tpl).
+  - &ingress
+    group: install.istio.io
     kind: IstioOperator
     part: ingress
     path: spec.components.ingressGateways.k8s
-    when: spec.components.ingressGateways.enabled!=false
+    when: >-
+      spec.components.ingressGateways.enabled!=false,
+      !spec.values.gateways.istio-ingressgateway.nodeSelector|spec.values.global.defaultNodeSelector
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     create: true
     within: spec.components.ingressGateways
     replicas: spec.components.ingressGateways.k8s.hpaSpec.minReplicas|spec.components.ingressGateways.k8s.replicaCount
     labels: spec.components.ingressGateways.label
     resources: spec.components.ingressGateways.k8s.resources
-    replaces: affinity,tolerations
-  - group: install.istio.io
+    inheritsFields:
+      tolerations: spec.values.gateways.istio-ingressgateway.tolerations|spec.values.global.defaultTolerations
+    replaces: affinity
+  - <<: *ingress
+    when: >-
+      spec.components.ingressGateways.enabled!=false,
+      !spec.components.ingressGateways.k8s.affinity.nodeAffinity
+    fields: &noNodeAffinity
+      nodeSelector: nodeSelector
+      podAffinity: affinity.podAffinity
+      podAntiAffinity: affinity.podAntiAffinity
+      tolerations: tolerations
+    inheritsFields:
+      nodeSelector: spec.values.gateways.istio-ingressgateway.nodeSelector|spec.values.global.defaultNodeSelector
+      tolerations: spec.values.gateways.istio-ingressgateway.tolerations|spec.values.global.defaultTolerations
+    merges: nodeSelector
+  - <<: *ingress
+    when: spec.components.ingressGateways.enabled!=false
+    leave: its node affinity may hide the nodeSelector that spec.values gives it; keep only one of the two
+  - &egress
+    group: install.istio.io
     kind: IstioOperator
     part: egress
     path: spec.components.egressGateways.k8s
-    when: spec.components.egressGateways.enabled!=false
+    when: >-
+      spec.components.egressGateways.enabled!=false,
+      !spec.values.gateways.istio-egressgateway.nodeSelector|spec.values.global.defaultNodeSelector
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     create: true
     within: spec.components.egressGateways
     replicas: spec.components.egressGateways.k8s.hpaSpec.minReplicas|spec.components.egressGateways.k8s.replicaCount
     labels: spec.components.egressGateways.label
     resources: spec.components.egressGateways.k8s.resources
-    replaces: affinity,tolerations
+    inheritsFields:
+      tolerations: spec.values.gateways.istio-egressgateway.tolerations|spec.values.global.defaultTolerations
+    replaces: affinity
+  - <<: *egress
+    when: >-
+      spec.components.egressGateways.enabled!=false,
+      !spec.components.egressGateways.k8s.affinity.nodeAffinity
+    fields: *noNodeAffinity
+    inheritsFields:
+      nodeSelector: spec.values.gateways.istio-egressgateway.nodeSelector|spec.values.global.defaultNodeSelector
+      tolerations: spec.values.gateways.istio-egressgateway.tolerations|spec.values.global.defaultTolerations
+    merges: nodeSelector
+  - <<: *egress
+    when: spec.components.egressGateways.enabled!=false
+    leave: its node affinity may hide the nodeSelector that spec.values gives it; keep only one of the two
 
   # The profile's own gateway has no entry to write to.
   - group: install.istio.io

@@ -2,7 +2,8 @@
   podSpecs:
   # antiAffinityEnabled means one pod to a host. Older operators drop that rule when any affinity is written, so this
   # row has none (mariadb-operator/mariadb-operator api/v1alpha1/base_types.go, pull 938).
-  - group: k8s.mariadb.com
+  - &apart
+    group: k8s.mariadb.com
     kind: MariaDB
     path: spec
     when: spec.affinity.antiAffinityEnabled=true, !spec.affinity.nodeAffinity, !spec.affinity.podAntiAffinity
@@ -20,6 +21,13 @@
           requiredDuringSchedulingIgnoredDuringExecution:
           - topologyKey: kubernetes.io/hostname
             labelSelector: {matchLabels: {app.kubernetes.io/instance: $(name)}}
+  - <<: *apart
+    when: spec.affinity.antiAffinityEnabled=true, !spec.affinity.podAntiAffinity
+    fields: &noAntiAffinity
+      nodeSelector: nodeSelector
+      tolerations: tolerations
+      nodeAffinity: affinity.nodeAffinity
+      topologySpreadConstraints: topologySpreadConstraints
   - group: k8s.mariadb.com
     kind: MariaDB
     path: spec
@@ -34,78 +42,116 @@
     addedLabels: app.kubernetes.io/name=mariadb,app.kubernetes.io/instance=$(name)
     resources: spec.resources
 
-  # mariadb-operator/mariadb-operator api/v1alpha1/maxscale_types.go
-  - group: k8s.mariadb.com
+  # antiAffinityEnabled keeps MaxScale's pods from each other and from the database's (mariadb-operator/mariadb-operator
+  # api/v1alpha1/maxscale_types.go, getAntiAffinityInstances).
+  - &maxScale
+    group: k8s.mariadb.com
     kind: MaxScale
     path: spec
+    when: spec.affinity.antiAffinityEnabled=true, !spec.affinity.podAntiAffinity
     controller: StatefulSet
+    fields: *noAntiAffinity
+    labels: spec.podMetadata.labels
+    addedLabels: app.kubernetes.io/name=maxscale,app.kubernetes.io/instance=$(name)
+    resources: spec.resources
+    defaults: &awayFromBoth
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: kubernetes.io/hostname
+            labelSelector:
+              matchExpressions:
+              - {key: app.kubernetes.io/instance, operator: In, values: [$(name), $(spec.mariaDbRef.name)]}
+  - <<: *maxScale
+    when: ""
     fields:
       nodeSelector: nodeSelector
       tolerations: tolerations
       nodeAffinity: affinity.nodeAffinity
       podAntiAffinity: affinity.podAntiAffinity
       topologySpreadConstraints: topologySpreadConstraints
-    labels: spec.podMetadata.labels
-    resources: spec.resources
+    defaults: null
 
   # The exporter is a Deployment that inherits nothing from the server (mariadb-operator/mariadb-operator pull 446).
-  - group: k8s.mariadb.com
+  - &exporter
+    group: k8s.mariadb.com
     kind: MariaDB, MaxScale
     part: exporter
     path: spec.metrics.exporter
-    when: spec.metrics.enabled=true
-    fields:
+    when: >-
+      spec.metrics.enabled=true, spec.metrics.exporter.affinity.antiAffinityEnabled=true,
+      !spec.metrics.exporter.affinity.podAntiAffinity
+    fields: &jobFieldsApart
       nodeSelector: nodeSelector
       tolerations: tolerations
       nodeAffinity: affinity.nodeAffinity
-      podAntiAffinity: affinity.podAntiAffinity
     create: true
     within: spec.metrics
     labels: spec.metrics.exporter.podMetadata.labels
     resources: spec.metrics.exporter.resources
-
-  # A restore job runs only where there is something to bootstrap from (the CRD).
-  - group: k8s.mariadb.com
-    kind: MariaDB
-    part: restore
-    path: spec.bootstrapFrom.restoreJob
-    controller: CronJob
-    fields:
+    defaults: *awayFromBoth
+  - <<: *exporter
+    when: spec.metrics.enabled=true
+    fields: &jobFields
       nodeSelector: nodeSelector
       tolerations: tolerations
       nodeAffinity: affinity.nodeAffinity
       podAntiAffinity: affinity.podAntiAffinity
+    defaults: null
+
+  # A restore job runs only where there is something to bootstrap from. It takes the server's nodeSelector and tolerations
+  # unless it has its own, but not its affinity (mariadb-operator/mariadb-operator pkg/builder/restore_builder.go). The job
+  # of a point-in-time recovery takes nothing (pkg/builder/batch_builder.go, BuildPITRJob).
+  - &restore
+    group: k8s.mariadb.com
+    kind: MariaDB
+    part: restore
+    path: spec.bootstrapFrom.restoreJob
+    when: spec.bootstrapFrom.pointInTimeRecoveryRef
+    controller: CronJob
+    fields: *jobFields
     create: true
     within: spec.bootstrapFrom
     labels: spec.bootstrapFrom.restoreJob.metadata.labels
     resources: spec.bootstrapFrom.restoreJob.resources
+  - <<: *restore
+    when: ""
+    inheritsFields: &serverFields {nodeSelector: spec.nodeSelector, tolerations: spec.tolerations}
   - group: k8s.mariadb.com
     kind: MariaDB
     part: replica restore
     path: spec.replication.replica.bootstrapFrom.restoreJob
     controller: CronJob
-    fields:
-      nodeSelector: nodeSelector
-      tolerations: tolerations
-      nodeAffinity: affinity.nodeAffinity
-      podAntiAffinity: affinity.podAntiAffinity
+    fields: *jobFields
     create: true
     within: spec.replication.replica.bootstrapFrom
     labels: spec.replication.replica.bootstrapFrom.restoreJob.metadata.labels
     resources: spec.replication.replica.bootstrapFrom.restoreJob.resources
+    inheritsFields: *serverFields
 
-  # mariadb-operator/mariadb-operator api/v1alpha1/backup_types.go, restore_types.go and sqljob_types.go
-  - group: k8s.mariadb.com
+  # antiAffinityEnabled keeps a job from the database's pods (mariadb-operator/mariadb-operator
+  # api/v1alpha1/base_types.go, backup_types.go, restore_types.go and sqljob_types.go).
+  - &job
+    group: k8s.mariadb.com
     kind: Backup, Restore, SqlJob
     path: spec
+    when: spec.affinity.antiAffinityEnabled=true, !spec.affinity.podAntiAffinity
     controller: CronJob
-    fields:
-      nodeSelector: nodeSelector
-      tolerations: tolerations
-      nodeAffinity: affinity.nodeAffinity
-      podAntiAffinity: affinity.podAntiAffinity
+    fields: *jobFieldsApart
     labels: spec.podMetadata.labels
     resources: spec.resources
+    defaults:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: kubernetes.io/hostname
+            labelSelector:
+              matchExpressions:
+              - {key: app.kubernetes.io/instance, operator: In, values: [$(spec.mariaDbRef.name)]}
+  - <<: *job
+    when: ""
+    fields: *jobFields
+    defaults: null
 
   # A volume snapshot needs no job (mariadb-operator/mariadb-operator, PhysicalBackupSpec).
   - group: k8s.mariadb.com

@@ -29,8 +29,9 @@
       controlPlaneNodeSelector and controlPlaneTolerations place it together with Calico's other components; set them to
       the pool's label and taints yourself
 
-  # Typha must start on nodes that are not ready, so it tolerates everything. An affinity would drop its zone
-  # anti-affinity, so only the nodeSelector is written (tigera/operator pkg/render/typha.go).
+  # Typha tolerates the taints of a node that is starting, and in older releases every taint. Tolerations here would
+  # replace either set, and an affinity would drop its zone anti-affinity, so only the nodeSelector is written
+  # (tigera/operator pkg/render/typha.go, and TolerateBootstrap in pkg/render/common/meta/meta.go).
   - group: operator.tigera.io
     kind: Installation
     part: typha
@@ -41,8 +42,11 @@
     defaults:
       tolerations:
       - {key: CriticalAddonsOnly, operator: Exists}
-      - {operator: Exists, effect: NoSchedule}
-      - {operator: Exists, effect: NoExecute}
+      - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+      - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoSchedule}
+      - {key: node.kubernetes.io/network-unavailable, operator: Exists, effect: NoSchedule}
+      - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
   - group: operator.tigera.io
     kind: Installation
     part: typha

@@ -1,7 +1,8 @@
 - project: CloudNativePG
   podSpecs:
-  # The operator keeps instances apart by its own rule, one to a host unless topologyKey says otherwise. The first
-  # row counts that rule where it is required (cloudnative-pg/cloudnative-pg docs/src/scheduling.md).
+  # The operator keeps instances apart by its own rule, one to a host unless topologyKey says otherwise. It counts
+  # where it is required, and an additional rule stands beside it (cloudnative-pg/cloudnative-pg docs/src/scheduling.md;
+  # pkg/specs/pods.go, CreateAffinitySection).
   - group: postgresql.cnpg.io
     kind: Cluster
     path: spec
@@ -17,9 +18,12 @@
     labels: spec.inheritedMetadata.labels
     addedLabels: cnpg.io/cluster=$(name),cnpg.io/podRole=instance
     resources: spec.resources
-  - group: postgresql.cnpg.io
+  - &cluster
+    group: postgresql.cnpg.io
     kind: Cluster
     path: spec
+    when: spec.affinity.podAntiAffinityType=required, spec.affinity.enablePodAntiAffinity!=false
+    apart: spec.affinity.topologyKey|kubernetes.io/hostname
     controller: StatefulSet
     fields:
       topologySpreadConstraints: topologySpreadConstraints
@@ -32,6 +36,9 @@
     labels: spec.inheritedMetadata.labels
     addedLabels: cnpg.io/cluster=$(name),cnpg.io/podRole=instance
     resources: spec.resources
+  - <<: *cluster
+    when: ""
+    apart: ""
 
   # The schema demands containers, and an empty list leaves them to the operator (cloudnative-pg/cloudnative-pg
   # docs/src/connection_pooling.md).

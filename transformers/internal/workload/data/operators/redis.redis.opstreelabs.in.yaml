@@ -57,3 +57,15 @@
     replicas: spec.clusterSize|3
     labels: metadata.labels
     resources: spec.kubernetesConfig.resources
+
+  # A replication's own sentinels inherit nothing from it (OT-CONTAINER-KIT/redis-operator
+  # internal/controller/redisreplication, buildSentinelPodTemplate).
+  - group: redis.redis.opstreelabs.in
+    kind: RedisReplication
+    part: sentinel
+    path: spec.sentinel
+    when: spec.sentinel.size, spec.sentinel.size!=0
+    controller: StatefulSet
+    replicas: spec.sentinel.size
+    labels: metadata.labels
+    resources: spec.sentinel.resources

@@ -3,7 +3,8 @@
   # The webhook rejects a role's nodeSelector beside the application's, so node affinity is used then
   # (kubeflow/spark-operator internal/webhook/sparkapplication_validator.go). The mutating webhook puts affinity and
   # tolerations on the pods, and must be on. Any change restarts a running application
-  # (kubeflow.org/docs/components/spark-operator/user-guide/working-with-sparkapplication).
+  # (kubeflow.org/docs/components/spark-operator/user-guide/working-with-sparkapplication). A role's nodeSelector and
+  # tolerations add to its template's, and its affinity replaces that (internal/webhook/sparkpod_defaulter.go).
   - group: sparkoperator.k8s.io
     kind: SparkApplication
     part: driver
@@ -11,7 +12,9 @@
     when: spec.nodeSelector
     fields: {affinity: affinity, tolerations: tolerations}
     labels: spec.driver.labels
-    inherits: spec
+    inherits: spec.driver.template.spec
+    merges: nodeSelector,tolerations
+    inheritsFields: {nodeSelector: spec.nodeSelector}
   - group: sparkoperator.k8s.io
     kind: SparkApplication
     part: driver
@@ -19,6 +22,7 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.driver.labels
     inherits: spec.driver.template.spec
+    merges: nodeSelector,tolerations
   - group: sparkoperator.k8s.io
     kind: SparkApplication
     part: executor
@@ -27,7 +31,9 @@
     fields: {affinity: affinity, tolerations: tolerations}
     replicas: spec.executor.instances
     labels: spec.executor.labels
-    inherits: spec
+    inherits: spec.executor.template.spec
+    merges: nodeSelector,tolerations
+    inheritsFields: {nodeSelector: spec.nodeSelector}
   - group: sparkoperator.k8s.io
     kind: SparkApplication
     part: executor
@@ -36,6 +42,7 @@
     replicas: spec.executor.instances
     labels: spec.executor.labels
     inherits: spec.executor.template.spec
+    merges: nodeSelector,tolerations
 
   # kubeflow/spark-operator examples/spark-pi-scheduled.yaml
   - group: sparkoperator.k8s.io
@@ -46,7 +53,9 @@
     controller: CronJob
     fields: {affinity: affinity, tolerations: tolerations}
     labels: spec.template.driver.labels
-    inherits: spec.template
+    inherits: spec.template.driver.template.spec
+    merges: nodeSelector,tolerations
+    inheritsFields: {nodeSelector: spec.template.nodeSelector}
   - group: sparkoperator.k8s.io
     kind: ScheduledSparkApplication
     part: driver
@@ -55,6 +64,7 @@
     fields: {nodeSelector: nodeSelector, affinity: affinity, tolerations: tolerations}
     labels: spec.template.driver.labels
     inherits: spec.template.driver.template.spec
+    merges: nodeSelector,tolerations
   - group: sparkoperator.k8s.io
     kind: ScheduledSparkApplication
     part: executor
@@ -64,7 +74,9 @@
     fields: {affinity: affinity, tolerations: tolerations}
     replicas: spec.template.executor.instances
     labels: spec.template.executor.labels
-    inherits: spec.template
+    inherits: spec.template.executor.template.spec
+    merges: nodeSelector,tolerations
+    inheritsFields: {nodeSelector: spec.template.nodeSelector}
   - group: sparkoperator.k8s.io
     kind: ScheduledSparkApplication
     part: executor
@@ -74,6 +86,7 @@
     replicas: spec.template.executor.instances
     labels: spec.template.executor.labels
     inherits: spec.template.executor.template.spec
+    merges: nodeSelector,tolerations
 
   # kubeflow/spark-operator examples/sparkconnect/spark-connect.yaml
   - group: sparkoperator.k8s.io
