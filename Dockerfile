@@ -6,6 +6,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY fn fn
+COPY internal internal
 COPY transformers transformers
 ARG TARGETARCH
 ARG VERSION=dev

@@ -108,12 +108,45 @@ func (f readerFunc) Read(buffer []byte) (int, error) {
 	return f(buffer)
 }
 
+func TestTheNextRunFinishesAKilledOne(t *testing.T) {
+	dir, files := manyInputs(t)
+	signalOnceItDrafts(t, dir, syscall.SIGKILL)
+	living := fmt.Sprintf(".set-placement-%d-1", os.Getppid())
+	dir.Write(t, living, "another run's")
+	output(t, "", "--profile", "k0s", "--reversible=false", "--in-place", string(dir))
+	for file := range files {
+		files[file] = csi.Read(t, "expected.yaml")
+	}
+	files[living] = "another run's"
+	assertHoldsOnly(t, dir, files)
+}
+
 func TestAnInterruptChangesEveryFileOrNone(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT} {
+		dir, files := manyInputs(t)
+		if said, finished := signalOnceItDrafts(t, dir, signal); finished {
+			for file := range files {
+				files[file] = csi.Read(t, "expected.yaml")
+			}
+		} else {
+			assertSame(t, said, "error: interrupted; no file was changed\n")
+		}
+		assertHoldsOnly(t, dir, files)
+	}
+}
+
+func manyInputs(t *testing.T) (example.Example, map[string]string) {
+	t.Helper()
 	dir, files := example.Example(t.TempDir()), map[string]string{}
-	for i := range 1000 {
+	for i := range 300 {
 		files[fmt.Sprint(i, ".yaml")] = csi.Read(t, "input.yaml")
 		dir.Write(t, fmt.Sprint(i, ".yaml"), csi.Read(t, "input.yaml"))
 	}
+	return dir, files
+}
+
+func signalOnceItDrafts(t *testing.T, dir example.Example, signal os.Signal) (said string, finished bool) {
+	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command("set-placement", "--profile", "k0s", "--accept", "released", "--reversible=false", "--in-place", string(dir))
 	cmd.Stderr = &stderr
@@ -122,18 +155,12 @@ func TestAnInterruptChangesEveryFileOrNone(t *testing.T) {
 	go func() { done <- cmd.Wait() }()
 	for len(done) == 0 {
 		if drafts, _ := filepath.Glob(dir.Path(".set-placement-*")); len(drafts) > 0 {
-			_ = cmd.Process.Signal(os.Interrupt) // it may have ended
+			_ = cmd.Process.Signal(signal) // it may have ended
 			break
 		}
 	}
-	if <-done != nil {
-		assertSame(t, stderr.String(), "error: interrupted; no file was changed\n")
-	} else {
-		for file := range files {
-			files[file] = csi.Read(t, "expected.yaml")
-		}
-	}
-	assertHoldsOnly(t, dir, files)
+	err := <-done
+	return stderr.String(), err == nil
 }
 
 func TestCheckOnATerminal(t *testing.T) {

@@ -57,6 +57,9 @@ func findingsOf(problems []diagnose.Problem) []Finding {
 	var findings []Finding
 	for _, p := range problems {
 		f := Finding{Code: string(p.Code), Severity: Severity(p.Level), Message: p.Message()}
+		if p.File != "" {
+			f.File, f.Line = p.File, 1
+		}
 		if len(p.Subjects) == 1 {
 			f.Resource = new(resourceOf(p.Subjects[0].Outermost()))
 		}

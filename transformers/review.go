@@ -3,6 +3,7 @@ package transformers
 import (
 	"placement.fn/set-placement/transformers/internal/bundle"
 	"placement.fn/set-placement/transformers/internal/diagnose"
+	"placement.fn/set-placement/transformers/internal/workload"
 )
 
 // An Input is one file of a run, or a stream.
@@ -10,6 +11,7 @@ type Input struct {
 	File       string // empty for a stream
 	Outcomes   []Outcome
 	PassedOver FileKind // empty unless it is no plain manifest. Its outcomes then only tell whether it has pods
+	Text       []byte   // of a kustomize patch
 }
 
 // A FileKind is a reason to pass a file over.
@@ -22,6 +24,7 @@ const (
 	SealedFile      = FileKind(bundle.Sealed)
 	ForeignFile     = FileKind(bundle.Foreign)
 	LinkedDirectory = FileKind(bundle.Linked)
+	HiddenFile      = FileKind(bundle.Hidden)
 	ExcludedFile    = FileKind(bundle.Excluded)
 )
 
@@ -29,6 +32,7 @@ const (
 type Review struct {
 	Findings  []Finding
 	Entries   []Finding // the same for people: those with one cause and one remedy are one, which lists its workloads
+	Notices   []Finding // those of the entries that are info, and yet always shown
 	Unchecked []Unchecked
 	Summary   string // what was checked and what was not, in one line
 
@@ -44,11 +48,17 @@ type Unchecked struct {
 
 // Review judges the inputs as one bundle.
 func (t *Transformer) Review(inputs []Input) Review {
-	return t.review(inputs, nil)
+	return reviewOf(t.examine(inputs), nil)
 }
 
-func (t *Transformer) review(inputs []Input, more []diagnose.Problem) Review {
+// ReviewForCheck is for a run that changes nothing, and so does not warn of the files that it could not change.
+func (t *Transformer) ReviewForCheck(inputs []Input) Review {
 	e := t.examine(inputs)
+	e.Bundle.OnlyChecked = true
+	return reviewOf(e, nil)
+}
+
+func reviewOf(e *diagnose.Examination, more []diagnose.Problem) Review {
 	problems := append(e.Problems(), more...)
 	r := Review{Findings: findingsOf(problems), Entries: findingsOf(diagnose.Merge(problems)), Summary: e.Summary(), examination: e}
 	for _, o := range e.Omissions() {
@@ -60,13 +70,17 @@ func (t *Transformer) review(inputs []Input, more []diagnose.Problem) Review {
 func (t *Transformer) examine(inputs []Input) *diagnose.Examination {
 	var b bundle.Bundle
 	for _, input := range inputs {
-		add := b.Add
+		passed := bundle.PassedFile{Name: input.File, Reason: bundle.Reason(input.PassedOver), SetsPlacement: workload.SetsPlacement(string(input.Text))}
 		if input.PassedOver != "" {
-			add, b.PassedOver = b.AddPatch, append(b.PassedOver, bundle.PassedFile{Name: input.File, Reason: bundle.Reason(input.PassedOver)})
+			b.PassedOver = append(b.PassedOver, passed)
 		}
 		for _, outcome := range input.Outcomes {
-			if outcome.result != nil {
-				add(input.File, *outcome.result)
+			switch {
+			case outcome.result == nil:
+			case input.PassedOver != "":
+				b.AddPatch(passed, *outcome.result)
+			default:
+				b.Add(input.File, *outcome.result)
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func (c *check) judge(paths []string) (*job, []transformers.Table, error) {
 	if err := j.place(t.Place); err != nil {
 		return nil, nil, err
 	}
-	j.review = t.Review(j.inputs)
+	j.review = t.ReviewForCheck(j.inputs)
 	tables := j.review.Tables()
 	if len(tables) == 0 {
 		return nil, nil, errors.New("there is no cluster to check against: give --nodes, or a --profile that has sample clusters")

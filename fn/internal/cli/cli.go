@@ -30,6 +30,7 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
 	root.AddCommand(checkCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
+	refuseSecondValues(append(root.Commands(), root)...)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; `%s --help` lists the flags", err, cmd.CommandPath())
 	})

@@ -29,7 +29,7 @@ func (d delivery) validate() error {
 }
 
 // deliver writes the files last, so that a run which fails has changed none.
-func (d delivery) deliver(stdout io.Writer, edits []repository.Edit) error {
+func (d delivery) deliver(stdout io.Writer, files []*repository.File, edits []repository.Edit) error {
 	if d.diff {
 		for _, edit := range edits {
 			if err := write(stdout, report.Diff(repository.Name(edit.Path), edit.Text(), edit.Edited)); err != nil {
@@ -38,6 +38,7 @@ func (d delivery) deliver(stdout io.Writer, edits []repository.Edit) error {
 		}
 	}
 	if d.write {
+		repository.RemoveDrafts(files)
 		if err := repository.Replace(edits); err != nil {
 			return err
 		}

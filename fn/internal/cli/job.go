@@ -94,6 +94,27 @@ func (j *job) place(place placer) error {
 	return errors.Join(errs...)
 }
 
+// takeAsManifests has a file placed after all if it is sealed, since its workloads are then left alone and reported one by
+// one, or if the user has named it and only its place or its keys speak against it.
+func (j *job) takeAsManifests() {
+	for _, f := range j.files {
+		isNamed := f.Root == "" && (f.Kind == transformers.HelmTemplate || f.Kind == transformers.ForeignFile)
+		if isNamed || f.Kind == transformers.SealedFile {
+			f.Kind = ""
+		}
+	}
+}
+
+// lookIntoPatches learns which of them are for workloads. A patch need not be a valid object, so an error is no matter.
+func (j *job) lookIntoPatches(place placer) {
+	for i, f := range j.files {
+		if f.Kind == transformers.KustomizePatch {
+			j.inputs[i].Text = f.Text()
+			_, j.inputs[i].Outcomes, _ = stream.Rewrite(f.Stream, place)
+		}
+	}
+}
+
 // conclude takes an error for the job's only findings, and returns the status that the job ends with, if it fails.
 func (j *job) conclude(err error) error {
 	if err != nil {

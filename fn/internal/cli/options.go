@@ -71,7 +71,7 @@ func (o *options) runOnManifests(run func(paths []string) error) {
 	}
 }
 
-// guardInputs fails if the report would be written over a file that the run reads.
+// guardInputs fails if the report would be written over a file that the run reads, or over one that is no report.
 func (o *options) guardInputs(paths []string) error {
 	if target, err := os.Stat(o.report); err == nil && target.Mode().IsRegular() {
 		inputs := append([]string{o.config, o.into}, o.nodes...)
@@ -86,8 +86,23 @@ func (o *options) guardInputs(paths []string) error {
 				return fmt.Errorf("--report: %s is also an input; name another file", o.report)
 			}
 		}
+		if text, _ := repository.ReadText(o.report, nil, stream.MaxInput); !report.IsText(text) && !o.isOutput(target) {
+			return fmt.Errorf("--report: %s exists and is not a report; name another file, or delete it", o.report)
+		}
 	}
 	return nil
+}
+
+// isOutput reports whether stdout or stderr goes to the file, which a name such as /dev/stderr then leads to.
+func (o *options) isOutput(file os.FileInfo) bool {
+	return slices.ContainsFunc([]io.Writer{o.cmd.OutOrStdout(), o.cmd.ErrOrStderr()}, func(w io.Writer) bool {
+		output, isFile := w.(*os.File)
+		if !isFile {
+			return false
+		}
+		info, err := output.Stat()
+		return err == nil && os.SameFile(info, file)
+	})
 }
 
 // guardStdin fails if it is to be read twice. The paths are those of the manifests.

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 )
@@ -29,16 +30,16 @@ func patchesCommand() *cobra.Command {
 		Long: `patches takes rendered manifests, and prints the change that a rewrite would make
 as a kustomize Component, which needs no function.
 
-Each patch first tests that the placement is still what was rendered, so a later
-release that changes it fails the build. A renamed workload fails nothing: run
-with --into FILE --diff --exit-code in CI.`,
+Each patch first tests the fields that it writes and the rules that gave the class,
+so a later release that changes them fails the build. A renamed workload fails
+nothing: run with --into FILE --diff --exit-code in CI.`,
 		Example: `  helm template app CHART | set-placement patches --profile k0s --into helmrelease.yaml
   helm template app CHART | set-placement patches --profile k0s --into helmrelease.yaml --diff --exit-code
   set-placement patches --profile k0s driver.yaml > placement/kustomization.yaml`,
 	}
 	p := &patches{options: addRunFlags(cmd)}
 	cmd.Flags().StringVar(&p.into, "into", "",
-		"write them into the Flux HelmRelease or Kustomization, Argo CD Application or kustomization in `FILE`")
+		"write them into the Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization in `FILE`")
 	p.addFlags(cmd, "writing the file of --into")
 	p.runOnManifests(p.run)
 	return cmd
@@ -62,7 +63,11 @@ func (p *patches) run(paths []string) error {
 		return fmt.Errorf("%s: %w", p.into, err)
 	}
 	p.write = !p.diff
-	return p.deliver(p.cmd.OutOrStdout(), edits)
+	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.home}, edits); err != nil || p.verbose || p.diff {
+		return err
+	}
+	_, _ = p.cmd.ErrOrStderr().Write(report.Text(j.review.Notices))
+	return nil
 }
 
 // compose returns the object that carries the patches.
@@ -79,13 +84,14 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 	if err != nil {
 		return j, nil, err
 	}
-	patcher, err := t.Patcher(p.into, p.objects)
+	patcher, err := t.Patcher(p.into, p.objects, func(dir string) (has, found bool) { return repository.HasKustomization(p.into, dir) })
 	if err != nil {
 		return j, nil, err
 	}
 	if err := j.place(patcher.Place); err != nil {
 		return j, nil, err
 	}
+	j.lookIntoPatches(t.Place)
 	carrier, review, err := patcher.Write(j.inputs)
 	j.review = review
 	return j, carrier, err
@@ -100,6 +106,10 @@ func (p *patches) readHome() error {
 	}
 	if err := repository.CanReplace(p.into); err != nil {
 		return fmt.Errorf("--into: %w", err)
+	}
+	if dir := repository.PatchedBy(p.into); dir != "" {
+		return fmt.Errorf("%s: it is a patch of the kustomization in %s, so its list of patches would replace its base's. "+
+			"Write them into the file that has the whole object", p.into, dir)
 	}
 	text, err := repository.ReadText(p.into, nil, stream.MaxInput)
 	if err == nil {

@@ -20,8 +20,7 @@ func policyCommand() *cobra.Command {
 places each new pod and DaemonSet as a rewrite would, with no webhook or image.
 
 It needs a scope: --namespace or --all-namespaces. Running pods are not moved.
-A policy's name follows from its settings and scope, so a changed one does not
-replace the old one: delete that.`,
+A policy's name follows from its scope, so one with other settings replaces it.`,
 		Example: `  set-placement policy --profile kind --namespace apps | kubectl apply -f -
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
 		Args: cobra.NoArgs,

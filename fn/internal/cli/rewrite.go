@@ -72,7 +72,7 @@ func (r *rewrite) run(paths []string) error {
 	case r.prints():
 		return write(r.cmd.OutOrStdout(), stream.Join(j.texts())...)
 	default:
-		return r.deliver(r.cmd.OutOrStdout(), j.edits())
+		return r.deliver(r.cmd.OutOrStdout(), j.files, j.edits())
 	}
 	if err != nil && failure != nil { // the list is too broken to carry its results
 		if !hidden {
@@ -112,8 +112,6 @@ func (r *rewrite) place(paths []string) (*job, error) {
 	}
 	j.lookIntoPatches(t.Place)
 	j.review = t.Review(j.inputs)
-	j.warnOfTemplates()
-	j.warnOfOperations()
 	return j, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -15,7 +16,8 @@ type resolver struct {
 	size    int // of what has been resolved so far, roughly in bytes
 	deepest int
 	anchors map[*yaml.Node]extent
-	lines   [][]byte // once they are needed
+	lines   [][]byte              // once they are needed
+	feet    map[string]*yaml.Node // the nodes that have a comment below them, by its last paragraph
 }
 
 type extent struct {
@@ -26,6 +28,7 @@ func (r *resolver) resolve(n *yaml.Node, depth int) (*yaml.Node, error) {
 	if n.LineComment != "" {
 		n.LineComment = r.gapBefore(n) + n.LineComment
 	}
+	r.attachComments(n)
 	n.Line += r.firstLine - 1
 	if n.Kind == yaml.AliasNode {
 		return r.alias(n, depth)
@@ -65,13 +68,59 @@ func (r *resolver) resolve(n *yaml.Node, depth int) (*yaml.Node, error) {
 	return resolved, nil
 }
 
-// gapBefore returns the white space before the comment on n's line, if that is more than the usual one space.
-func (r *resolver) gapBefore(n *yaml.Node) string {
+// line returns one of the text's, which count from 1.
+func (r *resolver) line(number int) []byte {
 	if r.lines == nil {
 		r.lines = bytes.Split(r.text, []byte("\n"))
 	}
-	line := bytes.TrimRight(r.lines[min(n.Line, len(r.lines))-1], "\r")
-	code, found := bytes.CutSuffix(line, []byte(n.LineComment))
+	return bytes.TrimRight(r.lines[min(number, len(r.lines))-1], "\r")
+}
+
+// attachComments gives an entry the comment that stands right above it. If that is indented less than the entry, the
+// parser has given it to the entry before.
+func (r *resolver) attachComments(n *yaml.Node) {
+	if len(r.feet) > 0 && n.HeadComment == "" && r.startsLine(n) {
+		comment := r.commentAbove(n.Line)
+		if before := r.feet[comment]; before != nil {
+			n.HeadComment = comment
+			before.FootComment = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(before.FootComment), comment))
+			delete(r.feet, comment)
+		}
+	}
+	if n.FootComment != "" {
+		if r.feet == nil {
+			r.feet = map[string]*yaml.Node{}
+		}
+		paragraphs := strings.Split(strings.TrimSpace(n.FootComment), "\n\n")
+		r.feet[paragraphs[len(paragraphs)-1]] = n
+	}
+}
+
+// startsLine reports whether n is the first key of its line, or a list item.
+func (r *resolver) startsLine(n *yaml.Node) bool {
+	line := r.line(n.Line)
+	before := string(bytes.TrimSpace(line[:min(n.Column-1, len(line))]))
+	return before == "-" || before == "" && n.Kind == yaml.ScalarNode
+}
+
+// commentAbove returns the comment lines that end right above a line, and are indented no more than it is.
+func (r *resolver) commentAbove(number int) string {
+	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
+	var lines []string
+	for above := number - 1; above > 0; above-- {
+		text := string(bytes.TrimLeft(r.line(above), " "))
+		if !strings.HasPrefix(text, "#") || indent(r.line(above)) > indent(r.line(number)) {
+			break
+		}
+		lines = append(lines, text)
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
+}
+
+// gapBefore returns the white space before the comment on n's line, if that is more than the usual one space.
+func (r *resolver) gapBefore(n *yaml.Node) string {
+	code, found := bytes.CutSuffix(r.line(n.Line), []byte(n.LineComment))
 	if gap := string(code[len(bytes.TrimRight(code, " \t")):]); found && gap != " " {
 		return gap
 	}

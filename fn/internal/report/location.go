@@ -2,9 +2,9 @@ package report
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/transformers"
 )
 
@@ -16,14 +16,7 @@ func (run Run) locate(f transformers.Finding) (path string, line int) {
 	if err != nil {
 		return filepath.ToSlash(path), line
 	}
-	top, _ := realPath(".")
-	for dir := target; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			top = dir
-			break
-		}
-	}
-	if below, err := filepath.Rel(top, target); err == nil && filepath.IsLocal(below) {
+	if below, err := filepath.Rel(repository.Root(target), target); err == nil && filepath.IsLocal(below) {
 		target = below
 	}
 	return filepath.ToSlash(target), line

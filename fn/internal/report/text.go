@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,13 @@ func Text(findings []transformers.Finding) []byte {
 		lines = append(lines, line(f)+"\n"...)
 	}
 	return lines
+}
+
+var textLines = regexp.MustCompile(`^((info|warning|error)( [a-z-]+)?: .*\n)*$`)
+
+// IsText reports whether Text could have written the text.
+func IsText(text []byte) bool {
+	return textLines.Match(text)
 }
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".

@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sigs.k8s.io/kustomize/api/konfig"
-
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers"
 )
 
@@ -22,7 +21,7 @@ func classify(files []*File) {
 				break
 			}
 			seen[dir] = true
-			for _, patch := range patchesIn(dir) {
+			for _, patch := range kustomization.PatchFiles(dir, textOf) {
 				patches[resolve(patch)] = true
 			}
 		}
@@ -73,7 +72,7 @@ func (f *File) kindByKeys() transformers.FileKind {
 	}
 	isPlain := func(keys []string) bool { return !slices.Contains(keys, "sops") }
 	switch {
-	case err != nil || len(documents) == 0 || slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(f.Path)):
+	case err != nil || len(documents) == 0 || kustomization.IsFile(f.Path):
 		return ""
 	case !slices.ContainsFunc(documents, isPlain) && bytes.Contains(f.Text(), []byte("ENC[")):
 		return transformers.SealedFile

@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/transformers"
 )
 
-// List returns what Read does, unread. It passes over hidden names in a directory, and drops a file's second name.
+// List returns what Read does, unread. It drops a file's second name.
 func List(paths, exclude []string) ([]*File, error) {
 	if i := slices.IndexFunc(exclude, func(glob string) bool { return !doublestar.ValidatePattern(filepath.ToSlash(glob)) }); i >= 0 {
 		return nil, fmt.Errorf("--exclude: %q is not a valid pattern", exclude[i])
@@ -34,46 +34,63 @@ func List(paths, exclude []string) ([]*File, error) {
 		}
 		files = append(files, found...)
 	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("no input: found no .yaml, .yml or .json file in %s", strings.Join(paths, ", "))
+	if !slices.ContainsFunc(files, func(f *File) bool { return f.Kind != transformers.HiddenFile }) {
+		return nil, fmt.Errorf("no input: found no .yaml, .yml or .json file in %s, hidden ones apart", strings.Join(paths, ", "))
 	}
 	for _, f := range files {
 		if f.Path != Stdin && slices.ContainsFunc(exclude, f.matches) {
 			f.Kind = transformers.ExcludedFile
 		}
 	}
-	seen := map[string]bool{}
+	return withoutSecondNames(files), nil
+}
+
+// withoutSecondNames also drops a file that is passed over under one name, and read under another.
+func withoutSecondNames(files []*File) []*File {
+	read := map[string]*File{}
+	targets := map[*File]string{}
+	for _, f := range files {
+		targets[f] = resolve(f.Path)
+		if f.Kind == "" && read[targets[f]] == nil {
+			read[targets[f]] = f
+		}
+	}
 	return slices.DeleteFunc(files, func(f *File) bool {
-		target := resolve(f.Path)
-		again := seen[target]
-		seen[target] = again || f.Kind == ""
-		return again
-	}), nil
+		first := read[targets[f]]
+		return first != nil && first != f
+	})
 }
 
 func walk(root string) ([]*File, error) {
 	var files []*File
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		f := &File{Path: filepath.Join(root, name), Root: root}
-		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		hidden := name != "." && strings.Contains("/"+name, "/.")
 		switch {
+		case err != nil && hidden:
+			return nil
 		case err != nil:
 			return fmt.Errorf("%s: %w", f.Path, WithoutPath(err))
-		case hidden && entry.IsDir():
+		case entry.IsDir() && entry.Name() == ".git" && hidden:
 			return fs.SkipDir
 		case !hidden && entry.Type() == fs.ModeSymlink && leadsToOtherDirectory(f):
-			f.Kind, files = transformers.LinkedDirectory, append(files, f)
+			f.Kind = transformers.LinkedDirectory
+		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))):
 			return nil
-		case hidden || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))):
-			return nil
-		}
-		if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() { // to open a pipe is to wait for ever
+		case hidden:
+			f.Kind = transformers.HiddenFile
+		case isSpecial(f.Path): // to open a pipe is to wait for ever
 			f.Kind = transformers.ForeignFile
 		}
 		files = append(files, f)
 		return nil
 	})
 	return files, err
+}
+
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
 }
 
 // leadsToOtherDirectory reports whether a link does, to one that the walk does not come to by itself.

@@ -42,7 +42,7 @@ func CanReplace(path string) error {
 // Replace makes all the edits or none. It writes each new text beside its file, and renames them only when all are safely
 // on disk. An interrupt before that stops it, and one after that is too late.
 func Replace(edits []Edit) error {
-	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	all := make([]replacement, len(edits))
 	defer func() {
@@ -109,7 +109,7 @@ func (r *replacement) inspect() (err error) {
 }
 
 func (r *replacement) writeDraft(text []byte) error {
-	draft, err := os.CreateTemp(filepath.Dir(r.target), ".set-placement-*")
+	draft, err := os.CreateTemp(filepath.Dir(r.target), draftPattern())
 	if err != nil {
 		return err
 	}

@@ -14,3 +14,8 @@ func keepOwner(*os.File, fs.FileInfo) {}
 func names(fs.FileInfo) uint64 {
 	return 1
 }
+
+func isRunning(pid int) bool {
+	_, err := os.FindProcess(pid)
+	return err == nil
+}

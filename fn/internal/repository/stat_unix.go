@@ -3,6 +3,7 @@
 package repository
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -22,4 +23,8 @@ func names(file fs.FileInfo) uint64 {
 		return uint64(stat.Nlink) //nolint:unconvert // it is narrower on some systems
 	}
 	return 1
+}
+
+func isRunning(pid int) bool {
+	return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
 }

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -77,10 +78,11 @@ func (s *Stream) Validate() error {
 	return err
 }
 
-// mayBe reports whether the text may be, or be a list with, an object of one of the kinds.
+// mayBe reports whether the text may be, or be a list with, an object of one of the kinds. One with no kind is of
+// use only as a kustomization, whose file a host has then noted on it.
 func (o outline) mayBe(kinds []string) bool {
 	if _, isList := o.only("items"); o.fields != nil && !isList {
 		return slices.Contains(kinds, o.kind())
 	}
-	return slices.ContainsFunc(kinds, func(kind string) bool { return kind != "" && bytes.Contains(o.text, []byte(kind)) })
+	return slices.ContainsFunc(kinds, func(kind string) bool { return bytes.Contains(o.text, []byte(cmp.Or(kind, "ustomization"))) })
 }

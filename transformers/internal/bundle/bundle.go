@@ -21,20 +21,23 @@ const (
 	Sealed    Reason = "sealed by SOPS"
 	Foreign   Reason = "not Kubernetes"
 	Linked    Reason = "links to directories"
+	Hidden    Reason = "hidden"
 	Excluded  Reason = "excluded"
 )
 
 // A PassedFile is one that was passed over.
 type PassedFile struct {
-	Name   string
-	Reason Reason
+	Name          string
+	Reason        Reason
+	SetsPlacement bool // it is a patch that does
 }
 
 // A Bundle is all that is applied together.
 type Bundle struct {
 	rewrite.Result
-	Workloads  []*rewrite.Move // those of the moves that can be judged
-	PassedOver []PassedFile
+	Workloads   []*rewrite.Move // those of the moves that can be judged
+	PassedOver  []PassedFile
+	OnlyChecked bool // the run gives a verdict, and neither manifests nor patches
 }
 
 // Add takes the result for an object, which is from a file or else from "".
@@ -59,7 +62,7 @@ func (b *Bundle) Add(file string, r rewrite.Result) {
 }
 
 // AddPatch takes the result for an object that turned out to be a kustomize patch, and was not written.
-func (b *Bundle) AddPatch(file string, r rewrite.Result) {
+func (b *Bundle) AddPatch(file PassedFile, r rewrite.Result) {
 	var gap rewrite.Gap
 	switch {
 	case len(r.Moves) > 0:
@@ -70,7 +73,8 @@ func (b *Bundle) AddPatch(file string, r rewrite.Result) {
 		return
 	}
 	gap.Why, gap.Part = rewrite.Fragment, ""
-	b.Add(file, rewrite.Result{Gaps: []*rewrite.Gap{&gap}})
+	gap.Places = file.SetsPlacement
+	b.Add(file.Name, rewrite.Result{Gaps: []*rewrite.Gap{&gap}})
 }
 
 // Inherit makes a workload of each gap that takes its placement from an owner, once all the objects are added.

@@ -24,3 +24,12 @@ func changed(p patient) []Problem {
 	}
 	return about(p.Subject, Changed, Info, cause, "")
 }
+
+// keptByApply is for an object that was read from a cluster. kubectl apply removes only the keys that it has applied itself.
+func keptByApply(p patient) []Problem {
+	if len(p.Removed) == 0 {
+		return nil
+	}
+	return about(p.Subject, LeftAlone, Warning, "was read from a cluster and loses "+enumerate(p.Removed)+", which `kubectl apply` may leave there.",
+		"Send it back with `kubectl replace`.")
+}

@@ -94,12 +94,12 @@ func (e *Examination) Problems() []Problem {
 	patients := e.patients()
 	for _, p := range patients {
 		for _, find := range []func(patient) []Problem{
-			leftAlone, edited, keptApart, expiring, changed, released, hostBound, narrowed, noNode, tooFewNodes, rolloutBlocked, wrongOS,
+			leftAlone, recordConflict, keptByApply, edited, keptApart, expiring, changed, released, hostBound, narrowed, noNode, tooFewNodes, rolloutBlocked, wrongOS,
 		} {
 			problems = append(problems, find(p)...)
 		}
 	}
-	return slices.Concat(problems, crowded(e), leftUnread(e), outOfReach(e), admitted(patients), unmatched(e), unchecked(e))
+	return slices.Concat(problems, crowded(e), orphanedEntries(e), leftUnread(e), outOfReach(e), admitted(patients), unmatched(e), unchecked(e), passedOver(e))
 }
 
 func (e *Examination) isReal() bool {

@@ -12,7 +12,7 @@ import (
 
 func leftAlone(p patient) []Problem {
 	h := p.LeftBecause
-	if h == nil {
+	if h == nil || h.EditedSince != nil || h.Ambiguous != nil {
 		return nil
 	}
 	why, remedy := "", "If that is right, add a rule with skip; if not, remove the cause."
@@ -121,15 +121,12 @@ func leftUnread(e *Examination) []Problem {
 		case g.Why == rewrite.Placeholder:
 			cause = "is left alone: " + (&workload.PlaceholderError{Field: g.Path}).Error() + "."
 			remedy = "Run set-placement after the substitution, or add a rule with skip."
-		case g.Why == rewrite.Vanished:
-			cause = "no longer has a pod spec at " + g.Path + ", so its recorded placement is dropped."
-			remedy = "If it was only renamed, restore its placement by hand."
 		case g.Why == rewrite.Sealed:
 			cause, remedy = "is left alone: it is sealed by SOPS, and any edit would break its MAC.", "Run set-placement on the decrypted text, or add left-alone to accept."
-		case g.Why == rewrite.Built && g.Places && !e.Plan.OnlyLooks():
+		case g.Why == rewrite.Built && g.Places && (!e.Plan.OnlyLooks() || !e.Bundle.OnlyChecked):
 			cause = "is left alone: a patch in it sets placement, which may replace what is written into its base."
 			remedy = "Run set-placement on what it builds, or add left-alone to accept."
-		case g.Why == rewrite.Fragment && !e.Plan.OnlyLooks():
+		case g.Why == rewrite.Fragment && (!e.Plan.OnlyLooks() || g.Places && !e.Bundle.OnlyChecked):
 			cause = "is left alone: it is a kustomize patch, whose lists would replace its base's."
 			remedy = "If it sets placement, run set-placement on what kustomize builds; if not, add left-alone to accept."
 		default:

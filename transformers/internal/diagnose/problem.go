@@ -56,6 +56,7 @@ type Problem struct {
 	Joint    bool   // it is about its subjects together, or has none, and Cause is a whole sentence
 	Cause    string // else what follows the name of a subject
 	Remedy   string
+	File     string // where to show one that has no subject, if anywhere
 }
 
 // about returns a problem with one subject, which is info if the user has accepted its code.

@@ -19,6 +19,9 @@ func Snags(snags []patch.Snag) []Problem {
 		case patch.Hook:
 			found = about(s.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
 				"From Flux 2.9, set spec.postRenderStrategy to combined; before it, "+policy)
+		case patch.AlreadyPatched:
+			found = about(s.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
+				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
 		case patch.Overridden:
 			found = about(s.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
 				"Say what that patch does in the settings and remove it, or add left-alone to accept.")
@@ -26,4 +29,11 @@ func Snags(snags []patch.Snag) []Problem {
 		problems = append(problems, found...)
 	}
 	return problems
+}
+
+// Removals says which of its earlier patches a file loses.
+func Removals(file string, targets []string) []Problem {
+	return each(targets, func(target string) Problem {
+		return General(Changed, Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
+	})
 }

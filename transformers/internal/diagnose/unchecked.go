@@ -147,7 +147,20 @@ func (e *Examination) ofObjects() []Omission {
 		count := len(slices.DeleteFunc(slices.Clone(whys), func(other string) bool { return other != why }))
 		omissions = append(omissions, Omission{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", counted(count, "resource"), why)})
 	}
-	return omissions
+	return append(omissions, e.ofUnlistedKinds())
+}
+
+func (e *Examination) ofUnlistedKinds() Omission {
+	const most = 5
+	count, kinds := len(e.Bundle.UnlistedKinds), unique(slices.Clone(e.Bundle.UnlistedKinds))
+	why := "kinds that are in no table: " + strings.Join(kinds, ", ")
+	if len(kinds) > most {
+		kinds = append(kinds[:most-1], counted(len(kinds)-most+1, "more kind"))
+	}
+	return Omission{
+		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of podSpecs.",
+		phrase: fmt.Sprintf("%s (%s)", counted(count, "custom resource"), strings.Join(kinds, ", ")),
+	}
 }
 
 const files = "files"
@@ -163,6 +176,7 @@ func (e *Examination) ofFiles() []Omission {
 		{bundle.Sealed, "Check the decrypted text."},
 		{bundle.Foreign, "None of their documents has a kind."},
 		{bundle.Linked, "Name the directory that it leads to."},
+		{bundle.Hidden, "Name the hidden file or folder itself."},
 		{bundle.Excluded, "Run without --exclude to check them."},
 	} {
 		if names := e.files(kind.reason); len(names) > 0 {

@@ -2,13 +2,12 @@ package patch
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	kustomizations "placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/internal/tree"
 	"placement.fn/set-placement/transformers/internal/workload"
 )
@@ -27,6 +26,7 @@ const (
 	kustomization breed = iota
 	helmRelease
 	fluxKustomization
+	fluxInstance
 	application
 )
 
@@ -37,8 +37,11 @@ func Component() *Carrier {
 	return &Carrier{node: node}
 }
 
+// A SourceFinder reports whether a directory of the repository has a kustomization, and whether it was found at all.
+type SourceFinder func(dir string) (hasKustomization, found bool)
+
 // CarrierIn returns the one among the objects of a file.
-func CarrierIn(file string, nodes []*yaml.Node) (*Carrier, error) {
+func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, error) {
 	var found []*Carrier
 	for _, node := range nodes {
 		o, err := workload.ReadObject(node)
@@ -51,11 +54,14 @@ func CarrierIn(file string, nodes []*yaml.Node) (*Carrier, error) {
 	}
 	switch {
 	case len(found) == 0:
-		return nil, errors.New("found no Flux HelmRelease or Kustomization, Argo CD Application or kustomization.yaml in it")
+		return nil, errors.New("found no Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization.yaml in it")
 	case len(found) > 1:
 		return nil, tree.Errorf(found[1].node, "both this object and that on line %d could take the patches; give each a file of its own", found[0].node.Line)
 	}
 	if err := found[0].open(); err != nil {
+		return nil, err
+	}
+	if err := found[0].checkSource(find); err != nil {
 		return nil, err
 	}
 	found[0].readEarlier()
@@ -68,12 +74,14 @@ func recognize(o workload.Object, file string) *Carrier {
 		return &Carrier{node: o.Node, breed: helmRelease, settings: tree.Path{}.Key("spec")}
 	case "kustomize.toolkit.fluxcd.io/Kustomization":
 		return &Carrier{node: o.Node, breed: fluxKustomization, settings: tree.Path{}.Key("spec")}
+	case "fluxcd.controlplane.io/FluxInstance":
+		return &Carrier{node: o.Node, breed: fluxInstance, settings: tree.Path{}.Join("spec.kustomize")}
 	case "argoproj.io/Application":
 		return &Carrier{node: o.Node, breed: application}
 	case "kustomize.config.k8s.io/Kustomization", "kustomize.config.k8s.io/Component":
 		return &Carrier{node: o.Node}
 	case "/", "/Kustomization":
-		if slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(file)) {
+		if kustomizations.IsFile(file) {
 			return &Carrier{node: o.Node}
 		}
 	}
@@ -84,6 +92,9 @@ func recognize(o workload.Object, file string) *Carrier {
 func (c *Carrier) open() error {
 	if (workload.Object{Node: c.node}).IsSealed() {
 		return tree.Errorf(c.node, "it is sealed by SOPS, and any edit would break its MAC")
+	}
+	if (workload.Object{Node: c.node}).HasPatchDirective() && c.breed != kustomization {
+		return tree.Errorf(c.node, "it is a kustomize patch, so its list of patches would replace its base's. Write them into the file that has the whole object")
 	}
 	if c.breed == application {
 		source, err := kustomizeSource(c.node)
@@ -114,6 +125,27 @@ func (c *Carrier) open() error {
 	return nil
 }
 
+const otherWays = "For a chart, set the placement in its values. Else have the API server place the pods with `set-placement policy`, " +
+	"or render them through a kustomization"
+
+// checkSource fails for an Application that Argo CD does not build with kustomize. The key kustomize would have it try.
+func (c *Carrier) checkSource(find SourceFinder) error {
+	if c.breed != application {
+		return nil
+	}
+	source, settings := c.settings.Parent().In(c.node), c.settings.In(c.node)
+	isOnlyOurs := len(tree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !isOurs(n) })
+	dir := tree.Text(source, "path")
+	switch has, found := find(dir); {
+	case has, tree.IsMap(settings) && (!isOnlyOurs || !found):
+		return nil
+	case found:
+		return tree.Errorf(source, "the path %s has no kustomization, so Argo CD cannot patch it. "+otherWays, dir)
+	}
+	return tree.Errorf(source, "the path %s is not in this repository, so there is no telling whether kustomize builds it. "+
+		"If it does, give the source `kustomize: {}`. "+otherWays, dir)
+}
+
 // kustomizeSource returns the one source of an Application that makes manifests.
 func kustomizeSource(application *yaml.Node) (tree.Path, error) {
 	sources := []tree.Path{tree.Path{}.Join("spec.source")}
@@ -128,8 +160,7 @@ func kustomizeSource(application *yaml.Node) (tree.Path, error) {
 	for _, path := range sources {
 		for _, other := range [][2]string{{"chart", "Helm"}, {"helm", "Helm"}, {"plugin", "plugin"}, {"directory", "directory"}} {
 			if n := path.Key(other[0]).In(application); !tree.IsNull(n) {
-				return nil, tree.Errorf(n, "Argo CD cannot patch a %s source. Have the API server place its pods with `set-placement policy`, "+
-					"or render it through a kustomization, which has helmCharts for a chart", other[1])
+				return nil, tree.Errorf(n, "Argo CD cannot patch a %s source. "+otherWays, other[1])
 			}
 		}
 	}

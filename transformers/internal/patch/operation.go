@@ -25,6 +25,7 @@ type operation struct {
 // A Change is what becomes of one object.
 type Change struct {
 	Subject         rewrite.Subject
+	Applied         *yaml.Node // the carrier's earlier patch, if the input has it in it
 	group           string
 	kind            string
 	namespace, name string // as the object has them
@@ -33,7 +34,7 @@ type Change struct {
 }
 
 // Between returns the change from before to after, in the workloads that moved. Whole fields are set, the one form that
-// acts alike on every kind. First the patch tests that the workload's placement is still what it was.
+// acts alike on every kind. First the patch tests what it overwrites, and the rules that gave the workload its class.
 func Between(before workload.Object, after *yaml.Node, moves []*rewrite.Move) *Change {
 	root := before.Node
 	c := &Change{
@@ -48,15 +49,20 @@ func Between(before workload.Object, after *yaml.Node, moves []*rewrite.Move) *C
 		}
 		c.Subject = m.Subject
 		for _, field := range m.Fields {
-			// A missing parent is tested and added as a whole.
-			path := field[:len(field.Parent().Existing(root))+1]
-			tests = append(append(tests, nameTests(path, root)...), operation{"test", path.Pointer(), path.In(root)})
-			switch value := path.In(after); {
-			case !differs(path):
-			case value == nil:
+			if !differs(field) {
+				continue
+			}
+			path := reachable(field, root)
+			tests = append(tests, testsOf(path, root)...)
+			if value := path.In(after); value == nil {
 				edits = append(edits, operation{"remove", path.Pointer(), nil})
-			default:
+			} else {
 				edits = append(edits, operation{"add", path.Pointer(), value})
+			}
+		}
+		for _, rule := range m.NodeRules {
+			if !slices.ContainsFunc(m.Fields, func(field tree.Path) bool { return rule.HasPrefix(field) && differs(field) }) {
+				tests = append(tests, testsOf(reachable(rule, root), root)...)
 			}
 		}
 	}
@@ -64,16 +70,20 @@ func Between(before workload.Object, after *yaml.Node, moves []*rewrite.Move) *C
 	return c
 }
 
-// nameTests hold the list items on the way to their places.
-func nameTests(path tree.Path, root *yaml.Node) []operation {
+// reachable returns the path up to its first missing key. JSON 6902 can neither test nor add below that.
+func reachable(path tree.Path, root *yaml.Node) tree.Path {
+	return path[:len(path.Parent().Existing(root))+1]
+}
+
+// testsOf returns the test of what is at a path, after those that hold the list items on the way to their places.
+func testsOf(path tree.Path, root *yaml.Node) []operation {
 	var tests []operation
-	for length := range path {
-		item := path[:length+1]
-		if name := item.Key("name").In(root); name != nil && tree.IsList(item.Parent().In(root)) {
-			tests = append(tests, operation{"test", item.Key("name").Pointer(), name})
+	for _, item := range path.Items() {
+		if key := workload.NameKey(item.In(root), item.Parent().In(root)); key != "" {
+			tests = append(tests, operation{"test", item.Key(key).Pointer(), item.Key(key).In(root)})
 		}
 	}
-	return tests
+	return append(tests, operation{"test", path.Pointer(), path.In(root)})
 }
 
 func distinct(operations []operation) []operation {
@@ -107,6 +117,15 @@ func (c *Change) text() (string, error) {
 		}
 	}
 	return text.String(), nil
+}
+
+// hasEditsOf reports whether the change writes just what an earlier patch does.
+func (c *Change) hasEditsOf(patch *yaml.Node) bool {
+	edits := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(line, "- {op: test,") })
+	}
+	text, err := c.text()
+	return err == nil && slices.Equal(edits(text), edits(tree.Text(patch, "patch")))
 }
 
 // undo returns the object as it was before a patch, if it is as that patch leaves it. Else it returns it as it is.

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/transformers/internal/rewrite"
 	"placement.fn/set-placement/transformers/internal/tree"
 	"placement.fn/set-placement/transformers/internal/workload"
 )
@@ -57,7 +58,7 @@ func (c *Carrier) mayRename() bool {
 // maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the one
 // that it is rendered for.
 func (c *Carrier) maySetNamespace() bool {
-	return c.mayRename() || c.breed == helmRelease || tree.Text(c.node, "namespace") != ""
+	return c.mayRename() || c.breed == helmRelease || c.breed == fluxInstance || tree.Text(c.node, "namespace") != ""
 }
 
 // possiblePrefixes returns those that an unseen namePrefix may have added: the words that every name starts with, unless
@@ -111,32 +112,55 @@ func (c *Carrier) literal(text string) string {
 	return pattern
 }
 
-// Unpatched returns the object as it was before the carrier's earlier patches and its labels, if it comes from a build that
-// applied them. A chart's output never does.
-func (c *Carrier) Unpatched(o workload.Object) *yaml.Node {
+// Unpatched returns the object as it was before the carrier's labels and its earlier patch, and that patch if the object
+// has it in it.
+func (c *Carrier) Unpatched(o workload.Object) (object, applied *yaml.Node) {
 	o.Node = c.unlabelled(o)
 	for _, patch := range c.earlier {
-		if patch.target.MatchGvk(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}) && patch.target.MatchName(o.Name) &&
-			patch.target.MatchNamespace(cmp.Or(o.Namespace, resid.DefaultNamespace)) {
-			return undo(patch.text, o.Node)
+		if !patch.matches(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}, o.Namespace, o.Name) {
+			continue
+		}
+		if unpatched := undo(tree.Text(patch.node, "patch"), o.Node); unpatched != o.Node {
+			return unpatched, patch.node
 		}
 	}
-	return o.Node
+	return o.Node, nil
 }
 
 type earlierPatch struct {
+	node   *yaml.Node
 	target *types.SelectorRegex
-	text   string
+}
+
+func (p earlierPatch) matches(kind resid.Gvk, namespace, name string) bool {
+	return p.target.MatchGvk(kind) && p.target.MatchName(name) && p.target.MatchNamespace(cmp.Or(namespace, resid.DefaultNamespace))
 }
 
 func (c *Carrier) readEarlier() {
 	for _, patch := range c.patches() {
 		selector, err := tree.Decode[types.Selector](tree.Get(patch, "target"))
-		if err != nil || !isOurs(patch) || c.breed == helmRelease {
+		if err != nil || !isOurs(patch) {
 			continue
 		}
 		if target, err := types.NewSelectorRegex(&selector); err == nil {
-			c.earlier = append(c.earlier, earlierPatch{target, tree.Text(patch, "patch")})
+			c.earlier = append(c.earlier, earlierPatch{patch, target})
 		}
 	}
+}
+
+// removed names the targets of the earlier patches that no new one takes the place of.
+func (c *Carrier) removed(patches []*yaml.Node, patched []*Change) []string {
+	var names []string
+	for _, old := range c.earlier {
+		target := tree.Get(old.node, "target")
+		hasTarget := func(patch *yaml.Node) bool { return tree.Equal(tree.Get(patch, "target"), target) }
+		isTarget := func(change *Change) bool {
+			return old.matches(resid.Gvk{Group: change.group, Kind: change.kind}, change.namespace, change.name)
+		}
+		if !slices.ContainsFunc(patches, hasTarget) && !slices.ContainsFunc(patched, isTarget) {
+			name := rewrite.Source{Kind: tree.Text(target, "kind"), Namespace: tree.Text(target, "namespace"), Name: tree.Text(target, "name")}
+			names = append(names, strings.ReplaceAll(name.String(), `\`, ""))
+		}
+	}
+	return names
 }

@@ -25,16 +25,24 @@ type SnagKind int
 
 // The reasons. Only for the first two is there no patch.
 const (
-	Nameless   SnagKind = iota // it has only a generateName
-	Ambiguous                  // another object that needs another patch has its identity
-	Hook                       // Flux may not post-render it
-	Overridden                 // a patch of the user's own speaks of placement, and comes later
+	Nameless       SnagKind = iota // it has only a generateName
+	Ambiguous                      // another object that needs another patch has its identity
+	Hook                           // Flux may not post-render it
+	Overridden                     // a patch of the user's own speaks of placement, and comes later
+	AlreadyPatched                 // the input has its patch in it, which a chart's own output never should
 )
 
-// Write returns the carrier's object with patches for the changes, which are those of all the objects, in place of its
-// earlier ones.
-func (c *Carrier) Write(changes []*Change) (*yaml.Node, []Snag, error) {
+// Written is a carrier's object with its new patches.
+type Written struct {
+	Object  *yaml.Node
+	Snags   []Snag
+	Removed []string // the targets that had a patch, and have none now
+}
+
+// Write puts patches for the changes, which are those of all the objects, in place of the earlier ones.
+func (c *Carrier) Write(changes []*Change) (Written, error) {
 	var (
+		patched []*Change
 		patches []*yaml.Node
 		snags   []Snag
 	)
@@ -47,6 +55,13 @@ func (c *Carrier) Write(changes []*Change) (*yaml.Node, []Snag, error) {
 	}
 	prefixes := c.possiblePrefixes(changes)
 	for _, change := range changes {
+		if change.Applied != nil && c.breed == helmRelease {
+			if !change.hasEditsOf(change.Applied) {
+				return Written{}, tree.Errorf(change.Applied, "the input already has this patch in it, as what `helm get manifest` prints does. "+
+					"Give it the output of `helm template`. If the chart itself now has that placement, delete the patch")
+			}
+			snags = append(snags, Snag{change.Subject, AlreadyPatched})
+		}
 		if len(change.operations) == 0 {
 			continue
 		}
@@ -64,12 +79,14 @@ func (c *Carrier) Write(changes []*Change) (*yaml.Node, []Snag, error) {
 			}
 			patch, err := c.patch(&guarded, target)
 			if err != nil {
-				return nil, nil, err
+				return Written{}, err
 			}
-			patches, snags = append(patches, patch), append(snags, c.doubts(change)...)
+			patches = append(patches, patch)
+			patched = append(patched, change)
+			snags = append(snags, c.doubts(change)...)
 		}
 	}
-	return c.with(patches), snags, nil
+	return Written{c.with(patches), snags, c.removed(patches, patched)}, nil
 }
 
 func (c *Change) isTwinOf(other *Change) bool {
@@ -161,7 +178,7 @@ func (c *Carrier) set(root *yaml.Node, list tree.Path, items []*yaml.Node) *yaml
 	root = list.Set(root, nil)
 	switch holder := list.Parent(); {
 	case len(holder.In(root).Content) > 0:
-	case c.breed == application:
+	case c.breed == application || c.breed == fluxInstance:
 		root = holder.Set(root, nil)
 	case c.breed == helmRelease:
 		renderer := holder.Parent().In(root)

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,7 +33,7 @@ type manifest struct {
 	APIVersion string
 	Scope      *metav1.LabelSelectorRequirement // nil for every namespace
 	Remembers  bool
-	MemoryKey  string // the annotation that keeps a placed pod's class; each policy has its own
+	MemoryKey  string // the annotation that keeps a placed pod's class; it differs with the settings and the scope
 }
 
 // Write returns the policy and its binding as YAML. The plan's directives must target by namespace, labels and
@@ -43,14 +44,27 @@ func Write(p *plan.Plan, o Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// The name follows from what the policy does and where, so that applying one never replaces a different one.
 	digest := sha256.Sum256(identity)
-	m.Name = fmt.Sprintf("set-placement-%s-%x", o.Profile, digest[:5])
-	m.stages, m.MemoryKey = stagesOf(m.constants), "placement.fn/"+m.Name
+	m.Name = nameOf(m.Scope)
+	m.stages = stagesOf(m.constants)
+	m.MemoryKey = fmt.Sprintf("placement.fn/set-placement-%s-%x", o.Profile, digest[:5])
 	if m.Remembers, err = needsMemory(p); err != nil {
 		return "", err
 	}
 	return render(m)
+}
+
+// nameOf goes by the scope alone, so that a policy with other settings replaces the old one when it is applied.
+// No namespace has a dot in its name.
+func nameOf(scope *metav1.LabelSelectorRequirement) string {
+	switch {
+	case scope == nil || scope.Operator == metav1.LabelSelectorOpNotIn:
+		return "set-placement"
+	case len(scope.Values) == 1:
+		return "set-placement." + scope.Values[0]
+	}
+	digest := sha256.Sum256([]byte(strings.Join(scope.Values, ",")))
+	return fmt.Sprintf("set-placement.%s.%x", scope.Values[0], digest[:5])
 }
 
 func (o Options) scope() *metav1.LabelSelectorRequirement {

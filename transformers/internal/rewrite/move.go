@@ -80,12 +80,14 @@ type Move struct {
 	Edited      bool     // since its record was written, so that the edit is its new original
 	Replaced    []string // the fields that it gains in place of a default that no manifest shows
 	Disowned    string   // what it would lose by gaining placement, of an owner that is not in the bundle
+	Removed     []string // the keys that it loses, if it was read from a cluster
 	Opaque      bool     // too little is known of its pods to judge them
 
 	Template  cluster.Template // without a placement
 	Secrets   []string         // that it reads, if it was pinned
 	HostPaths []string
 	Fields    []tree.Path // where its placement is, or would be
+	NodeRules []tree.Path // likewise, the rules that give it its class
 }
 
 // IsLeft reports whether the workload was not written for the profile.
@@ -103,6 +105,9 @@ type Hindrance struct {
 	Row           string // the reason that its row gives
 	Owner         string // what it takes its placement from, of an object that has other settings
 	NoOwner       bool   // see Move.Disowned
+
+	EditedSince *workload.Recorded // the entry of the record that cannot be restored without losing an edit
+	Ambiguous   *workload.Recorded // the entry that could as well be for another item of a list
 }
 
 // A Gap is something with pods in it, or that may have some, which is neither placed nor judged.
@@ -111,13 +116,14 @@ type Gap struct {
 	Why     GapKind
 	Skipped bool // the user has asked for that
 
-	Path     string           // of a Placeholder, an Unparsed manifest, a Vanished workload, or what is Delegated in the owner
-	Strays   []workload.Stray // of Unknown
-	Group    string           // of Unknown
-	Heir     *Move            // of Delegated and Borrowed, without a placement
-	Owner    Source           // of those: its kind and name
-	Holdings []Holding        // of Embedded
-	Places   bool             // of Built: one of its patches speaks of placement
+	Path     string            // of a Placeholder, an Unparsed manifest, or what is Delegated in the owner
+	Strays   []workload.Stray  // of Unknown
+	Group    string            // of Unknown
+	Heir     *Move             // of Delegated and Borrowed, without a placement
+	Owner    Source            // of those: its kind and name
+	Holdings []Holding         // of Embedded
+	Recorded workload.Recorded // of Vanished
+	Places   bool              // of Built and Fragment: a patch speaks of placement
 }
 
 // A GapKind is a reason for a gap.
@@ -155,6 +161,8 @@ type Result struct {
 	Directives []int // those that found a use
 	RowsMet    []int // the user's rows for its kind
 	RowsUsed   []int // those of them whose path it has
+
+	UnlistedKinds []string // the kind of each custom resource that is in no table, and shows no placement
 }
 
 // Add puts other's after r's.
@@ -163,9 +171,10 @@ func (r *Result) Add(other Result) {
 	r.Directives = append(r.Directives, other.Directives...)
 	r.RowsMet, r.RowsUsed = append(r.RowsMet, other.RowsMet...), append(r.RowsUsed, other.RowsUsed...)
 	r.Objects.Add(other.Objects)
+	r.UnlistedKinds = append(r.UnlistedKinds, other.UnlistedKinds...)
 }
 
 // IsEmpty reports whether nothing was learned, as of most objects.
 func (r *Result) IsEmpty() bool {
-	return len(r.Moves)+len(r.Gaps)+len(r.Directives)+len(r.RowsMet) == 0 && r.Objects.IsEmpty()
+	return len(r.Moves)+len(r.Gaps)+len(r.Directives)+len(r.RowsMet)+len(r.UnlistedKinds) == 0 && r.Objects.IsEmpty()
 }

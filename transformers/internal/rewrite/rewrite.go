@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/internal/inventory"
 	"placement.fn/set-placement/transformers/internal/plan"
 	"placement.fn/set-placement/transformers/internal/workload"
@@ -39,11 +40,14 @@ type specimen struct {
 
 func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) {
 	object, err := workload.ReadObject(node)
-	switch {
-	case err == nil && object.Builds() && in == nil:
-		return node, Result{Gaps: []*Gap{s.built(object)}}, nil
-	case err != nil || object.IsLocal():
+	if err != nil {
 		return node, Result{}, err
+	}
+	if k, isOne := object.Kustomization(); isOne && k.HidesWorkloads() && in == nil {
+		return node, Result{Gaps: []*Gap{s.built(object, k)}}, nil
+	}
+	if object.IsLocal() {
+		return node, Result{}, nil
 	}
 	o := specimen{Object: object, brief: s.Plan.Brief(object, "", false)}
 	o.subject = Subject{Source: s.source(object), Holder: in}.accepting(o.brief)
@@ -61,10 +65,10 @@ func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) 
 }
 
 // built returns the gap for a kustomization, which may have neither kind nor name.
-func (s *Stage) built(o workload.Object) *Gap {
+func (s *Stage) built(o workload.Object, k kustomization.Kustomization) *Gap {
 	source := s.source(o)
 	source.Kind, source.Namespace = cmp.Or(o.Kind, "Kustomization"), o.Namespace
-	return &Gap{Subject: Subject{Source: source, Accept: s.Plan.Brief(o, "", false).Accept}, Why: Built, Places: o.PatchesPlacement()}
+	return &Gap{Subject: Subject{Source: source, Accept: s.Plan.Brief(o, "", false).Accept}, Why: Built, Places: slices.ContainsFunc(k.InlinePatches(), workload.NamesPlacement)}
 }
 
 func (s *Stage) source(o workload.Object) Source {
@@ -81,7 +85,8 @@ func (s Subject) accepting(brief plan.Brief) Subject {
 }
 
 func (o specimen) gap(kind GapKind) *Gap {
-	return &Gap{Subject: o.subject, Why: kind, Skipped: o.brief.Skip}
+	places := kind == Fragment && workload.SetsPlacement(workload.Text(o.Node))
+	return &Gap{Subject: o.subject, Why: kind, Skipped: o.brief.Skip, Places: places}
 }
 
 // quieting returns those of the brief's directives that can act on an object which is not itself a workload.
@@ -124,6 +129,9 @@ func (s *Stage) visit(o specimen) (*yaml.Node, Result, error) {
 	if err != nil && s.Plan.Real != nil { // without a cluster, no answer depends on it
 		return nil, Result{}, err
 	}
+	if result.IsEmpty() && !o.brief.Skip && s.Plan.Kinds.IsUnlisted(o.Object) {
+		result.UnlistedKinds = []string{o.Kind}
+	}
 	if o.subject.Holder == nil {
 		result.Gaps = append(result.Gaps, s.surveyManifests(o, manifests)...)
 		return root, result, nil
@@ -163,9 +171,11 @@ func (s *Stage) hasPods(o workload.Object) bool {
 func (s *Stage) find(o specimen, record *workload.Record) (workload.Search, error) {
 	found, err := s.Plan.Kinds.Find(o.Object, s.Plan.Operators)
 	if err != nil || s.Plan.Mode != plan.Restore {
+		record.Match(found.Workloads)
 		return found, err
 	}
 	err = found.Extend(record.Shapes(o.Object))
+	record.Match(found.Workloads)
 	for i, w := range found.Workloads {
 		found.Workloads[i] = record.AsRecorded(w)
 	}

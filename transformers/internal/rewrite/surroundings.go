@@ -1,11 +1,12 @@
 package rewrite
 
 import (
-	"path"
+	"path/filepath"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/internal/cluster"
 	"placement.fn/set-placement/transformers/internal/inventory"
 	"placement.fn/set-placement/transformers/internal/tree"
@@ -21,13 +22,14 @@ type Surroundings struct {
 
 // SurroundingKinds returns the kinds that Beside has a use for. A kustomization may have none.
 func (s *Stage) SurroundingKinds() []string {
-	return append(s.Plan.Kinds.OwnerKinds(), "RuntimeClass", "Kustomization", "Component", "")
+	return slices.Concat(s.Plan.Kinds.OwnerKinds(), kustomization.TransformerKinds(), []string{"RuntimeClass", "Kustomization", "Component", ""})
 }
 
 // Beside returns the stage for a bundle that has these objects in it. One that cannot be read is met again, and refused,
 // when it is rewritten.
 func (s Stage) Beside(nodes []*yaml.Node) *Stage {
 	var around Surroundings
+	texts := map[string]string{} // of the files that a host has noted on the objects
 	for _, node := range nodes {
 		o, err := workload.ReadObject(node)
 		if err != nil {
@@ -39,10 +41,13 @@ func (s Stage) Beside(nodes []*yaml.Node) *Stage {
 		if slices.Contains(s.Plan.Kinds.OwnerKinds(), o.Kind) {
 			around.owners = append(around.owners, o)
 		}
-		if file, _ := o.HostsFile(); file != "" && (o.Kind == "" || o.Group == "kustomize.config.k8s.io") {
-			for _, name := range o.PatchFiles() {
-				around.patches = append(around.patches, path.Join(path.Dir(file), name))
-			}
+		if file, _ := o.HostsFile(); file != "" {
+			texts[filepath.Clean(file)] += "---\n" + workload.Text(node)
+		}
+	}
+	for file := range texts {
+		if kustomization.IsFile(file) {
+			around.patches = append(around.patches, kustomization.PatchFiles(filepath.Dir(file), func(path string) string { return texts[path] })...)
 		}
 	}
 	s.Surroundings = around
@@ -50,7 +55,7 @@ func (s Stage) Beside(nodes []*yaml.Node) *Stage {
 }
 
 func (s Surroundings) isPatch(file string) bool {
-	return file != "" && slices.Contains(s.patches, path.Clean(file))
+	return file != "" && slices.Contains(s.patches, filepath.Clean(file))
 }
 
 // runtimeSelector returns that of a RuntimeClass: the bundle's, or else the cluster's.

@@ -45,8 +45,10 @@ func (s *Stage) workloads(o specimen, workloads []workload.Workload, record *wor
 		result.Directives = append(result.Directives, matched...)
 	}
 	if s.Plan.Mode == plan.Restore && !o.brief.Skip {
-		for _, path := range record.ForgetOthers(workloads) {
-			result.Gaps = append(result.Gaps, d.partGap(Vanished, "", path))
+		for _, orphan := range record.Orphans() {
+			gap := d.gap(Vanished)
+			gap.Recorded = orphan
+			result.Gaps = append(result.Gaps, gap)
 		}
 	}
 	root, err := record.Write(d.root)
@@ -110,7 +112,7 @@ func (d *draft) place(w workload.Workload) (*Move, []int, error) {
 	brief := d.Plan.Brief(d.specimen.Object, class, w.Daemon)
 	m := &Move{
 		Subject: d.subject.accepting(brief), Path: w.At.String(), Class: class, Skipped: brief.Skip, Opaque: w.Leave != "" && w.IsMissing(),
-		Current: p.effective.Current.Placement, From: p.effective.Current.Placement, Fields: w.FieldsAt(),
+		Current: p.effective.Current.Placement, From: p.effective.Current.Placement, Fields: w.FieldsAt(), NodeRules: w.NodeRulesAt(),
 	}
 	m.Part = w.Name
 	if _, known := d.ownerOf(d.specimen.Object, w); w.Owner.Kind != "" && w.IsMissing() && !known {
@@ -131,16 +133,36 @@ func (d *draft) place(w workload.Workload) (*Move, []int, error) {
 			return nil, nil, err
 		}
 	}
+	conflict := d.recordConflict(p)
+	if conflict != nil {
+		m.LeftBecause = conflict
+		m.From = m.Current
+		p.own.Final, p.effective.Final = p.own.Current, p.effective.Current
+	}
 	d.placed[m.Path] = workload.Placed{Own: p.own, Effective: p.effective}
 	m.Current = w.WithOperatorsRule(m.Current)
 	m.From = w.WithOperatorsRule(m.From)
 	m.To = w.WithOperatorsRule(p.effective.Final.Placement)
 	m.Changes = !m.To.Equal(m.From)
-	if brief.Skip || d.Plan.Mode == plan.Extend && !m.Changes {
+	if brief.Skip || conflict != nil || d.Plan.Mode == plan.Extend && !m.Changes {
 		return m, brief.Matched, nil
+	}
+	if d.IsLive() {
+		m.Removed = p.own.Current.Removals(p.own.Final)
 	}
 	m.Edited, d.root = p.edited, w.Write(d.root, p.own.Final, p.original)
 	return m, brief.Matched, d.remember(p, n)
+}
+
+// recordConflict returns why the record keeps the part from being given its final placement, or nil.
+func (d *draft) recordConflict(p part) *Hindrance {
+	switch {
+	case d.Plan.Mode == plan.Restore && p.edited && !d.brief.Skip:
+		return &Hindrance{EditedSince: new(d.record.Entry(p.Workload))}
+	case d.record.IsAmbiguous(p.Workload) && len(p.own.Final.Differences(p.own.Current)) > 0:
+		return &Hindrance{Ambiguous: new(d.record.Entry(p.Workload))}
+	}
+	return nil
 }
 
 // describe fills in what later stages need to know of the workload's pods.

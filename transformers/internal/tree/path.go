@@ -105,38 +105,51 @@ func (p Path) Keys() []string {
 	return keys
 }
 
-// String writes the path as in spec.shards[0].pod.
-func (p Path) String() string {
+// Items returns the starts of p that end in a list item.
+func (p Path) Items() []Path {
+	var items []Path
+	for i, s := range p {
+		if s.item >= 0 {
+			items = append(items, slices.Clip(p[:i+1]))
+		}
+	}
+	return items
+}
+
+// Index returns the position of the list item that p ends with.
+func (p Path) Index() int {
+	return p[len(p)-1].item
+}
+
+// Format writes the path with what selector returns for each list item between brackets.
+func (p Path) Format(selector func(item Path) string) string {
 	var text strings.Builder
-	for _, s := range p {
+	for i, s := range p {
 		if s.item < 0 {
 			text.WriteString("." + s.key)
 		} else {
-			text.WriteString("[" + strconv.Itoa(s.item) + "]")
+			text.WriteString("[" + selector(p[:i+1]) + "]")
 		}
 	}
 	return strings.TrimPrefix(text.String(), ".")
 }
 
+// String writes the path as in spec.shards[0].pod.
+func (p Path) String() string {
+	return p.Format(func(item Path) string { return strconv.Itoa(item.Index()) })
+}
+
 // Named is like String, but gives a list item of root by its name, as in spec.shards[name=a].pod, if that tells it from
-// the others. Such a path still holds when the list is reordered.
+// the others.
 func (p Path) Named(root *yaml.Node) string {
-	text := p.String()
-	for i, s := range slices.Backward(p) {
-		if s.item < 0 {
-			continue
+	return p.Format(func(item Path) string {
+		name := Text(item.In(root), "name")
+		isNamesake := func(other *yaml.Node) bool { return other != item.In(root) && Text(other, "name") == name }
+		if name == "" || slices.ContainsFunc(item.Parent().In(root).Content, isNamesake) {
+			return strconv.Itoa(item.Index())
 		}
-		name, namesakes := Text(p[:i+1].In(root), "name"), 0
-		for _, item := range p[:i].In(root).Content {
-			if Text(item, "name") == name {
-				namesakes++
-			}
-		}
-		if name != "" && namesakes == 1 && !strings.ContainsAny(name, "[]") {
-			text = p[:i].String() + "[name=" + name + "]" + text[len(p[:i+1].String()):]
-		}
-	}
-	return text
+		return "name=" + name
+	})
 }
 
 // In returns the node at p in root, or nil.

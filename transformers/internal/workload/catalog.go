@@ -183,3 +183,9 @@ func (p Project) describe(kind string, s Shape) string {
 	}
 	return name(s)
 }
+
+// IsUnlisted reports whether the kind is a custom one that is in no table, so that there is no telling if it makes pods.
+func (c *Catalog) IsUnlisted(o Object) bool {
+	isStandard := slices.ContainsFunc(c.standard, func(s Shape) bool { return s.covers(o) })
+	return o.IsCustom() && !isStandard && len(c.Covering(o)) == 0 && !c.IsOperated(o) && !c.IsBystander(o) && !o.IsRendered()
+}

@@ -112,3 +112,20 @@ func (r Reading) Differences(other Reading) []string {
 		return tree.Equal(tree.Get(r.node, name), tree.Get(other.node, name))
 	})
 }
+
+// Removals returns the paths of the map keys that the reading has, and final lacks.
+func (r Reading) Removals(final Reading) []string {
+	var removed []string
+	var visit func(path tree.Path)
+	visit = func(path tree.Path) {
+		if path.In(final.node) == nil {
+			removed = append(removed, path.String())
+			return
+		}
+		for key := range tree.Entries(path.In(r.node)) {
+			visit(path.Key(key))
+		}
+	}
+	visit(nil)
+	return removed
+}

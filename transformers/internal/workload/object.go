@@ -69,6 +69,30 @@ func (o Object) IsNative() bool {
 	return !strings.Contains(o.Group, ".")
 }
 
+// builtInGroups are the API groups with a dot in their names that every cluster serves.
+var builtInGroups = []string{
+	"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "authentication.k8s.io", "authorization.k8s.io",
+	"certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io",
+	"internal.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "rbac.authorization.k8s.io", "resource.k8s.io",
+	"scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io",
+}
+
+// IsCustom reports whether the kind is one that a CustomResourceDefinition adds.
+func (o Object) IsCustom() bool {
+	return !o.IsNative() && !slices.Contains(builtInGroups, o.Group)
+}
+
+// IsLive reports whether the object was read from a cluster.
+func (o Object) IsLive() bool {
+	return tree.Text(o.Node, "metadata", "uid") != ""
+}
+
+// IsHelmTest reports whether only `helm test` creates the object.
+func (o Object) IsHelmTest() bool {
+	hooks := split(o.Annotation("helm.sh/hook"), ",")
+	return len(hooks) > 0 && !slices.ContainsFunc(hooks, func(hook string) bool { return !strings.HasPrefix(hook, "test") })
+}
+
 // IsSealed reports whether SOPS has encrypted the object, so that any edit would break its MAC.
 func (o Object) IsSealed() bool {
 	return tree.Get(o.Node, "sops", "mac") != nil

@@ -23,11 +23,11 @@ type Original struct {
 }
 
 // Original returns the author's placement of w. That is current if there is no record of w, or if it was edited since.
+// To put the recorded placement back by hand is no edit.
 func (r *Record) Original(w Workload, current Reading) (original Original, edited bool) {
-	i := r.index(w)
-	if i >= 0 && current.hasFingerprint(r.PodSpecs[i].Written) {
-		e := r.PodSpecs[i]
-		original = Original{Reading: e.reading, before: e.Before, parents: e.Parents, looks: e.Looks}
+	e := r.entryOf(w)
+	if e != nil && current.hasFingerprint(e.Written) {
+		original = Original{Reading: e.reading, before: e.Before, parents: withItemsOf(e.Parents, e.Path, w.At.String()), looks: e.Looks}
 		if e.Parents == nil && len(e.reading.node.Content) == 0 && w.hasOnlyPlacement(current) {
 			original.parents = w.usualParents()
 		}
@@ -40,7 +40,7 @@ func (r *Record) Original(w Workload, current Reading) (original Original, edite
 			original.before[s.at] = following(tree.Keys(path.Parent().In(w.object.Node)), path.Last())
 		}
 	}
-	return original, i >= 0
+	return original, e != nil && !current.Equal(e.reading.Placement)
 }
 
 // usualParents are what an entry with none stands for: a standard row that creates its path has done so.
@@ -48,7 +48,7 @@ func (w Workload) usualParents() map[string]string {
 	if !w.Standard || !w.Create {
 		return nil
 	}
-	return map[string]string{w.recordPath(): absent}
+	return map[string]string{w.At.String(): absent}
 }
 
 func (w Workload) hasOnlyPlacement(current Reading) bool {
@@ -57,7 +57,7 @@ func (w Workload) hasOnlyPlacement(current Reading) bool {
 
 func (w Workload) wasMissing(parents map[string]string) bool {
 	for length := range len(w.At) {
-		if was, recorded := parents[w.At[:length+1].Named(w.object.Node)]; recorded && was != emptyMap {
+		if was, recorded := parents[w.At[:length+1].String()]; recorded && was != emptyMap {
 			return true
 		}
 	}
@@ -89,21 +89,23 @@ func (r *Record) Remember(w Workload, original Original, current Reading, root *
 	if err != nil {
 		return err
 	}
-	e := entry{
-		Path: w.recordPath(), Placement: text, Before: original.before, Written: fingerprint(written, tree.Canonical),
+	e := &entry{
+		at: w.At, Path: w.recordedPath(), Placement: text, Before: original.before, Written: fingerprint(written, tree.Canonical),
 		Fields: w.Fields, Looks: lostLooks(original.looks, original.node, current.node, written),
 	}
 	if len(original.parents) > 0 && !maps.Equal(original.parents, w.usualParents()) {
-		e.Parents = original.parents
+		e.Parents = withItemsOf(original.parents, w.At.String(), e.Path)
 	}
 	if strings.Contains(w.Path, "*") {
 		e.Row = w.Path
 	}
-	switch i := r.index(w); {
-	case i < 0:
-		r.PodSpecs, r.changed = append(r.PodSpecs, e), true
-	case original.node != r.PodSpecs[i].reading.node || !tree.Equal(written, current.node) || !maps.Equal(e.Looks, r.PodSpecs[i].Looks):
-		r.PodSpecs[i], r.changed = e, true
+	switch old := r.entryOf(w); {
+	case old == nil:
+		r.PodSpecs = append(r.PodSpecs, e)
+		r.changed = true
+	case original.node != old.reading.node || !tree.Equal(written, current.node) || !maps.Equal(e.Looks, old.Looks):
+		*old = *e
+		r.changed = true
 	}
 	return nil
 }

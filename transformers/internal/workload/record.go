@@ -18,16 +18,17 @@ import (
 // and every version of it must be read for ever.
 const RecordKey = "placement.fn/original"
 
-// A record has the lowest version that serves. Version 2 has entries whose fields are not where a pod spec has them.
+// A record has the lowest version that serves.
 const (
-	plainVersion  = 1
-	shapedVersion = 2
+	plainVersion    = 1
+	shapedVersion   = 2 // an entry's fields are not where a pod spec has them
+	identityVersion = 3 // an entry's path finds a list item by another key than name
 )
 
 // A Record is the annotation's value.
 type Record struct {
-	Version  int     `json:"version"`
-	PodSpecs []entry `json:"podSpecs"`
+	Version  int      `json:"version"`
+	PodSpecs []*entry `json:"podSpecs"`
 	// EmptyAnnotations is how the author wrote annotations, if it was there and held none: "{}", or the text of a null.
 	EmptyAnnotations *string `json:"emptyAnnotations,omitempty"`
 
@@ -44,7 +45,9 @@ type entry struct {
 	Parents   map[string]string `json:"parents,omitempty"`
 	Looks     map[string]look   `json:"looks,omitempty"`
 
-	reading Reading
+	reading   Reading
+	at        tree.Path // of its workload, once Match has found that
+	ambiguous bool      // it could as well be for another item of a list
 }
 
 // ReadRecord returns the object's record, which is empty if there is none.
@@ -63,29 +66,30 @@ func ReadRecord(o Object) (*Record, error) {
 func (r *Record) parse(text string) error {
 	damaged := errors.New("is damaged; restore it, or remove it to make the present placement the original")
 	err := json.Unmarshal([]byte(text), r)
-	if r.Version > shapedVersion {
+	if r.Version > identityVersion {
 		return fmt.Errorf("has version %d; use a newer set-placement", r.Version)
 	}
 	if err != nil || r.Version < plainVersion {
 		return damaged
 	}
-	for i, e := range r.PodSpecs {
+	for _, e := range r.PodSpecs {
+		if e == nil {
+			return damaged
+		}
 		node, err := tree.FromJSON(e.Placement)
 		if err != nil || !tree.IsMap(node) || e.Path == "" || !e.isSound() {
 			return damaged
 		}
 		dress(node, e.Looks)
-		if r.PodSpecs[i].reading, err = readAt(node, nil, FieldPaths{}.slots()); err != nil {
+		if e.reading, err = readAt(node, nil, FieldPaths{}.slots()); err != nil {
 			return damaged
 		}
 	}
 	return nil
 }
 
-var listItem = regexp.MustCompile(`\[[^]]*\]`)
-
 // isSound reports whether what is to be written back as it stands is a comment, or a null.
-func (e entry) isSound() bool {
+func (e *entry) isSound() bool {
 	for _, l := range e.Looks {
 		if !comments.MatchString(l.Above) || !comments.MatchString(l.Below) || !comments.MatchString(l.After) || strings.Contains(l.After, "\n") {
 			return false
@@ -105,54 +109,80 @@ var comments = regexp.MustCompile(`^[ \t\n]*(#[^\r\n]*[ \t\n]*)*$`)
 func (r *Record) Shapes(o Object) []Shape {
 	var shapes []Shape
 	for _, e := range r.PodSpecs {
-		shapes = append(shapes, Shape{Group: o.Group, Kind: o.Kind, Path: cmp.Or(e.Row, listItem.ReplaceAllString(e.Path, ""))})
+		shapes = append(shapes, Shape{Group: o.Group, Kind: o.Kind, Path: cmp.Or(e.Row, e.keys())})
 	}
 	return shapes
 }
 
 // AsRecorded returns w with its fields where they were when it was recorded.
 func (r *Record) AsRecorded(w Workload) Workload {
-	if i := r.index(w); i >= 0 {
-		w.Fields = r.PodSpecs[i].Fields
+	if e := r.entryOf(w); e != nil {
+		w.Fields = e.Fields
 	}
 	return w
 }
 
-// recordPath is what the record knows the workload by.
-func (w Workload) recordPath() string {
-	return w.At.Named(w.object.Node)
-}
-
-func (r *Record) index(w Workload) int {
-	if len(r.PodSpecs) == 0 {
-		return -1
+// entryOf returns nil if the record does not speak of w.
+func (r *Record) entryOf(w Workload) *entry {
+	for _, e := range r.PodSpecs {
+		if e.at != nil && slices.Equal(e.at, w.At) {
+			return e
+		}
 	}
-	path := w.recordPath()
-	return slices.IndexFunc(r.PodSpecs, func(e entry) bool { return e.Path == path })
+	return nil
 }
 
 // Has reports whether the record speaks of w.
 func (r *Record) Has(w Workload) bool {
-	return r.index(w) >= 0
+	return r.entryOf(w) != nil
 }
 
 // Forget removes w from the record.
 func (r *Record) Forget(w Workload) {
-	if i := r.index(w); i >= 0 {
-		r.PodSpecs, r.changed = slices.Delete(r.PodSpecs, i, i+1), true
+	if i := slices.Index(r.PodSpecs, r.entryOf(w)); i >= 0 {
+		r.PodSpecs = slices.Delete(r.PodSpecs, i, i+1)
+		r.changed = true
 	}
 }
 
-// ForgetOthers removes the entries that are for none of the workloads, and returns their paths.
-func (r *Record) ForgetOthers(workloads []Workload) (gone []string) {
-	r.PodSpecs = slices.DeleteFunc(r.PodSpecs, func(e entry) bool {
-		isOther := !slices.ContainsFunc(workloads, func(w Workload) bool { return w.recordPath() == e.Path })
-		if isOther {
-			gone, r.changed = append(gone, e.Path), true
+// A Recorded is an entry of the record, for a message about it.
+type Recorded struct {
+	Path      string
+	Placement string // the author's, as JSON
+	Identity  string // the path that would identify the workload which it is taken to be for
+}
+
+// Entry returns the one for w, which must be in the record.
+func (r *Record) Entry(w Workload) Recorded {
+	e := r.entryOf(w)
+	return Recorded{Path: e.Path, Placement: string(e.Placement), Identity: w.recordedPath()}
+}
+
+// IsAmbiguous reports whether the entry for w could as well be for another item of a list.
+func (r *Record) IsAmbiguous(w Workload) bool {
+	e := r.entryOf(w)
+	return e != nil && e.ambiguous
+}
+
+// Orphans returns the entries that are for no workload.
+func (r *Record) Orphans() []Recorded {
+	var orphans []Recorded
+	for _, e := range r.PodSpecs {
+		if e.at == nil {
+			orphans = append(orphans, Recorded{Path: e.Path, Placement: string(e.Placement)})
 		}
-		return isOther
-	})
-	return gone
+	}
+	return orphans
+}
+
+func (r *Record) lowestVersion() int {
+	switch {
+	case slices.ContainsFunc(r.PodSpecs, (*entry).needsIdentities):
+		return identityVersion
+	case slices.ContainsFunc(r.PodSpecs, func(e *entry) bool { return e.Row != "" || e.Fields != FieldPaths{} }):
+		return shapedVersion
+	}
+	return plainVersion
 }
 
 // Write returns the object root with the record as its annotation, or with none if the record is empty.
@@ -185,10 +215,7 @@ func (r *Record) Write(root *yaml.Node) (*yaml.Node, error) {
 	case annotations != nil && tree.IsNull(annotations):
 		r.EmptyAnnotations = new(annotations.Value)
 	}
-	r.Version = plainVersion
-	if slices.ContainsFunc(r.PodSpecs, func(e entry) bool { return e.Row != "" || e.Fields != FieldPaths{} }) {
-		r.Version = shapedVersion
-	}
+	r.Version = r.lowestVersion()
 	text, err := json.Marshal(r)
 	if err != nil {
 		return nil, err

@@ -46,6 +46,23 @@ func (w Workload) FieldsAt() []tree.Path {
 	return paths
 }
 
+// NodeRulesAt returns where the workload's nodeSelector and required node affinity are, or would be.
+func (w Workload) NodeRulesAt() []tree.Path {
+	const required = "requiredDuringSchedulingIgnoredDuringExecution"
+	var paths []tree.Path
+	for _, s := range w.Fields.writable() {
+		switch path := w.At.Join(s.at); s.name {
+		case "nodeSelector":
+			paths = append(paths, path)
+		case "affinity":
+			paths = append(paths, path.Key("nodeAffinity").Key(required))
+		case "affinity.nodeAffinity":
+			paths = append(paths, path.Key(required))
+		}
+	}
+	return paths
+}
+
 // fieldNodes returns the placement fields that the object has below path.
 func (w Workload) fieldNodes(path tree.Path) []*yaml.Node {
 	var nodes []*yaml.Node

@@ -77,7 +77,7 @@ const (
 	emptyMap = "{}"
 )
 
-// parents returns, by their names in the record, the topmost parents of the workload's fields that the author left
+// parents returns, by their paths, the topmost parents of the workload's fields that the author left
 // missing or null.
 func (w Workload) parents() map[string]string {
 	root, parents := w.object.Node, map[string]string{}
@@ -85,11 +85,11 @@ func (w Workload) parents() map[string]string {
 		existing := path.Parent().Existing(root)
 		switch top := path[:len(existing)+1]; {
 		case len(top) < len(path) && top.In(root) == nil:
-			parents[top.Named(root)] = absent
+			parents[top.String()] = absent
 		case len(top) < len(path):
-			parents[top.Named(root)] = top.In(root).Value
+			parents[top.String()] = top.In(root).Value
 		case w.Create && len(existing.In(root).Content) == 0:
-			parents[existing.Named(root)] = emptyMap
+			parents[existing.String()] = emptyMap
 		}
 	}
 	return parents
@@ -102,7 +102,7 @@ func (w Workload) prune(root *yaml.Node, parents map[string]string) *yaml.Node {
 	}
 	for _, path := range w.FieldsAt() {
 		for length := 1; length < len(path); length++ {
-			if was, recorded := parents[path[:length].Named(w.object.Node)]; recorded {
+			if was, recorded := parents[path[:length].String()]; recorded {
 				root = pruneUpTo(root, path.Parent(), length, was)
 			}
 		}

@@ -5,4 +5,5 @@ poolSelector: node-role.kubernetes.io/control-plane
 poolTaints:
 - node-role.kubernetes.io/control-plane:NoSchedule
 - node-role.kubernetes.io/etcd:NoExecute
-samples: [k3s, rke2-rancher]
+- CriticalAddonsOnly:NoExecute
+samples: [k3s, rke2-rancher, rke2-tainted]

@@ -1,0 +1,5 @@
+- name: control-plane
+  count: 3
+  labels: {node-role.kubernetes.io/control-plane: "true", node-role.kubernetes.io/etcd: "true"}
+  taints: ["CriticalAddonsOnly=true:NoExecute"]
+- {name: worker, count: 2}
