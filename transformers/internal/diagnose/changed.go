@@ -19,9 +19,6 @@ func changed(p patient) []Problem {
 	if len(p.Replaced) > 0 {
 		cause += " The operator replaces its own " + enumerate(p.Replaced) + ", which no manifest shows, with what is given here."
 	}
-	if p.Disowned != "" {
-		cause += " That replaces the whole " + p.Disowned + ", which is not in the input: place the two in one run."
-	}
 	return about(p.Subject, Changed, Info, cause, "")
 }
 
