@@ -15,9 +15,15 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/tests/internal/example"
+	"placement.fn/set-placement/tests/internal/generate"
 	"placement.fn/set-placement/tests/internal/manifest"
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 func code(texts ...string) string {
@@ -29,7 +35,7 @@ func code(texts ...string) string {
 
 func TestProfilesPageIsCurrent(t *testing.T) {
 	var page, samples strings.Builder
-	page.WriteString("# Profiles\n\n<!-- `make generate` writes this page from transformers/internal/profile. -->\n\n" +
+	page.WriteString("# Profiles\n\n<!-- `make generate` writes this page from transformers/profile. -->\n\n" +
 		"A profile is defaults for the [settings](settings.md), and the sample clusters that it must work on. Its output is right\n" +
 		"on all its samples at once. A stance that is not shown is `keep`. `set-placement profiles NAME` prints the same data.\n\n" +
 		"The samples follow each distribution's source or manual. The tests run them as Node objects under a real scheduler.\n")
@@ -122,7 +128,7 @@ func TestEverySettingAndFindingIsDocumented(t *testing.T) {
 	for page, names := range map[string][]string{
 		"settings.md": append(keysOf[transformers.Settings](), keysOf[transformers.Rule]()...),
 		"kinds.md":    keysOf[transformers.PodSpec](),
-		"findings.md": transformers.Choices("accept"),
+		"findings.md": choices("accept"),
 	} {
 		for _, name := range names {
 			if !strings.Contains(readFile(t, "../docs/"+page), code(name)) {
@@ -188,7 +194,7 @@ func TestSchemaFollowsTheTypes(t *testing.T) {
 			reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Slice: "array", reflect.Map: "object", reflect.Struct: "object",
 			reflect.Pointer: "object",
 		}[goType.Kind()]
-		switch choices := transformers.Choices(name); {
+		switch choices := choices(name); {
 		case want == "string" && (choices != nil || s.Enum != nil):
 			if !slices.Equal(s.Enum, choices) {
 				t.Errorf("%s: the schema has %q, and the code %q", name, s.Enum, choices)
@@ -234,4 +240,23 @@ func TestSchemaAndProgramTakeTheSameConfigs(t *testing.T) {
 			t.Errorf("the program says %q of\n%s", r.stderr, config)
 		}
 	}
+}
+
+// choices returns the values that a key of the settings takes, or nil if it is not one of a few.
+func choices(key string) []string {
+	switch {
+	case key == "profile":
+		return profile.Names()
+	case key == "spread":
+		return []string{plan.SpreadKeep, plan.SpreadSoften}
+	case key == "accept":
+		return generate.Texts(diagnose.Codes())
+	case key == "classes":
+		return generate.Texts(placement.Classes())
+	case key == "controller":
+		return generate.Texts(cluster.Controllers())
+	case key == "place" || slices.Contains(placement.Classes(), placement.Class(key)):
+		return generate.Texts(placement.Stances())
+	}
+	return nil
 }

@@ -10,16 +10,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"placement.fn/set-placement/transformers/internal/placement"
-	"placement.fn/set-placement/transformers/internal/plan"
-	"placement.fn/set-placement/transformers/internal/profile"
-	"placement.fn/set-placement/transformers/internal/workload"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/profile"
+	"placement.fn/set-placement/transformers/workload"
 )
 
-// compile returns the plan for the settings, or an error that joins one *field.Error for each mistake in them.
-func compile(settings Settings) (*plan.Plan, error) {
+// Compile returns the plan that the stages below this package carry out, or an error that joins one *field.Error for
+// each mistake in the settings.
+func (s Settings) Compile() (*plan.Plan, error) {
 	var v validator
-	p := v.plan(settings)
+	p := v.plan(s)
 	return p, errors.Join(v.errors...)
 }
 
@@ -28,10 +30,10 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 	if settings.Profile == "" {
 		v.add(field.Required(field.NewPath("profile"), "choose one of "+strings.Join(profile.Names(), ", ")))
 	} else if !known {
-		v.choice(field.NewPath("profile"), "profile", settings.Profile)
+		checkChoice(v, field.NewPath("profile"), settings.Profile, profile.Names())
 	}
-	v.choice(field.NewPath("spread"), "spread", settings.Spread)
-	v.choices(field.NewPath("accept"), "accept", settings.Accept)
+	checkChoice(v, field.NewPath("spread"), settings.Spread, []string{plan.SpreadKeep, plan.SpreadSoften})
+	checkChoices(v, field.NewPath("accept"), settings.Accept, diagnose.Codes())
 	if settings.Namespace != "" {
 		v.valid(field.NewPath("namespace"), settings.Namespace, content.IsDNS1123Label)
 	}
@@ -47,7 +49,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 	mistakes := len(v.errors)
 	site := v.site(base, settings, p)
 	p.Pool = site.Pool()
-	p.Soften = settings.Spread == spreadSoften || settings.Spread == "" && site.Soften
+	p.Soften = settings.Spread == plan.SpreadSoften || settings.Spread == "" && site.Soften
 	poolless := known && len(v.errors) == mistakes && !p.Pool.Exists() && p.Mode != plan.Restore
 	p.Stances = v.stances(settings, site, p.Mode, poolless)
 	p.Directives = v.directives(base, settings, &site, p, poolless)
@@ -60,7 +62,7 @@ func (v *validator) stances(settings Settings, site plan.Site, mode plan.Mode, p
 	given, stances := settings.stances(), map[placement.Class]placement.Stance{}
 	for _, class := range slices.Sorted(maps.Keys(given)) {
 		path := field.NewPath(string(class))
-		v.choice(path, string(class), given[class])
+		checkChoice(v, path, given[class], placement.Stances())
 		if mode == plan.Respell {
 			stances[class] = cmp.Or(placement.Stance(given[class]), site.Stances[class], placement.Keep)
 			v.needsPool(path, stances[class], poolless)

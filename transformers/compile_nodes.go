@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/inventory"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/inventory"
 )
 
 // realClusterName is what check calls it.
@@ -24,11 +24,7 @@ func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 		}
 		return nil
 	}
-	items := make([]inventory.Item, len(settings.Cluster))
-	for i, object := range settings.Cluster {
-		items[i] = object.item
-	}
-	c, err := inventory.Assemble(items)
+	c, err := inventory.Assemble(settings.Cluster)
 	switch {
 	case err != nil:
 		v.add(field.Forbidden(field.NewPath("nodes"), err.Error()))

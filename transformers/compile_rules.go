@@ -9,9 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"placement.fn/set-placement/transformers/internal/placement"
-	"placement.fn/set-placement/transformers/internal/plan"
-	"placement.fn/set-placement/transformers/internal/profile"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 // directives returns the profile's rules and then the user's. The site's samples gain the pools that they name.
@@ -50,15 +52,15 @@ func (v *validator) directive(path *field.Path, rule Rule, site *plan.Site, p *p
 		Place: placement.Stance(rule.Place), Tolerate: v.taints(path.Child("tolerate"), rule.Tolerate),
 		Narrow: rule.Narrow, Accept: rule.Accept, Skip: rule.Skip,
 	}
-	v.choice(path.Child("place"), "place", rule.Place)
-	v.choices(path.Child("accept"), "accept", rule.Accept)
-	v.choices(path.Child("classes"), "classes", rule.Classes)
+	checkChoice(v, path.Child("place"), rule.Place, placement.Stances())
+	checkChoices(v, path.Child("accept"), rule.Accept, diagnose.Codes())
+	checkChoices(v, path.Child("classes"), rule.Classes, placement.Classes())
 	for _, class := range rule.Classes {
 		d.Classes = append(d.Classes, placement.Class(class))
 	}
 	d.Target, d.Relabeling, d.Pool = v.target(path.Child("target"), rule.Target), v.relabeling(path, rule, p.Mode), v.sidePool(path, rule, site, p)
 	var err error
-	d.Select, err = placement.ParseSelector(rule.NodeSelector)
+	d.Select, err = labelexpr.Parse(rule.NodeSelector)
 	v.check(path.Child("nodeSelector"), rule.NodeSelector, err)
 	return d
 }

@@ -7,10 +7,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
-	"placement.fn/set-placement/transformers/internal/plan"
-	"placement.fn/set-placement/transformers/internal/profile"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 const noSuchNode = "it matches no node; compare with `kubectl get nodes --show-labels`"
@@ -42,7 +43,7 @@ func (v *validator) site(base profile.Profile, settings Settings, p *plan.Plan) 
 
 func (v *validator) profileSite(p profile.Profile) plan.Site {
 	path := field.NewPath("profile")
-	site := plan.Site{Selector: v.poolSelector(path, p.PoolSelector), Taints: v.taints(path, p.PoolTaints), Stances: p.Stances, Soften: p.Spread == spreadSoften}
+	site := plan.Site{Selector: v.poolSelector(path, p.PoolSelector), Taints: v.taints(path, p.PoolTaints), Stances: p.Stances, Soften: p.Spread == plan.SpreadSoften}
 	valued := map[string]bool{}
 	for i, groups := range p.Clusters() {
 		var nodes []Node
@@ -77,7 +78,7 @@ func (v *validator) autoSite(selector *placement.Expression, actual *cluster.Clu
 	}
 	switch shared, found := placement.ControlPlaneSelector(actual.Labels()); {
 	case selector != nil && !actual.Has(*selector):
-		v.add(field.Invalid(path, placement.Format(*selector), noSuchNode))
+		v.add(field.Invalid(path, labelexpr.Format(*selector), noSuchNode))
 	case selector != nil:
 	case found:
 		selector = &shared

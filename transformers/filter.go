@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/transformers/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A Filter is a kio.Filter that places workloads. It reads no embedded manifests.
@@ -27,11 +27,11 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	}
 	objects := make([]*yaml.Node, len(nodes))
 	for i, node := range nodes {
-		if objects[i], err = tree.Resolved(cmp.Or(node.YNode(), tree.Map())); err != nil {
+		if objects[i], err = yamltree.Resolved(cmp.Or(node.YNode(), yamltree.Map())); err != nil {
 			return nil, err
 		}
 	}
-	t = t.Beside(func([]string) []*yaml.Node { return unlisted(objects) })
+	t.stage = t.stage.Beside(unlisted(objects))
 
 	placed, outcomes := slices.Clone(nodes), []Outcome{}
 	for i, object := range objects {
@@ -40,7 +40,7 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return nil, err
 		}
 		if changed != object {
-			placed[i] = yaml.NewRNode(tree.Unambiguous(changed))
+			placed[i] = yaml.NewRNode(yamltree.Unambiguous(changed))
 		}
 	}
 	if err := f.report(t.Findings(outcomes)); err != nil {
@@ -51,10 +51,10 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 
 // itemsOf returns those of a List, which kio unwraps only when it is alone, or nil.
 func itemsOf(object *yaml.Node) []*yaml.Node {
-	if !strings.HasSuffix(tree.Text(object, "kind"), "List") {
+	if !strings.HasSuffix(yamltree.Text(object, "kind"), "List") {
 		return nil
 	}
-	return tree.Items(tree.Get(object, "items"))
+	return yamltree.Items(yamltree.Get(object, "items"))
 }
 
 // unlisted returns the objects, and all that are in the Lists among them.
@@ -78,7 +78,7 @@ func placeAll(t *Transformer, object *yaml.Node, outcomes *[]Outcome) (*yaml.Nod
 		if err != nil {
 			return nil, err
 		}
-		object = tree.Path{}.Key("items").Item(i).Set(object, placed)
+		object = yamltree.Path{}.Key("items").Item(i).Set(object, placed)
 	}
 	return object, nil
 }

@@ -1,11 +1,6 @@
 package transformers
 
-import (
-	"slices"
-
-	"placement.fn/set-placement/transformers/internal/diagnose"
-	"placement.fn/set-placement/transformers/internal/rewrite"
-)
+import "placement.fn/set-placement/transformers/diagnose"
 
 // A Severity is the weight of a finding, in the words of the KRM function specification.
 type Severity string
@@ -29,11 +24,6 @@ type Finding struct {
 	Line int    `json:"line,omitempty"`
 }
 
-// WillNotSchedule reports whether the finding is of pods that stay Pending, and the user has not accepted it.
-func (f Finding) WillNotSchedule() bool {
-	return f.Severity != Info && slices.Contains([]diagnose.Code{diagnose.NoNode, diagnose.TooFewNodes, diagnose.Crowded}, diagnose.Code(f.Code))
-}
-
 // A Resource identifies an object.
 type Resource struct {
 	APIVersion string `json:"apiVersion"`
@@ -46,31 +36,5 @@ type Resource struct {
 
 // String returns Kind/namespace/name, or Kind/name.
 func (r Resource) String() string {
-	return rewrite.Source{Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}.String()
-}
-
-func resourceOf(s rewrite.Source) Resource {
-	return Resource{s.APIVersion, s.Kind, s.Namespace, s.Name, s.File, s.Index}
-}
-
-func findingsOf(problems []diagnose.Problem) []Finding {
-	var findings []Finding
-	for _, p := range problems {
-		f := Finding{Code: string(p.Code), Severity: Severity(p.Level), Message: p.Message()}
-		if p.File != "" {
-			f.File, f.Line = p.File, 1
-		}
-		if len(p.Subjects) == 1 {
-			f.Resource = new(resourceOf(p.Subjects[0].Outermost()))
-		}
-		if len(p.Subjects) > 0 {
-			first := p.Subjects[0]
-			f.File = first.Outermost().File
-			if first.Input != "" {
-				f.File, f.Line = first.Input, first.Outermost().Line
-			}
-		}
-		findings = append(findings, f)
-	}
-	return findings
+	return diagnose.Resource(r).String()
 }

@@ -1,18 +1,11 @@
 package transformers
 
 import (
-	"fmt"
-
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/diagnose"
-	"placement.fn/set-placement/transformers/internal/inventory"
-	"placement.fn/set-placement/transformers/internal/placement"
-	"placement.fn/set-placement/transformers/internal/profile"
-	"placement.fn/set-placement/transformers/internal/workload"
+	"placement.fn/set-placement/transformers/inventory"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // Settings are the user's choices, as docs/settings.md describes them. What is left empty takes the profile's default.
@@ -41,8 +34,8 @@ type Settings struct {
 	PodSpecs []PodSpec `json:"podSpecs"`
 	Nodes    []Node    `json:"nodes"`
 
-	// Cluster is the real one as kubectl prints it, in place of Nodes.
-	Cluster []LiveObject `json:"-"`
+	// Cluster is the real one in place of Nodes: what inventory.Read returns for each object that kubectl prints.
+	Cluster []inventory.Item `json:"-"`
 }
 
 // A Rule changes the settings for the workloads that it targets.
@@ -82,58 +75,6 @@ type Node struct {
 
 	Allocatable map[string]string `json:"allocatable"`
 	Scales      bool              `json:"scales"`
-}
-
-// A LiveObject is what counts of an object in a cluster: its names, labels, taints and figures.
-type LiveObject struct {
-	item inventory.Item
-}
-
-// ReadLiveObject reads a Node, Pod, PersistentVolume, PersistentVolumeClaim, RuntimeClass, LimitRange, Namespace or
-// Karpenter NodePool, which must hold no aliases or merge keys. Any other kind counts for nothing.
-func ReadLiveObject(object *yaml.Node) (LiveObject, error) {
-	o, err := workload.ReadObject(object)
-	if err != nil {
-		return LiveObject{}, err
-	}
-	item, err := inventory.Read(o, resid.DefaultNamespace)
-	if err != nil {
-		return LiveObject{}, fmt.Errorf("%w (%s/%s)", err, o.Kind, o.Name)
-	}
-	return LiveObject{item}, nil
-}
-
-const (
-	spreadKeep   = "keep"
-	spreadSoften = "soften"
-)
-
-// Choices returns the values that a setting takes, or nil if it is not one of a few.
-func Choices(setting string) []string {
-	switch setting {
-	case "profile":
-		return profile.Names()
-	case "spread":
-		return []string{spreadKeep, spreadSoften}
-	case "accept":
-		return texts(diagnose.Codes())
-	case "classes":
-		return texts(placement.Classes())
-	case "controller":
-		return texts(cluster.Controllers())
-	}
-	if _, isClass := (Settings{}).stances()[placement.Class(setting)]; !isClass && setting != "place" {
-		return nil
-	}
-	return texts(placement.Stances())
-}
-
-func texts[T ~string](values []T) []string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = string(value)
-	}
-	return list
 }
 
 func (s Settings) stances() map[placement.Class]string {

@@ -5,7 +5,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // A validator parses settings and collects every mistake in them.
@@ -20,18 +21,16 @@ func (v *validator) add(err *field.Error) {
 	}
 }
 
-func (v *validator) choice(path *field.Path, setting, value string) {
-	if value == "" {
-		return
-	}
-	if choices := Choices(setting); !slices.Contains(choices, value) {
+// checkChoice notes a value that is given, and is not one of the choices.
+func checkChoice[T ~string](v *validator, path *field.Path, value string, choices []T) {
+	if value != "" && !slices.Contains(choices, T(value)) {
 		v.add(field.NotSupported(path, value, choices))
 	}
 }
 
-func (v *validator) choices(path *field.Path, setting string, list []string) {
-	for i, value := range list {
-		v.choice(path.Index(i), setting, value)
+func checkChoices[T ~string](v *validator, path *field.Path, values []string, choices []T) {
+	for i, value := range values {
+		checkChoice(v, path.Index(i), value, choices)
 	}
 }
 
@@ -71,11 +70,11 @@ func (v *validator) poolSelector(path *field.Path, text string) *placement.Expre
 		return nil
 	}
 	const forms = "want one requirement: key, key=value or key in (a,b)"
-	list, err := placement.ParseSelector(text)
+	list, err := labelexpr.Parse(text)
 	switch {
 	case err != nil:
 		v.add(field.Invalid(path, text, forms+": "+err.Error()))
-	case len(list) != 1 || !placement.IsLabelRequest(list[0]):
+	case len(list) != 1 || !labelexpr.IsLabelRequest(list[0]):
 		v.add(field.Invalid(path, text, forms))
 	default:
 		return &list[0]

@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"placement.fn/set-placement/transformers"
+	policies "placement.fn/set-placement/transformers/policy"
 )
 
 // An object is a *corev1.Pod or an *appsv1.DaemonSet.
@@ -75,7 +76,11 @@ type policy struct {
 // compile allows the policy no more of CEL than the oldest supported API server does, which is what 1.33 had.
 func compile(t rapid.TB, settings transformers.Settings) policy {
 	t.Helper()
-	text, _, err := transformers.Policy(settings, transformers.PolicyOptions{AllNamespaces: true})
+	p, err := settings.Compile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := policies.Write(p, policies.Options{Profile: settings.Profile, APIVersion: "v1", AllNamespaces: true})
 	must(t, err)
 	first, _, _ := strings.Cut(text, "\n---\n")
 	var p admissionv1.MutatingAdmissionPolicy

@@ -13,6 +13,8 @@ import (
 
 	"placement.fn/set-placement/tests/internal/generate"
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 const (
@@ -53,8 +55,8 @@ func drawNodes(t *rapid.T) []corev1.Node {
 
 // drawSettings returns some that may be wrong, such as a stance that needs a pool where there is none.
 func drawSettings(t *rapid.T) transformers.Settings {
-	profiles := slices.DeleteFunc(transformers.Choices("profile"), func(name string) bool { return name == "original" })
-	stances := transformers.Choices("place")
+	profiles := slices.DeleteFunc(profile.Names(), func(name string) bool { return name == "original" })
+	stances := generate.Texts(placement.Stances())
 	s := transformers.Settings{Profile: generate.OneOf(t, profiles...)}
 	if s.Profile == "auto" {
 		s.Nodes = []transformers.Node{
@@ -101,7 +103,7 @@ func drawRule(t *rapid.T) transformers.Rule {
 			types.Selector{ResId: resid.ResId{Namespace: "apps|web"}}, types.Selector{LabelSelector: "tier in (a,b)"},
 			types.Selector{LabelSelector: "tier!=a,!canary"}, types.Selector{LabelSelector: "rank>3"}, types.Selector{AnnotationSelector: "team"}),
 		Classes:    sometimes(t, nil, []string{"others", "pinned"}, []string{"pinnedDaemons", "agents", "workerOnly"}),
-		Place:      sometimes(t, transformers.Choices("place")...),
+		Place:      sometimes(t, generate.Texts(placement.Stances())...),
 		Tolerate:   sometimes(t, []string{"gpu=true"}, []string{generate.ControlPlane + ":NoSchedule"}),
 		DropLabels: sometimes(t, []string{"cores"}, []string{"dedicated", generate.Master, corev1.LabelHostname}),
 		RenameLabels: sometimes(t,

@@ -6,7 +6,8 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"sigs.k8s.io/yaml"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/tests/internal/generate"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 func TestSARIFFollowsTheSchemaAndDescribesEveryCode(t *testing.T) {
@@ -25,7 +26,7 @@ func TestSARIFFollowsTheSchemaAndDescribesEveryCode(t *testing.T) {
 	for _, rule := range log.Runs[0].Tool.Driver.Rules {
 		described[*rule.ID] = *rule.ShortDescription.Text != ""
 	}
-	for _, code := range transformers.Choices("accept") {
+	for _, code := range generate.Texts(diagnose.Codes()) {
 		if !described[code] {
 			t.Errorf("no rule describes %s", code)
 		}

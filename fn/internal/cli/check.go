@@ -12,7 +12,8 @@ import (
 
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 type check struct {
@@ -51,19 +52,19 @@ func (c *check) run(paths []string) error {
 		return err
 	}
 	run := report.Run{
-		Review: j.review, Tables: tables, Verbose: c.verbose, Version: c.cmd.Root().Version,
+		Report: j.review, Tables: tables, Verbose: c.verbose, Version: c.cmd.Root().Version,
 		Home: repository.Name(cmp.Or(c.config, j.files[0].Path)), Terminal: terminal(c.cmd.OutOrStdout()),
 	}
 	if err := report.Formats()[c.output].Write(c.cmd.OutOrStdout(), run); err != nil {
 		return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
 	}
-	if slices.ContainsFunc(j.review.Findings, transformers.Finding.WillNotSchedule) {
+	if slices.ContainsFunc(j.review.Findings, diagnose.Finding.WillNotSchedule) {
 		return statusFindings
 	}
 	return j.conclude(nil)
 }
 
-func (c *check) judge(paths []string) (*job, []transformers.Table, error) {
+func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 	if report.Formats()[c.output] == nil {
 		return nil, nil, fmt.Errorf("--output: want table, json, sarif or github, found %q", c.output)
 	}
@@ -77,14 +78,15 @@ func (c *check) judge(paths []string) (*job, []transformers.Table, error) {
 		}
 		j.loader.Settings.Profile = "none"
 	}
-	t, err := j.transformer()
-	if err != nil {
+	if err := j.prepare(); err != nil {
 		return nil, nil, err
 	}
-	if err := j.place(t.Place); err != nil {
+	if err := j.place(); err != nil {
 		return nil, nil, err
 	}
-	j.review = t.ReviewForCheck(j.inputs)
+	b := bundle.New(j.inputs...)
+	b.OnlyChecked = true
+	j.review = diagnose.Review(j.stage.Plan, b)
 	tables := j.review.Tables()
 	if len(tables) == 0 {
 		return nil, nil, errors.New("there is no cluster to check against: give --nodes, or a --profile that has sample clusters")

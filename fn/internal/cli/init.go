@@ -30,11 +30,11 @@ nodes gets a commented rule.`,
 			loader.Settings.Profile = "auto"
 		}
 		o.loadSettings(&loader)
-		transformer, err := loader.Transformer()
+		p, err := loader.Plan()
 		if err != nil {
 			return err
 		}
-		return write(cmd.OutOrStdout(), []byte(loader.Write(transformer)))
+		return write(cmd.OutOrStdout(), []byte(loader.Write(p)))
 	}
 	return cmd
 }

@@ -11,7 +11,9 @@ import (
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // A job is one run over some manifests.
@@ -21,13 +23,11 @@ type job struct {
 	host   host
 	loader config.Loader
 
+	stage  *rewrite.Stage
 	edited []stream.Parts // by file; nil for one that was not placed
-	inputs []transformers.Input
-	review transformers.Review
+	inputs []bundle.Input
+	review diagnose.Report
 }
-
-// A placer is what a command does to each object.
-type placer func(*yaml.Node) (*yaml.Node, transformers.Outcome, error)
 
 // load reads the manifests, and the settings from all their sources.
 func (o *options) load(paths []string) (*job, error) {
@@ -52,28 +52,43 @@ func (o *options) load(paths []string) (*job, error) {
 	return j, nil
 }
 
-// transformer returns the one for the job's settings and bundle.
-func (j *job) transformer() (*transformers.Transformer, error) {
-	t, err := j.loader.Transformer()
+// prepare makes the stage for the job's settings and bundle.
+func (j *job) prepare() error {
+	p, err := j.loader.Plan()
 	if !slices.ContainsFunc(j.files, func(f *repository.File) bool { return f.Stream == nil || !f.IsEmpty() }) {
 		err = errors.Join(err, fmt.Errorf("%s: the input is empty", repository.Name(j.files[0].Path)))
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return t.Beside(func(kinds []string) (found []*yaml.Node) {
-		for _, f := range j.files {
-			if f.Kind == "" {
-				found = append(found, f.Find(kinds)...)
-			}
+	stage := rewrite.Stage{Plan: p, Edit: editEmbedded}
+	var surroundings []*yaml.Node
+	for _, f := range j.files {
+		if f.Kind == "" {
+			surroundings = append(surroundings, f.Find(stage.SurroundingKinds())...)
 		}
-		return found
-	}), nil
+	}
+	j.stage = stage.Beside(surroundings)
+	return nil
+}
+
+func editEmbedded(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node, rewrite.Result, error)) ([]byte, []rewrite.Result, error) {
+	edited, results, err := stream.Rewrite(stream.Cut(text, firstLine), visit)
+	return edited.Bytes(), results, err
 }
 
 // place works out what each file becomes. It changes nothing.
-func (j *job) place(place placer) error {
-	j.edited, j.inputs = make([]stream.Parts, len(j.files)), make([]transformers.Input, len(j.files))
+func (j *job) place() error {
+	j.edited = make([]stream.Parts, len(j.files))
+	return j.eachManifest(func(i int, f *repository.File) (err error) {
+		j.edited[i], j.inputs[i].Results, err = stream.Rewrite(f.Stream, j.stage.Object)
+		return err
+	})
+}
+
+// eachManifest makes an input of each file, and has read fill in those of the plain manifests.
+func (j *job) eachManifest(read func(i int, f *repository.File) error) error {
+	j.inputs = make([]bundle.Input, len(j.files))
 	var errs []error
 	for i, f := range j.files {
 		j.inputs[i].PassedOver = f.Kind
@@ -83,8 +98,8 @@ func (j *job) place(place placer) error {
 		var err error
 		switch {
 		case f.Kind == "":
-			j.edited[i], j.inputs[i].Outcomes, err = stream.Rewrite(f.Stream, place)
-		case f.Kind == transformers.ForeignFile && f.Stream != nil:
+			err = read(i, f)
+		case f.Kind == bundle.Foreign && f.Stream != nil:
 			err = f.Validate()
 		}
 		if err != nil {
@@ -98,19 +113,19 @@ func (j *job) place(place placer) error {
 // one, or if the user has named it and only its place or its keys speak against it.
 func (j *job) takeAsManifests() {
 	for _, f := range j.files {
-		isNamed := f.Root == "" && (f.Kind == transformers.HelmTemplate || f.Kind == transformers.ForeignFile)
-		if isNamed || f.Kind == transformers.SealedFile {
+		isNamed := f.Root == "" && (f.Kind == bundle.Templates || f.Kind == bundle.Foreign)
+		if isNamed || f.Kind == bundle.Sealed {
 			f.Kind = ""
 		}
 	}
 }
 
 // lookIntoPatches learns which of them are for workloads. A patch need not be a valid object, so an error is no matter.
-func (j *job) lookIntoPatches(place placer) {
+func (j *job) lookIntoPatches() {
 	for i, f := range j.files {
-		if f.Kind == transformers.KustomizePatch {
+		if f.Kind == bundle.Patches {
 			j.inputs[i].Text = f.Text()
-			_, j.inputs[i].Outcomes, _ = stream.Rewrite(f.Stream, place)
+			_, j.inputs[i].Results, _ = stream.Rewrite(f.Stream, j.stage.Object)
 		}
 	}
 }
@@ -118,11 +133,11 @@ func (j *job) lookIntoPatches(place placer) {
 // conclude takes an error for the job's only findings, and returns the status that the job ends with, if it fails.
 func (j *job) conclude(err error) error {
 	if err != nil {
-		j.review = transformers.Review{Findings: report.Errors(err), Entries: report.Errors(err)}
+		j.review = diagnose.Report{Findings: report.Errors(err), Entries: report.Errors(err)}
 		return statusBadInput
 	}
-	fails := func(f transformers.Finding) bool {
-		return f.Severity == transformers.Error || f.Severity == transformers.Warning && j.loader.Settings.Strict
+	fails := func(f diagnose.Finding) bool {
+		return f.Severity == diagnose.Error || f.Severity == diagnose.Warning && j.loader.Settings.Strict
 	}
 	if slices.ContainsFunc(j.review.Findings, fails) {
 		return statusFindings

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/transformers"
 )
 
 func kindsCommand() *cobra.Command {
@@ -22,7 +22,7 @@ it reads their schemas and prints a podSpecs block for you to review.`,
   kubectl get crd widgets.example.com -o yaml | set-placement kinds - >> placement.yaml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
-				return write(cmd.OutOrStdout(), transformers.DescribeKinds())
+				return write(cmd.OutOrStdout(), report.DescribeKinds())
 			}
 			rows, err := proposeRows(cmd, paths)
 			if err != nil {
@@ -49,5 +49,5 @@ func proposeRows(cmd *cobra.Command, paths []string) ([]byte, error) {
 		}
 		objects = append(objects, found...)
 	}
-	return transformers.ProposePodSpecs(objects)
+	return report.ProposePodSpecs(objects)
 }

@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // options are the flags that the commands which take settings share.
@@ -33,7 +33,7 @@ func addSettingFlags(cmd *cobra.Command) *options {
 	cmd.Flags().StringArrayVar(&o.nodes, "nodes", nil,
 		"the real cluster: a `FILE` from kubectl get nodes,pods,pv,pvc,runtimeclasses -A -o json, or any part of that; - is stdin; repeatable")
 	for flag, setting := range o.settings.Names() {
-		complete(cmd, flag, func() []string { return transformers.Choices(setting) })
+		complete(cmd, flag, func() []string { return config.Choices(setting) })
 	}
 	return o
 }
@@ -137,11 +137,11 @@ func (o *options) dumps() []string {
 }
 
 // tell writes findings to stderr, whose failure there is no way to tell of.
-func (o *options) tell(findings []transformers.Finding) {
+func (o *options) tell(findings []diagnose.Finding) {
 	_, _ = o.cmd.ErrOrStderr().Write(report.Text(report.Shown(findings, o.verbose)))
 }
 
-func (o *options) writeReport(findings []transformers.Finding) error {
+func (o *options) writeReport(findings []diagnose.Finding) error {
 	if o.report == "" {
 		return nil
 	}

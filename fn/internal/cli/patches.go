@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,10 @@ import (
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 type patches struct {
@@ -21,6 +26,8 @@ type patches struct {
 	// The file of --into, and its objects.
 	home    *repository.File
 	objects []*yaml.Node
+
+	removals []diagnose.Problem // they are info, and yet always shown
 }
 
 func patchesCommand() *cobra.Command {
@@ -66,7 +73,7 @@ func (p *patches) run(paths []string) error {
 	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.home}, edits); err != nil || p.verbose || p.diff {
 		return err
 	}
-	_, _ = p.cmd.ErrOrStderr().Write(report.Text(j.review.Notices))
+	_, _ = p.cmd.ErrOrStderr().Write(report.Text(diagnose.FindingsOf(p.removals)))
 	return nil
 }
 
@@ -80,21 +87,65 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 		return j, nil, err
 	}
 	j.takeAsManifests()
-	t, err := j.transformer()
+	if err := j.prepare(); err != nil {
+		return j, nil, err
+	}
+	carrier, err := p.carrier(j.stage.Plan)
 	if err != nil {
 		return j, nil, err
 	}
-	patcher, err := t.Patcher(p.into, p.objects, func(dir string) (has, found bool) { return repository.HasKustomization(p.into, dir) })
+	changes, err := j.changes(carrier)
 	if err != nil {
 		return j, nil, err
 	}
-	if err := j.place(patcher.Place); err != nil {
-		return j, nil, err
+	j.lookIntoPatches()
+	b := bundle.New(j.inputs...)
+	if p.into != "" && len(b.Moves) == 0 {
+		return j, nil, fmt.Errorf("%s: the input has no workload that can be placed, so its patches stay as they are. "+
+			"Check the command that renders the input, and for an operator's resources set operators", p.into)
 	}
-	j.lookIntoPatches(t.Place)
-	carrier, review, err := patcher.Write(j.inputs)
-	j.review = review
-	return j, carrier, err
+	written, err := carrier.Write(changes)
+	if err != nil {
+		return j, nil, fmt.Errorf("%s: %w", cmp.Or(p.into, "patches"), err)
+	}
+	p.removals = diagnose.Removals(p.into, written.Removed)
+	j.review = diagnose.Review(j.stage.Plan, b, append(diagnose.Snags(written.Snags), p.removals...)...)
+	return j, written.Object, nil
+}
+
+// carrier returns the object of --into, or else a new Component.
+func (p *patches) carrier(settings *plan.Plan) (*patch.Carrier, error) {
+	if settings.Embedded {
+		return nil, errors.New("a patch cannot reach into the text of an embedded manifest; turn embedded off, or rewrite the manifests")
+	}
+	if p.into == "" {
+		return patch.Component(), nil
+	}
+	carrier, err := patch.CarrierIn(p.into, p.objects, func(dir string) (has, found bool) { return repository.HasKustomization(p.into, dir) })
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.into, err)
+	}
+	return carrier, nil
+}
+
+// changes returns what becomes of each object of the manifests.
+func (j *job) changes(carrier *patch.Carrier) ([]*patch.Change, error) {
+	var all []*patch.Change
+	err := j.eachManifest(func(i int, f *repository.File) error {
+		_, changes, err := stream.Rewrite(f.Stream, func(object *yaml.Node) (*yaml.Node, *patch.Change, error) {
+			change, err := carrier.Change(j.stage, object)
+			return object, change, err
+		})
+		for _, change := range changes {
+			if change != nil {
+				change.Subject.Input = j.inputs[i].File
+				j.inputs[i].Results = append(j.inputs[i].Results, change.Result)
+				all = append(all, change)
+			}
+		}
+		return err
+	})
+	return all, err
 }
 
 func (p *patches) readHome() error {

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/policy"
 )
 
 func policyCommand() *cobra.Command {
@@ -25,7 +27,7 @@ A policy's name follows from its scope, so one with other settings replaces it.`
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
 		Args: cobra.NoArgs,
 	}
-	var scope transformers.PolicyOptions
+	var scope policy.Options
 	cmd.Flags().StringArrayVar(&scope.Namespaces, "namespace", nil, "place the pods of the namespace `NAME`; repeatable")
 	cmd.Flags().BoolVar(&scope.AllNamespaces, "all-namespaces", false, "place the pods of every namespace but kube-system, unless --namespace names it")
 	cmd.Flags().StringVar(&scope.APIVersion, "api-version", "v1", "the `VERSION` of the policy's API: v1 from Kubernetes 1.36, or v1beta1 for 1.34 and 1.35")
@@ -37,13 +39,13 @@ A policy's name follows from its scope, so one with other settings replaces it.`
 	return cmd
 }
 
-func (o *options) printPolicy(scope transformers.PolicyOptions) error {
+func (o *options) printPolicy(scope policy.Options) error {
 	if err := cmp.Or(o.guardStdin(), o.guardInputs(nil)); err != nil {
 		return err
 	}
 	j := &job{options: o}
 	o.loadSettings(&j.loader)
-	text, findings, err := j.loader.Policy(scope)
+	text, findings, err := composePolicy(&j.loader, scope)
 	j.review.Findings = findings
 	failure := j.conclude(err)
 	o.tell(j.review.Findings)
@@ -51,6 +53,24 @@ func (o *options) printPolicy(scope transformers.PolicyOptions) error {
 		return err
 	}
 	return write(o.cmd.OutOrStdout(), []byte("# Made by: "+commandLine(o.cmd)+"\n"+text))
+}
+
+// composePolicy returns its YAML, and the findings that hold for all the pods that it will place.
+func composePolicy(loader *config.Loader, options policy.Options) (string, []diagnose.Finding, error) {
+	p, err := loader.PolicyPlan(options)
+	if err != nil {
+		return "", nil, err
+	}
+	options.Profile = loader.Settings.Profile
+	text, err := policy.Write(p, options)
+	if err != nil {
+		return "", nil, err
+	}
+	moves, err := policy.Trials(p)
+	if err != nil {
+		return "", nil, err
+	}
+	return text, diagnose.ReviewPolicy(p, moves), nil
 }
 
 // commandLine returns the command with the flags that it was given, on one line.

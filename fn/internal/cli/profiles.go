@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 func profilesCommand() *cobra.Command {
@@ -14,19 +14,19 @@ func profilesCommand() *cobra.Command {
 		Short: "List the profiles, or show one with its sample clusters",
 		Args:  cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return transformers.Choices("profile"), cobra.ShellCompDirectiveNoFileComp
+			return profile.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if len(names) == 1 {
-				_, details, err := transformers.DescribeProfile(names[0])
+				_, details, err := profile.Describe(names[0])
 				if err != nil {
 					return err
 				}
 				return write(cmd.OutOrStdout(), details)
 			}
 			var list []byte
-			for _, name := range transformers.Choices("profile") {
-				summary, _, err := transformers.DescribeProfile(name)
+			for _, name := range profile.Names() {
+				summary, _, err := profile.Describe(name)
 				if err != nil {
 					return err
 				}

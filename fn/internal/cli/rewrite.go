@@ -11,10 +11,11 @@ import (
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
-type rewrite struct {
+type rewriteRun struct {
 	*options
 	delivery
 }
@@ -45,14 +46,14 @@ settings or input.`,
   kpt fn eval --exec set-placement -- profile=k0s`,
 		Args: cobra.ArbitraryArgs,
 	}
-	r := &rewrite{options: addRunFlags(cmd)}
+	r := &rewriteRun{options: addRunFlags(cmd)}
 	cmd.Flags().BoolVar(&r.write, "in-place", false, "write the files that change, instead of printing")
 	r.addFlags(cmd, "the manifests")
 	r.runOnManifests(r.run)
 	return cmd
 }
 
-func (r *rewrite) run(paths []string) error {
+func (r *rewriteRun) run(paths []string) error {
 	j, err := r.place(paths)
 	failure := j.conclude(err)
 	answersHost := j.host.sentList() && r.prints()
@@ -84,11 +85,11 @@ func (r *rewrite) run(paths []string) error {
 }
 
 // prints reports whether the manifests go to stdout.
-func (r *rewrite) prints() bool {
+func (r *rewriteRun) prints() bool {
 	return !r.write && !r.diff
 }
 
-func (r *rewrite) place(paths []string) (*job, error) {
+func (r *rewriteRun) place(paths []string) (*job, error) {
 	if err := errors.Join(r.validate(), r.guardTargets(paths)); err != nil {
 		return &job{}, err
 	}
@@ -100,18 +101,17 @@ func (r *rewrite) place(paths []string) (*job, error) {
 		j.loader.Settings.Reversible = r.write || j.host.replacesSource()
 	}
 	j.takeAsManifests()
-	t, err := j.transformer()
-	if err != nil {
+	if err := j.prepare(); err != nil {
 		return j, err
 	}
-	if err := j.place(t.Place); err != nil {
+	if err := j.place(); err != nil {
 		return j, err
 	}
 	if r.prints() && !slices.ContainsFunc(j.texts(), func(text stream.Parts) bool { return slices.ContainsFunc(text, isFilled) }) {
 		return j, errors.New("no input: every file was passed over")
 	}
-	j.lookIntoPatches(t.Place)
-	j.review = t.Review(j.inputs)
+	j.lookIntoPatches()
+	j.review = diagnose.Review(j.stage.Plan, bundle.New(j.inputs...))
 	return j, nil
 }
 
@@ -119,7 +119,7 @@ func isFilled(text []byte) bool {
 	return len(bytes.TrimSpace(text)) > 0
 }
 
-func (r *rewrite) guardTargets(paths []string) error {
+func (r *rewriteRun) guardTargets(paths []string) error {
 	if !r.write {
 		return nil
 	}
@@ -135,7 +135,7 @@ func (r *rewrite) guardTargets(paths []string) error {
 }
 
 // answerHost prints the ResourceList with its results. After a failure, its items are as they came.
-func (r *rewrite) answerHost(j *job, failed bool) error {
+func (r *rewriteRun) answerHost(j *job, failed bool) error {
 	text := stream.Parts{j.files[0].Text()}
 	if !failed {
 		text = j.texts()[0]
@@ -154,7 +154,7 @@ func (j *job) texts() []stream.Parts {
 		switch {
 		case j.edited[i] != nil:
 			texts = append(texts, j.edited[i])
-		case f.Stream != nil && f.Kind != transformers.HelmTemplate:
+		case f.Stream != nil && f.Kind != bundle.Templates:
 			texts = append(texts, stream.Parts{f.Text()})
 		}
 	}

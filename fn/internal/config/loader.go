@@ -6,21 +6,20 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 // A Loader reads settings from one source after another. A later source beats an earlier one, setting by setting.
-// Mistakes are collected, and all come out of Transformer.
+// Mistakes are collected, and all come out of Plan.
 type Loader struct {
 	Settings transformers.Settings
 
-	origins map[string]string // by the path of a setting or of a part of one, where it was given
-	dumps   []string          // where the cluster was read from
-	errors  []error
-	blind   bool // a whole source could not be read, so there is no telling what is missing
+	origins    map[string]string // by the path of a setting or of a part of one, where it was given
+	dumps      []string          // where the cluster was read from
+	errors     []error
+	incomplete bool // a whole source could not be read, so there is no telling what is missing
 }
 
 // Given reports whether any source has set a setting.
@@ -66,44 +65,33 @@ func (l *Loader) note(path, origin string) {
 
 // Fail notes that a source could not be read at all.
 func (l *Loader) Fail(source string, err error) {
-	l.errors, l.blind = append(l.errors, fmt.Errorf("%s: %w", source, err)), true
+	l.errors = append(l.errors, fmt.Errorf("%s: %w", source, err))
+	l.incomplete = true
 }
 
-// Transformer returns one for the settings, or an error that joins every mistake, each with where it was made.
-func (l *Loader) Transformer() (*transformers.Transformer, error) {
-	t, err := transformers.New(l.Settings, rewriteEmbedded)
-	return t, l.mistakes(err)
+// Plan returns the one for the settings, or an error that joins every mistake, each with where it was made.
+func (l *Loader) Plan() (*plan.Plan, error) {
+	return l.compile(nil)
 }
 
-// Policy returns the one for the settings, or an error as Transformer does.
-func (l *Loader) Policy(options transformers.PolicyOptions) (string, []transformers.Finding, error) {
-	text, findings, err := transformers.Policy(l.Settings, options)
-	return text, findings, l.mistakes(err)
-}
-
-// mistakes joins the loader's own with those that err joins, which gain their origins.
-func (l *Loader) mistakes(err error) error {
-	errs := l.errors
+// compile also tells of the mistakes that a command has found in the settings.
+func (l *Loader) compile(mistakes []error) (*plan.Plan, error) {
+	p, err := l.Settings.Compile()
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, err := range joined.Unwrap() {
-			mistake, _ := errors.AsType[*field.Error](err)
-			if l.blind && mistake.Type == field.ErrorTypeRequired {
-				continue
-			}
-			if origin := l.originOf(mistake.Field); origin != "" {
-				err = fmt.Errorf("%s: %w", origin, err)
-			}
-			errs = append(errs, err)
+		mistakes = append(mistakes, joined.Unwrap()...)
+	}
+	errs := l.errors
+	for _, err := range mistakes {
+		mistake, _ := errors.AsType[*field.Error](err)
+		if l.incomplete && mistake.Type == field.ErrorTypeRequired {
+			continue
 		}
-	} else if err != nil {
+		if origin := l.originOf(mistake.Field); origin != "" {
+			err = fmt.Errorf("%s: %w", origin, err)
+		}
 		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
-}
-
-func rewriteEmbedded(text []byte, firstLine int, place func(*yaml.Node) (*yaml.Node, transformers.Outcome, error)) ([]byte, []transformers.Outcome, error) {
-	edited, outcomes, err := stream.Rewrite(stream.Cut(text, firstLine), place)
-	return edited.Bytes(), outcomes, err
+	return p, errors.Join(errs...)
 }
 
 func (l *Loader) originOf(path string) string {

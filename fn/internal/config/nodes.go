@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/inventory"
 )
 
 // unread are keys whose collections make up most of a dump, and have no say in where a pod fits.
@@ -23,17 +23,17 @@ func (l *Loader) Cluster(source string, dump io.Reader) error {
 	}
 	l.dumps = append(l.dumps, source)
 	l.note("nodes", strings.Join(l.dumps, ", "))
-	l.Settings.Nodes, l.Settings.Cluster = nil, append(append([]transformers.LiveObject{}, l.Settings.Cluster...), objects...)
+	l.Settings.Nodes, l.Settings.Cluster = nil, append(append([]inventory.Item{}, l.Settings.Cluster...), objects...)
 	return nil
 }
 
 // readLiveObject knows a list that was cut off by its missing kind, which kubectl prints after the items.
-func readLiveObject(node *yaml.Node) (transformers.LiveObject, error) {
+func readLiveObject(node *yaml.Node) (inventory.Item, error) {
 	switch object := yaml.NewRNode(node); {
 	case object.Field("items") != nil && !strings.HasSuffix(object.GetKind(), "List"):
-		return transformers.LiveObject{}, fmt.Errorf("line %d: the list that starts here is cut off before its kind; save it again", node.Line)
+		return inventory.Item{}, fmt.Errorf("line %d: the list that starts here is cut off before its kind; save it again", node.Line)
 	case object.GetKind() == "":
-		return transformers.LiveObject{}, fmt.Errorf("line %d: what starts here has no kind; want the output of `kubectl get -o json`, or -o yaml", node.Line)
+		return inventory.Item{}, fmt.Errorf("line %d: what starts here has no kind; want the output of `kubectl get -o json`, or -o yaml", node.Line)
 	}
-	return transformers.ReadLiveObject(node)
+	return inventory.Read(node)
 }

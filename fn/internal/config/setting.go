@@ -4,9 +4,14 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/profile"
 )
 
 // A setting is one that can be given in every form. Just one of its pointers is set.
@@ -52,6 +57,29 @@ func splitList(text string) []string {
 		if item = strings.TrimSpace(item); item != "" {
 			list = append(list, item)
 		}
+	}
+	return list
+}
+
+// Choices returns the values that a setting takes, or nil if it is not one of a few.
+func Choices(setting string) []string {
+	switch {
+	case setting == "profile":
+		return profile.Names()
+	case setting == "spread":
+		return []string{plan.SpreadKeep, plan.SpreadSoften}
+	case setting == "accept":
+		return texts(diagnose.Codes())
+	case slices.Contains(placement.Classes(), placement.Class(setting)):
+		return texts(placement.Stances())
+	}
+	return nil
+}
+
+func texts[T ~string](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = string(value)
 	}
 	return list
 }

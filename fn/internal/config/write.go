@@ -8,6 +8,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/document"
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 const header = `# kustomize: list this file under transformers, and build with --enable-alpha-plugins.
@@ -25,8 +26,8 @@ metadata:
         image: localhost/set-placement:dev
 `
 
-// Write returns a commented config with the profile, the settings that were given, and what t knows of the cluster.
-func (l *Loader) Write(t *transformers.Transformer) string {
+// Write returns a commented config with the profile, the settings that were given, and what the plan knows of the cluster.
+func (l *Loader) Write(p *plan.Plan) string {
 	var out strings.Builder
 	out.WriteString(header)
 	for _, s := range settingsOf(&l.Settings) {
@@ -41,8 +42,8 @@ func (l *Loader) Write(t *transformers.Transformer) string {
 		}
 	}
 	out.WriteString("# For more settings, see set-placement --help.\n")
-	writeRules(&out, t.SuggestedRules())
-	writeNodes(&out, t.FoldedNodes())
+	writeRules(&out, suggestedRules(p))
+	writeNodes(&out, foldedNodes(p))
 	return out.String()
 }
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // maxAnnotations is how many errors, and how many warnings, GitHub shows of one step.
@@ -22,7 +22,7 @@ func writeGitHub(out *bufio.Writer, run Run) {
 	}
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	levels := map[transformers.Severity]string{transformers.Error: "error", transformers.Warning: "warning", transformers.Info: "notice"}
+	levels := map[diagnose.Severity]string{diagnose.Error: "error", diagnose.Warning: "warning", diagnose.Info: "notice"}
 	for _, f := range Shown(findings, run.Verbose) {
 		where := ""
 		if f.File != "" {
@@ -34,10 +34,10 @@ func writeGitHub(out *bufio.Writer, run Run) {
 	fmt.Fprintf(out, "::notice title=set-placement::%s\n", message.Replace(printable(summary)))
 }
 
-func areTooMany(findings []transformers.Finding) bool {
-	counts := map[transformers.Severity]int{}
+func areTooMany(findings []diagnose.Finding) bool {
+	counts := map[diagnose.Severity]int{}
 	for _, f := range findings {
 		counts[f.Severity]++
 	}
-	return max(counts[transformers.Error], counts[transformers.Warning]) > maxAnnotations
+	return max(counts[diagnose.Error], counts[diagnose.Warning]) > maxAnnotations
 }

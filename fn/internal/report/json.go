@@ -11,12 +11,12 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 type jsonWorkload struct {
 	Cluster string `json:"cluster"`
-	transformers.Resource
+	diagnose.Resource
 	Path     string   `json:"path"`
 	Part     string   `json:"part,omitempty"`
 	Class    string   `json:"class"`
@@ -37,7 +37,7 @@ func writeJSON(out *bufio.Writer, run Run) {
 }
 
 // jsonWorkloads yields one at a time, because together they may name millions of nodes.
-func jsonWorkloads(tables []transformers.Table) iter.Seq[jsonWorkload] {
+func jsonWorkloads(tables []diagnose.Table) iter.Seq[jsonWorkload] {
 	return func(yield func(jsonWorkload) bool) {
 		for _, table := range tables {
 			for _, row := range table.Rows {

@@ -5,13 +5,13 @@ import (
 	"bufio"
 	"io"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // A Run is what the formats of check have to show.
 type Run struct {
-	transformers.Review
-	Tables  []transformers.Table
+	diagnose.Report
+	Tables  []diagnose.Table
 	Verbose bool
 	Version string
 	Home    string // the file to show a finding at that is about none
@@ -35,10 +35,10 @@ func (f Format) Write(w io.Writer, run Run) error {
 }
 
 // Shown returns the findings without those that only --verbose shows.
-func Shown(findings []transformers.Finding, verbose bool) []transformers.Finding {
-	var shown []transformers.Finding
+func Shown(findings []diagnose.Finding, verbose bool) []diagnose.Finding {
+	var shown []diagnose.Finding
 	for _, f := range findings {
-		if verbose || f.Severity != transformers.Info {
+		if verbose || f.Severity != diagnose.Info {
 			shown = append(shown, f)
 		}
 	}
@@ -46,12 +46,12 @@ func Shown(findings []transformers.Finding, verbose bool) []transformers.Finding
 }
 
 // Errors makes a finding, with no code, of each error that err joins.
-func Errors(err error) []transformers.Finding {
+func Errors(err error) []diagnose.Finding {
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		return []transformers.Finding{{Severity: transformers.Error, Message: err.Error()}}
+		return []diagnose.Finding{{Severity: diagnose.Error, Message: err.Error()}}
 	}
-	var findings []transformers.Finding
+	var findings []diagnose.Finding
 	for _, part := range joined.Unwrap() {
 		findings = append(findings, Errors(part)...)
 	}

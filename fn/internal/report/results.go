@@ -6,12 +6,12 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // Results returns the findings in the form of the KRM function specification. kyaml's type for that lives in a
 // package that would add a quarter to the program's start-up time.
-func Results(findings []transformers.Finding) []*yaml.Node {
+func Results(findings []diagnose.Finding) []*yaml.Node {
 	add := func(n *yaml.Node, key string, value *yaml.Node) {
 		n.Content = append(n.Content, yaml.NewStringRNode(key).YNode(), value)
 	}

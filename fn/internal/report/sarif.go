@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // maxResults is how many GitHub takes in one run. With more it refuses them all.
@@ -79,8 +79,8 @@ func writeSARIF(out *bufio.Writer, run Run) {
 	notes := []sarifNote{{"note", sarifText{run.Summary}}}
 	findings := Shown(run.Findings, run.Verbose)
 	if len(findings) > maxResults {
-		gravest := []transformers.Severity{transformers.Error, transformers.Warning, transformers.Info}
-		slices.SortStableFunc(findings, func(a, b transformers.Finding) int {
+		gravest := []diagnose.Severity{diagnose.Error, diagnose.Warning, diagnose.Info}
+		slices.SortStableFunc(findings, func(a, b diagnose.Finding) int {
 			return slices.Index(gravest, a.Severity) - slices.Index(gravest, b.Severity)
 		})
 		notes = append(notes, sarifNote{"warning", sarifText{fmt.Sprintf("Only the gravest %d of %d findings are given.", maxResults, len(findings))}})
@@ -101,7 +101,7 @@ func writeSARIF(out *bufio.Writer, run Run) {
 	writeValue(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{log}}, "  ")
 }
 
-func (run Run) sarifResult(f transformers.Finding) sarifResult {
+func (run Run) sarifResult(f diagnose.Finding) sarifResult {
 	path, line := run.locate(f)
 	uri := url.URL{Path: path}
 	if filepath.IsAbs(path) {
@@ -109,7 +109,7 @@ func (run Run) sarifResult(f transformers.Finding) sarifResult {
 	}
 	var location sarifLocation
 	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), sarifRegion{line, 1, line, 2}
-	level := map[transformers.Severity]string{transformers.Error: "error", transformers.Warning: "warning", transformers.Info: "note"}[f.Severity]
+	level := map[diagnose.Severity]string{diagnose.Error: "error", diagnose.Warning: "warning", diagnose.Info: "note"}[f.Severity]
 	// In a message, [text](target) would be a link.
 	text := strings.ReplaceAll(printable(f.Message), "](", `\](`)
 	return sarifResult{RuleID: f.Code, sarifNote: sarifNote{level, sarifText{text}}, Locations: []sarifLocation{location}}
@@ -133,7 +133,8 @@ func sarifRules() []sarifRule {
 		"unchecked":       "Something could not be judged.",
 	}
 	var rules []sarifRule
-	for _, code := range transformers.Choices("accept") {
+	for _, known := range diagnose.Codes() {
+		code := string(known)
 		meaning := sarifText{meanings[code]}
 		rules = append(rules, sarifRule{code, meaning, meaning, sarifText{"The message gives the way out. To let it stand, add " + code + " to the setting accept."}})
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // ANSI styles.
@@ -122,9 +122,9 @@ func (s screen) rows(columns []column) {
 	fmt.Fprintln(s.out)
 }
 
-func (s screen) finding(f transformers.Finding) {
+func (s screen) finding(f diagnose.Finding) {
 	head, message, _ := strings.Cut(line(f), ": ")
-	s.paragraph(cell{head + ":", map[transformers.Severity]string{transformers.Error: red, transformers.Warning: yellow, transformers.Info: dim}[f.Severity]}, message)
+	s.paragraph(cell{head + ":", map[diagnose.Severity]string{diagnose.Error: red, diagnose.Warning: yellow, diagnose.Info: dim}[f.Severity]}, message)
 }
 
 // paragraph prints one line or, on a terminal, wraps it between words. A command in backquotes is never broken.

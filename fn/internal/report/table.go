@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 const maxHeading = 32
@@ -36,7 +36,7 @@ func writeTables(out *bufio.Writer, run Run) {
 	s.paragraph(cell{verb, bold}, rest)
 }
 
-func grids(tables []transformers.Table) []*grid {
+func grids(tables []diagnose.Table) []*grid {
 	var all []*grid
 	for _, t := range tables {
 		if len(t.Rows) == 0 {
@@ -52,7 +52,7 @@ func grids(tables []transformers.Table) []*grid {
 	return all
 }
 
-func gridOf(t transformers.Table) *grid {
+func gridOf(t diagnose.Table) *grid {
 	g := &grid{names: column{{}, {"WORKLOAD", bold}}, class: column{{}, {"CLASS", bold}}, fit: column{{}, {"PODS", bold}}}
 	g.gist = slices.Clone(g.fit)
 	if t.Cluster != "nodes" {
@@ -116,11 +116,11 @@ func (g *grid) absorb(other *grid) {
 	}
 }
 
-func figures(v transformers.Verdict) string {
+func figures(v diagnose.Verdict) string {
 	return fmt.Sprintf("%d/%d", v.Fit, v.Replicas)
 }
 
-func gist(v transformers.Verdict) string {
+func gist(v diagnose.Verdict) string {
 	if v.Fit == v.Replicas && v.Fit > 0 {
 		return "all"
 	}
@@ -128,7 +128,7 @@ func gist(v transformers.Verdict) string {
 }
 
 // fitCell says how many of the pods fit, as in 0/3 → 3/3.
-func fitCell(row transformers.Row, format func(transformers.Verdict) string) cell {
+func fitCell(row diagnose.Row, format func(diagnose.Verdict) string) cell {
 	c := cell{format(row.After), green}
 	switch {
 	case row.After.Fit < row.After.Replicas:

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/diagnose"
 )
 
 // Text returns a line for each finding.
-func Text(findings []transformers.Finding) []byte {
+func Text(findings []diagnose.Finding) []byte {
 	var lines []byte
 	for _, f := range findings {
 		lines = append(lines, line(f)+"\n"...)
@@ -26,7 +26,7 @@ func IsText(text []byte) bool {
 }
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".
-func line(f transformers.Finding) string {
+func line(f diagnose.Finding) string {
 	text := strings.TrimSpace(string(f.Severity)+" "+f.Code) + ": " + f.Message
 	if f.Resource != nil && f.Line > 0 {
 		text += fmt.Sprintf(" (%s:%d)", f.File, f.Line)

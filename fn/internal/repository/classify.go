@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/kustomization"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
 )
 
 // classify tells the files that are no plain manifests. A patch or a template is known by the files above it, so it is
@@ -30,9 +30,9 @@ func classify(files []*File) {
 		switch {
 		case f.Kind != "" || f.Path == Stdin:
 		case len(patches) > 0 && patches[resolve(f.Path)]:
-			f.Kind = transformers.KustomizePatch
+			f.Kind = bundle.Patches
 		case f.isTemplate():
-			f.Kind = transformers.HelmTemplate
+			f.Kind = bundle.Templates
 		default:
 			f.Kind = f.kindByKeys()
 		}
@@ -65,7 +65,7 @@ func (f *File) isTemplate() bool {
 }
 
 // kindByKeys leaves a broken file to be refused as a manifest.
-func (f *File) kindByKeys() transformers.FileKind {
+func (f *File) kindByKeys() bundle.Reason {
 	documents, err := f.Keys()
 	isObject := func(keys []string) bool {
 		return slices.Contains(keys, "items") || slices.Contains(keys, "kind") && (slices.Contains(keys, "apiVersion") || slices.Contains(keys, "metadata"))
@@ -75,9 +75,9 @@ func (f *File) kindByKeys() transformers.FileKind {
 	case err != nil || len(documents) == 0 || kustomization.IsFile(f.Path):
 		return ""
 	case !slices.ContainsFunc(documents, isPlain) && bytes.Contains(f.Text(), []byte("ENC[")):
-		return transformers.SealedFile
+		return bundle.Sealed
 	case !slices.ContainsFunc(documents, isObject):
-		return transformers.ForeignFile
+		return bundle.Foreign
 	}
 	return ""
 }

@@ -9,7 +9,7 @@ import (
 	"os"
 
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
 )
 
 // Stdin is the path that stands for it.
@@ -19,8 +19,8 @@ const Stdin = "-"
 type File struct {
 	*stream.Stream // nil if it was not read
 	Path           string
-	Root           string                // the directory that it was found in; empty if it was named itself
-	Kind           transformers.FileKind // empty for plain manifests
+	Root           string        // the directory that it was found in; empty if it was named itself
+	Kind           bundle.Reason // empty for plain manifests
 }
 
 // Name returns what messages call the file at path.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
 )
 
 // List returns what Read does, unread. It drops a file's second name.
@@ -34,12 +34,12 @@ func List(paths, exclude []string) ([]*File, error) {
 		}
 		files = append(files, found...)
 	}
-	if !slices.ContainsFunc(files, func(f *File) bool { return f.Kind != transformers.HiddenFile }) {
+	if !slices.ContainsFunc(files, func(f *File) bool { return f.Kind != bundle.Hidden }) {
 		return nil, fmt.Errorf("no input: found no .yaml, .yml or .json file in %s, hidden ones apart", strings.Join(paths, ", "))
 	}
 	for _, f := range files {
 		if f.Path != Stdin && slices.ContainsFunc(exclude, f.matches) {
-			f.Kind = transformers.ExcludedFile
+			f.Kind = bundle.Excluded
 		}
 	}
 	return withoutSecondNames(files), nil
@@ -74,13 +74,13 @@ func walk(root string) ([]*File, error) {
 		case entry.IsDir() && entry.Name() == ".git" && hidden:
 			return fs.SkipDir
 		case !hidden && entry.Type() == fs.ModeSymlink && leadsToOtherDirectory(f):
-			f.Kind = transformers.LinkedDirectory
+			f.Kind = bundle.Linked
 		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))):
 			return nil
 		case hidden:
-			f.Kind = transformers.HiddenFile
+			f.Kind = bundle.Hidden
 		case isSpecial(f.Path): // to open a pipe is to wait for ever
-			f.Kind = transformers.ForeignFile
+			f.Kind = bundle.Foreign
 		}
 		files = append(files, f)
 		return nil

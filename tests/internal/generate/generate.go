@@ -155,3 +155,12 @@ func node(t *rapid.T) corev1.Node {
 	}
 	return node
 }
+
+// Texts returns values of a string type as plain strings.
+func Texts[T ~string](values []T) []string {
+	var texts []string
+	for _, value := range values {
+		texts = append(texts, string(value))
+	}
+	return texts
+}

@@ -7,8 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // Access says which machines admit a pod by their names, labels and taints.
@@ -142,7 +143,7 @@ func (c credentials) answers() func([]byte, *cluster.Machine) []byte {
 	return func(signature []byte, m *cluster.Machine) []byte {
 		signature = strconv.AppendBool(signature, m.Name == c.nodeName)
 		for _, e := range onLabels {
-			signature = strconv.AppendBool(signature, placement.Matches(m.Labels, e))
+			signature = strconv.AppendBool(signature, labelexpr.Matches(m.Labels, e))
 		}
 		for _, e := range onNames {
 			signature = strconv.AppendBool(signature, isNamed(m, e))

@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/labelexpr"
 )
 
 // beside is a pod's required affinity. A companion is a pod that all its terms select, and it must share each term's
@@ -84,7 +84,7 @@ func (r *beside) take(node, _ int) {
 func (r *beside) obstacle([]int) Obstacle {
 	var keys, labels, leaders []string
 	for _, term := range r.terms {
-		keys, labels = append(keys, term.key), append(labels, placement.Format(term.labels...))
+		keys, labels = append(keys, term.key), append(labels, labelexpr.Format(term.labels...))
 	}
 	for _, leader := range r.applicant.leaders {
 		leaders = append(leaders, leader.Label)

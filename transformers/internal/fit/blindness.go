@@ -6,8 +6,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // Blindness is what was not given, and so is not held against a workload.
@@ -39,7 +40,7 @@ func (s *Scene) noteBlindness(a *applicant) {
 		blind.Volumes = blind.Volumes || slices.ContainsFunc(b.claims, func(name string) bool { return !s.isBound(a.Namespace, name) })
 	}
 	blind.Namespaces = slices.ContainsFunc(slices.Concat(a.Placement.PodAffinity(), a.Placement.AntiAffinity()), s.isBlindTo) ||
-		slices.ContainsFunc(s.unsure, func(t term) bool { return !t.nothing && placement.Matches(labels, t.labels...) })
+		slices.ContainsFunc(s.unsure, func(t term) bool { return !t.nothing && labelexpr.Matches(labels, t.labels...) })
 	blind.Domains = s.hasOpenDomains(a) || s.asksForUnseenPlace(a)
 	blind.Labels = a.Operated && asksForOtherLabels(a.Candidate, labels)
 }
@@ -66,7 +67,7 @@ func (s *Scene) asksForUnseenPlace(a *applicant) bool {
 	isUnseen := func(e placement.Expression) bool {
 		e.Key = cluster.StableLabel(e.Key)
 		return e.Operator == corev1.NodeSelectorOpIn && (e.Key == corev1.LabelTopologyZone || e.Key == corev1.LabelTopologyRegion) &&
-			!slices.ContainsFunc(s.machines, func(m cluster.Machine) bool { return placement.Matches(m.Labels, e) })
+			!slices.ContainsFunc(s.machines, func(m cluster.Machine) bool { return labelexpr.Matches(m.Labels, e) })
 	}
 	isPool := func(i int) bool { return s.machines[i].IsNodePool }
 	return a.access.Nodes == 0 && slices.ContainsFunc(a.access.open, isPool) && slices.ContainsFunc(a.Placement.NodeRules().Alternatives(), func(t corev1.NodeSelectorTerm) bool {

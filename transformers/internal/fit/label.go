@@ -10,8 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // labelGate is the pod's nodeSelector and required node affinity.
@@ -46,7 +47,7 @@ func apiNode(m *cluster.Machine) *corev1.Node {
 
 // asLabel gives a placeholder a stand-in that Kubernetes' matchers accept, and that no node has.
 func asLabel(text string) string {
-	if !placement.IsPlaceholder(text) {
+	if !labelexpr.IsPlaceholder(text) {
 		return text
 	}
 	return fmt.Sprintf("placeholder-%x", crc32.ChecksumIEEE([]byte(text)))
@@ -54,7 +55,7 @@ func asLabel(text string) string {
 
 // isNamed reports whether the machine satisfies one of a term's matchFields.
 func isNamed(m *cluster.Machine, e placement.Expression) bool {
-	return placement.Matches(map[string]string{e.Key: m.Name}, e)
+	return labelexpr.Matches(map[string]string{e.Key: m.Name}, e)
 }
 
 // canOffer reports whether a NodePool can start a node that satisfies one of the terms.
@@ -109,11 +110,11 @@ func mismatch(missed corev1.NodeSelectorTerm) Obstacle {
 	case size(missed) == 0:
 		o = say(ByLabel, "matches", "match", "none of its terms, which are empty or invalid")
 	case len(fields) > 0:
-		o = say(ByLabel, "does", "do", "not have a name that fits its matchFields, "+placement.Format(fields...))
-	case len(labels) == 1 && placement.IsLabelRequest(labels[0]):
-		o = say(ByLabel, "lacks", "lack", "the label "+placement.Format(labels...))
+		o = say(ByLabel, "does", "do", "not have a name that fits its matchFields, "+labelexpr.Format(fields...))
+	case len(labels) == 1 && labelexpr.IsLabelRequest(labels[0]):
+		o = say(ByLabel, "lacks", "lack", "the label "+labelexpr.Format(labels...))
 	default:
-		o = say(ByLabel, "does", "do", "not match "+placement.Format(labels...))
+		o = say(ByLabel, "does", "do", "not match "+labelexpr.Format(labels...))
 	}
 	o.Missing, o.ByField = slices.Concat(labels, fields), len(fields) > 0
 	return o

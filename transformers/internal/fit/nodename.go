@@ -1,7 +1,7 @@
 package fit
 
 import (
-	"placement.fn/set-placement/transformers/internal/cluster"
+	"placement.fn/set-placement/internal/cluster"
 )
 
 // nameGate lets a pod with a nodeName onto that node alone.

@@ -7,8 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // A pod is one as the API server has admitted it, with its selectors ready to be matched.
@@ -112,6 +113,6 @@ func expressions(selector *metav1.LabelSelector) []placement.Expression {
 }
 
 func (t term) selects(p *pod) bool {
-	inNamespace := slices.Contains(t.namespaces, p.namespace) || t.inAny && placement.Matches(p.namespaceLabels, t.namespaced...)
-	return !t.nothing && inNamespace && placement.Matches(p.labels, t.labels...)
+	inNamespace := slices.Contains(t.namespaces, p.namespace) || t.inAny && labelexpr.Matches(p.namespaceLabels, t.namespaced...)
+	return !t.nothing && inNamespace && labelexpr.Matches(p.labels, t.labels...)
 }

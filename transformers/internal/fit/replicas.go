@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
+	"placement.fn/set-placement/internal/cluster"
 )
 
 // A workload's manifest does not always say how many pods it has.

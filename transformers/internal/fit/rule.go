@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // unlimited is the vacancy of a node that a rule doesn't restrict.

@@ -5,7 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
+	"placement.fn/set-placement/internal/cluster"
 )
 
 // settle seats the running pods, but for those that a candidate replaces, which it returns by candidate.

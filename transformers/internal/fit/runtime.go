@@ -1,8 +1,9 @@
 package fit
 
 import (
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // runtimeGate is the nodeSelector that a RuntimeClass adds to a pod.
@@ -13,7 +14,7 @@ func runtimeGate(runtime cluster.Runtime) gate {
 		if len(missing) == 0 {
 			return nil
 		}
-		o := say(ByRuntime, "lacks", "lack", placement.Format(missing...)+", which its RuntimeClass "+runtime.Name+" selects")
+		o := say(ByRuntime, "lacks", "lack", labelexpr.Format(missing...)+", which its RuntimeClass "+runtime.Name+" selects")
 		o.Key, o.Missing = runtime.Name, missing
 		return &o
 	}
@@ -27,8 +28,8 @@ func (s *Scene) runtimeRules(a *applicant, _ *pod, _ *occupancy) []rule {
 		return nil
 	}
 	gate, selector := runtimeGate(runtime), placement.NodeRules{Selector: runtime.NodeSelector}.Alternatives()[0].MatchExpressions
-	o := say(ByRuntime, "lacks", "lack", placement.Format(selector...)+", which its RuntimeClass "+runtime.Name+" selects")
+	o := say(ByRuntime, "lacks", "lack", labelexpr.Format(selector...)+", which its RuntimeClass "+runtime.Name+" selects")
 	o.Key, o.Missing = runtime.Name, selector
-	o.Because = "its RuntimeClass " + runtime.Name + " selects only nodes with " + placement.Format(selector...)
+	o.Because = "its RuntimeClass " + runtime.Name + " selects only nodes with " + labelexpr.Format(selector...)
 	return []rule{&wall{func(node int) bool { return gate(&s.machines[node]) != nil }, o}}
 }

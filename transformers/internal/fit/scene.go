@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
+	"placement.fn/set-placement/internal/cluster"
 )
 
 // A Scene is a cluster at the moment when a bundle is applied to it. It is safe for concurrent use.

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
+	"placement.fn/set-placement/internal/cluster"
 )
 
 // taintGate is the first taint that the pod doesn't tolerate. The kubelet minds only NoExecute.

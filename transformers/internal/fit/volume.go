@@ -9,8 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	"placement.fn/set-placement/transformers/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/placement"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
 )
 
 // volumeRules keep a pod within reach of its bound claims' volumes.
@@ -33,7 +34,7 @@ func (s *Scene) reach(claim string, volume cluster.Volume) rule {
 	affinity := nodeaffinity.NewLazyErrorNodeSelector(&corev1.NodeSelector{NodeSelectorTerms: volume.Terms})
 	var places []string
 	for _, term := range volume.Terms {
-		places = append(places, placement.Format(term.MatchExpressions...))
+		places = append(places, labelexpr.Format(term.MatchExpressions...))
 	}
 	if len(places) == 0 {
 		for _, key := range slices.Sorted(maps.Keys(volume.Zones)) {

@@ -1,0 +1,159 @@
+// Package bundle gathers what was learned of each object, so that later stages can look at the whole.
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/internal/fit"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// A Reason is why a file was passed over, in the words that findings use for such files.
+type Reason string
+
+// The reasons.
+const (
+	Templates Reason = "Helm templates"
+	Patches   Reason = "kustomize patches"
+	Sealed    Reason = "sealed by SOPS"
+	Foreign   Reason = "not Kubernetes"
+	Linked    Reason = "links to directories"
+	Hidden    Reason = "hidden"
+	Excluded  Reason = "excluded"
+)
+
+// A PassedFile is one that was passed over.
+type PassedFile struct {
+	Name          string
+	Reason        Reason
+	SetsPlacement bool // it is a patch that does
+}
+
+// A Bundle is all that is applied together.
+type Bundle struct {
+	rewrite.Result
+	Workloads   []*rewrite.Move // those of the moves that can be judged
+	PassedOver  []PassedFile
+	OnlyChecked bool // the run gives a verdict, and neither manifests nor patches
+}
+
+// An Input is one file of a run, or a stream.
+type Input struct {
+	File       string            // empty for a stream
+	Results    []*rewrite.Result // by object; nil for one of which nothing was learned
+	PassedOver Reason            // empty unless it is no plain manifest. Its results then only tell whether it has pods
+	Text       []byte            // of a kustomize patch
+}
+
+// New returns the bundle that the inputs make together.
+func New(inputs ...Input) *Bundle {
+	b := &Bundle{}
+	for _, input := range inputs {
+		passed := PassedFile{Name: input.File, Reason: input.PassedOver, SetsPlacement: workload.SetsPlacement(string(input.Text))}
+		if input.PassedOver != "" {
+			b.PassedOver = append(b.PassedOver, passed)
+		}
+		for _, result := range input.Results {
+			switch {
+			case result == nil:
+			case input.PassedOver != "":
+				b.addPatch(passed, *result)
+			default:
+				b.add(input.File, *result)
+			}
+		}
+	}
+	b.inherit()
+	return b
+}
+
+// add takes the result for an object, which is from a file or else from "".
+func (b *Bundle) add(file string, r rewrite.Result) {
+	if file != "" {
+		r.Moves, r.Gaps = slices.Clone(r.Moves), slices.Clone(r.Gaps)
+		for i, m := range r.Moves {
+			r.Moves[i] = new(*m)
+			r.Moves[i].Input = file
+		}
+		for i, g := range r.Gaps {
+			r.Gaps[i] = new(*g)
+			r.Gaps[i].Input = file
+		}
+	}
+	b.Result.Add(r)
+	for _, m := range r.Moves {
+		if !m.Opaque {
+			b.Workloads = append(b.Workloads, m)
+		}
+	}
+}
+
+// addPatch takes the result for an object that turned out to be a kustomize patch, and was not written.
+func (b *Bundle) addPatch(file PassedFile, r rewrite.Result) {
+	var gap rewrite.Gap
+	switch {
+	case len(r.Moves) > 0:
+		gap = rewrite.Gap{Subject: r.Moves[0].Subject, Skipped: r.Moves[0].Skipped}
+	case len(r.Gaps) > 0:
+		gap = *r.Gaps[0]
+	default:
+		return
+	}
+	gap.Why, gap.Part = rewrite.Fragment, ""
+	gap.Places = file.SetsPlacement
+	b.add(file.Name, rewrite.Result{Gaps: []*rewrite.Gap{&gap}})
+}
+
+// inherit makes a workload of each gap that takes its placement from an owner, once all the objects are added.
+func (b *Bundle) inherit() {
+	b.Gaps = slices.DeleteFunc(b.Gaps, func(g *rewrite.Gap) bool {
+		if g.Heir == nil {
+			return false
+		}
+		i := slices.IndexFunc(b.Workloads, func(m *rewrite.Move) bool {
+			return m.Kind == g.Owner.Kind && m.Name == g.Owner.Name && strings.HasPrefix(m.Path, g.Path) &&
+				(m.Namespace == g.Namespace || m.Namespace == "" || g.Namespace == "")
+		})
+		if i < 0 {
+			return false
+		}
+		heir, owner := *g.Heir, b.Workloads[i]
+		heir.Subject, heir.Class, heir.Stance, heir.Decision = g.Subject, owner.Class, owner.Stance, owner.Decision
+		heir.Current, heir.From, heir.To, heir.Skipped = owner.Current, owner.From, owner.To, owner.IsLeft()
+		if g.Why == rewrite.Borrowed {
+			heir.Template.Pod, heir.Template.Demand = owner.Template.Pod, owner.Template.Demand
+			heir.Template.Name = g.Name
+		}
+		b.Moves, b.Workloads = append(b.Moves, &heir), append(b.Workloads, &heir)
+		return true
+	})
+}
+
+// Scene returns the one for a cluster, with each of the workloads placed as of returns. A sample's nodes are made up, so
+// no volume is held against them.
+func (b *Bundle) Scene(c *cluster.Cluster, of func(*rewrite.Move) placement.Placement) *fit.Scene {
+	candidates := make([]fit.Candidate, len(b.Workloads))
+	for i, m := range b.Workloads {
+		candidates[i] = fit.Candidate{Template: m.Template, Label: m.String()}
+		candidates[i].Placement = of(m)
+	}
+	objects := b.Objects
+	if c.IsSample {
+		objects.Volumes = nil
+	}
+	return fit.NewScene(c, objects, candidates)
+}
+
+// Before is a workload's placement in the input.
+func Before(m *rewrite.Move) placement.Placement {
+	return m.Current
+}
+
+// After is its placement in the output.
+func After(m *rewrite.Move) placement.Placement {
+	return m.To
+}

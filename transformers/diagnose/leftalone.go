@@ -1,0 +1,139 @@
+package diagnose
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+func leftAlone(p patient) []Problem {
+	h := p.LeftBecause
+	if h == nil || h.EditedSince != nil || h.Ambiguous != nil {
+		return nil
+	}
+	why, remedy := "", "If that is right, add a rule with skip; if not, remove the cause."
+	switch {
+	case h.NodeName != "":
+		why = "its nodeName ties it to " + h.NodeName
+	case h.NoPool:
+		why, remedy = fmt.Sprintf("it has no pool to %s", p.Stance), "Give its rule a poolSelector, or choose allow."
+	case h.Runtime != nil:
+		why = fmt.Sprintf("no node can match both its new placement and its RuntimeClass %s, which together ask for %s", p.Template.Runtime, labelexpr.Format(h.Runtime...))
+	case h.Owner != "":
+		why, remedy = "it takes its placement from "+h.Owner+", and a rule or a skip is for only one of the two",
+			"Copy that into its own spec, or give both the same."
+	case h.NoOwner:
+		why = "a placement of its own would replace " + p.Disowned + ", which is not in the input"
+		remedy = "Place the two in one run, or copy that into its own spec."
+	case h.Row != "":
+		why, remedy = h.Row, "Then add left-alone to accept."
+	case h.Impasse != nil && h.Impasse.Inherited:
+		why, remedy = "the "+h.Impasse.Field+" that it takes from elsewhere would have to change", "Change that by hand, or add a rule with skip."
+	case h.Impasse != nil:
+		why, remedy = "its resource has no field for the "+h.Impasse.Field+" that it needs", "Give it another stance in a rule, or add a rule with skip."
+	default:
+		why = p.contradiction(*h.Contradiction)
+	}
+	return about(p.Subject, LeftAlone, Warning, "is left alone: "+why+".", remedy)
+}
+
+func (p patient) contradiction(c placement.Contradiction) string {
+	rules := labelexpr.Format(c.Rules...)
+	switch c.With {
+	case placement.TheSelect:
+		return "the nodeSelector of its rule contradicts it, since no node can match " + rules
+	case placement.TheRename:
+		return "the renameLabels of its rule would have it ask for " + rules + ", which no node can match"
+	}
+	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, p.Stance, labelexpr.Format(p.Decision.Pool.Selector()))
+}
+
+func edited(p patient) []Problem {
+	if !p.Edited {
+		return nil
+	}
+	return about(p.Subject, LeftAlone, Warning, "was edited since "+workload.RecordKey+" was written, so the edit is its new original.",
+		"To keep the author's placement instead, revert it and make the change with rules.")
+}
+
+// keptApart is no matter for a single pod.
+func keptApart(p patient) []Problem {
+	if !p.KeptApart || p.IsLeft() || p.Template.Replicas < 2 {
+		return nil
+	}
+	return about(p.Subject, LeftAlone, Warning,
+		"still runs one pod for each "+p.To.AntiAffinity()[0].TopologyKey+": that anti-affinity is its operator's own, and is left alone.",
+		"Neither spread nor a rule reaches it: change it by the operator's own setting in the resource, or add left-alone to accept.")
+}
+
+// expiring finds a toleration that will have the workload evicted from a pool where it is meant to run.
+func expiring(p patient) []Problem {
+	if p.IsLeft() {
+		return nil
+	}
+	for _, taint := range p.poolsTaints() {
+		t := p.To.Expiring(taint)
+		if t == nil {
+			continue
+		}
+		which, remedy := "its toleration of "+placement.FormatToleration(*t), "remove its tolerationSeconds."
+		if t.Key == "" {
+			which, remedy = "its toleration of every taint", "remove its tolerationSeconds, or give it a key."
+		}
+		return about(p.Subject, LeftAlone, Warning,
+			fmt.Sprintf("will be evicted after %d seconds from a pool with the taint %s: %s has tolerationSeconds, and is left alone.",
+				*t.TolerationSeconds, (&corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: corev1.TaintEffectNoExecute}).ToString(), which),
+			"The shortest toleration wins, so another is no cure: "+remedy)
+	}
+	return nil
+}
+
+// poolsTaints returns those of the pools where the workload is meant to run, and those that it is to tolerate.
+func (p patient) poolsTaints() []corev1.Taint {
+	plain := func(t placement.Taint) corev1.Taint { return t.Taint }
+	pool, taints := p.Decision.Pool, each(p.Decision.Tolerate, plain)
+	if !p.Stance.WantsPool() {
+		return taints
+	}
+	taints = append(taints, each(pool.Taints(), plain)...)
+	if p.isReal() && len(p.To.Tolerations) > 0 {
+		for _, m := range p.Plan.Real.Machines {
+			if len(m.Taints) > 0 && pool.Contains(m.Labels) {
+				taints = append(taints, placement.Lasting(m.Taints)...)
+			}
+		}
+	}
+	return taints
+}
+
+// leftUnread is for what cannot be edited. A run that would edit nothing only counts a file that is no plain manifest.
+func leftUnread(e *Examination) []Problem {
+	var problems []Problem
+	for _, g := range e.Bundle.Gaps {
+		var cause, remedy string
+		switch {
+		case g.Skipped:
+			continue
+		case g.Why == rewrite.Placeholder:
+			cause = "is left alone: " + (&workload.PlaceholderError{Field: g.Path}).Error() + "."
+			remedy = "Run set-placement after the substitution, or add a rule with skip."
+		case g.Why == rewrite.Sealed:
+			cause, remedy = "is left alone: it is sealed by SOPS, and any edit would break its MAC.", "Run set-placement on the decrypted text, or add left-alone to accept."
+		case g.Why == rewrite.Built && g.Places && (!e.Plan.OnlyLooks() || !e.Bundle.OnlyChecked):
+			cause = "is left alone: a patch in it sets placement, which may replace what is written into its base."
+			remedy = "Run set-placement on what it builds, or add left-alone to accept."
+		case g.Why == rewrite.Fragment && (!e.Plan.OnlyLooks() || g.Places && !e.Bundle.OnlyChecked):
+			cause = "is left alone: it is a kustomize patch, whose lists would replace its base's."
+			remedy = "If it sets placement, run set-placement on what kustomize builds; if not, add left-alone to accept."
+		default:
+			continue
+		}
+		problems = append(problems, about(g.Subject, LeftAlone, Warning, cause, remedy)...)
+	}
+	return problems
+}

@@ -1,0 +1,110 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+func outOfReach(e *Examination) []Problem {
+	var problems []Problem
+	for _, g := range e.Bundle.Gaps {
+		if cause, remedy := unreached(g); cause != "" && !g.Skipped {
+			problems = append(problems, about(g.Subject, OutOfReach, Warning, cause, remedy)...)
+		}
+	}
+	subject := func(g *rewrite.Gap) rewrite.Subject { return g.Subject }
+	return slices.Concat(problems,
+		jointly(OutOfReach, e.gaps(rewrite.Operated), subject, operated), jointly(OutOfReach, e.gaps(rewrite.Rendered), subject, rendered))
+}
+
+// gaps returns those of a kind that the user has not skipped.
+func (e *Examination) gaps(kind rewrite.GapKind) []*rewrite.Gap {
+	return slices.DeleteFunc(slices.Clone(e.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != kind || g.Skipped })
+}
+
+func unreached(g *rewrite.Gap) (cause, remedy string) {
+	switch g.Why {
+	case rewrite.Unknown:
+		return strays(g)
+	case rewrite.Embedded:
+		return "holds " + holdings(g) + ", not placed or checked.", "Set embedded to place such manifests, and only them."
+	case rewrite.NotEmbedded:
+		return "is not placed or checked, because embedded limits the run to embedded manifests.", "Place it in another run, without embedded."
+	case rewrite.Unparsed:
+		return "seems to hold a pod spec in " + g.Path + ", which cannot be read and edited as YAML.", "If it is a template, run set-placement on what it renders."
+	}
+	return "", ""
+}
+
+func strays(g *rewrite.Gap) (cause, remedy string) {
+	var places, rows []string
+	byHand := false
+	for _, stray := range g.Strays {
+		what := "placement"
+		if stray.PodSpec {
+			what = "a pod spec"
+		} else if stray.HasRole {
+			what = "a role rule"
+		}
+		if len(stray.Path) > 0 {
+			what += " at " + stray.Path.String()
+		}
+		places, byHand = append(places, what), byHand || !stray.Reachable
+		if stray.Reachable {
+			rows = append(rows, fmt.Sprintf("{group: %q, kind: %q, path: %q}", g.Group, g.Kind, strings.Join(stray.Path.Keys(), ".")))
+		}
+	}
+	remedy = "Describe its fields in a row of podSpecs, which `set-placement kinds` drafts from a CRD, or edit it by hand and add out-of-reach to accept."
+	if len(rows) > 0 {
+		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(unique(rows)) + " to podSpecs, with daemon: true where a pod runs on every node."
+		if byHand {
+			remedy += " Edit the rest by hand."
+		}
+	}
+	return "has " + enumerate(places) + ", not placed or checked.", remedy
+}
+
+// holdings names nothing that is in a Secret.
+func holdings(g *rewrite.Gap) string {
+	return strings.Join(each(g.Holdings, func(h rewrite.Holding) string {
+		what := cmp.Or(enumerate(each(h.Workloads, rewrite.Source.String)), "a pod spec")
+		if g.Kind == "Secret" && len(h.Workloads) > 0 {
+			what = counted(len(h.Workloads), "workload")
+		}
+		return what + " in " + h.Path
+	}), "; ")
+}
+
+func operated(gaps []*rewrite.Gap) (cause, remedy string) {
+	names := each(gaps, func(g *rewrite.Gap) string { return g.String() })
+	return enumerate(names) + plural(len(gaps), " makes", " make") + " pods through an operator, not placed or checked.",
+		"Set operators: true to place them; `set-placement kinds` lists what that reaches."
+}
+
+func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
+	return enumerate(each(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
+			plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
+		"Write the change into each as patches, as in `helm template CHART | set-placement patches --profile PROFILE --into helmrelease.yaml`, " +
+			"or have the API server place the pods with `set-placement policy`."
+}
+
+type kindCount struct {
+	kind  string
+	count int
+}
+
+func byKind(gaps []*rewrite.Gap) []kindCount {
+	var counts []kindCount
+	for _, g := range gaps {
+		i := slices.IndexFunc(counts, func(k kindCount) bool { return k.kind == g.Kind })
+		if i < 0 {
+			i, counts = len(counts), append(counts, kindCount{kind: g.Kind})
+		}
+		counts[i].count++
+	}
+	return counts
+}

@@ -1,0 +1,39 @@
+package diagnose
+
+import (
+	"placement.fn/set-placement/transformers/patch"
+)
+
+// Snags returns the problems that only patches have.
+func Snags(snags []patch.Snag) []Problem {
+	const policy = "have the API server place its pods with `set-placement policy`."
+	var problems []Problem
+	for _, s := range snags {
+		var found []Problem
+		switch s.Why {
+		case patch.Nameless:
+			found = about(s.Subject, LeftAlone, Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
+		case patch.Ambiguous:
+			found = about(s.Subject, LeftAlone, Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
+				"Make the patches for one build at a time, or "+policy)
+		case patch.Hook:
+			found = about(s.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
+				"From Flux 2.9, set spec.postRenderStrategy to combined; before it, "+policy)
+		case patch.AlreadyPatched:
+			found = about(s.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
+				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
+		case patch.Overridden:
+			found = about(s.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
+				"Say what that patch does in the settings and remove it, or add left-alone to accept.")
+		}
+		problems = append(problems, found...)
+	}
+	return problems
+}
+
+// Removals says which of its earlier patches a file loses.
+func Removals(file string, targets []string) []Problem {
+	return each(targets, func(target string) Problem {
+		return General(Changed, Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
+	})
+}

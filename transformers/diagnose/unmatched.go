@@ -1,0 +1,41 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// unmatched lets a rule accept it for itself, which says nothing of the rest.
+func unmatched(e *Examination) []Problem {
+	var problems []Problem
+	b, accepted := e.Bundle, e.Plan.Accept
+	for i, d := range e.Plan.Directives {
+		if d.Setting != "" && !slices.Contains(b.Directives, i) {
+			what := "target " + d.Target.String()
+			if len(d.Classes) > 0 {
+				what += " or its classes"
+			} else if d.Pool != nil && slices.ContainsFunc(b.Moves, func(m *rewrite.Move) bool { return m.Class == placement.PinnedDaemons }) {
+				what += ", or give it classes: [pinnedDaemons] to move a pinned DaemonSet"
+			}
+			problems = append(problems, General(Unmatched, Warning, slices.Concat(accepted, d.Accept), d.Setting+" matches no workload.",
+				"Correct its "+what+", or add unmatched to its own accept."))
+		}
+	}
+	for i, row := range e.Plan.Kinds.Own() {
+		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
+			problems = append(problems, General(Unmatched, Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
+				"Correct its path, or give it create: true if the operator makes those pods anyway."))
+		}
+	}
+	switch {
+	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
+	case e.Plan.Embedded:
+		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn embedded off."))
+	default:
+		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in podSpecs."))
+	}
+	return problems
+}

@@ -1,0 +1,199 @@
+package patch
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	kustomizations "placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// A Carrier is an object that has kustomize apply patches.
+type Carrier struct {
+	node     *yaml.Node
+	breed    breed
+	settings yamltree.Path // of the map that has the patches, unless they are in a HelmRelease's post-renderers
+	earlier  []earlierPatch
+}
+
+type breed int
+
+const (
+	kustomization breed = iota
+	helmRelease
+	fluxKustomization
+	fluxInstance
+	application
+)
+
+// Component returns a carrier with no patches in it.
+func Component() *Carrier {
+	node := yamltree.With(yamltree.Map(), "apiVersion", yamltree.String("kustomize.config.k8s.io/v1alpha1"))
+	node = yamltree.With(yamltree.With(node, "kind", yamltree.String("Component")), "patches", yamltree.WithItems(nil, nil))
+	return &Carrier{node: node}
+}
+
+// A SourceFinder reports whether a directory of the repository has a kustomization, and whether it was found at all.
+type SourceFinder func(dir string) (hasKustomization, found bool)
+
+// CarrierIn returns the one among the objects of a file.
+func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, error) {
+	var found []*Carrier
+	for _, node := range nodes {
+		o, err := workload.ReadObject(node)
+		if err != nil {
+			return nil, err
+		}
+		if c := recognize(o, file); c != nil {
+			found = append(found, c)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return nil, errors.New("found no Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization.yaml in it")
+	case len(found) > 1:
+		return nil, yamltree.Errorf(found[1].node, "both this object and that on line %d could take the patches; give each a file of its own", found[0].node.Line)
+	}
+	if err := found[0].open(); err != nil {
+		return nil, err
+	}
+	if err := found[0].checkSource(find); err != nil {
+		return nil, err
+	}
+	found[0].readEarlier()
+	return found[0], nil
+}
+
+func recognize(o workload.Object, file string) *Carrier {
+	switch o.Group + "/" + o.Kind {
+	case "helm.toolkit.fluxcd.io/HelmRelease":
+		return &Carrier{node: o.Node, breed: helmRelease, settings: yamltree.Path{}.Key("spec")}
+	case "kustomize.toolkit.fluxcd.io/Kustomization":
+		return &Carrier{node: o.Node, breed: fluxKustomization, settings: yamltree.Path{}.Key("spec")}
+	case "fluxcd.controlplane.io/FluxInstance":
+		return &Carrier{node: o.Node, breed: fluxInstance, settings: yamltree.Path{}.Join("spec.kustomize")}
+	case "argoproj.io/Application":
+		return &Carrier{node: o.Node, breed: application}
+	case "kustomize.config.k8s.io/Kustomization", "kustomize.config.k8s.io/Component":
+		return &Carrier{node: o.Node}
+	case "/", "/Kustomization":
+		if kustomizations.IsFile(file) {
+			return &Carrier{node: o.Node}
+		}
+	}
+	return nil
+}
+
+// open finds where the patches go, and fails if they cannot.
+func (c *Carrier) open() error {
+	if (workload.Object{Node: c.node}).IsSealed() {
+		return yamltree.Errorf(c.node, "it is sealed by SOPS, and any edit would break its MAC")
+	}
+	if (workload.Object{Node: c.node}).HasPatchDirective() && c.breed != kustomization {
+		return yamltree.Errorf(c.node, "it is a kustomize patch, so its list of patches would replace its base's. Write them into the file that has the whole object")
+	}
+	if c.breed == application {
+		source, err := kustomizeSource(c.node)
+		if err != nil {
+			return err
+		}
+		c.settings = source.Key("kustomize")
+	}
+	lists := c.lists(c.node)
+	if c.breed == helmRelease {
+		lists = append(lists, renderers)
+	}
+	for _, list := range lists {
+		for last := range list {
+			path := list[:last+1]
+			n, err := yamltree.Only(path.Parent().In(c.node), path.Last())
+			switch {
+			case err != nil:
+				return err
+			case yamltree.IsNull(n):
+			case len(path) == len(list) && !yamltree.IsList(n):
+				return &yamltree.TypeError{Node: n, Field: path.String(), Want: "a list"}
+			case len(path) < len(list) && list[:last+2].Last() != "" && !yamltree.IsMap(n):
+				return &yamltree.TypeError{Node: n, Field: path.String(), Want: "a map"}
+			}
+		}
+	}
+	return nil
+}
+
+const otherWays = "For a chart, set the placement in its values. Else have the API server place the pods with `set-placement policy`, " +
+	"or render them through a kustomization"
+
+// checkSource fails for an Application that Argo CD does not build with kustomize. The key kustomize would have it try.
+func (c *Carrier) checkSource(find SourceFinder) error {
+	if c.breed != application {
+		return nil
+	}
+	source, settings := c.settings.Parent().In(c.node), c.settings.In(c.node)
+	isOnlyOurs := len(yamltree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !isOurs(n) })
+	dir := yamltree.Text(source, "path")
+	switch has, found := find(dir); {
+	case has, yamltree.IsMap(settings) && (!isOnlyOurs || !found):
+		return nil
+	case found:
+		return yamltree.Errorf(source, "the path %s has no kustomization, so Argo CD cannot patch it. "+otherWays, dir)
+	}
+	return yamltree.Errorf(source, "the path %s is not in this repository, so there is no telling whether kustomize builds it. "+
+		"If it does, give the source `kustomize: {}`. "+otherWays, dir)
+}
+
+// kustomizeSource returns the one source of an Application that makes manifests.
+func kustomizeSource(application *yaml.Node) (yamltree.Path, error) {
+	sources := []yamltree.Path{yamltree.Path{}.Join("spec.source")}
+	if list := (yamltree.Path{}).Join("spec.sources"); len(yamltree.Items(list.In(application))) > 0 {
+		sources = nil
+		for i, source := range list.In(application).Content {
+			if yamltree.Get(source, "path") != nil || yamltree.Get(source, "chart") != nil {
+				sources = append(sources, list.Item(i))
+			}
+		}
+	}
+	for _, path := range sources {
+		for _, other := range [][2]string{{"chart", "Helm"}, {"helm", "Helm"}, {"plugin", "plugin"}, {"directory", "directory"}} {
+			if n := path.Key(other[0]).In(application); !yamltree.IsNull(n) {
+				return nil, yamltree.Errorf(n, "Argo CD cannot patch a %s source. "+otherWays, other[1])
+			}
+		}
+	}
+	if len(sources) != 1 || !yamltree.IsMap(sources[0].In(application)) {
+		return nil, yamltree.Errorf(application, "the Application needs exactly one source with a path; write the patches into that source's kustomization.yaml")
+	}
+	return sources[0], nil
+}
+
+var renderers = yamltree.Path{}.Join("spec.postRenderers")
+
+// lists returns where root has lists of patches, or would.
+func (c *Carrier) lists(root *yaml.Node) []yamltree.Path {
+	if c.breed != helmRelease {
+		return []yamltree.Path{c.settings.Key("patches")}
+	}
+	var paths []yamltree.Path
+	for i := range yamltree.Items(renderers.In(root)) {
+		paths = append(paths, renderers.Item(i).Join("kustomize.patches"))
+	}
+	return paths
+}
+
+func isOurs(patch *yaml.Node) bool {
+	first, _, _ := strings.Cut(yamltree.Text(patch, "patch"), "\n")
+	return strings.TrimSpace(first) == mark || strings.HasPrefix(first, mark+":")
+}
+
+// patches returns all that the carrier has.
+func (c *Carrier) patches() []*yaml.Node {
+	var all []*yaml.Node
+	for _, list := range c.lists(c.node) {
+		all = append(all, yamltree.Items(list.In(c.node))...)
+	}
+	return all
+}

@@ -1,0 +1,166 @@
+package patch
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// target returns one that matches the change's object, and none of its namesakes. Each of its values is a regular
+// expression, and to kustomize an object with no namespace is in default.
+func (c *Carrier) target(change *Change, namesakes []*Change, prefixes []string) *yaml.Node {
+	target := yamltree.Map()
+	set := func(key, pattern string) {
+		if pattern != "" {
+			target = yamltree.WithBefore(target, yamltree.String(key), yamltree.String(pattern), "")
+		}
+	}
+	set("group", c.literal(change.group))
+	if change.group == "" && slices.ContainsFunc(namesakes, func(other *Change) bool { return other.group != "" }) {
+		set("group", "()")
+	}
+	set("kind", c.literal(change.kind))
+	set("name", c.namePattern(change.name, prefixes))
+	if len(namesakes) > 1 || change.namespace != "" && !c.maySetNamespace() {
+		set("namespace", c.literal(cmp.Or(change.namespace, resid.DefaultNamespace)))
+	}
+	return target
+}
+
+// guard returns a test of the name, if an object that is to stay as it is has the name with a prefix or a suffix. It may
+// be a copy, which kustomize would match by the name that it had before.
+func (c *Carrier) guard(change *Change, unchanged []string) []operation {
+	isCopy := func(name string) bool {
+		return name != change.name && (strings.HasPrefix(name, change.name) || strings.HasSuffix(name, change.name))
+	}
+	if c.breed == helmRelease || c.namePattern(change.name, nil) != c.literal(change.name) || !slices.ContainsFunc(unchanged, isCopy) {
+		return nil
+	}
+	return []operation{{"test", "/metadata/name", yamltree.String(change.name)}}
+}
+
+// mayRename reports whether the objects may be renamed after they are patched, by what is not in sight. Flux and Argo CD add
+// their patches to the source's own kustomization.
+func (c *Carrier) mayRename() bool {
+	return c.breed == fluxKustomization || c.breed == application || yamltree.Get(c.node, "transformers") != nil
+}
+
+// maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the one
+// that it is rendered for.
+func (c *Carrier) maySetNamespace() bool {
+	return c.mayRename() || c.breed == helmRelease || c.breed == fluxInstance || yamltree.Text(c.node, "namespace") != ""
+}
+
+// possiblePrefixes returns those that an unseen namePrefix may have added: the words that every name starts with, unless
+// one name without them is another.
+func (c *Carrier) possiblePrefixes(changes []*Change) []string {
+	var names []string
+	for _, change := range changes {
+		if change.name != "" && !slices.Contains([]string{"Namespace", "CustomResourceDefinition", "APIService"}, change.kind) { // which get none
+			names = append(names, change.name)
+		}
+	}
+	if !c.mayRename() || len(names) == 0 {
+		return nil
+	}
+	first, last, taken := slices.Min(names), slices.Max(names), sets.New(names...)
+	var prefixes []string
+	for i := 0; i < min(len(first), len(last))-1 && first[i] == last[i]; i++ {
+		prefix := first[:i+1]
+		if first[i] == '-' && !slices.ContainsFunc(names, func(name string) bool { return taken.Has(name[len(prefix):]) }) {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	return prefixes
+}
+
+// namePattern also matches the name without the carrier's own prefix and suffix, and without any of the other prefixes. They all
+// come after its patches.
+func (c *Carrier) namePattern(name string, prefixes []string) string {
+	settings, names := c.settings.In(c.node), []string{name}
+	for _, prefix := range append([]string{yamltree.Text(settings, "namePrefix")}, prefixes...) {
+		if bare := strings.TrimSuffix(strings.TrimPrefix(name, prefix), yamltree.Text(settings, "nameSuffix")); bare != "" && !slices.Contains(names, bare) {
+			names = append(names, bare)
+		}
+	}
+	for i := range names {
+		names[i] = c.literal(names[i])
+	}
+	return strings.Join(names, "|")
+}
+
+var variable = regexp.MustCompile(`\$\{[^}]*\}`)
+
+// literal returns the pattern for a text. In a HelmRelease a variable stays one: Flux fills it in there, as in the values.
+func (c *Carrier) literal(text string) string {
+	pattern := regexp.QuoteMeta(text)
+	if c.breed == helmRelease {
+		for _, v := range variable.FindAllString(text, -1) {
+			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta(v), v)
+		}
+	}
+	return pattern
+}
+
+// unpatched returns the object as it was before the carrier's labels and its earlier patch, and that patch if the object
+// has it in it.
+func (c *Carrier) unpatched(o workload.Object) (object, applied *yaml.Node) {
+	o.Node = c.unlabelled(o)
+	for _, patch := range c.earlier {
+		if !patch.matches(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}, o.Namespace, o.Name) {
+			continue
+		}
+		if unpatched := undo(yamltree.Text(patch.node, "patch"), o.Node); unpatched != o.Node {
+			return unpatched, patch.node
+		}
+	}
+	return o.Node, nil
+}
+
+type earlierPatch struct {
+	node   *yaml.Node
+	target *types.SelectorRegex
+}
+
+func (p earlierPatch) matches(kind resid.Gvk, namespace, name string) bool {
+	return p.target.MatchGvk(kind) && p.target.MatchName(name) && p.target.MatchNamespace(cmp.Or(namespace, resid.DefaultNamespace))
+}
+
+func (c *Carrier) readEarlier() {
+	for _, patch := range c.patches() {
+		selector, err := yamltree.Decode[types.Selector](yamltree.Get(patch, "target"))
+		if err != nil || !isOurs(patch) {
+			continue
+		}
+		if target, err := types.NewSelectorRegex(&selector); err == nil {
+			c.earlier = append(c.earlier, earlierPatch{patch, target})
+		}
+	}
+}
+
+// removed names the targets of the earlier patches that no new one takes the place of.
+func (c *Carrier) removed(patches []*yaml.Node, patched []*Change) []string {
+	var names []string
+	for _, old := range c.earlier {
+		target := yamltree.Get(old.node, "target")
+		hasTarget := func(patch *yaml.Node) bool { return yamltree.Equal(yamltree.Get(patch, "target"), target) }
+		isTarget := func(change *Change) bool {
+			return old.matches(resid.Gvk{Group: change.group, Kind: change.kind}, change.namespace, change.name)
+		}
+		if !slices.ContainsFunc(patches, hasTarget) && !slices.ContainsFunc(patched, isTarget) {
+			name := rewrite.Source{Kind: yamltree.Text(target, "kind"), Namespace: yamltree.Text(target, "namespace"), Name: yamltree.Text(target, "name")}
+			names = append(names, strings.ReplaceAll(name.String(), `\`, ""))
+		}
+	}
+	return names
+}

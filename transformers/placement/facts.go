@@ -1,0 +1,64 @@
+package placement
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// This file gives the model's data to an engine that cannot call its functions, such as an admission policy.
+
+// A Role is one distribution's label for the control plane, or for the workers.
+type Role struct {
+	Key          string
+	Values       []string // none: any value but "false"
+	ControlPlane bool
+	Taint        bool // the key is also used as a taint
+}
+
+// Roles lists them all.
+func Roles() []Role {
+	roles := make([]Role, len(spellings))
+	for i, s := range spellings {
+		roles[i] = Role{s.key, slices.Clone(s.values), s.side == controlPlane, s.taint}
+	}
+	return roles
+}
+
+// Expression returns one that asks for the role.
+func (r Role) Expression() Expression {
+	if r.Values == nil {
+		return labelexpr.Exists(r.Key)
+	}
+	return labelexpr.In(r.Key, r.Values...)
+}
+
+// Effects lists those that a taint can have.
+func Effects() []corev1.TaintEffect {
+	return slices.Clone(effects)
+}
+
+// Inside returns what selects the pool, which is nothing if there is none.
+func (pool Pool) Inside() []Expression {
+	return slices.Clone(pool.inside)
+}
+
+// Elsewhere returns the opposite of Inside.
+func (pool Pool) Elsewhere() []Expression {
+	if !pool.Exists() {
+		return nil
+	}
+	return []Expression{labelexpr.Negate(pool.inside[0])}
+}
+
+// Outside returns what selects the nodes that are neither in the pool nor in the control plane.
+func (pool Pool) Outside() []Expression {
+	return slices.Clone(pool.outside)
+}
+
+// Samples returns the labels of the nodes on which a rule must be right. They must not be modified.
+func (pool Pool) Samples() []map[string]string {
+	return pool.samples
+}

@@ -1,0 +1,83 @@
+package placement
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// A Pool is the set of nodes where a cluster runs its controllers.
+type Pool struct {
+	inside  []Expression // selects the pool; empty if there is none
+	outside []Expression // selects the nodes that are neither in the pool nor in the control plane
+	taints  []Taint
+	samples []map[string]string // the labels of the nodes on which a rule must be right
+}
+
+// NewPool returns the pool that selector, an Exists or In expression, picks. With nil there is no pool.
+// A role rule is kept as it is if it has the right effect on all of nodes.
+func NewPool(selector *Expression, taints []Taint, nodes []map[string]string) Pool {
+	pool := Pool{taints: taints}
+	if selector != nil {
+		pool.inside, pool.outside = []Expression{*selector}, []Expression{labelexpr.Negate(*selector)}
+	}
+	for _, node := range nodes {
+		relevant := maps.Clone(node)
+		maps.DeleteFunc(relevant, func(key, _ string) bool {
+			return (selector == nil || key != selector.Key) && !slices.ContainsFunc(spellings, func(s spelling) bool { return s.key == key })
+		})
+		if !slices.ContainsFunc(pool.samples, func(sample map[string]string) bool { return maps.Equal(sample, relevant) }) {
+			pool.samples = append(pool.samples, relevant)
+		}
+	}
+	for _, s := range spellings {
+		slipsThrough := func(node map[string]string) bool { return s.marks(node) && labelexpr.Matches(node, pool.outside...) }
+		if s.side == controlPlane && slices.ContainsFunc(pool.samples, slipsThrough) {
+			pool.outside = append(pool.outside, labelexpr.Negate(s.selector(pool.samples)))
+		}
+	}
+	if !workers.isAskedBy(corev1.NodeSelectorTerm{MatchExpressions: pool.outside}) {
+		pool.outside = append(pool.outside, labelexpr.Negate(labelexpr.Exists(ControlPlaneKey)))
+	}
+	return pool
+}
+
+// Exists reports whether there is a pool at all.
+func (pool Pool) Exists() bool {
+	return len(pool.inside) > 0
+}
+
+// Selector returns the expression that selects the pool, which must exist.
+func (pool Pool) Selector() Expression {
+	return pool.inside[0]
+}
+
+// Taints returns those of the pool's nodes.
+func (pool Pool) Taints() []Taint {
+	return pool.taints
+}
+
+// IsControlPlane reports whether the pool is the cluster's control plane.
+func (pool Pool) IsControlPlane() bool {
+	return slices.ContainsFunc(pool.inside, SelectsControlPlane)
+}
+
+// Contains reports whether the node with these labels is in the pool.
+func (pool Pool) Contains(node map[string]string) bool {
+	return pool.Exists() && labelexpr.Matches(node, pool.inside...)
+}
+
+// IsSelectedBy reports whether e is the pool's own selector.
+func (pool Pool) IsSelectedBy(e Expression) bool {
+	return contains(pool.inside, e)
+}
+
+// Confines reports whether p requires the pool.
+func (pool Pool) Confines(p Placement) bool {
+	return pool.Exists() && all(p.NodeRules().Alternatives(), func(term corev1.NodeSelectorTerm) bool {
+		return labelexpr.Implies(term.MatchExpressions, pool.inside[0]) || pool.IsControlPlane() && controlPlane.isAskedBy(term)
+	})
+}

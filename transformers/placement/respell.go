@@ -1,0 +1,121 @@
+package placement
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// respell returns terms with those role expressions rewritten that are wrong on the samples. None is removed.
+func (pool Pool) respell(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
+	// A term may lean only on siblings of its own sides: any other could pick different nodes once it is respelled.
+	siblings := map[sides]siblingIndex{}
+	result := slices.Clone(terms)
+	for i, term := range terms {
+		roles, _ := split(term)
+		if len(roles) == 0 || !pool.Exists() && controlPlane.isAskedBy(term) {
+			continue
+		}
+		own := sidesOf(term)
+		if siblings[own] == nil {
+			siblings[own] = indexSiblings(slices.DeleteFunc(slices.Clone(terms), func(t corev1.NodeSelectorTerm) bool { return sidesOf(t) != own }))
+		}
+		if want := pool.spell(corev1.NodeSelectorTerm{MatchExpressions: roles}); !pool.isRight(term, siblings[own], want.MatchExpressions) {
+			result[i] = pool.spell(term)
+		}
+	}
+	return result
+}
+
+// sides are those that a term asks for.
+type sides struct{ controlPlane, workers bool }
+
+func sidesOf(term corev1.NodeSelectorTerm) sides {
+	return sides{controlPlane.isAskedBy(term), workers.isAskedBy(term)}
+}
+
+// spell returns term with its role expressions in the pool's spelling.
+func (pool Pool) spell(term corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
+	var list []Expression
+	for _, e := range term.MatchExpressions {
+		switch sideOf(e) {
+		case controlPlane:
+			list = append(list, pool.inside...)
+		case workers:
+			list = append(list, pool.outside...)
+		case neither:
+			list = append(list, e)
+		}
+	}
+	term.MatchExpressions = distinct(list)
+	return term
+}
+
+func (pool Pool) allRight(terms []corev1.NodeSelectorTerm, want []Expression) bool {
+	siblings := indexSiblings(terms)
+	return all(terms, func(term corev1.NodeSelectorTerm) bool { return pool.isRight(term, siblings, want) })
+}
+
+// isRight reports whether the role expressions of term already pick, on the samples, the nodes that want picks.
+// Authors often list several spellings as alternatives, so a node that term misses may be left to a sibling that asks
+// for nothing more.
+func (pool Pool) isRight(term corev1.NodeSelectorTerm, siblings siblingIndex, want []Expression) bool {
+	roles, own := split(term)
+	if len(pool.samples) == 0 || !pool.picksOnly(roles, want) {
+		return false
+	}
+	return all(pool.samples, func(node map[string]string) bool {
+		return !labelexpr.Matches(node, want...) || len(roles) > 0 && labelexpr.Matches(node, roles...) || siblings.any(own, func(s sibling) bool {
+			return labelexpr.Matches(node, s.roles...) && pool.picksOnly(s.roles, want) && asksNoMore(s.own, own)
+		})
+	})
+}
+
+func (pool Pool) picksOnly(have, want []Expression) bool {
+	return all(pool.samples, func(node map[string]string) bool {
+		return !labelexpr.Matches(node, have...) || labelexpr.Matches(node, want...)
+	})
+}
+
+func asksNoMore(term, than corev1.NodeSelectorTerm) bool {
+	return all(term.MatchExpressions, func(e Expression) bool { return contains(than.MatchExpressions, e) }) &&
+		all(term.MatchFields, func(e Expression) bool { return contains(than.MatchFields, e) })
+}
+
+// A sibling is a term with a role in it.
+type sibling struct {
+	roles []Expression
+	own   corev1.NodeSelectorTerm
+}
+
+// A siblingIndex files each sibling under one of its own expressions, or under "" if it has none. That keeps the search
+// for one that asks no more than a term short, among thousands.
+type siblingIndex map[string][]sibling
+
+func indexSiblings(terms []corev1.NodeSelectorTerm) siblingIndex {
+	index := siblingIndex{}
+	for _, term := range distinct(terms) {
+		roles, own := split(term)
+		if len(roles) == 0 {
+			continue
+		}
+		key := ""
+		for _, e := range slices.Concat(own.MatchExpressions, own.MatchFields) {
+			if key == "" || len(index[labelexpr.Format(e)]) < len(index[key]) {
+				key = labelexpr.Format(e)
+			}
+		}
+		index[key] = append(index[key], sibling{roles, own})
+	}
+	return index
+}
+
+// any reports whether serves holds for a sibling that may ask no more than own.
+func (index siblingIndex) any(own corev1.NodeSelectorTerm, serves func(sibling) bool) bool {
+	return slices.ContainsFunc(index[""], serves) ||
+		slices.ContainsFunc(slices.Concat(own.MatchExpressions, own.MatchFields), func(e Expression) bool {
+			return slices.ContainsFunc(index[labelexpr.Format(e)], serves)
+		})
+}

@@ -1,0 +1,96 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// A Directive is one of the rules in the settings, or one that the profile brings.
+type Directive struct {
+	Setting    string // where the user gave it, as in rules[2]; empty for the profile's
+	Target     Target
+	Classes    []placement.Class // none means all
+	Pool       *placement.Pool   // nil means the profile's
+	Place      placement.Stance
+	Tolerate   []placement.Taint
+	Select     []placement.Expression
+	Relabeling placement.Relabeling
+	Narrow     bool
+	Accept     []string
+	Skip       bool
+}
+
+// Covers reports whether the directive is for workloads of a class. One with a pool takes a pinned DaemonSet off the
+// control plane only if it says so.
+func (d Directive) Covers(class placement.Class) bool {
+	if len(d.Classes) > 0 {
+		return slices.Contains(d.Classes, class)
+	}
+	return d.Pool == nil || class != placement.PinnedDaemons
+}
+
+// PlaceFor returns the stance that the directive gives a class, or "".
+func (d Directive) PlaceFor(class placement.Class) placement.Stance {
+	switch {
+	case d.Place != "" || d.Pool == nil:
+		return d.Place
+	case class == placement.Agents:
+		return placement.Allow
+	}
+	return placement.Require
+}
+
+// Relabels reports whether it drops or renames labels.
+func (d Directive) Relabels() bool {
+	return len(d.Relabeling.Drop)+len(d.Relabeling.Rename) > 0
+}
+
+// Changes reports whether it asks for any change of placement.
+func (d Directive) Changes() bool {
+	return d.Pool != nil || d.Place != "" || len(d.Tolerate)+len(d.Select) > 0 || d.Relabels() || d.Narrow
+}
+
+// A Target picks objects as that of a kustomize patch does.
+type Target struct {
+	types.Selector
+	Identity            *types.SelectorRegex
+	Labels, Annotations labels.Selector
+}
+
+// Matches goes by the object's present name and namespace, or by those that it had before kustomize changed them.
+// An object with no namespace is in the one given, or else in default.
+func (t Target) Matches(o workload.Object, namespace string) bool {
+	first := func(key, present string) string {
+		name, _, _ := strings.Cut(o.Annotation("internal.config.kubernetes.io/"+key), ",")
+		return cmp.Or(name, present)
+	}
+	namespace = cmp.Or(o.Namespace, namespace, resid.DefaultNamespace)
+	return t.Identity.MatchGvk(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}) &&
+		(t.Identity.MatchName(o.Name) || t.Identity.MatchName(first("previousNames", o.Name))) &&
+		(t.Identity.MatchNamespace(namespace) || t.Identity.MatchNamespace(first("previousNamespaces", namespace))) &&
+		(t.Labels.Empty() || t.Labels.Matches(labels.Set(o.Labels()))) &&
+		(t.Annotations.Empty() || t.Annotations.Matches(labels.Set(o.Annotations())))
+}
+
+// String writes the target as a config may.
+func (t Target) String() string {
+	var parts []string
+	for _, part := range [][2]string{
+		{"group", t.Group}, {"version", t.Version}, {"kind", t.Kind}, {"namespace", t.Namespace},
+		{"name", t.Name}, {"labelSelector", t.LabelSelector}, {"annotationSelector", t.AnnotationSelector},
+	} {
+		if part[1] != "" {
+			parts = append(parts, fmt.Sprintf("%s: %s", part[0], part[1]))
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,180 @@
+package rewrite
+
+import (
+	"strings"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// A Source identifies an object, and where it was read.
+type Source struct {
+	APIVersion, Kind, Namespace, Name string
+	File                              string // as a host has noted it, if one has
+	Index                             int    // in that file
+	Line                              int    // in the text that was read
+}
+
+// String returns Kind/namespace/name, or Kind/name.
+func (s Source) String() string {
+	if s.Namespace == "" {
+		return strings.TrimSuffix(s.Kind+"/"+s.Name, "/")
+	}
+	return s.Kind + "/" + s.Namespace + "/" + s.Name
+}
+
+// A Subject is an object, or one part of it.
+type Subject struct {
+	Source
+	Part   string
+	Holder *Holder  // nil unless it is embedded
+	Accept []string // the codes of the findings about it that the user has weighed
+	Input  string   // the file that the program read it from, if any; the bundle fills it in
+}
+
+// A Holder is a ConfigMap or a Secret, and the value in it.
+type Holder struct {
+	Subject
+	Path string
+}
+
+// String identifies it within a bundle.
+func (s Subject) String() string {
+	name := s.Source.String()
+	if s.Part != "" {
+		name += " (" + s.Part + ")"
+	}
+	if s.Holder != nil {
+		name += " (in " + s.Holder.Path + " of " + s.Holder.String() + ")"
+	}
+	return name
+}
+
+// Outermost returns the object that is in the input.
+func (s Subject) Outermost() Source {
+	for s.Holder != nil {
+		s = s.Holder.Subject
+	}
+	return s.Source
+}
+
+// A Move is one workload's way from its author's placement to the final one. Each placement is the one that its pods get,
+// with all that they inherit.
+type Move struct {
+	Subject
+	Path     string
+	Class    placement.Class  // of the author's placement
+	Stance   placement.Stance // what the order's comes to for that class; empty if there is none
+	Decision plan.Decision
+
+	Current  placement.Placement // as it is in the input
+	From, To placement.Placement
+	Changes  bool // To differs from From
+
+	LeftBecause *Hindrance // nil unless it was left alone although the settings were for it
+	Skipped     bool
+	KeptApart   bool     // by its operator's anti-affinity, which the settings would change and no field holds
+	Edited      bool     // since its record was written, so that the edit is its new original
+	Replaced    []string // the fields that it gains in place of a default that no manifest shows
+	Disowned    string   // what it would lose by gaining placement, of an owner that is not in the bundle
+	Removed     []string // the keys that it loses, if it was read from a cluster
+	Opaque      bool     // too little is known of its pods to judge them
+
+	Template  cluster.Template // without a placement
+	Secrets   []string         // that it reads, if it was pinned
+	HostPaths []string
+	Fields    []yamltree.Path // where its placement is, or would be
+	NodeRules []yamltree.Path // likewise, the rules that give it its class
+}
+
+// IsLeft reports whether the workload was not written for the profile.
+func (m *Move) IsLeft() bool {
+	return m.Skipped || m.LeftBecause != nil
+}
+
+// A Hindrance is why a workload was left alone. One of its fields is set.
+type Hindrance struct {
+	NodeName      string
+	Contradiction *placement.Contradiction
+	NoPool        bool                   // its stance needs one
+	Runtime       []placement.Expression // what its RuntimeClass and the new placement would ask of one label
+	Impasse       *workload.Impasse
+	Row           string // the reason that its row gives
+	Owner         string // what it takes its placement from, of an object that has other settings
+	NoOwner       bool   // see Move.Disowned
+
+	EditedSince *workload.Recorded // the entry of the record that cannot be restored without losing an edit
+	Ambiguous   *workload.Recorded // the entry that could as well be for another item of a list
+}
+
+// A Gap is something with pods in it, or that may have some, which is neither placed nor judged.
+type Gap struct {
+	Subject
+	Why     GapKind
+	Skipped bool // the user has asked for that
+
+	Path     string            // of a Placeholder, an Unparsed manifest, or what is Delegated in the owner
+	Strays   []workload.Stray  // of Unknown
+	Group    string            // of Unknown
+	Heir     *Move             // of Delegated and Borrowed, without a placement
+	Owner    Source            // of those: its kind and name
+	Holdings []Holding         // of Embedded
+	Recorded workload.Recorded // of Vanished
+	Places   bool              // of Built and Fragment: a patch speaks of placement
+}
+
+// A GapKind is a reason for a gap.
+type GapKind int
+
+// The reasons.
+const (
+	Skipped     GapKind = iota // it cannot be read, and is skipped
+	Placeholder                // its placement awaits a substitution
+	Unknown                    // it has placement where no row looks
+	Operated                   // only the operators' rows reach it
+	Delegated                  // it takes its placement from its owner
+	Borrowed                   // it takes its whole pod template from its owner
+	Rendered                   // it stands for manifests that are rendered in the cluster
+	Embedded                   // it holds manifests, and the run is not for those
+	NotEmbedded                // the run is only for embedded manifests
+	Unparsed                   // it holds a manifest that is not YAML
+	Sealed                     // by SOPS
+	Fragment                   // it is a kustomize patch
+	Built                      // it is a kustomization that changes or fetches manifests by itself
+	Vanished                   // its record speaks of a workload that it no longer has
+)
+
+// A Holding is what one value of a ConfigMap or a Secret has in it.
+type Holding struct {
+	Path      string
+	Workloads []Source // none if it cannot be parsed
+}
+
+// A Result is what was learned of one object.
+type Result struct {
+	Moves      []*Move
+	Gaps       []*Gap
+	Objects    cluster.Objects
+	Directives []int // those that found a use
+	RowsMet    []int // the user's rows for its kind
+	RowsUsed   []int // those of them whose path it has
+
+	UnlistedKinds []string // the kind of each custom resource that is in no table, and shows no placement
+}
+
+// Add puts other's after r's.
+func (r *Result) Add(other Result) {
+	r.Moves, r.Gaps = append(r.Moves, other.Moves...), append(r.Gaps, other.Gaps...)
+	r.Directives = append(r.Directives, other.Directives...)
+	r.RowsMet, r.RowsUsed = append(r.RowsMet, other.RowsMet...), append(r.RowsUsed, other.RowsUsed...)
+	r.Objects.Add(other.Objects)
+	r.UnlistedKinds = append(r.UnlistedKinds, other.UnlistedKinds...)
+}
+
+// IsEmpty reports whether nothing was learned, as of most objects.
+func (r *Result) IsEmpty() bool {
+	return len(r.Moves)+len(r.Gaps)+len(r.Directives)+len(r.RowsMet)+len(r.UnlistedKinds) == 0 && r.Objects.IsEmpty()
+}

@@ -1,0 +1,65 @@
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+// Some operators keep the pods of a part apart by a rule of their own, of which a resource can name only the topology key.
+
+// ownLabels stand for those by which that rule picks the part's pods. They are never written.
+func (w Workload) ownLabels() map[string]string {
+	if w.Apart == "" {
+		return nil
+	}
+	return map[string]string{"placement.fn/part": w.object.Kind + "/" + w.object.Name + " " + w.At.String()}
+}
+
+// keptApart returns p with that rule, if the workload has it.
+func (w Workload) keptApart(p placement.Placement) placement.Placement {
+	keys := split(w.Apart, "|")
+	for i, path := range keys {
+		if !isLabelKey(path) {
+			keys[i] = yamltree.Text(w.near(path))
+		}
+	}
+	key := cmp.Or(keys...)
+	if key == "" || strings.EqualFold(key, "none") {
+		return p
+	}
+	p = p.Clone()
+	p.Affinity = cmp.Or(p.Affinity, &corev1.Affinity{})
+	p.Affinity.PodAntiAffinity = cmp.Or(p.Affinity.PodAntiAffinity, &corev1.PodAntiAffinity{})
+	required := &p.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	*required = slices.Insert(*required, 0, corev1.PodAffinityTerm{TopologyKey: key, LabelSelector: &metav1.LabelSelector{MatchLabels: w.ownLabels()}})
+	return p
+}
+
+// WithOperatorsRule returns p with that rule, if it stands beside a field for anti-affinity. Effective leaves such a rule
+// out, so that it is never written to the field.
+func (w Workload) WithOperatorsRule(p placement.Placement) placement.Placement {
+	if w.Apart == "" || !w.Fields.holdAntiAffinity() {
+		return p
+	}
+	return w.keptApart(p)
+}
+
+// HasOperatorsRule reports whether p requires that rule.
+func (w Workload) HasOperatorsRule(p placement.Placement) bool {
+	return w.Apart != "" && slices.ContainsFunc(p.AntiAffinity(), func(term corev1.PodAffinityTerm) bool {
+		return term.LabelSelector != nil && maps.Equal(term.LabelSelector.MatchLabels, w.ownLabels())
+	})
+}
+
+// isLabelKey tells one from a path, which has no slash.
+func isLabelKey(text string) bool {
+	return strings.Contains(text, "/")
+}

@@ -1,0 +1,189 @@
+package workload
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// The record finds a list item by its identity, so that the list can be reordered: by its name, as in [groupName=gpu],
+// or else by a digest of all that it holds besides placement. Records of versions 1 and 2 may have its position instead.
+
+const digestKey = "#digest"
+
+var bracketed = regexp.MustCompile(`\[[^]]*\]`)
+
+// An itemSelector is what stands between the brackets of a recorded path. A position has no key.
+type itemSelector struct {
+	key, value string
+}
+
+func itemSelectors(recordedPath string) []itemSelector {
+	var selectors []itemSelector
+	for _, text := range bracketed.FindAllString(recordedPath, -1) {
+		key, value, hasKey := strings.Cut(strings.Trim(text, "[]"), "=")
+		if !hasKey {
+			key, value = "", key
+		}
+		selectors = append(selectors, itemSelector{key, value})
+	}
+	return selectors
+}
+
+func (s itemSelector) isName() bool {
+	return s.key != "" && s.key != digestKey
+}
+
+// recordedPath returns what the record knows the workload by.
+func (w Workload) recordedPath() string {
+	return w.At.Format(func(item yamltree.Path) string {
+		if key := NameKey(item.In(w.object.Node), item.Parent().In(w.object.Node)); key != "" {
+			return key + "=" + yamltree.Text(item.In(w.object.Node), key)
+		}
+		return digestKey + "=" + digest(item.In(w.object.Node), w.Fields)
+	})
+}
+
+// NameKey returns the key, such as name or groupName, whose value tells an item from the others of its list, or "".
+func NameKey(item, list *yaml.Node) string {
+	for _, key := range append([]string{"name"}, yamltree.Keys(item)...) {
+		name := yamltree.Text(item, key)
+		if !strings.HasSuffix(strings.ToLower(key), "name") || name == "" || strings.ContainsAny(key+name, "[]") || strings.Contains(key, "=") {
+			continue
+		}
+		isNamesake := func(other *yaml.Node) bool { return other != item && yamltree.Text(other, key) == name }
+		if !slices.ContainsFunc(list.Content, isNamesake) {
+			return key
+		}
+	}
+	return ""
+}
+
+// digest identifies a list item by all that a rewrite leaves as it is.
+func digest(item *yaml.Node, fields FieldPaths) string {
+	placementKeys := slices.Clone(fieldNames)
+	for _, s := range fields.writable() {
+		placementKeys = append(placementKeys, yamltree.Path{}.Join(s.at).Last())
+	}
+	return fingerprint(withoutKeys(item, placementKeys), yamltree.Canonical)
+}
+
+func withoutKeys(n *yaml.Node, keys []string) *yaml.Node {
+	for key, value := range yamltree.Entries(n) {
+		if slices.Contains(keys, key) {
+			n = yamltree.With(n, key, nil)
+		} else {
+			n = yamltree.With(n, key, withoutKeys(value, keys))
+		}
+	}
+	for i, item := range yamltree.Items(n) {
+		n = yamltree.Path{}.Item(i).Set(n, withoutKeys(item, keys))
+	}
+	return n
+}
+
+// Match finds the workload that each entry of the record is for.
+func (r *Record) Match(workloads []Workload) {
+	unmatched := slices.Clone(workloads)
+	take := func(e *entry, w Workload) {
+		e.at = w.At
+		unmatched = slices.DeleteFunc(unmatched, func(other Workload) bool { return slices.Equal(other.At, w.At) })
+	}
+	// Each pass is less certain than the one before it.
+	for _, fits := range []func(*entry, Workload) bool{
+		func(e *entry, w Workload) bool { return e.identifies(w) && e.wasWrittenTo(w) },
+		func(e *entry, w Workload) bool { return e.identifies(w) },
+		func(e *entry, w Workload) bool { return e.hasPositionOf(w) && e.wasWrittenTo(w) },
+		func(e *entry, w Workload) bool { return e.hasNamesOf(w) && e.wasWrittenTo(w) },
+		func(e *entry, w Workload) bool { return e.hasPositionOf(w) },
+	} {
+		for _, e := range r.PodSpecs {
+			if i := slices.IndexFunc(unmatched, func(w Workload) bool { return e.at == nil && fits(e, w) }); i >= 0 {
+				take(e, unmatched[i])
+			}
+		}
+	}
+	for _, w := range workloads {
+		if e := r.entryOf(w); e != nil && !e.identifies(w) {
+			e.ambiguous = r.isAmbiguous(e, workloads)
+		}
+	}
+}
+
+// isAmbiguous reports whether an entry that identifies no workload could be for two, which would be restored differently.
+func (r *Record) isAmbiguous(e *entry, workloads []Workload) bool {
+	for _, w := range workloads {
+		rival := r.entryOf(w)
+		if !e.hasNamesOf(w) || !e.wasWrittenTo(w) || rival != nil && rival.identifies(w) {
+			continue
+		}
+		if rival == nil || !yamltree.Equal(rival.reading.node, e.reading.node) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool {
+		return other.at == nil && other.Written == e.Written && other.keys() == e.keys() && !yamltree.Equal(other.reading.node, e.reading.node)
+	})
+}
+
+// keys returns the entry's path without its list items.
+func (e *entry) keys() string {
+	return bracketed.ReplaceAllString(e.Path, "")
+}
+
+// selects reports whether the entry's path has the workload's keys, and each of its list items passes a test.
+func (e *entry) selects(w Workload, passes func(s itemSelector, item yamltree.Path) bool) bool {
+	return e.keys() == bracketed.ReplaceAllString(w.At.String(), "") && slices.EqualFunc(itemSelectors(e.Path), w.At.Items(), passes)
+}
+
+// hasNamesOf leaves digests and positions out of account.
+func (e *entry) hasNamesOf(w Workload) bool {
+	return e.Path == w.At.String() || e.selects(w, func(s itemSelector, item yamltree.Path) bool {
+		return !s.isName() || yamltree.Text(item.In(w.object.Node), s.key) == s.value
+	})
+}
+
+func (e *entry) identifies(w Workload) bool {
+	if len(w.At.Items()) == 0 {
+		return e.Path == w.At.String()
+	}
+	return e.hasNamesOf(w) && e.selects(w, func(s itemSelector, item yamltree.Path) bool {
+		return s.isName() || s.key == digestKey && s.value == digest(item.In(w.object.Node), e.Fields)
+	})
+}
+
+func (e *entry) hasPositionOf(w Workload) bool {
+	return e.hasNamesOf(w) && e.selects(w, func(s itemSelector, item yamltree.Path) bool {
+		return s.isName() || s.key == "" && s.value == strconv.Itoa(item.Index())
+	})
+}
+
+// wasWrittenTo reports whether the workload has the placement that replaced the entry's.
+func (e *entry) wasWrittenTo(w Workload) bool {
+	current, err := readAt(w.object.Node, w.At, e.Fields.writable())
+	return err == nil && current.hasFingerprint(e.Written)
+}
+
+// needsIdentities reports whether the entry's path has a list item in a form that versions 1 and 2 lack.
+func (e *entry) needsIdentities() bool {
+	return slices.ContainsFunc(itemSelectors(e.Path), func(s itemSelector) bool { return cmp.Or(s.key, "name") != "name" })
+}
+
+// withItemsOf returns the parents, whose paths lead through the list items of the path from, as leading through those of to.
+func withItemsOf(parents map[string]string, from, to string) map[string]string {
+	if parents == nil {
+		return nil
+	}
+	throughItems := func(path string) string { return path[:strings.LastIndexByte(path, ']')+1] }
+	moved := map[string]string{}
+	for path, was := range parents {
+		moved[throughItems(to)+strings.TrimPrefix(path, throughItems(from))] = was
+	}
+	return moved
+}
