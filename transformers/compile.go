@@ -42,7 +42,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 		Tolerate:  v.taints(field.NewPath("tolerate"), settings.Tolerate),
 		Namespace: settings.Namespace, Accept: settings.Accept,
 		Reversible: settings.Reversible, Embedded: settings.Embedded, Operators: settings.Operators,
-		Kinds: workload.NewCatalog(v.shapes(settings.PodSpecs)), Real: v.realCluster(settings),
+		Kinds: workload.NewCatalog(v.rows(settings.PodSpecs)), Real: v.realCluster(settings),
 	}
 	p.DropMaster = settings.DropMaster && p.Mode == plan.Respell
 
@@ -52,7 +52,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 	p.Soften = settings.Spread == plan.SpreadSoften || settings.Spread == "" && site.Soften
 	poolless := known && len(v.errors) == mistakes && !p.Pool.Exists() && p.Mode != plan.Restore
 	p.Stances = v.stances(settings, site, p.Mode, poolless)
-	p.Directives = v.directives(base, settings, &site, p, poolless)
+	p.Rules = v.rules(base, settings, &site, p, poolless)
 	p.Samples = site.Samples
 	return p
 }
@@ -71,13 +71,13 @@ func (v *validator) stances(settings Settings, site plan.Site, mode plan.Mode, p
 	return stances
 }
 
-func (v *validator) shapes(rows []PodSpec) []workload.Shape {
-	shapes := make([]workload.Shape, len(rows))
-	for i, row := range rows {
-		shapes[i] = workload.Shape(row)
-		for _, err := range shapes[i].Validate(field.NewPath("podSpecs").Index(i)) {
+func (v *validator) rows(specs []PodSpec) []workload.Row {
+	rows := make([]workload.Row, len(specs))
+	for i, spec := range specs {
+		rows[i] = workload.NewRow(spec.rowSpec())
+		for _, err := range rows[i].Validate(field.NewPath("podSpecs").Index(i)) {
 			v.add(err)
 		}
 	}
-	return shapes
+	return rows
 }

@@ -16,21 +16,23 @@ import (
 	"placement.fn/set-placement/transformers/profile"
 )
 
-// directives returns the profile's rules and then the user's. The site's samples gain the pools that they name.
-func (v *validator) directives(base profile.Profile, settings Settings, site *plan.Site, p *plan.Plan, poolless bool) []plan.Directive {
-	var directives []plan.Directive
+// rules returns the profile's rules and then the user's. The site's samples gain the pools that they name.
+func (v *validator) rules(base profile.Profile, settings Settings, site *plan.Site, p *plan.Plan, poolless bool) []plan.Rule {
+	var rules []plan.Rule
 	for _, rule := range profileRules(base, settings.stances()) {
-		directives = append(directives, v.directive(field.NewPath("profile"), rule, site, p))
+		rules = append(rules, v.rule(field.NewPath("profile"), rule, site, p))
 	}
-	rules := settings.Rules
-	for i, rule := range rules {
+	if slices.ContainsFunc(settings.Rules, func(r Rule) bool { return r.PoolSelector != "" }) {
+		poolless = false
+	}
+	for i, rule := range settings.Rules {
 		path := field.NewPath("rules").Index(i)
-		d := v.directive(path, rule, site, p)
-		d.Setting, poolless = path.String(), poolless && !slices.ContainsFunc(rules, func(r Rule) bool { return r.PoolSelector != "" })
-		v.needsPool(path.Child("place"), d.Place, poolless)
-		directives = append(directives, d)
+		compiled := v.rule(path, rule, site, p)
+		compiled.Setting = path.String()
+		v.needsPool(path.Child("place"), compiled.Place, poolless)
+		rules = append(rules, compiled)
 	}
-	return directives
+	return rules
 }
 
 // profileRules lets the user's stance for a class beat the profile's: it then holds toward the rule's pool.
@@ -47,8 +49,8 @@ func profileRules(base profile.Profile, given map[placement.Class]string) []Rule
 	return rules
 }
 
-func (v *validator) directive(path *field.Path, rule Rule, site *plan.Site, p *plan.Plan) plan.Directive {
-	d := plan.Directive{
+func (v *validator) rule(path *field.Path, rule Rule, site *plan.Site, p *plan.Plan) plan.Rule {
+	compiled := plan.Rule{
 		Place: placement.Stance(rule.Place), Tolerate: v.taints(path.Child("tolerate"), rule.Tolerate),
 		Narrow: rule.Narrow, Accept: rule.Accept, Skip: rule.Skip,
 	}
@@ -56,13 +58,13 @@ func (v *validator) directive(path *field.Path, rule Rule, site *plan.Site, p *p
 	checkChoices(v, path.Child("accept"), rule.Accept, diagnose.Codes())
 	checkChoices(v, path.Child("classes"), rule.Classes, placement.Classes())
 	for _, class := range rule.Classes {
-		d.Classes = append(d.Classes, placement.Class(class))
+		compiled.Classes = append(compiled.Classes, placement.Class(class))
 	}
-	d.Target, d.Relabeling, d.Pool = v.target(path.Child("target"), rule.Target), v.relabeling(path, rule, p.Mode), v.sidePool(path, rule, site, p)
+	compiled.Target, compiled.Relabeling, compiled.Pool = v.target(path.Child("target"), rule.Target), v.relabeling(path, rule, p.Mode), v.sidePool(path, rule, site, p)
 	var err error
-	d.Select, err = labelexpr.Parse(rule.NodeSelector)
+	compiled.Select, err = labelexpr.Parse(rule.NodeSelector)
 	v.check(path.Child("nodeSelector"), rule.NodeSelector, err)
-	return d
+	return compiled
 }
 
 func (v *validator) target(path *field.Path, given types.Selector) plan.Target {

@@ -5,7 +5,6 @@ import (
 
 	"placement.fn/set-placement/transformers/inventory"
 	"placement.fn/set-placement/transformers/placement"
-	"placement.fn/set-placement/transformers/workload"
 )
 
 // Settings are the user's choices, as docs/settings.md describes them. What is left empty takes the profile's default.
@@ -54,16 +53,6 @@ type Rule struct {
 	RenameLabels map[string]string `json:"renameLabels"`
 	Narrow       bool              `json:"narrow"`
 }
-
-// A PodSpec says where a kind of the user's own keeps its placement. It has the strings Group, Kind and Path, the boolean
-// Daemon, and a field for each other key of a row in docs/kinds.md.
-type PodSpec workload.Shape
-
-// PodFields are the Fields or the InheritsFields of a PodSpec: a path for each field of a placement.
-type PodFields = workload.FieldPaths
-
-// PodDefaults are the Defaults of a PodSpec: NodeSelector, Affinity, Tolerations and Spread, typed as in a pod spec.
-type PodDefaults = workload.Fallback
 
 // A Node is one node of a cluster or, with a Count, that many alike, named Name-1, Name-2 and so on. With Scales,
 // an autoscaler adds more like it, and a Count of 0 means none yet.

@@ -12,8 +12,8 @@ import (
 func unmatched(e *Examination) []Problem {
 	var problems []Problem
 	b, accepted := e.Bundle, e.Plan.Accept
-	for i, d := range e.Plan.Directives {
-		if d.Setting != "" && !slices.Contains(b.Directives, i) {
+	for i, d := range e.Plan.Rules {
+		if d.Setting != "" && !slices.Contains(b.Rules, i) {
 			what := "target " + d.Target.String()
 			if len(d.Classes) > 0 {
 				what += " or its classes"

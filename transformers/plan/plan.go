@@ -34,7 +34,7 @@ type Plan struct {
 	Tolerate   []placement.Taint
 	Soften     bool
 	DropMaster bool
-	Directives []Directive
+	Rules      []Rule
 	Namespace  string // of the objects that name none; may be empty
 	Accept     []string
 
@@ -55,12 +55,12 @@ func (p *Plan) Clusters() []*cluster.Cluster {
 
 // OnlyLooks reports whether the plan changes no workload, whatever the input.
 func (p *Plan) OnlyLooks() bool {
-	return p.Mode == Extend && len(p.Tolerate) == 0 && !p.Soften && !slices.ContainsFunc(p.Directives, Directive.Changes)
+	return p.Mode == Extend && len(p.Tolerate) == 0 && !p.Soften && !slices.ContainsFunc(p.Rules, Rule.Changes)
 }
 
-// A Brief is what the plan asks for one workload: the settings, and the directives that match it.
+// A Brief is what the plan asks for one workload: the settings, and the rules that match it.
 type Brief struct {
-	Matched []int // indexes of Directives
+	Matched []int // indexes of Rules
 	Skip    bool
 	Accept  []string
 
@@ -69,10 +69,10 @@ type Brief struct {
 }
 
 // Brief returns the one for a workload of an object, whose author's placement is in class. With no class it is the brief
-// for the object as a whole, which directives for certain classes don't match.
+// for the object as a whole, which rules for certain classes don't match.
 func (p *Plan) Brief(o workload.Object, class placement.Class, daemon bool) Brief {
 	b := Brief{Skip: o.IsSkipped(), Accept: p.Accept, plan: p, daemon: daemon}
-	for i, d := range p.Directives {
+	for i, d := range p.Rules {
 		if d.Covers(class) && d.Target.Matches(o, p.Namespace) {
 			b.Matched, b.Skip, b.Accept = append(b.Matched, i), b.Skip || d.Skip, slices.Concat(b.Accept, d.Accept)
 		}
@@ -83,7 +83,7 @@ func (p *Plan) Brief(o workload.Object, class placement.Class, daemon bool) Brie
 // Relabel returns p with the author's own labels edited, which comes before all else.
 func (b Brief) Relabel(p placement.Placement) (placement.Placement, *placement.Contradiction) {
 	for _, i := range b.Matched {
-		if d := b.plan.Directives[i]; d.Relabels() {
+		if d := b.plan.Rules[i]; d.Relabels() {
 			edited, contradiction := d.Relabeling.Apply(p)
 			if contradiction != nil {
 				return p, contradiction
@@ -97,7 +97,7 @@ func (b Brief) Relabel(p placement.Placement) (placement.Placement, *placement.C
 // NewName returns the name that Relabel gives a node label.
 func (b Brief) NewName(key string) string {
 	for _, i := range b.Matched {
-		key = b.plan.Directives[i].Relabeling.Renamed(key)
+		key = b.plan.Rules[i].Relabeling.Renamed(key)
 	}
 	return key
 }
@@ -119,10 +119,10 @@ func (b Brief) Decide(class placement.Class) Decision {
 		guest []placement.Taint // those of the rules' pools that an agent is allowed on besides
 	)
 	for _, i := range b.Matched {
-		directive := p.Directives[i]
-		place, pool = cmp.Or(directive.PlaceFor(class), place), cmp.Or(directive.Pool, pool)
-		d.Tolerate, d.Select = append(d.Tolerate, directive.Tolerate...), append(d.Select, directive.Select...)
-		d.Narrow = d.Narrow || directive.Narrow && !b.daemon
+		rule := p.Rules[i]
+		place, pool = cmp.Or(rule.PlaceFor(class), place), cmp.Or(rule.Pool, pool)
+		d.Tolerate, d.Select = append(d.Tolerate, rule.Tolerate...), append(d.Select, rule.Select...)
+		d.Narrow = d.Narrow || rule.Narrow && !b.daemon
 	}
 	switch {
 	case pool != nil && class == placement.Agents && place == placement.Allow: // on top of what the profile gives it
@@ -138,11 +138,11 @@ func (b Brief) Decide(class placement.Class) Decision {
 	return d
 }
 
-// otherPoolsTaints returns the taints of every directive's pool but one. A pool is no use without the network and storage
+// otherPoolsTaints returns the taints of every rule's pool but one. A pool is no use without the network and storage
 // agents, so where agents are allowed they tolerate them all.
 func (p *Plan) otherPoolsTaints(own *placement.Pool) []placement.Taint {
 	var taints []placement.Taint
-	for _, d := range p.Directives {
+	for _, d := range p.Rules {
 		if d.Pool != nil && d.Pool != own {
 			taints = append(taints, d.Pool.Taints()...)
 		}

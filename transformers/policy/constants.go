@@ -57,7 +57,7 @@ const (
 func constantsOf(p *plan.Plan) constants {
 	s := constants{Tolerate: p.Tolerate, Soften: p.Soften, DropMaster: p.DropMaster, Pools: []poolFacts{poolOf(p.Pool, p.DropMaster)}}
 	s.Stances = byClass(func(class placement.Class) placement.Stance { return p.Stances[class] })
-	for _, d := range p.Directives {
+	for _, d := range p.Rules {
 		if !d.Changes() && !d.Skip {
 			continue
 		}
@@ -122,7 +122,7 @@ func (s sample) equal(other sample) bool {
 	return maps.Equal(s.Labels, other.Labels) && slices.Equal(s.Sides, other.Sides)
 }
 
-func clauseOf(d plan.Directive) clause {
+func clauseOf(d plan.Rule) clause {
 	r := clause{
 		Setting: d.Setting, Targets: condition(d.Target), Place: byClass(d.PlaceFor), Tolerate: d.Tolerate, Select: d.Select,
 		Relabel: map[string]string{}, Narrow: d.Narrow, Skip: d.Skip,

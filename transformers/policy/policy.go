@@ -36,7 +36,7 @@ type manifest struct {
 	MemoryKey  string // the annotation that keeps a placed pod's class; it differs with the settings and the scope
 }
 
-// Write returns the policy and its binding as YAML. The plan's directives must target by namespace, labels and
+// Write returns the policy and its binding as YAML. The plan's rules must target by namespace, labels and
 // annotations alone.
 func Write(p *plan.Plan, o Options) (string, error) {
 	m := manifest{constants: constantsOf(p), APIVersion: o.APIVersion, Scope: o.scope()}

@@ -22,7 +22,7 @@ import (
 // the user's rules does. A move's Part is the rule's setting, if any.
 func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 	settings := []string{""}
-	for _, d := range p.Directives {
+	for _, d := range p.Rules {
 		if d.Setting != "" && d.Changes() {
 			settings = append(settings, d.Setting)
 		}
@@ -48,13 +48,13 @@ func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 // aimed returns a plan in which the rule with this setting targets every pod, and other rules none unless they target all.
 func aimed(p *plan.Plan, setting string) *plan.Plan {
 	aimed := *p
-	aimed.Directives = slices.Clone(p.Directives)
-	for i, d := range p.Directives {
+	aimed.Rules = slices.Clone(p.Rules)
+	for i, d := range p.Rules {
 		target := plan.Target{Identity: everything(), Labels: labels.Everything(), Annotations: labels.Everything()}
 		if d.Setting != setting && d.Target.Selector != (types.Selector{}) {
 			target.Labels = labels.Nothing()
 		}
-		aimed.Directives[i].Target = target
+		aimed.Rules[i].Target = target
 	}
 	return &aimed
 }
@@ -67,7 +67,7 @@ func everything() *types.SelectorRegex {
 // needsMemory reports whether a pod that is admitted twice could change twice, which is when a rewrite keeps a record.
 // The user's rules combine in too many ways to try, so with them it is taken to be so.
 func needsMemory(p *plan.Plan) (bool, error) {
-	if slices.ContainsFunc(p.Directives, func(d plan.Directive) bool { return d.Setting != "" && d.Changes() }) {
+	if slices.ContainsFunc(p.Rules, func(d plan.Rule) bool { return d.Setting != "" && d.Changes() }) {
 		return true, nil
 	}
 	own := term(placement.Expression{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpExists})

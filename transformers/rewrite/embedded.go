@@ -33,7 +33,7 @@ func (s *Stage) onlyManifests(o specimen, found workload.Search, manifests []wor
 func (s *Stage) placeManifests(o specimen, root *yaml.Node, manifests []workload.Manifest) (*yaml.Node, Result, error) {
 	var all Result
 	for _, m := range manifests {
-		all.Directives = append(all.Directives, s.quieting(o.brief)...)
+		all.Rules = append(all.Rules, s.quieting(o.brief)...)
 		if o.brief.Skip {
 			all.Gaps = append(all.Gaps, o.gap(Skipped))
 			continue

@@ -155,12 +155,12 @@ type Holding struct {
 
 // A Result is what was learned of one object.
 type Result struct {
-	Moves      []*Move
-	Gaps       []*Gap
-	Objects    cluster.Objects
-	Directives []int // those that found a use
-	RowsMet    []int // the user's rows for its kind
-	RowsUsed   []int // those of them whose path it has
+	Moves    []*Move
+	Gaps     []*Gap
+	Objects  cluster.Objects
+	Rules    []int // those that found a use
+	RowsMet  []int // the user's rows for its kind
+	RowsUsed []int // those of them whose path it has
 
 	UnlistedKinds []string // the kind of each custom resource that is in no table, and shows no placement
 }
@@ -168,7 +168,7 @@ type Result struct {
 // Add puts other's after r's.
 func (r *Result) Add(other Result) {
 	r.Moves, r.Gaps = append(r.Moves, other.Moves...), append(r.Gaps, other.Gaps...)
-	r.Directives = append(r.Directives, other.Directives...)
+	r.Rules = append(r.Rules, other.Rules...)
 	r.RowsMet, r.RowsUsed = append(r.RowsMet, other.RowsMet...), append(r.RowsUsed, other.RowsUsed...)
 	r.Objects.Add(other.Objects)
 	r.UnlistedKinds = append(r.UnlistedKinds, other.UnlistedKinds...)
@@ -176,5 +176,5 @@ func (r *Result) Add(other Result) {
 
 // IsEmpty reports whether nothing was learned, as of most objects.
 func (r *Result) IsEmpty() bool {
-	return len(r.Moves)+len(r.Gaps)+len(r.Directives)+len(r.RowsMet)+len(r.UnlistedKinds) == 0 && r.Objects.IsEmpty()
+	return len(r.Moves)+len(r.Gaps)+len(r.Rules)+len(r.RowsMet)+len(r.UnlistedKinds) == 0 && r.Objects.IsEmpty()
 }

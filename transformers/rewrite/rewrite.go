@@ -59,12 +59,12 @@ func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) 
 	root, result, err := s.visit(o)
 	switch {
 	case err != nil && o.brief.Skip: // which is also the way past an object that cannot be read
-		return node, Result{Directives: o.brief.Matched, Gaps: []*Gap{o.gap(Skipped)}}, nil
+		return node, Result{Rules: o.brief.Matched, Gaps: []*Gap{o.gap(Skipped)}}, nil
 	case err != nil:
 		return nil, Result{}, fmt.Errorf("%w (%s)", err, o.subject.Source)
 	}
 	if len(result.Gaps) > 0 {
-		result.Directives = append(result.Directives, s.quieting(o.brief)...)
+		result.Rules = append(result.Rules, s.quieting(o.brief)...)
 	}
 	return root, result, nil
 }
@@ -94,10 +94,10 @@ func (o specimen) gap(kind GapKind) *Gap {
 	return &Gap{Subject: o.subject, Why: kind, Skipped: o.brief.Skip, Places: places}
 }
 
-// quieting returns those of the brief's directives that can act on an object which is not itself a workload.
+// quieting returns those of the brief's rules that can act on an object which is not itself a workload.
 func (s *Stage) quieting(brief plan.Brief) []int {
 	return slices.DeleteFunc(slices.Clone(brief.Matched), func(i int) bool {
-		return !s.Plan.Directives[i].Skip && len(s.Plan.Directives[i].Accept) == 0
+		return !s.Plan.Rules[i].Skip && len(s.Plan.Rules[i].Accept) == 0
 	})
 }
 
@@ -179,7 +179,7 @@ func (s *Stage) find(o specimen, record *workload.Record) (workload.Search, erro
 		record.Match(found.Workloads)
 		return found, err
 	}
-	err = found.Extend(record.Shapes(o.Object))
+	err = found.Extend(record.Rows(o.Object))
 	record.Match(found.Workloads)
 	for i, w := range found.Workloads {
 		found.Workloads[i] = record.AsRecorded(w)

@@ -31,7 +31,7 @@ func (s *Stage) workloads(o specimen, workloads []workload.Workload, record *wor
 			if err != nil {
 				return nil, Result{}, err
 			}
-			result.Gaps, result.Directives = append(result.Gaps, gap), append(result.Directives, matched...)
+			result.Gaps, result.Rules = append(result.Gaps, gap), append(result.Rules, matched...)
 			continue
 		}
 		move, matched, err := d.place(w)
@@ -42,7 +42,7 @@ func (s *Stage) workloads(o specimen, workloads []workload.Workload, record *wor
 		} else {
 			result.Moves = append(result.Moves, move)
 		}
-		result.Directives = append(result.Directives, matched...)
+		result.Rules = append(result.Rules, matched...)
 	}
 	if s.Plan.Mode == plan.Restore && !o.brief.Skip {
 		for _, orphan := range record.Orphans() {
@@ -62,13 +62,13 @@ func (d *draft) partGap(kind GapKind, part, path string) *Gap {
 }
 
 // delegate describes the workload's pods, to be judged with the placement that their owner gets. It returns the
-// directives that matched, of which only those have an effect that are the owner's too.
+// rules that matched, of which only those have an effect that are the owner's too.
 func (d *draft) delegate(w workload.Workload) (*Gap, []int, error) {
 	gap := d.partGap(Delegated, w.Name, w.Owner.Path)
 	gap.Heir, gap.Owner = &Move{Subject: gap.Subject, Path: w.At.String()}, Source{Kind: w.Owner.Kind, Name: d.Labels()[w.Owner.Label]}
 	owner, _ := d.ownerOf(d.specimen.Object, w)
 	own, owners := d.Plan.Brief(d.specimen.Object, placement.Others, false), d.Plan.Brief(owner, placement.Others, false)
-	isOnlyOwn := func(i int) bool { return d.Plan.Directives[i].Changes() && !slices.Contains(owners.Matched, i) }
+	isOnlyOwn := func(i int) bool { return d.Plan.Rules[i].Changes() && !slices.Contains(owners.Matched, i) }
 	if d.Plan.Mode != plan.Restore && !d.Plan.OnlyLooks() && (own.Skip != owners.Skip || !own.Skip && slices.ContainsFunc(own.Matched, isOnlyOwn)) {
 		gap.Heir.LeftBecause = &Hindrance{Owner: w.Owner.Path + " of its " + w.Owner.Kind}
 	}
@@ -102,7 +102,7 @@ func (d *draft) read(w workload.Workload) (p part, err error) {
 	return p, err
 }
 
-// place moves one workload, and returns the directives that matched it.
+// place moves one workload, and returns the rules that matched it.
 func (d *draft) place(w workload.Workload) (*Move, []int, error) {
 	p, err := d.read(w)
 	if err != nil {

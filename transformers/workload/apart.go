@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 )
 
@@ -25,13 +24,7 @@ func (w Workload) ownLabels() map[string]string {
 
 // keptApart returns p with that rule, if the workload has it.
 func (w Workload) keptApart(p placement.Placement) placement.Placement {
-	keys := split(w.Apart, "|")
-	for i, path := range keys {
-		if !isLabelKey(path) {
-			keys[i] = yamltree.Text(w.near(path))
-		}
-	}
-	key := cmp.Or(keys...)
+	key := w.firstValue(w.topologyKeys)
 	if key == "" || strings.EqualFold(key, "none") {
 		return p
 	}
@@ -57,9 +50,4 @@ func (w Workload) HasOperatorsRule(p placement.Placement) bool {
 	return w.Apart != "" && slices.ContainsFunc(p.AntiAffinity(), func(term corev1.PodAffinityTerm) bool {
 		return term.LabelSelector != nil && maps.Equal(term.LabelSelector.MatchLabels, w.ownLabels())
 	})
-}
-
-// isLabelKey tells one from a path, which has no slash.
-func isLabelKey(text string) bool {
-	return strings.Contains(text, "/")
 }

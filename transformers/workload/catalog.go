@@ -17,10 +17,10 @@ import (
 //go:embed data
 var data embed.FS
 
-// A Project is the built-in rows for the kinds of one.
+// A Project holds the built-in rows for the kinds of one project, such as Strimzi.
 type Project struct {
-	Name   string  `json:"project"`
-	Shapes []Shape `json:"podSpecs"`
+	Name  string    `json:"project"`
+	Specs []RowSpec `json:"podSpecs"`
 }
 
 // load panics on a fault in the embedded data, all of which the tests read.
@@ -67,70 +67,73 @@ func operatorFiles() []string {
 	return names
 }
 
-func shapesOf(projects []Project) []Shape {
-	var shapes []Shape
+func rowsOf(projects []Project) []Row {
+	var rows []Row
 	for _, p := range projects {
-		shapes = append(shapes, p.Shapes...)
+		rows = append(rows, newRows(p.Specs)...)
 	}
-	return shapes
+	return rows
 }
 
 // A Catalog knows the kinds. It reads an operator's rows when it first meets its group, so that a plain bundle doesn't
 // pay for them. It is safe for concurrent use.
 type Catalog struct {
-	standard, own []Shape
-	operators     map[string]func() []Shape
-	bystanders    func() []Shape
+	standard   []Row
+	own        []Row
+	operators  map[string]func() []Row
+	bystanders func() []Row
 }
 
 // NewCatalog returns the built-in kinds, and the user's own.
-func NewCatalog(own []Shape) *Catalog {
+func NewCatalog(own []Row) *Catalog {
 	c := &Catalog{
-		standard: shapesOf(Standard()), own: own, operators: map[string]func() []Shape{},
-		bystanders: sync.OnceValue(func() []Shape { return load[[]Shape]("data/bystanders.yaml") }),
+		standard:   rowsOf(Standard()),
+		own:        own,
+		operators:  map[string]func() []Row{},
+		bystanders: sync.OnceValue(func() []Row { return newRows(load[[]RowSpec]("data/bystanders.yaml")) }),
 	}
 	for _, name := range operatorFiles() {
 		group := strings.TrimSuffix(strings.TrimPrefix(name, "data/operators/"), ".yaml")
-		c.operators[group] = sync.OnceValue(func() []Shape { return shapesOf(load[[]Project](name)) })
+		c.operators[group] = sync.OnceValue(func() []Row { return rowsOf(load[[]Project](name)) })
 	}
 	return c
 }
 
 // Own returns the user's rows.
-func (c *Catalog) Own() []Shape {
+func (c *Catalog) Own() []Row {
 	return c.own
 }
 
 // Covering returns the indexes of the user's rows that are for the object's kind.
 func (c *Catalog) Covering(o Object) []int {
-	var rows []int
-	for i, s := range c.own {
-		if s.covers(o) {
-			rows = append(rows, i)
+	var indexes []int
+	for i, row := range c.own {
+		if row.covers(o) {
+			indexes = append(indexes, i)
 		}
 	}
-	return rows
+	return indexes
 }
 
-// operatorShapes returns the built-in rows for the object's kind, which any of the user's replace.
-func (c *Catalog) operatorShapes(o Object) []Shape {
-	shapes, known := c.operators[o.Group]
+// operatorRows returns the built-in rows for the object's kind, which any of the user's replace.
+func (c *Catalog) operatorRows(o Object) []Row {
+	rows, known := c.operators[o.Group]
 	if !known || len(c.Covering(o)) > 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(shapes()), func(s Shape) bool { return !s.covers(o) })
+	return slices.DeleteFunc(slices.Clone(rows()), func(row Row) bool { return !row.covers(o) })
 }
 
 // IsOperated reports whether the operators' rows are in force for the kind.
 func (c *Catalog) IsOperated(o Object) bool {
-	return len(c.operatorShapes(o)) > 0
+	return len(c.operatorRows(o)) > 0
 }
 
 // IsBystander reports whether the kind describes pods or picks nodes, but places nothing. A row with no kind stands for
 // its group and the subgroups.
 func (c *Catalog) IsBystander(o Object) bool {
-	return slices.ContainsFunc(c.bystanders(), func(s Shape) bool {
-		return s.covers(o) || s.Kind == "" && (o.Group == s.Group || strings.HasSuffix(o.Group, "."+s.Group))
+	return slices.ContainsFunc(c.bystanders(), func(row Row) bool {
+		return row.covers(o) || row.Kind == "" && (o.Group == row.Group || strings.HasSuffix(o.Group, "."+row.Group))
 	})
 }
 
@@ -140,9 +143,9 @@ var ownerKinds = []string{"Kafka"}
 // OwnerKinds returns the kinds that a row may name as an owner.
 func (c *Catalog) OwnerKinds() []string {
 	kinds := slices.Clone(ownerKinds)
-	for _, s := range c.own {
-		if s.Owner.Kind != "" {
-			kinds = append(kinds, s.Owner.Kind)
+	for _, row := range c.own {
+		if row.Owner.Kind != "" {
+			kinds = append(kinds, row.Owner.Kind)
 		}
 	}
 	return kinds
@@ -157,14 +160,16 @@ type Listing struct {
 // Kinds lists the project's. A part is marked if it is always an agent, or always left alone.
 func (p Project) Kinds() []Listing {
 	var kinds []Listing
-	for _, s := range p.Shapes {
-		for _, kind := range s.Kinds() {
-			name := strings.TrimSuffix(kind+"."+s.Group, ".")
+	rows := newRows(p.Specs)
+	for _, row := range rows {
+		for _, kind := range row.kinds {
+			name := strings.TrimSuffix(kind+"."+row.Group, ".")
 			i := slices.IndexFunc(kinds, func(l Listing) bool { return l.Name == name })
 			if i < 0 {
-				i, kinds = len(kinds), append(kinds, Listing{Name: name})
+				i = len(kinds)
+				kinds = append(kinds, Listing{Name: name})
 			}
-			if part := p.describe(kind, s); !slices.Contains(kinds[i].Parts, part) {
+			if part := describePart(rows, kind, row); !slices.Contains(kinds[i].Parts, part) {
 				kinds[i].Parts = append(kinds[i].Parts, part)
 			}
 		}
@@ -172,20 +177,20 @@ func (p Project) Kinds() []Listing {
 	return kinds
 }
 
-func (p Project) describe(kind string, s Shape) string {
-	name := func(s Shape) string { return cmp.Or(s.Part, "pods") }
-	rows := slices.DeleteFunc(slices.Clone(p.Shapes), func(other Shape) bool { return name(other) != name(s) || !slices.Contains(other.Kinds(), kind) })
+func describePart(all []Row, kind string, row Row) string {
+	name := func(row Row) string { return cmp.Or(row.Part, "pods") }
+	rows := slices.DeleteFunc(slices.Clone(all), func(other Row) bool { return name(other) != name(row) || !slices.Contains(other.kinds, kind) })
 	switch {
-	case !slices.ContainsFunc(rows, func(s Shape) bool { return s.Leave == "" }):
-		return name(s) + " (left alone)"
-	case !slices.ContainsFunc(rows, func(s Shape) bool { return !s.Daemon }):
-		return name(s) + " (agent)"
+	case !slices.ContainsFunc(rows, func(row Row) bool { return row.Leave == "" }):
+		return name(row) + " (left alone)"
+	case !slices.ContainsFunc(rows, func(row Row) bool { return !row.Daemon }):
+		return name(row) + " (agent)"
 	}
-	return name(s)
+	return name(row)
 }
 
 // IsUnlisted reports whether the kind is a custom one that is in no table, so that there is no telling if it makes pods.
 func (c *Catalog) IsUnlisted(o Object) bool {
-	isStandard := slices.ContainsFunc(c.standard, func(s Shape) bool { return s.covers(o) })
+	isStandard := slices.ContainsFunc(c.standard, func(row Row) bool { return row.covers(o) })
 	return o.IsCustom() && !isStandard && len(c.Covering(o)) == 0 && !c.IsOperated(o) && !c.IsBystander(o) && !o.IsRendered()
 }

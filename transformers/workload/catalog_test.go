@@ -23,7 +23,7 @@ func TestBuiltInRowsWouldPassAsAUsersOwn(t *testing.T) {
 		if err := yaml.UnmarshalStrict(text, &projects); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
-		for i, s := range shapesOf(projects) {
+		for i, s := range rowsOf(projects) {
 			for _, mistake := range s.Validate(field.NewPath(name).Index(i)) {
 				t.Error(mistake)
 			}

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A condition is one of those in a row's when.
+// A condition is one item of a row's when.
 type condition struct {
-	paths   []string // one of them is to be there,
-	values  []string // and, unless there are none, to have one of these values
+	paths   []string // it holds if any of them is there
+	values  []string // if there are any, the path must also have one of them
 	negated bool
 }
 
@@ -18,19 +20,27 @@ func parseConditions(text string) []condition {
 	var conditions []condition
 	for _, item := range split(text, ",") {
 		paths, values, _ := strings.Cut(item, "=")
-		bare := strings.Trim(paths, "! ")
-		conditions = append(conditions, condition{split(bare, "|"), split(values, "|"), strings.Contains(paths, "!")})
+		conditions = append(conditions, condition{
+			paths:   split(strings.Trim(paths, "! "), "|"),
+			values:  split(values, "|"),
+			negated: strings.Contains(paths, "!"),
+		})
 	}
 	return conditions
 }
 
+// accepts reports whether n, which is at one of the condition's paths, is there and has one of its values.
+func (c condition) accepts(n *yaml.Node) bool {
+	if yamltree.IsNull(n) {
+		return false
+	}
+	return len(c.values) == 0 || slices.ContainsFunc(c.values, func(value string) bool { return strings.EqualFold(value, n.Value) })
+}
+
 // applies reports whether the conditions of the workload's row hold for it.
 func (w Workload) applies() bool {
-	for _, c := range parseConditions(w.When) {
-		found := slices.ContainsFunc(c.paths, func(path string) bool {
-			n := w.near(path)
-			return !yamltree.IsNull(n) && (len(c.values) == 0 || slices.ContainsFunc(c.values, func(value string) bool { return strings.EqualFold(value, n.Value) }))
-		})
+	for _, c := range w.conditions {
+		found := slices.ContainsFunc(c.paths, func(path string) bool { return c.accepts(w.near(path)) })
 		if found == c.negated {
 			return false
 		}
@@ -40,7 +50,6 @@ func (w Workload) applies() bool {
 
 // asksFor reports whether a condition of the workload's row wants the path to be there.
 func (w Workload) asksFor(path yamltree.Path) bool {
-	return slices.ContainsFunc(parseConditions(w.When), func(c condition) bool {
-		return !c.negated && slices.ContainsFunc(c.paths, func(dotted string) bool { return slices.Equal(w.At.Along(dotted), path) })
-	})
+	isSame := func(dotted string) bool { return slices.Equal(w.At.Along(dotted), path) }
+	return slices.ContainsFunc(w.conditions, func(c condition) bool { return !c.negated && slices.ContainsFunc(c.paths, isSame) })
 }

@@ -14,7 +14,7 @@ import (
 
 // A Workload is one part of an object that makes pods.
 type Workload struct {
-	Shape
+	Row
 	At       yamltree.Path // where its placement is, or would be
 	Name     string        // what tells it from the object's other parts; may be empty
 	Standard bool          // its row is one that is always in force
@@ -35,6 +35,16 @@ func (w Workload) near(dotted string) *yaml.Node {
 	return w.At.Along(dotted).In(w.object.Node)
 }
 
+// firstValue returns the value of the first alternative that has one, or "".
+func (w Workload) firstValue(alternatives []pathOrValue) string {
+	for _, alternative := range alternatives {
+		if value := cmp.Or(alternative.value, yamltree.Text(w.near(alternative.path))); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
 // IsMissing reports whether the workload's path has yet to be made.
 func (w Workload) IsMissing() bool {
 	return yamltree.IsNull(w.spec())
@@ -53,13 +63,13 @@ type Search struct {
 // for one place, the first that applies counts; but a user's row that says more than where comes before a standard one.
 func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 	s := Search{object: o}
-	for _, shape := range c.standard {
-		if _, err := s.add(shape, true); err != nil {
+	for _, row := range c.standard {
+		if _, err := s.add(row, true); err != nil {
 			return s, err
 		}
 	}
-	for i, shape := range c.own {
-		met, err := s.add(shape, false)
+	for i, row := range c.own {
+		met, err := s.add(row, false)
 		if err != nil {
 			return s, err
 		}
@@ -68,7 +78,7 @@ func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 		}
 	}
 	if operators {
-		if err := s.Extend(c.operatorShapes(o)); err != nil {
+		if err := s.Extend(c.operatorRows(o)); err != nil {
 			return s, err
 		}
 	}
@@ -80,7 +90,7 @@ func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 // Awaits reports whether the object has parts that only the operators' rows reach. If others are reached, it names the first.
 func (c *Catalog) Awaits(s *Search) (part string, awaits bool) {
 	more := Search{object: s.object, Workloads: slices.Clip(s.Workloads)}
-	err := more.Extend(c.operatorShapes(s.object))
+	err := more.Extend(c.operatorRows(s.object))
 	s.passed = append(s.passed, more.passed...)
 	reached := len(s.Workloads)
 	if reached > 0 && len(more.Workloads) > reached {
@@ -90,9 +100,9 @@ func (c *Catalog) Awaits(s *Search) (part string, awaits bool) {
 }
 
 // Extend looks at more places.
-func (s *Search) Extend(shapes []Shape) error {
-	for _, shape := range shapes {
-		if _, err := s.add(shape, false); err != nil {
+func (s *Search) Extend(rows []Row) error {
+	for _, row := range rows {
+		if _, err := s.add(row, false); err != nil {
 			return err
 		}
 	}
@@ -100,13 +110,13 @@ func (s *Search) Extend(shapes []Shape) error {
 	return nil
 }
 
-// add reports whether the shape's path is in the object.
-func (s *Search) add(shape Shape, standard bool) (met bool, err error) {
-	if !shape.covers(s.object) {
+// add reports whether the row's path is in the object.
+func (s *Search) add(row Row, standard bool) (met bool, err error) {
+	if !row.covers(s.object) {
 		return false, nil
 	}
-	start := Workload{Shape: shape, Standard: standard, object: s.object}
-	err = start.walk(s.object.Node, strings.Split(shape.Path, "."), func(w Workload) {
+	start := Workload{Row: row, Standard: standard, object: s.object}
+	err = start.walk(s.object.Node, strings.Split(row.Path, "."), func(w Workload) {
 		met = true
 		s.passed = append(s.passed, w.fieldNodes(w.At)...)
 		s.passed = append(s.passed, w.inheritedNodes()...)
@@ -117,7 +127,7 @@ func (s *Search) add(shape Shape, standard bool) (met bool, err error) {
 		switch i := slices.IndexFunc(s.Workloads, func(known Workload) bool { return slices.Equal(known.At, w.At) }); {
 		case i < 0:
 			s.Workloads = append(s.Workloads, w.withCaller())
-		case s.Workloads[i].Standard && shape != (Shape{Group: shape.Group, Kind: shape.Kind, Path: shape.Path, Daemon: shape.Daemon}):
+		case s.Workloads[i].Standard && !row.saysOnlyWhere():
 			s.Workloads[i] = w
 		}
 	})

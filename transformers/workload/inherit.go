@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -16,7 +15,7 @@ import (
 func (w Workload) fallback(parent Reading, present bool) (*yaml.Node, error) {
 	var given placement.Placement
 	if w.Defaults != nil && (!w.Whole || !present) {
-		given = placement.Placement(*w.Defaults)
+		given = *w.Defaults
 	} else if w.Apart == "" {
 		return parent.node, nil
 	}
@@ -29,7 +28,7 @@ func (w Workload) fallback(parent Reading, present bool) (*yaml.Node, error) {
 	}
 	w.fill(defaults)
 	if w.KeepsDefaults {
-		w.Merges = strings.Join(fieldNames, ",")
+		w.mergedFields = fieldNames
 	}
 	return w.overlay(parent.node, defaults), nil
 }

@@ -10,18 +10,18 @@ import (
 
 // Some operators add a part's field to what it inherits, where most replace that.
 
-func (s Shape) merges(field slot) bool {
-	return slices.Contains(split(s.Merges, ","), field.path().Keys()[0])
+func (r Row) merges(field slot) bool {
+	return slices.Contains(r.mergedFields, field.path().Keys()[0])
 }
 
 // combined returns the value that the pods get of a field, if the part has own and inherits below.
-func (s Shape) combined(field slot, own, below *yaml.Node) *yaml.Node {
+func (r Row) combined(field slot, own, below *yaml.Node) *yaml.Node {
 	switch {
 	case yamltree.IsHollow(below):
 		return own
 	case yamltree.IsHollow(own):
 		return yamltree.Fresh(below)
-	case s.merges(field):
+	case r.merges(field):
 		return union(own, below)
 	}
 	return own

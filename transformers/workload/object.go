@@ -112,18 +112,18 @@ func (o Object) IsSkipped() bool {
 	return o.Annotation(SkipKey) == "true"
 }
 
-// rendered lists the kinds from which a controller in the cluster makes manifests.
-var rendered = []Shape{
-	{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"},
-	{Group: "argoproj.io", Kind: "Application, ApplicationSet"},
-	{Group: "helm.cattle.io", Kind: "HelmChart, HelmChartConfig"},
-	{Group: "helm.k0sproject.io", Kind: "Chart"},
-	{Group: "addons.cluster.x-k8s.io", Kind: "HelmChartProxy"},
+// renderedKinds are, by API group, the kinds from which a controller in the cluster makes manifests.
+var renderedKinds = map[string][]string{
+	"helm.toolkit.fluxcd.io":  {"HelmRelease"},
+	"argoproj.io":             {"Application", "ApplicationSet"},
+	"helm.cattle.io":          {"HelmChart", "HelmChartConfig"},
+	"helm.k0sproject.io":      {"Chart"},
+	"addons.cluster.x-k8s.io": {"HelmChartProxy"},
 }
 
 // IsRendered reports whether the object stands for manifests that are rendered in the cluster.
 func (o Object) IsRendered() bool {
-	return slices.ContainsFunc(rendered, func(s Shape) bool { return s.covers(o) })
+	return slices.Contains(renderedKinds[o.Group], o.Kind)
 }
 
 // HasPatchDirective reports whether the object has a key that only a strategic merge patch has.

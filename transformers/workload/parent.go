@@ -25,8 +25,9 @@ func (w Workload) Inherited(placed map[string]Placed) (States, error) {
 	if err != nil {
 		return parent, err
 	}
-	for _, s := range w.inheritedSlots() {
-		field, err := w.inheritedField(s, placed)
+	for _, inherited := range w.inheritedFields {
+		s := inherited.field
+		field, err := w.readInherited(inherited, placed)
 		if err != nil {
 			return parent, err
 		}
@@ -73,33 +74,25 @@ func (w Workload) parent(placed map[string]Placed) (States, error) {
 	return States{r, r, r}, err
 }
 
-// inheritedSlots returns the fields that are inherited one by one. Their paths count from the top of the object.
-func (s Shape) inheritedSlots() []slot {
-	if s.InheritsFields == (FieldPaths{}) {
-		return nil
-	}
-	return s.InheritsFields.writable()
-}
-
-// inheritedPaths returns all the places of those fields.
+// inheritedPaths returns all the places of the fields that are inherited one by one.
 func (w Workload) inheritedPaths() []yamltree.Path {
 	var paths []yamltree.Path
-	for _, s := range w.inheritedSlots() {
-		for _, dotted := range split(s.at, "|") {
+	for _, inherited := range w.inheritedFields {
+		for _, dotted := range inherited.paths {
 			paths = append(paths, w.At.Along(dotted))
 		}
 	}
 	return paths
 }
 
-// inheritedField reads the first of the slot's paths that has a value, or will have one.
-func (w Workload) inheritedField(s slot, placed map[string]Placed) (States, error) {
-	for _, dotted := range split(s.at, "|") {
+// readInherited reads the first of the field's paths that has a value, or will have one.
+func (w Workload) readInherited(inherited inheritedField, placed map[string]Placed) (States, error) {
+	for _, dotted := range inherited.paths {
 		path := w.At.Along(dotted)
 		if part, isPart := placed[path.Parent().String()]; isPart {
 			return part.Own, nil
 		}
-		r, err := readAt(w.object.Node, path.Parent(), []slot{{s.name, path.Last()}})
+		r, err := readAt(w.object.Node, path.Parent(), []slot{{name: inherited.field.name, at: path.Last()}})
 		if err != nil || !yamltree.IsHollow(r.node) {
 			return States{r, r, r}, err
 		}

@@ -105,13 +105,13 @@ func (e *entry) isSound() bool {
 
 var comments = regexp.MustCompile(`^[ \t\n]*(#[^\r\n]*[ \t\n]*)*$`)
 
-// Shapes returns rows for the recorded places of the object, so that no settings are needed to restore them.
-func (r *Record) Shapes(o Object) []Shape {
-	var shapes []Shape
+// Rows returns rows for the recorded places of the object, so that no settings are needed to restore them.
+func (r *Record) Rows(o Object) []Row {
+	var rows []Row
 	for _, e := range r.PodSpecs {
-		shapes = append(shapes, Shape{Group: o.Group, Kind: o.Kind, Path: cmp.Or(e.Row, e.keys())})
+		rows = append(rows, NewRow(RowSpec{Group: o.Group, Kind: o.Kind, Path: cmp.Or(e.Row, e.keys())}))
 	}
-	return shapes
+	return rows
 }
 
 // AsRecorded returns w with its fields where they were when it was recorded.

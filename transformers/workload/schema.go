@@ -12,7 +12,7 @@ import (
 
 // A Proposal is a row that a CRD's schema suggests.
 type Proposal struct {
-	Shape
+	RowSpec
 	Basis Basis
 }
 
@@ -52,7 +52,7 @@ type proposer struct {
 func (p *proposer) add(path []string, fields FieldPaths, basis Basis) {
 	dotted := strings.Join(path, ".")
 	if !slices.ContainsFunc(p.proposals, func(known Proposal) bool { return known.Path == dotted }) {
-		p.proposals = append(p.proposals, Proposal{Shape{Group: p.group, Kind: p.kind, Path: dotted, Fields: fields}, basis})
+		p.proposals = append(p.proposals, Proposal{RowSpec{Group: p.group, Kind: p.kind, Path: dotted, Fields: fields}, basis})
 	}
 }
 

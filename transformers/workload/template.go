@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -26,8 +25,8 @@ func (w Workload) Template() cluster.Template {
 	if t.Controller == cluster.Deployment && len(w.items) > 0 { // one of several that the object holds whole
 		t.Kind, t.Name = "Deployment", w.items[len(w.items)-1]
 	}
-	for _, item := range split(w.AddedLabels, ",") {
-		key, value, _ := strings.Cut(w.filled(item), "=")
+	for _, label := range w.addedLabels {
+		key, value := w.filled(label.key), w.filled(label.value)
 		if value == shardNumber {
 			t.ShardLabel = key
 			continue
@@ -89,14 +88,8 @@ func (w Workload) replicas() (total, shards int, known cluster.Count) {
 		return total, 1, known
 	}
 	total = 1
-	for _, factor := range split(w.Replicas, " * ") {
-		alternatives := split(factor, "|")
-		for i, path := range alternatives {
-			if _, err := strconv.Atoi(path); err != nil {
-				alternatives[i] = yamltree.Text(w.near(path))
-			}
-		}
-		shards = count(alternatives...)
+	for _, factor := range w.replicaFactors {
+		shards = count(w.firstValue(factor))
 		total = int(min(int64(total)*int64(shards), math.MaxInt32))
 	}
 	return total, shards, known
@@ -205,6 +198,6 @@ func (o Object) Borrows() (kind, name string, pods cluster.Template) {
 	if reference == nil {
 		return "", "", pods
 	}
-	w := Workload{Shape: Shape{Controller: string(cluster.Rollout)}, At: yamltree.Path{}.Join("spec.template.spec"), Standard: true, object: o}
+	w := Workload{Row: NewRow(RowSpec{Controller: string(cluster.Rollout)}), At: yamltree.Path{}.Join("spec.template.spec"), Standard: true, object: o}
 	return yamltree.Text(reference, "kind"), yamltree.Text(reference, "name"), w.Template()
 }

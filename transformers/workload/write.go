@@ -2,7 +2,6 @@ package workload
 
 import (
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -58,10 +57,9 @@ func following(keys []string, key string) string {
 
 // scaffold adds the empty fields that the schema requires of the parents which root has gained since before.
 func (w Workload) scaffold(before, root *yaml.Node) *yaml.Node {
-	for _, item := range split(w.Requires, ",") {
-		dotted, empty, _ := strings.Cut(item, "=")
-		path, value := w.At.Along(dotted), yamltree.Map()
-		if empty == "[]" {
+	for _, required := range w.requiredFields {
+		path, value := w.At.Along(required.path), yamltree.Map()
+		if required.value == emptyList {
 			value = yamltree.WithItems(nil, nil)
 		}
 		if yamltree.IsNull(path.Parent().In(before)) && yamltree.IsMap(path.Parent().In(root)) && path.In(root) == nil {

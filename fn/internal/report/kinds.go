@@ -53,7 +53,7 @@ func ProposePodSpecs(objects []*yaml.Node) ([]byte, error) {
 		caution, isForPods := cautionFor(catalog, proposals)
 		rows.WriteString(caution)
 		for _, proposal := range proposals {
-			row, err := flowRow(proposal.Shape)
+			row, err := flowRow(proposal.RowSpec)
 			if err != nil {
 				return nil, err
 			}
@@ -88,9 +88,9 @@ func cautionFor(catalog *workload.Catalog, proposals []workload.Proposal) (comme
 	return "", true
 }
 
-// flowRow writes a shape as a list item on one line.
-func flowRow(shape workload.Shape) ([]byte, error) {
-	row, err := yamltree.Encode(shape)
+// flowRow writes a row as a list item on one line.
+func flowRow(spec workload.RowSpec) ([]byte, error) {
+	row, err := yamltree.Encode(spec)
 	if err != nil {
 		return nil, err
 	}

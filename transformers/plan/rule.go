@@ -14,8 +14,8 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A Directive is one of the rules in the settings, or one that the profile brings.
-type Directive struct {
+// A Rule is one of the rules in the settings, or one that the profile brings.
+type Rule struct {
 	Setting    string // where the user gave it, as in rules[2]; empty for the profile's
 	Target     Target
 	Classes    []placement.Class // none means all
@@ -29,20 +29,20 @@ type Directive struct {
 	Skip       bool
 }
 
-// Covers reports whether the directive is for workloads of a class. One with a pool takes a pinned DaemonSet off the
+// Covers reports whether the rule is for workloads of a class. One with a pool takes a pinned DaemonSet off the
 // control plane only if it says so.
-func (d Directive) Covers(class placement.Class) bool {
-	if len(d.Classes) > 0 {
-		return slices.Contains(d.Classes, class)
+func (r Rule) Covers(class placement.Class) bool {
+	if len(r.Classes) > 0 {
+		return slices.Contains(r.Classes, class)
 	}
-	return d.Pool == nil || class != placement.PinnedDaemons
+	return r.Pool == nil || class != placement.PinnedDaemons
 }
 
-// PlaceFor returns the stance that the directive gives a class, or "".
-func (d Directive) PlaceFor(class placement.Class) placement.Stance {
+// PlaceFor returns the stance that the rule gives a class, or "".
+func (r Rule) PlaceFor(class placement.Class) placement.Stance {
 	switch {
-	case d.Place != "" || d.Pool == nil:
-		return d.Place
+	case r.Place != "" || r.Pool == nil:
+		return r.Place
 	case class == placement.Agents:
 		return placement.Allow
 	}
@@ -50,13 +50,13 @@ func (d Directive) PlaceFor(class placement.Class) placement.Stance {
 }
 
 // Relabels reports whether it drops or renames labels.
-func (d Directive) Relabels() bool {
-	return len(d.Relabeling.Drop)+len(d.Relabeling.Rename) > 0
+func (r Rule) Relabels() bool {
+	return len(r.Relabeling.Drop)+len(r.Relabeling.Rename) > 0
 }
 
 // Changes reports whether it asks for any change of placement.
-func (d Directive) Changes() bool {
-	return d.Pool != nil || d.Place != "" || len(d.Tolerate)+len(d.Select) > 0 || d.Relabels() || d.Narrow
+func (r Rule) Changes() bool {
+	return r.Pool != nil || r.Place != "" || len(r.Tolerate)+len(r.Select) > 0 || r.Relabels() || r.Narrow
 }
 
 // A Target picks objects as that of a kustomize patch does.
