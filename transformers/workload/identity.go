@@ -116,20 +116,57 @@ func (r *Record) Match(workloads []Workload) {
 	}
 }
 
-// isAmbiguous reports whether an entry that identifies no workload could be for two, which would be restored differently.
+// isAmbiguous reports whether an entry, which was matched without its identity, may belong to another list item.
 func (r *Record) isAmbiguous(e *entry, workloads []Workload) bool {
+	if e.SharesWritten {
+		return true
+	}
 	for _, w := range workloads {
-		rival := r.entryOf(w)
-		if !e.hasNamesOf(w) || !e.wasWrittenTo(w) || rival != nil && rival.identifies(w) {
-			continue
-		}
-		if rival == nil || !yamltree.Equal(rival.reading.node, e.reading.node) {
+		other := r.entryOf(w)
+		switch {
+		case other == nil && e.hasPositionOf(w): // the item may have stayed in its position, and been edited
+			return true
+		case other == nil && e.hasNamesOf(w) && e.wasWrittenTo(w):
+			return true
+		case other != nil && !other.identifies(w) && e.hasNamesOf(w) && e.wasWrittenTo(w) && !e.hasPlacementOf(other):
+			return true
+		case other != nil && !other.identifies(w) && e.canBeMistakenFor(other):
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool {
-		return other.at == nil && other.Written == e.Written && other.keys() == e.keys() && !yamltree.Equal(other.reading.node, e.reading.node)
-	})
+	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool { return other.at == nil && e.canBeMistakenFor(other) })
+}
+
+// canBeMistakenFor reports whether two entries of one list have different originals, which were replaced by the same placement.
+func (e *entry) canBeMistakenFor(other *entry) bool {
+	return e.keys() == other.keys() && e.Written == other.Written && !e.hasPlacementOf(other)
+}
+
+func (e *entry) hasPlacementOf(other *entry) bool {
+	return yamltree.Equal(e.reading.node, other.reading.node)
+}
+
+// sharesWritten reports whether another item of a list with no names already had the placement that is written to w.
+// That item needs no entry, so nothing else in the record would tell of it.
+func (r *Record) sharesWritten(w Workload, written string) bool {
+	root := w.object.Node
+	for _, item := range w.At.Items() {
+		list := item.Parent()
+		if NameKey(item.In(root), list.In(root)) != "" {
+			continue
+		}
+		for i := range yamltree.Items(list.In(root)) {
+			sibling := w
+			sibling.At = slices.Concat(list.Item(i), w.At[len(item):])
+			if i == item.Index() || r.Has(sibling) {
+				continue
+			}
+			if current, err := readAt(root, sibling.At, w.Fields.writable()); err == nil && current.hasFingerprint(written) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keys returns the entry's path without its list items.

@@ -96,6 +96,7 @@ func (r *Record) Remember(w Workload, original Original, current Reading, root *
 	if len(original.parents) > 0 && !maps.Equal(original.parents, w.usualParents()) {
 		e.Parents = withItemsOf(original.parents, w.At.String(), e.Path)
 	}
+	e.SharesWritten = r.sharesWritten(w, e.Written)
 	if strings.Contains(w.Path, "*") {
 		e.Row = w.Path
 	}

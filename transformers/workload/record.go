@@ -40,10 +40,13 @@ type entry struct {
 	Placement json.RawMessage   `json:"placement"`
 	Before    map[string]string `json:"before,omitempty"` // the key that followed each field; "" for none
 	Written   string            `json:"written"`          // the fingerprint of the placement that replaced it
-	Row       string            `json:"row,omitempty"`
-	Fields    FieldPaths        `json:"fields,omitzero"`
-	Parents   map[string]string `json:"parents,omitempty"`
-	Looks     map[string]look   `json:"looks,omitempty"`
+	// SharesWritten says that another item of its list had that placement too, so the fingerprint alone cannot find it.
+	SharesWritten bool `json:"sharesWritten,omitempty"`
+
+	Row     string            `json:"row,omitempty"`
+	Fields  FieldPaths        `json:"fields,omitzero"`
+	Parents map[string]string `json:"parents,omitempty"`
+	Looks   map[string]look   `json:"looks,omitempty"`
 
 	reading   Reading
 	at        yamltree.Path // of its workload, once Match has found that
