@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ type Carrier struct {
 	breed    breed
 	settings yamltree.Path // of the map that has the patches, unless they are in a HelmRelease's post-renderers
 	earlier  []earlierPatch
+
+	// needsKustomizeKey is set for an Application that only its key kustomize shows to be built with kustomize.
+	needsKustomizeKey bool
 }
 
 type breed int
@@ -135,9 +139,12 @@ func (c *Carrier) checkSource(find SourceFinder) error {
 	}
 	source, settings := c.settings.Parent().In(c.node), c.settings.In(c.node)
 	isOnlyOurs := len(yamltree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !isOurs(n) })
-	dir := yamltree.Text(source, "path")
+	dir := cmp.Or(yamltree.Text(source, "path"), ".")
 	switch has, found := find(dir); {
-	case has, yamltree.IsMap(settings) && (!isOnlyOurs || !found):
+	case has:
+		return nil
+	case yamltree.IsMap(settings) && (!isOnlyOurs || !found):
+		c.needsKustomizeKey = true
 		return nil
 	case found:
 		return yamltree.Errorf(source, "the path %s has no kustomization, so Argo CD cannot patch it. "+otherWays, dir)
@@ -184,9 +191,11 @@ func (c *Carrier) lists(root *yaml.Node) []yamltree.Path {
 	return paths
 }
 
+// isOurs reports whether set-placement wrote a patch. A user's own may start with a comment about set-placement too, so
+// a mark that is followed by a remark counts only above the test that each of ours starts with.
 func isOurs(patch *yaml.Node) bool {
-	first, _, _ := strings.Cut(yamltree.Text(patch, "patch"), "\n")
-	return strings.TrimSpace(first) == mark || strings.HasPrefix(first, mark+":")
+	first, rest, _ := strings.Cut(yamltree.Text(patch, "patch"), "\n")
+	return strings.TrimSpace(first) == mark || strings.HasPrefix(first, mark+":") && strings.HasPrefix(rest, testPrefix)
 }
 
 // patches returns all that the carrier has.

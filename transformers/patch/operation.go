@@ -16,6 +16,9 @@ import (
 // mark starts the text of each patch, and tells them from the user's own.
 const mark = "# set-placement"
 
+// testPrefix starts the line of each test in that text.
+const testPrefix = "- {op: test,"
+
 // An operation is one of a patch. The value of a test for absence, and of a removal, is nil.
 type operation struct {
 	op, path string
@@ -145,7 +148,7 @@ func (c *Change) text() (string, error) {
 // hasEditsOf reports whether the change writes just what an earlier patch does.
 func (c *Change) hasEditsOf(patch *yaml.Node) bool {
 	edits := func(text string) []string {
-		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(line, "- {op: test,") })
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasPrefix(line, testPrefix) })
 	}
 	text, err := c.text()
 	return err == nil && slices.Equal(edits(text), edits(yamltree.Text(patch, "patch")))

@@ -177,7 +177,7 @@ func (c *Carrier) set(root *yaml.Node, list yamltree.Path, items []*yaml.Node) *
 	}
 	root = list.Set(root, nil)
 	switch holder := list.Parent(); {
-	case len(holder.In(root).Content) > 0:
+	case len(holder.In(root).Content) > 0 || c.needsKustomizeKey:
 	case c.breed == application || c.breed == fluxInstance:
 		root = holder.Set(root, nil)
 	case c.breed == helmRelease:

@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,18 +13,25 @@ import (
 
 // Root returns the top of the Git repository that a file is in, or else the current directory.
 func Root(path string) string {
+	return cmp.Or(gitRoot(path), resolve("."))
+}
+
+// gitRoot returns the top of the Git repository that a file is in, or "".
+func gitRoot(path string) string {
 	for dir := resolve(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir
 		}
 	}
-	return resolve(".")
+	return ""
 }
 
 // PatchedBy returns the directory of a kustomization that names the file as a patch, or "". It looks above the file, and
 // in all of its repository.
 func PatchedBy(path string) string {
-	dirs, target, root := slices.Collect((&File{Path: path}).directories()), resolve(path), Root(path)
+	dirs := slices.Collect((&File{Path: path}).directories())
+	target := resolve(path)
+	root := Root(path)
 	if (&File{Path: path, Root: root}).isOutsideRoot() {
 		root = filepath.Dir(target)
 	}
@@ -45,9 +53,13 @@ func PatchedBy(path string) string {
 }
 
 // HasKustomization reports whether a directory that a file names has one, and whether that directory was found at all.
-// Its path counts from the top of the repository, which may also be the current directory or the file's own.
+// Its path counts from the top of the Git repository. Without one, the current directory and the file's own are tried.
 func HasKustomization(file, dir string) (has, found bool) {
-	for _, root := range []string{Root(file), ".", filepath.Dir(file)} {
+	roots := []string{".", filepath.Dir(file)}
+	if root := gitRoot(file); root != "" {
+		roots = []string{root}
+	}
+	for _, root := range roots {
 		if info, err := os.Stat(filepath.Join(root, dir)); err == nil && info.IsDir() {
 			_, has = kustomization.In(filepath.Join(root, dir), textOf)
 			return has, true
