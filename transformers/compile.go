@@ -59,7 +59,8 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 
 // stances returns none for a plan that doesn't respell.
 func (v *validator) stances(settings Settings, site plan.Site, mode plan.Mode, poolless bool) map[placement.Class]placement.Stance {
-	given, stances := settings.stances(), map[placement.Class]placement.Stance{}
+	given := settings.stances()
+	stances := map[placement.Class]placement.Stance{}
 	for _, class := range slices.Sorted(maps.Keys(given)) {
 		path := field.NewPath(string(class))
 		checkChoice(v, path, given[class], placement.Stances())

@@ -60,7 +60,9 @@ func (v *validator) rule(path *field.Path, rule Rule, site *plan.Site, p *plan.P
 	for _, class := range rule.Classes {
 		compiled.Classes = append(compiled.Classes, placement.Class(class))
 	}
-	compiled.Target, compiled.Relabeling, compiled.Pool = v.target(path.Child("target"), rule.Target), v.relabeling(path, rule, p.Mode), v.sidePool(path, rule, site, p)
+	compiled.Target = v.target(path.Child("target"), rule.Target)
+	compiled.Relabeling = v.relabeling(path, rule, p.Mode)
+	compiled.Pool = v.sidePool(path, rule, site, p)
 	var err error
 	compiled.Select, err = labelexpr.Parse(rule.NodeSelector)
 	v.check(path.Child("nodeSelector"), rule.NodeSelector, err)
@@ -80,7 +82,8 @@ func (v *validator) target(path *field.Path, given types.Selector) plan.Target {
 }
 
 func (v *validator) sidePool(path *field.Path, rule Rule, site *plan.Site, p *plan.Plan) *placement.Pool {
-	selector, taints := v.poolSelector(path.Child("poolSelector"), rule.PoolSelector), v.taints(path.Child("poolTaints"), rule.PoolTaints)
+	selector := v.poolSelector(path.Child("poolSelector"), rule.PoolSelector)
+	taints := v.taints(path.Child("poolTaints"), rule.PoolTaints)
 	switch {
 	case rule.PoolSelector == "" && len(rule.PoolTaints) > 0:
 		v.add(field.Required(path.Child("poolSelector"), "the rule has poolTaints; name their pool, or give them as tolerate"))
@@ -103,7 +106,8 @@ func (v *validator) relabeling(path *field.Path, rule Rule, mode plan.Mode) plac
 		v.valid(path.Child("dropLabels").Index(i), key, content.IsLabelKey)
 	}
 	for _, old := range slices.Sorted(maps.Keys(rule.RenameLabels)) {
-		entry, name := path.Child("renameLabels", old), rule.RenameLabels[old]
+		entry := path.Child("renameLabels", old)
+		name := rule.RenameLabels[old]
 		v.valid(entry, old, content.IsLabelKey)
 		v.valid(entry, name, content.IsLabelKey)
 		switch _, renamedToo := rule.RenameLabels[name]; {

@@ -102,7 +102,8 @@ func Outcomes(given []Expression, e Expression) (canHold, canFail bool) {
 	try := func(value string, present bool) {
 		if !slices.ContainsFunc(rules, func(rule Expression) bool { return !Holds(rule, value, present) }) {
 			held := Holds(e, value, present)
-			canHold, canFail = canHold || held, canFail || !held
+			canHold = canHold || held
+			canFail = canFail || !held
 		}
 	}
 	try("", false)

@@ -113,7 +113,8 @@ type jsonWriter struct {
 }
 
 func (w *jsonWriter) write(n *yaml.Node) error {
-	w.offsets, w.nodes = append(w.offsets, len(w.text)), append(w.nodes, n)
+	w.offsets = append(w.offsets, len(w.text))
+	w.nodes = append(w.nodes, n)
 	if n.Kind == yaml.ScalarNode {
 		w.text = append(w.text, scalarJSON(n)...)
 		return nil

@@ -72,7 +72,8 @@ func mergeLists(source *yaml.Node, before, after []*yaml.Node) *yaml.Node {
 		}
 		kept := alike[found]
 		flush(kept)
-		merged.Content, next = append(merged.Content, source.Content[kept]), kept+1
+		merged.Content = append(merged.Content, source.Content[kept])
+		next = kept + 1
 	}
 	flush(len(before))
 	return merged

@@ -55,7 +55,8 @@ func (p Path) HasPrefix(other Path) bool {
 // Along returns the path that a dotted one stands for near p. As far as the two have the same keys, it takes the same
 // list items, and for a * the same key.
 func (p Path) Along(dotted string) Path {
-	keys, shared := strings.Split(dotted, "."), 0
+	keys := strings.Split(dotted, ".")
+	shared := 0
 	for ; shared < len(p); shared++ {
 		if p[shared].item >= 0 {
 			continue

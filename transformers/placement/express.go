@@ -41,7 +41,8 @@ func (pool Pool) WithoutTerms(p Placement) Placement {
 		}
 		selector[e.Key] = value
 	}
-	rules.Selector, rules.Terms = selector, nil
+	rules.Selector = selector
+	rules.Terms = nil
 	edited.setNodeRules(rules)
 	return edited
 }

@@ -35,7 +35,8 @@ func renameMaster(term *corev1.NodeSelectorTerm) (renamed bool) {
 		if e.Key != MasterKey || !IsRole(e) {
 			continue
 		}
-		renamed, term.MatchExpressions[i] = true, labelexpr.Exists(ControlPlaneKey)
+		renamed = true
+		term.MatchExpressions[i] = labelexpr.Exists(ControlPlaneKey)
 		if sideOf(e) == workers {
 			term.MatchExpressions[i] = labelexpr.Negate(labelexpr.Exists(ControlPlaneKey))
 		}

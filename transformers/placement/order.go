@@ -17,23 +17,24 @@ type Order struct {
 
 // A Contradiction is why an order cannot be carried out.
 type Contradiction struct {
-	With  Opponent
+	With  OrderPart
 	Rules []Expression // those that cannot hold
 }
 
-// An Opponent is the part of an order that a workload's own rules can contradict.
-type Opponent int
+// An OrderPart is the part of an order that a workload's own rules can contradict.
+type OrderPart int
 
-// The opponents.
+// The parts of an order.
 const (
-	TheStance Opponent = iota
+	TheStance OrderPart = iota
 	TheSelect
 	TheRename
 )
 
 // Apply returns p as the order wants it, with the least change, or p and the contradiction.
 func (o Order) Apply(p Placement) (Placement, *Contradiction) {
-	welcomes, stance := p.Welcomes(), o.Pool.Resolve(o.Stance, p.Class(false))
+	welcomes := p.Welcomes()
+	stance := o.Pool.Resolve(o.Stance, p.Class(false))
 	if own := o.Pool.contradiction(p.NodeRules(), stance); len(own) > 0 {
 		return p, &Contradiction{TheStance, own}
 	}

@@ -98,7 +98,8 @@ func (r NodeRules) Mentions(keys ...string) bool {
 // ConflictWith is Conflict for the rules together with a node selector, such as a RuntimeClass's.
 func (r NodeRules) ConflictWith(selector map[string]string) []Expression {
 	r.Terms = r.Alternatives()
-	r.Terms, r.Selector = slices.DeleteFunc(r.Terms, isEmpty), selector
+	r.Terms = slices.DeleteFunc(r.Terms, isEmpty)
+	r.Selector = selector
 	return r.Conflict()
 }
 
@@ -178,13 +179,16 @@ func distinct[T Expression | corev1.NodeSelectorTerm | string](list []T) []T {
 // Unshared returns p and other without the fields that are the same in both.
 func (p Placement) Unshared(other Placement) (Placement, Placement) {
 	if maps.Equal(p.NodeSelector, other.NodeSelector) {
-		p.NodeSelector, other.NodeSelector = nil, nil
+		p.NodeSelector = nil
+		other.NodeSelector = nil
 	}
 	if equality.Semantic.DeepEqual(p.Affinity, other.Affinity) {
-		p.Affinity, other.Affinity = nil, nil
+		p.Affinity = nil
+		other.Affinity = nil
 	}
 	if equality.Semantic.DeepEqual(p.Spread, other.Spread) {
-		p.Spread, other.Spread = nil, nil
+		p.Spread = nil
+		other.Spread = nil
 	}
 	return p, other
 }

@@ -22,7 +22,8 @@ type Pool struct {
 func NewPool(selector *Expression, taints []Taint, nodes []map[string]string) Pool {
 	pool := Pool{taints: taints}
 	if selector != nil {
-		pool.inside, pool.outside = []Expression{*selector}, []Expression{labelexpr.Negate(*selector)}
+		pool.inside = []Expression{*selector}
+		pool.outside = []Expression{labelexpr.Negate(*selector)}
 	}
 	for _, node := range nodes {
 		relevant := maps.Clone(node)
@@ -34,8 +35,8 @@ func NewPool(selector *Expression, taints []Taint, nodes []map[string]string) Po
 		}
 	}
 	for _, s := range spellings {
-		slipsThrough := func(node map[string]string) bool { return s.marks(node) && labelexpr.Matches(node, pool.outside...) }
-		if s.side == controlPlane && slices.ContainsFunc(pool.samples, slipsThrough) {
+		isStillSelected := func(node map[string]string) bool { return s.marks(node) && labelexpr.Matches(node, pool.outside...) }
+		if s.side == controlPlane && slices.ContainsFunc(pool.samples, isStillSelected) {
 			pool.outside = append(pool.outside, labelexpr.Negate(s.selector(pool.samples)))
 		}
 	}

@@ -103,10 +103,12 @@ func (r Relabeling) editPodRules(p *Placement) {
 	}
 	emptied := false
 	if a := p.Affinity.PodAffinity; a != nil && r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
-		p.Affinity.PodAffinity, emptied = nil, true
+		p.Affinity.PodAffinity = nil
+		emptied = true
 	}
 	if a := p.Affinity.PodAntiAffinity; a != nil && r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
-		p.Affinity.PodAntiAffinity, emptied = nil, true
+		p.Affinity.PodAntiAffinity = nil
+		emptied = true
 	}
 	if emptied && *p.Affinity == (corev1.Affinity{}) {
 		p.Affinity = nil

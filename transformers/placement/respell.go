@@ -10,7 +10,7 @@ import (
 
 // respell returns terms with those role expressions rewritten that are wrong on the samples. None is removed.
 func (pool Pool) respell(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
-	// A term may lean only on siblings of its own sides: any other could pick different nodes once it is respelled.
+	// Only terms that ask for the same sides count as siblings: any other could pick different nodes once it is respelled.
 	siblings := map[sides]siblingIndex{}
 	result := slices.Clone(terms)
 	for i, term := range terms {

@@ -85,7 +85,8 @@ func sideOf(e Expression) side {
 		if s.key != e.Key {
 			continue
 		}
-		byKey, byValue := s.values == nil, len(e.Values) > 0 && all(e.Values, s.accepts)
+		byKey := s.values == nil
+		byValue := len(e.Values) > 0 && all(e.Values, s.accepts)
 		switch {
 		case e.Operator == corev1.NodeSelectorOpExists && byKey, e.Operator == corev1.NodeSelectorOpIn && byValue:
 			return s.side

@@ -44,7 +44,8 @@ func (p *Placement) soften() {
 			}) {
 				continue
 			}
-			constraint.WhenUnsatisfiable, constraint.MinDomains = corev1.ScheduleAnyway, nil
+			constraint.WhenUnsatisfiable = corev1.ScheduleAnyway
+			constraint.MinDomains = nil
 		}
 		soft = append(soft, constraint)
 	}

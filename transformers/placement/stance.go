@@ -52,7 +52,7 @@ func (pool Pool) contradiction(rules NodeRules, stance Stance) []Expression {
 		return nil
 	}
 	selector := pool.inside[0]
-	var culprits []Expression
+	var conflicting []Expression
 	for _, term := range rules.Alternatives() {
 		_, own := split(term)
 		onKey := slices.DeleteFunc(own.MatchExpressions, func(e Expression) bool { return e.Key != selector.Key })
@@ -63,9 +63,9 @@ func (pool Pool) contradiction(rules NodeRules, stance Stance) []Expression {
 		if stance == Forbid && canLeave || stance != Forbid && canEnter {
 			return nil
 		}
-		culprits = append(culprits, onKey...)
+		conflicting = append(conflicting, onKey...)
 	}
-	return distinct(culprits)
+	return distinct(conflicting)
 }
 
 func (pool Pool) setRequired(rules *NodeRules, stance Stance) {
@@ -89,12 +89,12 @@ func (pool Pool) setRequired(rules *NodeRules, stance Stance) {
 	}
 }
 
-// remove takes the required expressions out for which goes holds. A term that held nothing else now admits any node,
+// remove deletes the required expressions that match. A term that held nothing else now admits any node,
 // and so does the whole requirement.
-func (r *NodeRules) remove(goes func(Expression) bool) {
-	maps.DeleteFunc(r.Selector, func(key, value string) bool { return goes(labelexpr.In(key, value)) })
+func (r *NodeRules) remove(matches func(Expression) bool) {
+	maps.DeleteFunc(r.Selector, func(key, value string) bool { return matches(labelexpr.In(key, value)) })
 	for i, term := range r.Terms {
-		r.Terms[i].MatchExpressions = slices.DeleteFunc(term.MatchExpressions, goes)
+		r.Terms[i].MatchExpressions = slices.DeleteFunc(term.MatchExpressions, matches)
 		if !isEmpty(term) && isEmpty(r.Terms[i]) {
 			r.Terms = nil
 			return

@@ -80,7 +80,8 @@ func (p *Placement) tolerate(t Taint) {
 func (t Taint) Toleration() corev1.Toleration {
 	toleration := corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists, Effect: t.Effect}
 	if t.Value != "" || t.EmptyValue {
-		toleration.Operator, toleration.Value = corev1.TolerationOpEqual, t.Value
+		toleration.Operator = corev1.TolerationOpEqual
+		toleration.Value = t.Value
 	}
 	return toleration
 }

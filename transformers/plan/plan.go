@@ -45,7 +45,7 @@ type Plan struct {
 	Real    *cluster.Cluster // nil if it was not given
 }
 
-// Clusters returns the real one if there is one, and else the samples.
+// Clusters returns the real cluster if there is one, and else the samples.
 func (p *Plan) Clusters() []*cluster.Cluster {
 	if p.Real != nil {
 		return []*cluster.Cluster{p.Real}
@@ -58,33 +58,35 @@ func (p *Plan) OnlyLooks() bool {
 	return p.Mode == Extend && len(p.Tolerate) == 0 && !p.Soften && !slices.ContainsFunc(p.Rules, Rule.Changes)
 }
 
-// A Brief is what the plan asks for one workload: the settings, and the rules that match it.
-type Brief struct {
-	Matched []int // indexes of Rules
-	Skip    bool
-	Accept  []string
+// A Match is what the plan asks for one workload: the settings, and the rules that match it.
+type Match struct {
+	Rules  []int // indexes of Plan.Rules
+	Skip   bool
+	Accept []string
 
 	plan   *Plan
 	daemon bool
 }
 
-// Brief returns the one for a workload of an object, whose author's placement is in class. With no class it is the brief
-// for the object as a whole, which rules for certain classes don't match.
-func (p *Plan) Brief(o workload.Object, class placement.Class, daemon bool) Brief {
-	b := Brief{Skip: o.IsSkipped(), Accept: p.Accept, plan: p, daemon: daemon}
-	for i, d := range p.Rules {
-		if d.Covers(class) && d.Target.Matches(o, p.Namespace) {
-			b.Matched, b.Skip, b.Accept = append(b.Matched, i), b.Skip || d.Skip, slices.Concat(b.Accept, d.Accept)
+// Match finds the rules for a workload of an object, whose original placement is in class. An empty class stands for the
+// object as a whole, which only rules without classes match.
+func (p *Plan) Match(o workload.Object, class placement.Class, daemon bool) Match {
+	m := Match{Skip: o.IsSkipped(), Accept: p.Accept, plan: p, daemon: daemon}
+	for i, rule := range p.Rules {
+		if rule.Covers(class) && rule.Target.Matches(o, p.Namespace) {
+			m.Rules = append(m.Rules, i)
+			m.Skip = m.Skip || rule.Skip
+			m.Accept = slices.Concat(m.Accept, rule.Accept)
 		}
 	}
-	return b
+	return m
 }
 
 // Relabel returns p with the author's own labels edited, which comes before all else.
-func (b Brief) Relabel(p placement.Placement) (placement.Placement, *placement.Contradiction) {
-	for _, i := range b.Matched {
-		if d := b.plan.Rules[i]; d.Relabels() {
-			edited, contradiction := d.Relabeling.Apply(p)
+func (m Match) Relabel(p placement.Placement) (placement.Placement, *placement.Contradiction) {
+	for _, i := range m.Rules {
+		if rule := m.plan.Rules[i]; rule.Relabels() {
+			edited, contradiction := rule.Relabeling.Apply(p)
 			if contradiction != nil {
 				return p, contradiction
 			}
@@ -95,9 +97,9 @@ func (b Brief) Relabel(p placement.Placement) (placement.Placement, *placement.C
 }
 
 // NewName returns the name that Relabel gives a node label.
-func (b Brief) NewName(key string) string {
-	for _, i := range b.Matched {
-		key = b.plan.Rules[i].Relabeling.Renamed(key)
+func (m Match) NewName(key string) string {
+	for _, i := range m.Rules {
+		key = m.plan.Rules[i].Relabeling.Renamed(key)
 	}
 	return key
 }
@@ -110,41 +112,46 @@ type Decision struct {
 }
 
 // Decide returns the order for the workload, which is in class once it is relabelled.
-func (b Brief) Decide(class placement.Class) Decision {
-	p := b.plan
+func (m Match) Decide(class placement.Class) Decision {
+	p := m.plan
 	d := Decision{Order: placement.Order{Pool: p.Pool, Soften: p.Soften, DropMaster: p.DropMaster, Tolerate: slices.Clip(p.Tolerate)}}
 	var (
-		place placement.Stance
-		pool  *placement.Pool
-		guest []placement.Taint // those of the rules' pools that an agent is allowed on besides
+		place       placement.Stance
+		pool        *placement.Pool
+		agentTaints []placement.Taint // the taints of the rules' pools on which an agent may also run
 	)
-	for _, i := range b.Matched {
+	for _, i := range m.Rules {
 		rule := p.Rules[i]
-		place, pool = cmp.Or(rule.PlaceFor(class), place), cmp.Or(rule.Pool, pool)
-		d.Tolerate, d.Select = append(d.Tolerate, rule.Tolerate...), append(d.Select, rule.Select...)
-		d.Narrow = d.Narrow || rule.Narrow && !b.daemon
+		place = cmp.Or(rule.PlaceFor(class), place)
+		pool = cmp.Or(rule.Pool, pool)
+		d.Tolerate = append(d.Tolerate, rule.Tolerate...)
+		d.Select = append(d.Select, rule.Select...)
+		d.Narrow = d.Narrow || rule.Narrow && !m.daemon
 	}
 	switch {
 	case pool != nil && class == placement.Agents && place == placement.Allow: // on top of what the profile gives it
-		guest, place = pool.Taints(), ""
+		agentTaints = pool.Taints()
+		place = ""
 	case pool != nil:
-		d.Pool, d.RulePool = *pool, true
+		d.Pool = *pool
+		d.RulePool = true
 	}
-	d.Stance, d.RulePlaces = cmp.Or(place, p.Stances[class]), place != ""
+	d.Stance = cmp.Or(place, p.Stances[class])
+	d.RulePlaces = place != ""
 	if class == placement.Agents && p.Stances[class] == placement.Allow && d.Stance != placement.Require {
-		guest = slices.Concat(p.otherPoolsTaints(pool), guest)
+		agentTaints = slices.Concat(p.otherPoolsTaints(pool), agentTaints)
 	}
-	d.Tolerate = slices.Concat(guest, d.Tolerate)
+	d.Tolerate = slices.Concat(agentTaints, d.Tolerate)
 	return d
 }
 
-// otherPoolsTaints returns the taints of every rule's pool but one. A pool is no use without the network and storage
-// agents, so where agents are allowed they tolerate them all.
+// otherPoolsTaints returns the taints of the rules' pools, except for own. Every pool needs the network and storage
+// agents, so agents with the stance allow tolerate them all.
 func (p *Plan) otherPoolsTaints(own *placement.Pool) []placement.Taint {
 	var taints []placement.Taint
-	for _, d := range p.Rules {
-		if d.Pool != nil && d.Pool != own {
-			taints = append(taints, d.Pool.Taints()...)
+	for _, rule := range p.Rules {
+		if rule.Pool != nil && rule.Pool != own {
+			taints = append(taints, rule.Pool.Taints()...)
 		}
 	}
 	return taints

@@ -16,7 +16,7 @@ type constants struct {
 	Soften     bool
 	DropMaster bool
 	Pools      []poolFacts // the profile's is the first
-	Rules      []clause
+	Rules      []rule
 }
 
 type poolFacts struct {
@@ -35,8 +35,8 @@ type sample struct {
 	Sides  []string // those whose spelling for the pool picks it
 }
 
-// A clause is a rule of the settings.
-type clause struct {
+// A rule is a plan.Rule in the form that the templates take.
+type rule struct {
 	Setting      string `json:"-"`
 	Targets      string // CEL
 	Classes      []string
@@ -57,13 +57,14 @@ const (
 func constantsOf(p *plan.Plan) constants {
 	s := constants{Tolerate: p.Tolerate, Soften: p.Soften, DropMaster: p.DropMaster, Pools: []poolFacts{poolOf(p.Pool, p.DropMaster)}}
 	s.Stances = byClass(func(class placement.Class) placement.Stance { return p.Stances[class] })
-	for _, d := range p.Rules {
-		if !d.Changes() && !d.Skip {
+	for _, given := range p.Rules {
+		if !given.Changes() && !given.Skip {
 			continue
 		}
-		r := clauseOf(d)
-		if d.Pool != nil {
-			r.Pool, s.Pools = len(s.Pools), append(s.Pools, poolOf(*d.Pool, p.DropMaster))
+		r := ruleOf(given)
+		if given.Pool != nil {
+			r.Pool = len(s.Pools)
+			s.Pools = append(s.Pools, poolOf(*given.Pool, p.DropMaster))
 		}
 		s.Rules = append(s.Rules, r)
 	}
@@ -122,18 +123,18 @@ func (s sample) equal(other sample) bool {
 	return maps.Equal(s.Labels, other.Labels) && slices.Equal(s.Sides, other.Sides)
 }
 
-func clauseOf(d plan.Rule) clause {
-	r := clause{
-		Setting: d.Setting, Targets: condition(d.Target), Place: byClass(d.PlaceFor), Tolerate: d.Tolerate, Select: d.Select,
-		Relabel: map[string]string{}, Narrow: d.Narrow, Skip: d.Skip,
+func ruleOf(given plan.Rule) rule {
+	r := rule{
+		Setting: given.Setting, Targets: condition(given.Target), Place: byClass(given.PlaceFor), Tolerate: given.Tolerate, Select: given.Select,
+		Relabel: map[string]string{}, Narrow: given.Narrow, Skip: given.Skip,
 	}
 	for _, class := range placement.Classes() {
-		if d.Covers(class) {
+		if given.Covers(class) {
 			r.Classes = append(r.Classes, string(class))
 		}
 	}
-	maps.Copy(r.Relabel, d.Relabeling.Rename)
-	for _, key := range d.Relabeling.Drop {
+	maps.Copy(r.Relabel, given.Relabeling.Rename)
+	for _, key := range given.Relabeling.Drop {
 		r.Relabel[key] = ""
 	}
 	return r

@@ -71,11 +71,13 @@ func (o Options) scope() *metav1.LabelSelectorRequirement {
 	scope := &metav1.LabelSelectorRequirement{Key: corev1.LabelMetadataName}
 	switch {
 	case !o.AllNamespaces:
-		scope.Operator, scope.Values = metav1.LabelSelectorOpIn, slices.Compact(slices.Sorted(slices.Values(o.Namespaces)))
+		scope.Operator = metav1.LabelSelectorOpIn
+		scope.Values = slices.Compact(slices.Sorted(slices.Values(o.Namespaces)))
 	case slices.Contains(o.Namespaces, metav1.NamespaceSystem):
 		return nil
 	default:
-		scope.Operator, scope.Values = metav1.LabelSelectorOpNotIn, []string{metav1.NamespaceSystem}
+		scope.Operator = metav1.LabelSelectorOpNotIn
+		scope.Values = []string{metav1.NamespaceSystem}
 	}
 	return scope
 }

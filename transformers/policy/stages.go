@@ -30,7 +30,8 @@ func stagesOf(s constants) stages {
 	}
 	slices.Sort(needed.Relabelled)
 	needed.Relabelled = slices.Compact(needed.Relabelled)
-	needed.Relabels, needed.Removes = len(needed.Relabelled) > 0, s.DropMaster || needed.Narrows
+	needed.Relabels = len(needed.Relabelled) > 0
+	needed.Removes = s.DropMaster || needed.Narrows
 	if needed.Relabels {
 		needed.Labelled = "relabelled"
 	}

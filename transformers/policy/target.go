@@ -32,7 +32,8 @@ func requirements(of string, selector labels.Selector) []string {
 	list, _ := selector.Requirements()
 	return each(list, func(r labels.Requirement) string {
 		values := r.Values().List()
-		has, value := quote(r.Key())+" in "+of, of+"["+quote(r.Key())+"]"
+		has := quote(r.Key()) + " in " + of
+		value := of + "[" + quote(r.Key()) + "]"
 		isOneOf := fmt.Sprintf("%s && %s in %s", has, value, texts(values))
 		switch r.Operator() {
 		case selection.Exists:

@@ -22,9 +22,9 @@ import (
 // the user's rules does. A move's Part is the rule's setting, if any.
 func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 	settings := []string{""}
-	for _, d := range p.Rules {
-		if d.Setting != "" && d.Changes() {
-			settings = append(settings, d.Setting)
+	for _, r := range p.Rules {
+		if r.Setting != "" && r.Changes() {
+			settings = append(settings, r.Setting)
 		}
 	}
 	pods := []placement.Placement{{}}
@@ -33,7 +33,7 @@ func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 	}
 	var moves []*rewrite.Move
 	for _, setting := range settings {
-		t, err := try(aimed(p, setting), pods)
+		t, err := try(withRuleForAll(p, setting), pods)
 		if err != nil {
 			return nil, err
 		}
@@ -45,18 +45,18 @@ func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 	return moves, nil
 }
 
-// aimed returns a plan in which the rule with this setting targets every pod, and other rules none unless they target all.
-func aimed(p *plan.Plan, setting string) *plan.Plan {
-	aimed := *p
-	aimed.Rules = slices.Clone(p.Rules)
-	for i, d := range p.Rules {
+// withRuleForAll returns a plan in which the rule with this setting targets every pod, and other rules none unless they target all.
+func withRuleForAll(p *plan.Plan, setting string) *plan.Plan {
+	changed := *p
+	changed.Rules = slices.Clone(p.Rules)
+	for i, r := range p.Rules {
 		target := plan.Target{Identity: everything(), Labels: labels.Everything(), Annotations: labels.Everything()}
-		if d.Setting != setting && d.Target.Selector != (types.Selector{}) {
+		if r.Setting != setting && r.Target.Selector != (types.Selector{}) {
 			target.Labels = labels.Nothing()
 		}
-		aimed.Rules[i].Target = target
+		changed.Rules[i].Target = target
 	}
-	return &aimed
+	return &changed
 }
 
 func everything() *types.SelectorRegex {
@@ -67,7 +67,7 @@ func everything() *types.SelectorRegex {
 // needsMemory reports whether a pod that is admitted twice could change twice, which is when a rewrite keeps a record.
 // The user's rules combine in too many ways to try, so with them it is taken to be so.
 func needsMemory(p *plan.Plan) (bool, error) {
-	if slices.ContainsFunc(p.Rules, func(d plan.Rule) bool { return d.Setting != "" && d.Changes() }) {
+	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Setting != "" && r.Changes() }) {
 		return true, nil
 	}
 	own := term(placement.Expression{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpExists})
@@ -80,7 +80,7 @@ func needsMemory(p *plan.Plan) (bool, error) {
 		pod.Tolerations = []corev1.Toleration{{Key: placement.ControlPlaneKey}}
 		pods = append(pods, pod)
 	}
-	t, err := try(aimed(p, ""), pods)
+	t, err := try(withRuleForAll(p, ""), pods)
 	return t.recorded, err
 }
 

@@ -1,85 +1,104 @@
 package rewrite
 
 import (
+	"errors"
+
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A course is where a placement goes, or why it stays.
-type course struct {
-	to        placement.Placement
+// A destination is what a placement becomes, or why it stays as it is.
+type destination struct {
+	placement placement.Placement
 	decision  plan.Decision
 	stance    placement.Stance
 	hindrance *Hindrance
-	fixed     bool // its operator's anti-affinity stays, although the settings would change it
+	keptApart bool // its operator's anti-affinity stays, although the settings would change it
 }
 
-// A navigator finds the course of one workload.
-type navigator struct {
+// A decider applies the plan to the placement of one workload.
+type decider struct {
 	*Stage
-	brief    plan.Brief
-	workload workload.Workload
-	nodeName string
-	runtime  string
-	noOwner  bool // it may take its placement from an object that is not in the bundle
+	match        plan.Match
+	workload     workload.Workload
+	nodeName     string
+	runtimeClass string
+	noOwner      bool // it may take its placement from an object that is not in the bundle
 }
 
-// course returns the one for a placement. The profile none never starts from the record, and a rule can change the class
-// that the next one sees, so there it does at once what further runs would.
-func (n navigator) course(from placement.Placement) course {
-	const rounds = 4
-	c := n.step(from)
-	for round := 0; n.Plan.Mode == plan.Extend && c.hindrance == nil && round < rounds; round++ {
-		next := n.step(c.to).to
-		if next.Equal(c.to) {
-			break
-		}
-		c.to = next
+// maxRounds is far more than any rules need, if they ever stop changing a placement.
+const maxRounds = 100
+
+var errNeverSettles = errors.New("the rules undo each other, so that every run would change the placement again; " +
+	"give them targets or classes that do not overlap")
+
+// decide returns what a placement becomes.
+//
+// Under the profile none, a second run starts from the first one's output, where the workload may be in another class.
+// So that it finds nothing to change, the plan is applied again here until the placement stays the same.
+func (d decider) decide(from placement.Placement) (destination, error) {
+	to := d.applyOnce(from)
+	if d.Plan.Mode != plan.Extend || to.hindrance != nil {
+		return to, nil
 	}
-	return c
+	for range maxRounds {
+		next := d.applyOnce(to.placement).placement
+		if next.Equal(to.placement) {
+			return to, nil
+		}
+		to.placement = next
+	}
+	return destination{}, errNeverSettles
 }
 
-func (n navigator) step(from placement.Placement) course {
-	relabelled, contradiction := n.brief.Relabel(from)
-	class := relabelled.Class(n.workload.Daemon)
-	c := course{to: from, decision: n.brief.Decide(class)}
-	pool := c.decision.Pool
-	c.stance = pool.Resolve(c.decision.Stance, class)
-	if !pool.Exists() && (c.stance == placement.Require || c.stance == placement.Prefer) {
-		c.hindrance = &Hindrance{NoPool: true}
-		return c
+func (d decider) applyOnce(from placement.Placement) destination {
+	relabelled, contradiction := d.match.Relabel(from)
+	class := relabelled.Class(d.workload.Daemon)
+	to := destination{placement: from, decision: d.match.Decide(class)}
+	pool := to.decision.Pool
+	to.stance = pool.Resolve(to.decision.Stance, class)
+	if !pool.Exists() && (to.stance == placement.Require || to.stance == placement.Prefer) {
+		to.hindrance = &Hindrance{NoPool: true}
+		return to
 	}
 	placed := from
 	if contradiction == nil {
-		placed, contradiction = c.decision.Apply(relabelled)
+		placed, contradiction = to.decision.Apply(relabelled)
 	}
-	placed, c.fixed = n.workload.WithFixedRules(from, n.workload.Adapted(from, placed, pool))
-	switch {
-	case n.nodeName != "" && (n.Plan.Mode == plan.Respell || !placed.Equal(from)):
-		c.hindrance = &Hindrance{NodeName: n.nodeName}
-	case contradiction != nil:
-		c.hindrance = &Hindrance{Contradiction: contradiction}
-	case n.workload.Leave != "" && !placed.Equal(from):
-		c.hindrance = &Hindrance{Row: n.workload.Leave}
-	case n.noOwner && !placed.Equal(from):
-		c.hindrance = &Hindrance{NoOwner: true}
-	default:
-		c.hindrance = n.runtimeConflict(from, placed)
+	placed = d.workload.Adapted(from, placed, pool)
+	placed, to.keptApart = d.workload.WithFixedRules(from, placed)
+	to.hindrance = d.hindrance(from, placed, contradiction)
+	if to.hindrance == nil {
+		to.placement = placed
 	}
-	if c.hindrance == nil {
-		c.to = placed
-	}
-	return c
+	return to
 }
 
-func (n navigator) runtimeConflict(from, to placement.Placement) *Hindrance {
-	if n.runtime == "" {
+// hindrance returns why the workload may not go from one placement to the other, or nil.
+func (d decider) hindrance(from, to placement.Placement, contradiction *placement.Contradiction) *Hindrance {
+	switch {
+	case d.nodeName != "" && (d.Plan.Mode == plan.Respell || !to.Equal(from)):
+		return &Hindrance{NodeName: d.nodeName}
+	case contradiction != nil:
+		return &Hindrance{Contradiction: contradiction}
+	case d.workload.Leave != "" && !to.Equal(from):
+		return &Hindrance{Row: d.workload.Leave}
+	case d.noOwner && !to.Equal(from):
+		return &Hindrance{NoOwner: true}
+	}
+	return d.runtimeConflict(from, to)
+}
+
+// runtimeConflict returns a hindrance if the new placement contradicts the RuntimeClass, and the old one did not.
+func (d decider) runtimeConflict(from, to placement.Placement) *Hindrance {
+	if d.runtimeClass == "" {
 		return nil
 	}
-	selector := n.runtimeSelector(n.runtime)
-	if conflict := to.NodeRules().ConflictWith(selector); conflict != nil && to.NodeRules().Conflict() == nil && from.NodeRules().ConflictWith(selector) == nil {
-		return &Hindrance{Runtime: conflict}
+	selector := d.runtimeSelector(d.runtimeClass)
+	conflict := to.NodeRules().ConflictWith(selector)
+	if conflict == nil || to.NodeRules().Conflict() != nil || from.NodeRules().ConflictWith(selector) != nil {
+		return nil
 	}
-	return nil
+	return &Hindrance{Runtime: conflict}
 }

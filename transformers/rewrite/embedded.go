@@ -21,7 +21,7 @@ var podKey = regexp.MustCompile(`(?m)\bcontainers"?:`)
 
 // onlyManifests passes over the object's own workloads. A cluster template's objects go to one cluster and its embedded
 // manifests to another, so one run never places both.
-func (s *Stage) onlyManifests(o specimen, found workload.Search, manifests []workload.Manifest) (*yaml.Node, Result, error) {
+func (s *Stage) onlyManifests(o matchedObject, found workload.Search, manifests []workload.Manifest) (*yaml.Node, Result, error) {
 	root, result, err := s.placeManifests(o, o.Node, manifests)
 	if len(found.Workloads) > 0 {
 		result.Gaps = append(result.Gaps, o.gap(NotEmbedded))
@@ -30,11 +30,11 @@ func (s *Stage) onlyManifests(o specimen, found workload.Search, manifests []wor
 }
 
 // placeManifests places the workloads in the values of a ConfigMap or Secret, which is root so far.
-func (s *Stage) placeManifests(o specimen, root *yaml.Node, manifests []workload.Manifest) (*yaml.Node, Result, error) {
+func (s *Stage) placeManifests(o matchedObject, root *yaml.Node, manifests []workload.Manifest) (*yaml.Node, Result, error) {
 	var all Result
 	for _, m := range manifests {
-		all.Rules = append(all.Rules, s.quieting(o.brief)...)
-		if o.brief.Skip {
+		all.Rules = append(all.Rules, s.skipOrAcceptRules(o.match)...)
+		if o.match.Skip {
 			all.Gaps = append(all.Gaps, o.gap(Skipped))
 			continue
 		}
@@ -51,7 +51,8 @@ func (s *Stage) placeManifests(o specimen, root *yaml.Node, manifests []workload
 		if err != nil { // its message goes no further: it may quote a Secret
 			if podKey.MatchString(m.Text) {
 				gap := o.gap(Unparsed)
-				gap.Path, all.Gaps = m.Path.String(), append(all.Gaps, gap)
+				gap.Path = m.Path.String()
+				all.Gaps = append(all.Gaps, gap)
 			}
 			continue
 		}
@@ -65,14 +66,14 @@ func (s *Stage) placeManifests(o specimen, root *yaml.Node, manifests []workload
 	return root, all, nil
 }
 
-// surveyManifests finds the embedded workloads that the user did not ask to have placed.
-func (s *Stage) surveyManifests(o specimen, manifests []workload.Manifest) []*Gap {
+// reportManifests finds the embedded workloads that the user did not ask to have placed.
+func (s *Stage) reportManifests(o matchedObject, manifests []workload.Manifest) []*Gap {
 	gap := o.gap(Embedded)
 	for _, m := range manifests {
 		if s.Plan.Mode == plan.Restore && !strings.Contains(m.Text, workload.RecordKey) {
 			continue
 		}
-		_, results, err := s.Edit([]byte(m.Text), 1, s.survey)
+		_, results, err := s.Edit([]byte(m.Text), 1, s.reportPods)
 		holding := Holding{Path: m.Path.String()}
 		for _, result := range results {
 			for _, held := range result.Gaps {
@@ -89,8 +90,8 @@ func (s *Stage) surveyManifests(o specimen, manifests []workload.Manifest) []*Ga
 	return []*Gap{gap}
 }
 
-// survey makes a gap of an object that has pods, and changes nothing.
-func (s *Stage) survey(n *yaml.Node) (*yaml.Node, Result, error) {
+// reportPods makes a gap of an object that has pods, and changes nothing.
+func (s *Stage) reportPods(n *yaml.Node) (*yaml.Node, Result, error) {
 	object, err := workload.ReadObject(n)
 	if err != nil || object.IsLocal() || object.IsSkipped() || !s.hasPods(object) {
 		return n, Result{}, err

@@ -31,7 +31,7 @@ type Subject struct {
 	Source
 	Part   string
 	Holder *Holder  // nil unless it is embedded
-	Accept []string // the codes of the findings about it that the user has weighed
+	Accept []string // the codes of the findings about it that the user accepts
 	Input  string   // the file that the program read it from, if any; the bundle fills it in
 }
 
@@ -61,13 +61,13 @@ func (s Subject) Outermost() Source {
 	return s.Source
 }
 
-// A Move is one workload's way from its author's placement to the final one. Each placement is the one that its pods get,
+// A Move is the change from one workload's original placement to its final one. Each placement is the one that its pods get,
 // with all that they inherit.
 type Move struct {
 	Subject
 	Path     string
 	Class    placement.Class  // of the author's placement
-	Stance   placement.Stance // what the order's comes to for that class; empty if there is none
+	Stance   placement.Stance // the decision's, resolved for that class; empty if there is none
 	Decision plan.Decision
 
 	Current  placement.Placement // as it is in the input
@@ -158,7 +158,7 @@ type Result struct {
 	Moves    []*Move
 	Gaps     []*Gap
 	Objects  cluster.Objects
-	Rules    []int // those that found a use
+	Rules    []int // the indexes of the plan's rules that matched
 	RowsMet  []int // the user's rows for its kind
 	RowsUsed []int // those of them whose path it has
 
@@ -167,9 +167,11 @@ type Result struct {
 
 // Add puts other's after r's.
 func (r *Result) Add(other Result) {
-	r.Moves, r.Gaps = append(r.Moves, other.Moves...), append(r.Gaps, other.Gaps...)
+	r.Moves = append(r.Moves, other.Moves...)
+	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Rules = append(r.Rules, other.Rules...)
-	r.RowsMet, r.RowsUsed = append(r.RowsMet, other.RowsMet...), append(r.RowsUsed, other.RowsUsed...)
+	r.RowsMet = append(r.RowsMet, other.RowsMet...)
+	r.RowsUsed = append(r.RowsUsed, other.RowsUsed...)
 	r.Objects.Add(other.Objects)
 	r.UnlistedKinds = append(r.UnlistedKinds, other.UnlistedKinds...)
 }

@@ -36,11 +36,11 @@ func (s *Stage) Object(node *yaml.Node) (*yaml.Node, *Result, error) {
 	return placed, new(result), err
 }
 
-// A specimen is an object, and what the plan makes of it as a whole.
-type specimen struct {
+// A matchedObject is an object, with the rules that match it as a whole.
+type matchedObject struct {
 	workload.Object
 	subject Subject
-	brief   plan.Brief
+	match   plan.Match
 }
 
 func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) {
@@ -54,17 +54,17 @@ func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) 
 	if object.IsLocal() {
 		return node, Result{}, nil
 	}
-	o := specimen{Object: object, brief: s.Plan.Brief(object, "", false)}
-	o.subject = Subject{Source: s.source(object), Holder: in}.accepting(o.brief)
+	o := matchedObject{Object: object, match: s.Plan.Match(object, "", false)}
+	o.subject = Subject{Source: s.source(object), Holder: in}.accepting(o.match)
 	root, result, err := s.visit(o)
 	switch {
-	case err != nil && o.brief.Skip: // which is also the way past an object that cannot be read
-		return node, Result{Rules: o.brief.Matched, Gaps: []*Gap{o.gap(Skipped)}}, nil
+	case err != nil && o.match.Skip: // skipping an object also gets past a fault in it
+		return node, Result{Rules: o.match.Rules, Gaps: []*Gap{o.gap(Skipped)}}, nil
 	case err != nil:
 		return nil, Result{}, fmt.Errorf("%w (%s)", err, o.subject.Source)
 	}
 	if len(result.Gaps) > 0 {
-		result.Rules = append(result.Rules, s.quieting(o.brief)...)
+		result.Rules = append(result.Rules, s.skipOrAcceptRules(o.match)...)
 	}
 	return root, result, nil
 }
@@ -72,37 +72,50 @@ func (s *Stage) object(node *yaml.Node, in *Holder) (*yaml.Node, Result, error) 
 // built returns the gap for a kustomization, which may have neither kind nor name.
 func (s *Stage) built(o workload.Object, k kustomization.Kustomization) *Gap {
 	source := s.source(o)
-	source.Kind, source.Namespace = cmp.Or(o.Kind, "Kustomization"), o.Namespace
-	return &Gap{Subject: Subject{Source: source, Accept: s.Plan.Brief(o, "", false).Accept}, Why: Built, Places: slices.ContainsFunc(k.InlinePatches(), workload.NamesPlacement)}
+	source.Kind = cmp.Or(o.Kind, "Kustomization")
+	source.Namespace = o.Namespace
+	return &Gap{
+		Subject: Subject{Source: source, Accept: s.Plan.Match(o, "", false).Accept},
+		Why:     Built,
+		Places:  slices.ContainsFunc(k.InlinePatches(), workload.NamesPlacement),
+	}
 }
 
 func (s *Stage) source(o workload.Object) Source {
 	file, index := o.HostsFile()
-	return Source{o.APIVersion, o.Kind, cmp.Or(o.Namespace, s.Plan.Namespace), o.Name, file, index, o.Node.Line}
+	return Source{
+		APIVersion: o.APIVersion,
+		Kind:       o.Kind,
+		Namespace:  cmp.Or(o.Namespace, s.Plan.Namespace),
+		Name:       o.Name,
+		File:       file,
+		Index:      index,
+		Line:       o.Node.Line,
+	}
 }
 
-func (s Subject) accepting(brief plan.Brief) Subject {
-	s.Accept = brief.Accept
+func (s Subject) accepting(match plan.Match) Subject {
+	s.Accept = match.Accept
 	if s.Holder != nil {
 		s.Accept = slices.Concat(s.Accept, s.Holder.Accept)
 	}
 	return s
 }
 
-func (o specimen) gap(kind GapKind) *Gap {
+func (o matchedObject) gap(kind GapKind) *Gap {
 	places := kind == Fragment && workload.SetsPlacement(workload.Text(o.Node))
-	return &Gap{Subject: o.subject, Why: kind, Skipped: o.brief.Skip, Places: places}
+	return &Gap{Subject: o.subject, Why: kind, Skipped: o.match.Skip, Places: places}
 }
 
-// quieting returns those of the brief's rules that can act on an object which is not itself a workload.
-func (s *Stage) quieting(brief plan.Brief) []int {
-	return slices.DeleteFunc(slices.Clone(brief.Matched), func(i int) bool {
+// skipOrAcceptRules returns the matched rules that skip or accept. Only those have an effect on an object that is no workload.
+func (s *Stage) skipOrAcceptRules(match plan.Match) []int {
+	return slices.DeleteFunc(slices.Clone(match.Rules), func(i int) bool {
 		return !s.Plan.Rules[i].Skip && len(s.Plan.Rules[i].Accept) == 0
 	})
 }
 
-func (s *Stage) visit(o specimen) (*yaml.Node, Result, error) {
-	if gaps, untouchable := s.untouchable(o); untouchable {
+func (s *Stage) visit(o matchedObject) (*yaml.Node, Result, error) {
+	if gaps, found := s.sealedOrPatch(o); found {
 		return o.Node, Result{Gaps: gaps}, nil
 	}
 	record, err := workload.ReadRecord(o.Object)
@@ -124,21 +137,22 @@ func (s *Stage) visit(o specimen) (*yaml.Node, Result, error) {
 		return o.Node, Result{Gaps: []*Gap{o.gap(Fragment)}}, nil
 	}
 
-	root, result, err := s.workloads(o, found.Workloads, record)
+	root, result, err := s.placeWorkloads(o, found.Workloads, record)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	result.RowsMet, result.RowsUsed = s.Plan.Kinds.Covering(o.Object), found.OwnRows
+	result.RowsMet = s.Plan.Kinds.Covering(o.Object)
+	result.RowsUsed = found.OwnRows
 	result.Gaps = append(result.Gaps, s.unreached(o, found, manifests)...)
 	result.Objects, err = inventory.ReadObjects(o.Object, s.namespace(o.Object))
 	if err != nil && s.Plan.Real != nil { // without a cluster, no answer depends on it
 		return nil, Result{}, err
 	}
-	if result.IsEmpty() && !o.brief.Skip && s.Plan.Kinds.IsUnlisted(o.Object) {
+	if result.IsEmpty() && !o.match.Skip && s.Plan.Kinds.IsUnlisted(o.Object) {
 		result.UnlistedKinds = []string{o.Kind}
 	}
 	if o.subject.Holder == nil {
-		result.Gaps = append(result.Gaps, s.surveyManifests(o, manifests)...)
+		result.Gaps = append(result.Gaps, s.reportManifests(o, manifests)...)
 		return root, result, nil
 	}
 	root, held, err := s.placeManifests(o, root, manifests)
@@ -146,13 +160,14 @@ func (s *Stage) visit(o specimen) (*yaml.Node, Result, error) {
 	return root, result, err
 }
 
-// namespace returns the one that the object is taken to be in when it meets others.
+// namespace returns the object's namespace, or the one that it will be applied to.
 func (s *Stage) namespace(o workload.Object) string {
 	return cmp.Or(o.Namespace, s.Plan.Namespace, resid.DefaultNamespace)
 }
 
-// untouchable reports whether the object is no plain manifest. It is a gap if it may have pods.
-func (s *Stage) untouchable(o specimen) ([]*Gap, bool) {
+// sealedOrPatch reports whether the object is encrypted or a kustomize patch, and so must not be edited. It is a gap if it
+// may have pods.
+func (s *Stage) sealedOrPatch(o matchedObject) ([]*Gap, bool) {
 	kind := Sealed
 	switch {
 	case o.IsSealed():
@@ -172,8 +187,8 @@ func (s *Stage) hasPods(o workload.Object) bool {
 	return err != nil || len(found.Workloads) > 0 || len(s.Plan.Kinds.Strays(found, nil)) > 0
 }
 
-// find needs no settings to reach what the record speaks of, if it is to be restored.
-func (s *Stage) find(o specimen, record *workload.Record) (workload.Search, error) {
+// find returns the object's workloads. A restore also finds those that only the record names, so it needs no rows.
+func (s *Stage) find(o matchedObject, record *workload.Record) (workload.Search, error) {
 	found, err := s.Plan.Kinds.Find(o.Object, s.Plan.Operators)
 	if err != nil || s.Plan.Mode != plan.Restore {
 		record.Match(found.Workloads)
@@ -188,7 +203,7 @@ func (s *Stage) find(o specimen, record *workload.Record) (workload.Search, erro
 }
 
 // unreached returns the gaps that are left in an object when its workloads are placed.
-func (s *Stage) unreached(o specimen, found workload.Search, manifests []workload.Manifest) []*Gap {
+func (s *Stage) unreached(o matchedObject, found workload.Search, manifests []workload.Manifest) []*Gap {
 	switch borrowed := s.borrowed(o); {
 	case s.Plan.Mode == plan.Restore:
 		return nil
@@ -199,14 +214,15 @@ func (s *Stage) unreached(o specimen, found workload.Search, manifests []workloa
 	case borrowed != nil && len(found.Workloads) == 0:
 		return []*Gap{borrowed}
 	case !s.Plan.Operators:
-		if part, awaits := s.Plan.Kinds.Awaits(&found); awaits {
+		if part, needed := s.Plan.Kinds.NeedsOperators(&found); needed {
 			gap := o.gap(Operated)
 			gap.Part = part
 			return []*Gap{gap}
 		}
 	}
 	gap := o.gap(Unknown)
-	gap.Strays, gap.Group = s.Plan.Kinds.Strays(found, manifests), o.Group
+	gap.Strays = s.Plan.Kinds.Strays(found, manifests)
+	gap.Group = o.Group
 	if len(gap.Strays) == 0 {
 		return nil
 	}

@@ -58,7 +58,7 @@ func (s Surroundings) isPatch(file string) bool {
 	return file != "" && slices.Contains(s.patches, filepath.Clean(file))
 }
 
-// runtimeSelector returns that of a RuntimeClass: the bundle's, or else the cluster's.
+// runtimeSelector returns the nodeSelector of a RuntimeClass, from the bundle or else from the cluster.
 func (s *Stage) runtimeSelector(name string) map[string]string {
 	runtimes := s.Surroundings.runtimes
 	if s.Plan.Real != nil {
@@ -79,7 +79,7 @@ func (s *Stage) delegates(o workload.Object, w workload.Workload) bool {
 	return known && w.IsMissing() && !yamltree.IsHollow(yamltree.Path{}.Join(w.Owner.Path).In(owner.Node))
 }
 
-// ownerOf takes an object that names no namespace to be going where the other is.
+// ownerOf returns the workload's owner: one in the same namespace, or else one where either object names no namespace.
 func (s *Stage) ownerOf(o workload.Object, w workload.Workload) (workload.Object, bool) {
 	for _, isThere := range []func(workload.Object) bool{
 		func(owner workload.Object) bool { return s.namespace(owner) == s.namespace(o) },
@@ -95,13 +95,14 @@ func (s *Stage) ownerOf(o workload.Object, w workload.Workload) (workload.Object
 }
 
 // borrowed returns the gap for an object that makes pods from another's template, or nil.
-func (s *Stage) borrowed(o specimen) *Gap {
+func (s *Stage) borrowed(o matchedObject) *Gap {
 	kind, name, pods := o.Borrows()
 	if kind == "" {
 		return nil
 	}
 	gap := o.gap(Borrowed)
 	pods.Namespace = s.namespace(o.Object)
-	gap.Heir, gap.Owner = &Move{Path: "spec.workloadRef", Template: pods}, Source{Kind: kind, Name: name}
+	gap.Heir = &Move{Path: "spec.workloadRef", Template: pods}
+	gap.Owner = Source{Kind: kind, Name: name}
 	return gap
 }

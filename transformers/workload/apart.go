@@ -12,9 +12,9 @@ import (
 	"placement.fn/set-placement/transformers/placement"
 )
 
-// Some operators keep the pods of a part apart by a rule of their own, of which a resource can name only the topology key.
+// Some operators add a required pod anti-affinity of their own. A resource can choose only its topology key.
 
-// ownLabels stand for those by which that rule picks the part's pods. They are never written.
+// ownLabels stand in for the labels that the operator's anti-affinity selects. They are never written.
 func (w Workload) ownLabels() map[string]string {
 	if w.Apart == "" {
 		return nil
@@ -22,7 +22,7 @@ func (w Workload) ownLabels() map[string]string {
 	return map[string]string{"placement.fn/part": w.object.Kind + "/" + w.object.Name + " " + w.At.String()}
 }
 
-// keptApart returns p with that rule, if the workload has it.
+// keptApart returns p with the operator's anti-affinity, if the workload has one.
 func (w Workload) keptApart(p placement.Placement) placement.Placement {
 	key := w.firstValue(w.topologyKeys)
 	if key == "" || strings.EqualFold(key, "none") {
@@ -36,8 +36,8 @@ func (w Workload) keptApart(p placement.Placement) placement.Placement {
 	return p
 }
 
-// WithOperatorsRule returns p with that rule, if it stands beside a field for anti-affinity. Effective leaves such a rule
-// out, so that it is never written to the field.
+// WithOperatorsRule returns p with the operator's anti-affinity, if the resource also has a field for anti-affinity.
+// Effective then leaves the operator's out, so that it is never written to the field.
 func (w Workload) WithOperatorsRule(p placement.Placement) placement.Placement {
 	if w.Apart == "" || !w.Fields.holdAntiAffinity() {
 		return p
@@ -45,7 +45,7 @@ func (w Workload) WithOperatorsRule(p placement.Placement) placement.Placement {
 	return w.keptApart(p)
 }
 
-// HasOperatorsRule reports whether p requires that rule.
+// HasOperatorsRule reports whether p has the operator's anti-affinity.
 func (w Workload) HasOperatorsRule(p placement.Placement) bool {
 	return w.Apart != "" && slices.ContainsFunc(p.AntiAffinity(), func(term corev1.PodAffinityTerm) bool {
 		return term.LabelSelector != nil && maps.Equal(term.LabelSelector.MatchLabels, w.ownLabels())

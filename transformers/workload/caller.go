@@ -40,7 +40,8 @@ func (w Workload) callers() []yamltree.Path {
 	if w.Callers == "" || len(steps(w.spec())) > 0 {
 		return nil
 	}
-	list, name := w.At.Along(w.Callers), yamltree.Text(w.spec(), "name")
+	list := w.At.Along(w.Callers)
+	name := yamltree.Text(w.spec(), "name")
 	if len(list) > 0 && list.Last() == "" { // Along has gone on into the workload's own item
 		list = list.Parent()
 	}

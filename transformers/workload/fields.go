@@ -93,16 +93,19 @@ func (r Reading) With(p placement.Placement) (Reading, error) {
 func (r Reading) Renaming(newName func(key string) string, to placement.Placement) Reading {
 	const field = "nodeSelector"
 	for _, key := range yamltree.Keys(yamltree.Get(r.node, field)) {
-		name, selector := newName(key), yamltree.Get(r.node, field)
+		name := newName(key)
+		selector := yamltree.Get(r.node, field)
 		old := yamltree.Get(selector, key) // nil the second time, for a key that is there twice
 		_, stays := to.NodeSelector[key]
 		if _, comes := to.NodeSelector[name]; stays || !comes || old == nil || yamltree.Get(selector, name) != nil {
 			continue
 		}
 		value := yamltree.Fresh(old)
-		value.Style, value.LineComment = old.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle), old.LineComment
+		value.Style = old.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle)
+		value.LineComment = old.LineComment
 		selector = yamltree.With(yamltree.WithBefore(selector, yamltree.String(name), value, key), key, nil)
-		r.node, r.NodeSelector = yamltree.With(r.node, field, selector), yamltree.Texts(selector)
+		r.node = yamltree.With(r.node, field, selector)
+		r.NodeSelector = yamltree.Texts(selector)
 	}
 	return r
 }

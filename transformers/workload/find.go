@@ -52,11 +52,11 @@ func (w Workload) IsMissing() bool {
 
 // A Search is what Find has found in one object.
 type Search struct {
-	Workloads []Workload
-	OwnRows   []int // those of the user's rows whose path is in the object
-	object    Object
-	passed    []*yaml.Node // what a row knows of, although it is no workload
-	idle      []*yaml.Node // the places of the rows that don't apply
+	Workloads    []Workload
+	OwnRows      []int // those of the user's rows whose path is in the object
+	object       Object
+	knownFields  []*yaml.Node // fields that a row names, so that they are no strays
+	inapplicable []*yaml.Node // the paths of the rows whose conditions don't hold
 }
 
 // Find looks at the places that the standard rows name, and the user's, and with operators the operators' too. Of rows
@@ -87,11 +87,12 @@ func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 	return s, nil
 }
 
-// Awaits reports whether the object has parts that only the operators' rows reach. If others are reached, it names the first.
-func (c *Catalog) Awaits(s *Search) (part string, awaits bool) {
+// NeedsOperators reports whether the object has parts that only the operators' rows reach. If the search has found other
+// parts, it also names the first of those that it lacks.
+func (c *Catalog) NeedsOperators(s *Search) (part string, needed bool) {
 	more := Search{object: s.object, Workloads: slices.Clip(s.Workloads)}
 	err := more.Extend(c.operatorRows(s.object))
-	s.passed = append(s.passed, more.passed...)
+	s.knownFields = append(s.knownFields, more.knownFields...)
 	reached := len(s.Workloads)
 	if reached > 0 && len(more.Workloads) > reached {
 		part = more.Workloads[reached].Part
@@ -118,10 +119,10 @@ func (s *Search) add(row Row, standard bool) (met bool, err error) {
 	start := Workload{Row: row, Standard: standard, object: s.object}
 	err = start.walk(s.object.Node, strings.Split(row.Path, "."), func(w Workload) {
 		met = true
-		s.passed = append(s.passed, w.fieldNodes(w.At)...)
-		s.passed = append(s.passed, w.inheritedNodes()...)
+		s.knownFields = append(s.knownFields, w.fieldNodes(w.At)...)
+		s.knownFields = append(s.knownFields, w.inheritedNodes()...)
 		if !w.applies() {
-			s.idle = append(s.idle, w.spec())
+			s.inapplicable = append(s.inapplicable, w.spec())
 			return
 		}
 		switch i := slices.IndexFunc(s.Workloads, func(known Workload) bool { return slices.Equal(known.At, w.At) }); {
@@ -196,7 +197,8 @@ func (w Workload) walkValues(n *yaml.Node, keys []string, report func(Workload))
 }
 
 func (w Workload) into(at yamltree.Path, name string) Workload {
-	w.At, w.items = at, append(slices.Clip(w.items), name)
+	w.At = at
+	w.items = append(slices.Clip(w.items), name)
 	return w
 }
 

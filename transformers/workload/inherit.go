@@ -100,7 +100,9 @@ func (w Workload) Express(own, want, parent Reading, present bool) (Reading, *Im
 	}
 	node := own.node
 	for _, s := range w.Fields.slots() {
-		have, wanted, below := s.path().In(own.node), s.path().In(want.node), s.path().In(fallback)
+		have := s.path().In(own.node)
+		wanted := s.path().In(want.node)
+		below := s.path().In(fallback)
 		switch {
 		case yamltree.IsHollow(have) && (yamltree.IsHollow(wanted) && yamltree.IsHollow(below) || yamltree.Equal(wanted, below)):
 		case !yamltree.IsHollow(below) && !yamltree.Equal(w.combined(s, wanted, below), wanted):
@@ -120,9 +122,9 @@ func (w Workload) Express(own, want, parent Reading, present bool) (Reading, *Im
 	return expressed, nil, err
 }
 
-// Holding returns final, with an empty value for each field that it has lost of own, if the field's presence has a meaning:
+// KeepingEmptyFields returns final, with an empty value for each field that it has lost of own, if the field's presence has a meaning:
 // the row asks for it, or it stands in for a default that would come back.
-func (w Workload) Holding(own, final Reading) Reading {
+func (w Workload) KeepingEmptyFields(own, final Reading) Reading {
 	if w.Standard {
 		return final
 	}

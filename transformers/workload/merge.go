@@ -63,7 +63,8 @@ func withoutInherited(wanted, own, below *yaml.Node) *yaml.Node {
 		return yamltree.WithItems(wanted, slices.DeleteFunc(slices.Clone(wanted.Content), isInherited))
 	}
 	for key, value := range yamltree.Entries(below) {
-		have, want := yamltree.Get(own, key), yamltree.Get(wanted, key)
+		have := yamltree.Get(own, key)
+		want := yamltree.Get(wanted, key)
 		switch {
 		case have == nil && yamltree.Equal(want, value):
 			wanted = yamltree.With(wanted, key, nil)

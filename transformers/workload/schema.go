@@ -103,7 +103,8 @@ func fieldsOf(properties *yaml.Node) FieldPaths {
 	}
 	if f.Affinity == "" {
 		f.NodeAffinity = is("nodeAffinity", "object", required)
-		f.PodAffinity, f.PodAntiAffinity = is("podAffinity", "object", required), is("podAntiAffinity", "object", required)
+		f.PodAffinity = is("podAffinity", "object", required)
+		f.PodAntiAffinity = is("podAntiAffinity", "object", required)
 	}
 	return f
 }

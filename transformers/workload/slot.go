@@ -78,7 +78,9 @@ func (w Workload) fieldNodes(path yamltree.Path) []*yaml.Node {
 func gather(holder *yaml.Node, slots []slot) (*yaml.Node, error) {
 	gathered := yamltree.Map()
 	for _, s := range inWrittenOrder(holder, slots) {
-		parent, value, at := holder, holder, yamltree.Path{}.Join(s.at)
+		parent := holder
+		value := holder
+		at := yamltree.Path{}.Join(s.at)
 		for _, key := range at.Keys() {
 			if !yamltree.IsNull(value) && !yamltree.IsMap(value) {
 				return nil, &yamltree.TypeError{Node: value, Field: at.Parent().String(), Want: "a map"}

@@ -23,7 +23,7 @@ type Stray struct {
 // Strays searches the object, but for the workloads found in it and the manifests that it holds.
 func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 	o := found.object
-	search := straySearch{known: append(slices.Clip(found.passed), yamltree.Get(o.Node, "metadata"), yamltree.Get(o.Node, "status"))}
+	search := straySearch{known: append(slices.Clip(found.knownFields), yamltree.Get(o.Node, "metadata"), yamltree.Get(o.Node, "status"))}
 	for _, w := range found.Workloads {
 		// A pod spec has no other in it, but the spec of a custom resource may.
 		if w.Standard || w.Path != "spec" && w.Leave != "" {
@@ -34,7 +34,7 @@ func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 		}
 		search.parts = append(search.parts, w.spec(), w.near(w.Inherits))
 	}
-	search.parts = append(search.parts, found.idle...)
+	search.parts = append(search.parts, found.inapplicable...)
 	for _, m := range held {
 		search.known = append(search.known, m.node)
 	}
@@ -55,7 +55,7 @@ type straySearch struct {
 	strays []Stray
 }
 
-// visit builds the path only when it finds something, as it sees every node of every object.
+// visit searches n. It runs on every node of every object, so path is a function that is called only for a find.
 func (s *straySearch) visit(n *yaml.Node, path func() yamltree.Path) {
 	switch {
 	case slices.Contains(s.known, n):
@@ -67,7 +67,8 @@ func (s *straySearch) visit(n *yaml.Node, path func() yamltree.Path) {
 		s.strays = append(s.strays, Stray{Path: path(), PodSpec: true, Reachable: len(path()) > 0, node: n})
 	default:
 		if stray, found := s.placementIn(n); found {
-			stray.Path, stray.node = path(), n
+			stray.Path = path()
+			stray.node = n
 			stray.Reachable = stray.Reachable && len(stray.Path) > 0 && stray.Path.Last() != "affinity"
 			s.strays = append(s.strays, stray)
 			return
@@ -115,9 +116,12 @@ func (s *straySearch) placementIn(n *yaml.Node) (stray Stray, found bool) {
 		switch r, err := decode(path.Set(nil, value)); {
 		case slices.Contains(s.known, value):
 		case err == nil && !r.IsEmpty():
-			found, stray.HasRole, stray.Reachable = true, stray.HasRole || r.HasRole(), stray.Reachable && path.String() == key
+			found = true
+			stray.HasRole = stray.HasRole || r.HasRole()
+			stray.Reachable = stray.Reachable && path.String() == key
 		case err != nil && isOddPlacement(value):
-			found, stray.Reachable = true, false
+			found = true
+			stray.Reachable = false
 		}
 	}
 	return stray, found

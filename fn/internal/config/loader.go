@@ -69,12 +69,12 @@ func (l *Loader) Fail(source string, err error) {
 	l.incomplete = true
 }
 
-// Plan returns the one for the settings, or an error that joins every mistake, each with where it was made.
+// Plan compiles the settings, or returns an error that joins every mistake, each with where it was made.
 func (l *Loader) Plan() (*plan.Plan, error) {
 	return l.compile(nil)
 }
 
-// compile also tells of the mistakes that a command has found in the settings.
+// compile also reports the mistakes that a command has found in the settings.
 func (l *Loader) compile(mistakes []error) (*plan.Plan, error) {
 	p, err := l.Settings.Compile()
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {

@@ -31,10 +31,12 @@ func (l *Loader) File(source string, text []byte) {
 
 // Object takes the settings from a SetPlacement or a ConfigMap.
 func (l *Loader) Object(source string, object *yaml.Node) {
-	d, config := decoder{l, source}, yaml.NewRNode(object)
+	d := decoder{l, source}
+	config := yaml.NewRNode(object)
 	var haveVersion, haveKind string
 	if object.Kind == yaml.MappingNode {
-		haveVersion, haveKind = config.GetApiVersion(), config.GetKind()
+		haveVersion = config.GetApiVersion()
+		haveKind = config.GetKind()
 	}
 	switch {
 	case haveVersion == apiVersion && haveKind == kind:

@@ -49,18 +49,19 @@ func policyMistakes(s transformers.Settings) []error {
 	forbid(s.Reversible, field.NewPath("reversible"), "a policy cannot write a record; turn it off, and to undo a policy delete it and make the pods again")
 	forbid(s.Embedded, field.NewPath("embedded"), "a policy sees pods, and not the manifests that they came from; turn it off")
 	forbid(len(s.PodSpecs) > 0, field.NewPath("podSpecs"), "a policy sees pods, whichever kind made them; leave the rows out")
-	lasting := func(path *field.Path, taints []string) {
+	checkTaints := func(path *field.Path, taints []string) {
 		for i, text := range taints {
 			t, _ := placement.ParseTaint(text) // a mistake in it is told with the others
 			forbid(t.Effect == corev1.TaintEffectNoExecute && (t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnreachable), path.Index(i),
 				"the API server gives a pod a five-minute toleration of that taint before a policy sees it, and the shortest one wins; rewrite the manifests")
 		}
 	}
-	lasting(field.NewPath("tolerate"), s.Tolerate)
+	checkTaints(field.NewPath("tolerate"), s.Tolerate)
 	const instead = "; target the pods' labels, as in {labelSelector: app=web}"
 	for i, rule := range s.Rules {
-		path, target := field.NewPath("rules").Index(i).Child("target"), rule.Target
-		lasting(field.NewPath("rules").Index(i).Child("tolerate"), rule.Tolerate)
+		path := field.NewPath("rules").Index(i).Child("target")
+		target := rule.Target
+		checkTaints(field.NewPath("rules").Index(i).Child("tolerate"), rule.Tolerate)
 		forbid(target.Name != "", path.Child("name"), "a policy sees pods, and a pod's name is generated"+instead)
 		const noKind = "a policy sees pods, and not the kind that made them" + instead + ", or give the rule classes"
 		forbid(target.Kind != "", path.Child("kind"), noKind)

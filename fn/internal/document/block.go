@@ -90,7 +90,7 @@ func (s *splicer) afterDeeperComments(at, indent int) int {
 }
 
 // replaceInBlock writes want as the value of a block entry. A comment at the end of the line stays there.
-func (s *splicer) replaceInBlock(want *yaml.Node, in socket) {
+func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
 	from, to := s.valueStart(in.parent, in.entry), s.entryEnd(in.parent, in.entry)
 	indent := s.column(s.entryStart(in.parent, in.entry))
 	if want.Style&yaml.LiteralStyle != 0 { // what follows on the line, or below, could end up inside it

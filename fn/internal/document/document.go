@@ -116,7 +116,7 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 		return d.text, nil
 	}
 	s := newSplicer(d)
-	s.value(d.root, want, socket{})
+	s.value(d.root, want, parentEntry{})
 	for _, text := range s.results() {
 		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && equal(got.Value, want) {
 			return text, nil
@@ -128,6 +128,6 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 
 // Format returns the text of a new document, in block style.
 func Format(n *yaml.Node) []byte {
-	l := layout{splicer: newSplicer(&Document{root: n}), habits: habits{}.orUsual()}
+	l := layout{splicer: newSplicer(&Document{root: n}), indents: indents{}.orUsual()}
 	return []byte(l.block(n, 0))
 }

@@ -10,15 +10,17 @@ import (
 
 // flowRun edits a collection in brackets, JSON's included, with the separators that it has.
 func (s *splicer) flowRun(n *yaml.Node, r run) {
-	count, first := entries(n), s.entryStart(n, 0)
-	indent, tall := s.indentation(first), s.startsLine(first)
+	count := entries(n)
+	first := s.entryStart(n, 0)
+	indent := s.indentation(first)
+	multiline := s.startsLine(first)
 	separator := "," + s.gap()
-	if tall {
+	if multiline {
 		separator = "," + s.eol + indent
 	}
 	var added []string
 	for i := 0; i < len(r.added); i += width(n) {
-		added = append(added, s.flowEntry(r.added[i:i+width(n)], indent, tall))
+		added = append(added, s.flowEntry(r.added[i:i+width(n)], indent, multiline))
 	}
 	text := strings.Join(added, separator)
 
@@ -48,8 +50,9 @@ func (s *splicer) flowRun(n *yaml.Node, r run) {
 	s.edit(from, to, text)
 }
 
-func (s *splicer) replaceInFlow(want *yaml.Node, in socket) {
-	old, start := valueOf(in.parent, in.entry), s.entryStart(in.parent, in.entry)
+func (s *splicer) replaceInFlow(want *yaml.Node, in parentEntry) {
+	old := valueOf(in.parent, in.entry)
+	start := s.entryStart(in.parent, in.entry)
 	text := s.flow(want, s.indentation(start), s.startsLine(start))
 	if !isOmitted(old) {
 		s.edit(s.start(old), s.end(old), text)
@@ -74,29 +77,34 @@ func (s *splicer) gap() string {
 	return " "
 }
 
-// flow writes n in brackets. In JSON that has an entry to a line, tall, it goes on that way from indent.
-func (s *splicer) flow(n *yaml.Node, indent string, tall bool) string {
+// flow writes n in brackets. In JSON that has one entry on each line (multiline), it goes on that way from indent.
+func (s *splicer) flow(n *yaml.Node, indent string, multiline bool) string {
 	if n.Kind == yaml.ScalarNode {
 		return scalar(n, s.isJSON, true)
 	}
-	opening, closing, separator, inner := "[", "]", ","+s.gap(), indent
+	opening := "["
+	closing := "]"
+	separator := "," + s.gap()
+	inner := indent
 	if n.Kind == yaml.MappingNode {
 		opening, closing = "{", "}"
 	}
-	tall = tall && s.isJSON && len(n.Content) > 0
-	if tall {
+	multiline = multiline && s.isJSON && len(n.Content) > 0
+	if multiline {
 		inner += s.jsonIndent()
-		opening, closing, separator = opening+s.eol+inner, s.eol+indent+closing, ","+s.eol+inner
+		opening = opening + s.eol + inner
+		closing = s.eol + indent + closing
+		separator = "," + s.eol + inner
 	}
 	var parts []string
 	for i := 0; i < len(n.Content); i += width(n) {
-		parts = append(parts, s.flowEntry(n.Content[i:i+width(n)], inner, tall))
+		parts = append(parts, s.flowEntry(n.Content[i:i+width(n)], inner, multiline))
 	}
 	return opening + strings.Join(parts, separator) + closing
 }
 
-func (s *splicer) flowEntry(entry []*yaml.Node, indent string, tall bool) string {
-	value := s.flow(entry[len(entry)-1], indent, tall)
+func (s *splicer) flowEntry(entry []*yaml.Node, indent string, multiline bool) string {
+	value := s.flow(entry[len(entry)-1], indent, multiline)
 	if len(entry) == 1 {
 		return value
 	}

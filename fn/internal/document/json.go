@@ -45,7 +45,8 @@ func (p *jsonParser) token() (token jsontext.Token, start int, err error) {
 	}
 	for ; p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':'; start++ {
 		if p.text[start] == '\n' {
-			p.line, p.lineStart = p.line+1, start+1
+			p.line = p.line + 1
+			p.lineStart = start + 1
 		}
 	}
 	return token, start, nil
@@ -60,11 +61,15 @@ func (p *jsonParser) value() (*yaml.Node, error) {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line, Column: start - p.lineStart + 1}
 	switch token.Kind() {
 	case '{':
-		n.Kind, n.Style = yaml.MappingNode, yaml.FlowStyle
+		n.Kind = yaml.MappingNode
+		n.Style = yaml.FlowStyle
 	case '[':
-		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
+		n.Kind = yaml.SequenceNode
+		n.Style = yaml.FlowStyle
 	case '"':
-		n.Tag, n.Style, n.Value = yaml.NodeTagString, yaml.DoubleQuotedStyle, token.String()
+		n.Tag = yaml.NodeTagString
+		n.Style = yaml.DoubleQuotedStyle
+		n.Value = token.String()
 		return n, nil
 	default:
 		n.Value = token.String()

@@ -8,46 +8,46 @@ import (
 )
 
 // A layout writes nodes in block style, indented as the text around them is. The library's encoder can't: it has
-// fixed habits, and changes the meaning of some scalars. Of a new node it also writes the style and the comments.
+// a fixed style, and changes the meaning of some scalars. Of a new node it also writes the style and the comments.
 type layout struct {
 	*splicer
-	habits
+	indents
 }
 
-// habits are how far a text indents. Each is 0 until it is known.
-type habits struct {
+// indents are how far a text indents. Each is 0 until it is known.
+type indents struct {
 	mapIndent  int // of a map below its key
 	dashColumn int // of a list's dashes, where that of its key is 1
 	itemIndent int // of an item after its dash
 }
 
-func (h habits) or(other habits) habits {
-	return habits{cmp.Or(h.mapIndent, other.mapIndent), cmp.Or(h.dashColumn, other.dashColumn), cmp.Or(h.itemIndent, other.itemIndent)}
+func (h indents) or(other indents) indents {
+	return indents{cmp.Or(h.mapIndent, other.mapIndent), cmp.Or(h.dashColumn, other.dashColumn), cmp.Or(h.itemIndent, other.itemIndent)}
 }
 
-func (h habits) orUsual() habits {
-	return h.or(habits{mapIndent: 2, dashColumn: 1, itemIndent: 2})
+func (h indents) orUsual() indents {
+	return h.or(indents{mapIndent: 2, dashColumn: 1, itemIndent: 2})
 }
 
-// layout takes each habit from the collection near if that shows it, and else from the whole document.
+// layout takes each indent from the collection near if that shows it, and else from the whole document.
 func (s *splicer) layout(near *yaml.Node) layout {
-	return layout{s, s.habitsOf(near).or(s.habitsOf(s.doc.root)).orUsual()}
+	return layout{s, s.indentsOf(near).or(s.indentsOf(s.doc.root)).orUsual()}
 }
 
 func isBlock(n *yaml.Node) bool {
 	return len(n.Content) > 0 && n.Style&yaml.FlowStyle == 0
 }
 
-func (s *splicer) habitsOf(n *yaml.Node) habits {
-	h, known := s.learned[n]
+func (s *splicer) indentsOf(n *yaml.Node) indents {
+	h, known := s.measured[n]
 	if !known {
-		s.learn(&h, n)
-		s.learned[n] = h
+		s.measureIndents(&h, n)
+		s.measured[n] = h
 	}
 	return h
 }
 
-func (s *splicer) learn(h *habits, n *yaml.Node) {
+func (s *splicer) measureIndents(h *indents, n *yaml.Node) {
 	if !isBlock(n) || h.mapIndent > 0 && h.dashColumn > 0 && h.itemIndent > 0 {
 		return
 	}
@@ -66,7 +66,7 @@ func (s *splicer) learn(h *habits, n *yaml.Node) {
 		}
 	}
 	for _, child := range n.Content {
-		s.learn(h, child)
+		s.measureIndents(h, child)
 	}
 }
 
@@ -74,7 +74,9 @@ func (s *splicer) learn(h *habits, n *yaml.Node) {
 func (l layout) block(n *yaml.Node, indent int) string {
 	var lines strings.Builder
 	for entry := range entries(n) {
-		key, value, head := n.Content[entry*width(n)], valueOf(n, entry), "-"
+		key := n.Content[entry*width(n)]
+		value := valueOf(n, entry)
+		head := "-"
 		if n.Kind == yaml.MappingNode && key.Kind == yaml.ScalarNode {
 			head = scalar(key, false, false) + ":"
 		} else if n.Kind == yaml.MappingNode {

@@ -38,7 +38,8 @@ func (s *splicer) editQuoted(n, want *yaml.Node) bool {
 	if n.Style&yaml.DoubleQuotedStyle == 0 || want.Tag != n.Tag || !strings.Contains(n.Value, "\n") {
 		return false
 	}
-	starts, end := []int{s.body(n) + 1}, s.end(n)-1 // of the value's lines, in the text
+	starts := []int{s.body(n) + 1}
+	end := s.end(n) - 1 // of the value's lines, in the text
 	for at := starts[0]; at < end; at++ {
 		if s.char(at) == '\\' {
 			at++

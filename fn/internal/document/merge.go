@@ -19,7 +19,8 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 		}
 	}
 	if !usable {
-		wanted, inherited = slices.Clone(want.Content), &yaml.Node{Kind: yaml.MappingNode}
+		wanted = slices.Clone(want.Content)
+		inherited = &yaml.Node{Kind: yaml.MappingNode}
 	}
 
 	var own []*yaml.Node

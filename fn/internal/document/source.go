@@ -102,13 +102,16 @@ func (s source) start(n *yaml.Node) int {
 // afterProperties returns the offset after n's anchor and tag, or its start if it has neither.
 func (s source) afterProperties(n *yaml.Node) int {
 	at := s.start(n)
-	anchored, tagged := n.Anchor != "", n.Style&yaml.TaggedStyle != 0 || s.char(at) == '!'
+	anchored := n.Anchor != ""
+	tagged := n.Style&yaml.TaggedStyle != 0 || s.char(at) == '!'
 	for {
 		switch next := s.skipGap(at); {
 		case anchored && s.char(next) == '&':
-			at, anchored = next+1+len(n.Anchor), false
+			at = next + 1 + len(n.Anchor)
+			anchored = false
 		case tagged && s.char(next) == '!':
-			at, tagged = next+max(bytes.IndexAny(s.text[next:], space), 1), false
+			at = next + max(bytes.IndexAny(s.text[next:], space), 1)
+			tagged = false
 		default:
 			return at
 		}
@@ -196,7 +199,8 @@ func (s source) wordsEnd(at int, value string) int {
 // blockScalarEnd returns the end of the last line that counts, which may be a blank one.
 func (s source) blockScalarEnd(n *yaml.Node) int {
 	words := strings.TrimRight(n.Value, space+oddBreaks)
-	last, blanks := s.body(n), strings.Count(n.Value[len(words):], "\n")
+	last := s.body(n)
+	blanks := strings.Count(n.Value[len(words):], "\n")
 	if words != "" {
 		last = s.wordsEnd(s.nextLine(last), words) - 1
 		blanks--

@@ -17,7 +17,7 @@ type splicer struct {
 	anchors map[*yaml.Node]*yaml.Node // those that the edits change, with their new meaning; nil if they are gone
 	edits   []edit
 
-	learned  map[*yaml.Node]habits
+	measured map[*yaml.Node]indents
 	inScalar map[int]bool      // the lines that go on with a scalar, and might pass for comments
 	claimed  map[int]bool      // the lines of comments that move to new entries
 	written  map[string]string // those lines, by the comment
@@ -28,8 +28,8 @@ type edit struct {
 	text     string
 }
 
-// A socket is the entry of a collection that holds a value. The root's has no parent.
-type socket struct {
+// A parentEntry is the entry of a collection that holds a value. The root's has no parent.
+type parentEntry struct {
 	parent *yaml.Node
 	entry  int
 }
@@ -42,7 +42,7 @@ type run struct {
 
 func newSplicer(d *Document) *splicer {
 	s := &splicer{
-		doc: d, eol: "\n", anchors: map[*yaml.Node]*yaml.Node{}, learned: map[*yaml.Node]habits{},
+		doc: d, eol: "\n", anchors: map[*yaml.Node]*yaml.Node{}, measured: map[*yaml.Node]indents{},
 		claimed: map[int]bool{}, written: map[string]string{},
 	}
 	if line, _, found := bytes.Cut(d.text, []byte("\n")); found && bytes.HasSuffix(line, []byte("\r")) {
@@ -65,9 +65,11 @@ func (s *splicer) edit(from, to int, text string) {
 // because a block scalar that has become the last thing may need it.
 func (s *splicer) results() [][]byte {
 	slices.SortStableFunc(s.edits, func(a, b edit) int { return cmp.Or(a.from-b.from, a.to-b.to) })
-	text, done := make([]byte, 0, len(s.text)+512), 0
+	text := make([]byte, 0, len(s.text)+512)
+	done := 0
 	for _, e := range s.edits {
-		text, done = append(append(text, s.slice(done, e.from)...), e.text...), max(done, e.to)
+		text = append(append(text, s.slice(done, e.from)...), e.text...)
+		done = max(done, e.to)
 	}
 	text = append(text, s.slice(done, len(s.text))...)
 	if s.padded {
@@ -84,7 +86,7 @@ func (s *splicer) firstEditLine() int {
 }
 
 // value makes the written node n mean want.
-func (s *splicer) value(n, want *yaml.Node, in socket) {
+func (s *splicer) value(n, want *yaml.Node, in parentEntry) {
 	switch {
 	case want == s.doc.meaning(n) && len(s.anchors) == 0:
 		return
@@ -136,17 +138,19 @@ func (s *splicer) forget(n *yaml.Node) {
 }
 
 func (s *splicer) sequence(n, want *yaml.Node) {
-	partners, next := make([]int, len(want.Content)), 0
+	kept := make([]int, len(want.Content))
+	next := 0
 	for i, item := range want.Content {
-		partners[i] = -1
+		kept[i] = -1
 		for j := next; j < len(n.Content) && item.Line > 0; j++ {
 			if old := s.doc.meaning(n.Content[j]); old.Line == item.Line && old.Column == item.Column {
-				partners[i], next = j, j+1
+				kept[i] = j
+				next = j + 1
 				break
 			}
 		}
 	}
-	s.collection(n, want.Content, partners)
+	s.collection(n, want.Content, kept)
 }
 
 func (s *splicer) mapping(n, want *yaml.Node) {
@@ -159,23 +163,25 @@ func (s *splicer) mapping(n, want *yaml.Node) {
 		key := s.doc.meaning(n.Content[2*entry]).Value
 		written[key] = append(written[key], entry)
 	}
-	partners, next := make([]int, len(wanted)/2), 0
-	for i := range partners {
-		partners[i] = -1
+	kept := make([]int, len(wanted)/2)
+	next := 0
+	for i := range kept {
+		kept[i] = -1
 		for _, entry := range written[wanted[2*i].Value] {
 			// A key that is an alias is written again if its anchor has changed.
 			if key := n.Content[2*entry]; entry >= next && equal(s.aliased(key), s.doc.meaning(key)) {
-				partners[i], next = entry, entry+1
+				kept[i] = entry
+				next = entry + 1
 				break
 			}
 		}
 	}
-	s.collection(n, wanted, partners)
+	s.collection(n, wanted, kept)
 }
 
-// collection edits the entries of n. For each wanted entry, partners has the written one that stays, or -1.
-func (s *splicer) collection(n *yaml.Node, wanted []*yaml.Node, partners []int) {
-	s.claimComments(n, wanted, partners)
+// collection edits the entries of n. For each wanted entry, kept has the written one that stays, or -1.
+func (s *splicer) collection(n *yaml.Node, wanted []*yaml.Node, kept []int) {
+	s.claimComments(n, wanted, kept)
 	w := width(n)
 	var current run
 	flush := func(next int) {
@@ -192,22 +198,22 @@ func (s *splicer) collection(n *yaml.Node, wanted []*yaml.Node, partners []int) 
 			s.blockRun(n, current)
 		}
 	}
-	for i, partner := range partners {
-		if partner < 0 {
+	for i, entry := range kept {
+		if entry < 0 {
 			current.added = append(current.added, wanted[i*w:(i+1)*w]...)
 			continue
 		}
-		flush(partner)
-		current = run{first: partner + 1}
-		if w == 1 || !isMergeKey(n.Content[2*partner]) {
-			s.value(valueOf(n, partner), wanted[(i+1)*w-1], socket{n, partner})
+		flush(entry)
+		current = run{first: entry + 1}
+		if w == 1 || !isMergeKey(n.Content[2*entry]) {
+			s.value(valueOf(n, entry), wanted[(i+1)*w-1], parentEntry{n, entry})
 		}
 	}
 	flush(entries(n))
 }
 
 // replace writes want in the place of n.
-func (s *splicer) replace(n, want *yaml.Node, in socket) {
+func (s *splicer) replace(n, want *yaml.Node, in parentEntry) {
 	s.forget(n)
 	if want.Kind == yaml.ScalarNode && n.Kind == yaml.ScalarNode && want.Style == 0 && want.Tag == yaml.NodeTagString {
 		quoted := *want

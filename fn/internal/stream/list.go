@@ -58,11 +58,11 @@ func isList(n *yaml.Node) bool {
 	return n != nil && object.Field("items") != nil && strings.HasSuffix(object.GetKind(), "List") && object.Field("sops") == nil
 }
 
-// blame decides whether an item that can't be parsed alone is broken, or was cut off from something: an anchor, or the
+// itemError decides whether an item that can't be parsed alone is broken, or was cut off from something: an anchor, or the
 // rest of a string or of brackets. It avoids parsing the items before it, so that a long list is refused quickly.
-func (l *list) blame(item piece, err error) error {
+func (l *list) itemError(item piece, err error) error {
 	if errors.Is(err, document.ErrUnknownAnchor) {
-		return errEntangled
+		return errNotSeparable
 	}
 	if l.isJSON {
 		return err
@@ -70,5 +70,5 @@ func (l *list) blame(item piece, err error) error {
 	if _, err := document.Parse(l.whole.text[item.offset:l.inside.to], item.line); err != nil && !errors.Is(err, document.ErrUnknownAnchor) {
 		return err
 	}
-	return errEntangled
+	return errNotSeparable
 }

@@ -8,7 +8,8 @@ import (
 
 // inParallel maps a list on all processors. It stops at an error, and returns the one that is first in the list.
 func inParallel[In, Out any](list []In, do func(In) (Out, error)) ([]Out, error) {
-	results, errs := make([]Out, len(list)), make([]error, len(list))
+	results := make([]Out, len(list))
+	errs := make([]error, len(list))
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup

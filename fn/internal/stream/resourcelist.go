@@ -28,7 +28,8 @@ func (s *Stream) ResourceList() *ResourceList {
 	if l := s.docs[0].list; l != nil {
 		root = yaml.NewRNode(l.envelope.Value)
 	} else if doc, err := document.Parse(s.docs[0].text, s.docs[0].line); err == nil && isMapping(doc.Value) {
-		root, r.whole = yaml.NewRNode(doc.Value), doc.Value
+		root = yaml.NewRNode(doc.Value)
+		r.whole = doc.Value
 	}
 	if root == nil || root.GetKind() != "ResourceList" || !strings.HasPrefix(root.GetApiVersion(), "config.kubernetes.io/") {
 		return nil
@@ -69,7 +70,8 @@ func mentions(n *yaml.Node, word string) bool {
 // AddResults takes the list's text, edited or not, and returns it with results after those that it has, and with items
 // even if it has none.
 func (r *ResourceList) AddResults(edited Parts, results []*yaml.Node) (Parts, error) {
-	doc, l := r.stream.docs[0], r.stream.docs[0].list
+	doc := r.stream.docs[0]
+	l := r.stream.docs[0].list
 	before, after := r.stream.Text()[:doc.offset], r.stream.Text()[doc.offset+len(doc.text):]
 	edited = edited.trim(len(before), len(after))
 	if l == nil {
@@ -86,7 +88,8 @@ func (r *ResourceList) AddResults(edited Parts, results []*yaml.Node) (Parts, er
 	if err != nil {
 		return nil, err
 	}
-	at, tail := l.inside.from, len(doc.text)-l.inside.to
+	at := l.inside.from
+	tail := len(doc.text) - l.inside.to
 	items := edited.trim(at, tail)
 	if !bytes.HasPrefix(envelope, doc.text[:at]) {
 		at = len(envelope) - tail
@@ -106,7 +109,8 @@ func withResults(list *yaml.Node, results []*yaml.Node) *yaml.Node {
 
 // extended returns the mapping n with a list at key, which ends with more.
 func extended(n *yaml.Node, key string, more []*yaml.Node) *yaml.Node {
-	changed, list := *n, &yaml.Node{Kind: yaml.SequenceNode, Content: more}
+	changed := *n
+	list := &yaml.Node{Kind: yaml.SequenceNode, Content: more}
 	old := yaml.NewRNode(n).Field(key)
 	if old == nil {
 		changed.Content = append(slices.Clip(n.Content), yaml.NewStringRNode(key).YNode(), list)

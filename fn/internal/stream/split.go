@@ -56,8 +56,11 @@ func isMarker(line []byte) bool {
 // document even inside a scalar, so no parsing is needed. Each value of concatenated JSON is a document.
 func documents(whole piece) []piece {
 	var found []piece
-	c, text := cutter{whole: whole}, whole.text
-	start, filled, hasTags := 0, false, false
+	c := cutter{whole: whole}
+	text := whole.text
+	start := 0
+	filled := false
+	hasTags := false
 	finish := func(end int) {
 		if !filled {
 			return
@@ -80,16 +83,20 @@ func documents(whole piece) []piece {
 		line := bytes.TrimPrefix(text[at:end], []byte(byteOrderMark))
 		switch {
 		case isMarker(line) && hasTags: // the document needs its directives
-			filled, hasTags = true, false
+			filled = true
+			hasTags = false
 		case isMarker(line) && isBlank(line[3:]):
 			finish(at)
-			start, filled = end, false
+			start = end
+			filled = false
 		case isMarker(line):
 			finish(at)
-			start, filled = end-len(line), true
+			start = end - len(line)
+			filled = true
 		case filled:
 		case bytes.HasPrefix(line, []byte("%TAG ")):
-			filled, hasTags = true, true
+			filled = true
+			hasTags = true
 		case bytes.HasPrefix(line, []byte("%YAML ")):
 			start = end
 		default:

@@ -63,18 +63,22 @@ func (p Parts) trim(head, tail int) Parts {
 	p = slices.Clone(p)
 	for i := range p {
 		n := min(head, len(p[i]))
-		p[i], head = p[i][n:], head-n
+		p[i] = p[i][n:]
+		head = head - n
 	}
 	for i := range slices.Backward(p) {
 		n := min(tail, len(p[i]))
-		p[i], tail = p[i][:len(p[i])-n], tail-n
+		p[i] = p[i][:len(p[i])-n]
+		tail = tail - n
 	}
 	return slices.DeleteFunc(p, func(part []byte) bool { return len(part) == 0 })
 }
 
 // sharing returns edited, with the start and the end that it has in common with original taken from that, to save memory.
 func sharing(original, edited []byte) Parts {
-	head, tail, shorter := 0, 0, min(len(original), len(edited))
+	head := 0
+	tail := 0
+	shorter := min(len(original), len(edited))
 	for head < shorter && original[head] == edited[head] {
 		head++
 	}

@@ -33,8 +33,8 @@ type walked[T any] struct {
 // large is the size from which a text takes a noticeable time to walk.
 const large = 16 << 20
 
-// errEntangled says that the items of a list depend on each other or on the list, and must be parsed with it.
-var errEntangled = errors.New("the items cannot be taken apart")
+// errNotSeparable says that the items of a list depend on each other or on the list, and must be parsed with it.
+var errNotSeparable = errors.New("the items cannot be taken apart")
 
 func (w walker[T]) run(s *Stream) (Parts, []T, error) {
 	if s.err != nil {
@@ -74,7 +74,7 @@ func (w walker[T]) pieces(whole piece, pieces []*opened, walk func(*opened) (wal
 func (w walker[T]) document(open *opened) (walked[T], error) {
 	if l := open.list; l != nil {
 		done, err := w.pieces(open.piece, l.items, func(item *opened) (walked[T], error) { return w.item(item, l) })
-		if !errors.Is(err, errEntangled) {
+		if !errors.Is(err, errNotSeparable) {
 			return done, err
 		}
 	}
@@ -97,14 +97,14 @@ func (w walker[T]) item(item *opened, l *list) (walked[T], error) {
 	}
 	doc, err := document.Parse(item.text, item.line)
 	if err != nil {
-		return walked[T]{}, l.blame(item.piece, err)
+		return walked[T]{}, l.itemError(item.piece, err)
 	}
 	if doc.IsJSON() != l.isJSON {
-		return walked[T]{}, errEntangled
+		return walked[T]{}, errNotSeparable
 	}
 	done, err := w.edit(doc, l.envelope.Value)
 	if done.edited != nil && doc.HasAnchors() {
-		return walked[T]{}, errEntangled
+		return walked[T]{}, errNotSeparable
 	}
 	return done, err
 }
