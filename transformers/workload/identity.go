@@ -158,7 +158,7 @@ func (r *Record) sharesWritten(w Workload, written string) bool {
 		for i := range yamltree.Items(list.In(root)) {
 			sibling := w
 			sibling.At = slices.Concat(list.Item(i), w.At[len(item):])
-			if i == item.Index() || r.Has(sibling) {
+			if i == item.Index() || r.Has(sibling) || !hasListItems(root, sibling.At) {
 				continue
 			}
 			if current, err := readAt(root, sibling.At, w.Fields.writable()); err == nil && current.hasFingerprint(written) {
@@ -167,6 +167,16 @@ func (r *Record) sharesWritten(w Workload, written string) bool {
 		}
 	}
 	return false
+}
+
+// hasListItems reports whether root has each list item that the path goes through.
+func hasListItems(root *yaml.Node, path yamltree.Path) bool {
+	for _, item := range path.Items() {
+		if item.Index() >= len(yamltree.Items(item.Parent().In(root))) {
+			return false
+		}
+	}
+	return true
 }
 
 // keys returns the entry's path without its list items.
