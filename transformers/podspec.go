@@ -40,6 +40,7 @@ type PodSpec struct {
 	Labels      string `json:"labels,omitempty"`      // the path of the pods' labels
 	AddedLabels string `json:"addedLabels,omitempty"` // the labels that the operator adds, as in "app=$(name)"
 	Resources   string `json:"resources,omitempty"`   // the path of the pods' requests and limits
+	Unchecked   string `json:"unchecked,omitempty"`   // what the resource does not show of its pods
 }
 
 // PodFields give a path for each placement field. If any is given, only those fields exist.
@@ -96,5 +97,6 @@ func (p PodSpec) rowSpec() workload.RowSpec {
 		Labels:         p.Labels,
 		AddedLabels:    p.AddedLabels,
 		Resources:      p.Resources,
+		Unchecked:      p.Unchecked,
 	}
 }

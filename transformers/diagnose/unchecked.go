@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -147,7 +148,25 @@ func (e *Examination) ofObjects() []Omission {
 		count := len(slices.DeleteFunc(slices.Clone(whys), func(other string) bool { return other != why }))
 		omissions = append(omissions, Omission{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", counted(count, "resource"), why)})
 	}
-	return append(omissions, e.ofUnlistedKinds())
+	return slices.Concat(omissions, e.ofRows(), []Omission{e.ofUnlistedKinds()})
+}
+
+// ofRows counts the workloads whose rows name something that the resource does not show.
+func (e *Examination) ofRows() []Omission {
+	counts := map[string]int{}
+	for _, m := range e.Bundle.Moves {
+		if m.Unchecked != "" {
+			counts[m.Unchecked]++
+		}
+	}
+	var omissions []Omission
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		omissions = append(omissions, Omission{
+			What: what, Count: counts[what], Why: "not in the resource", remedy: "Set it in the resource if you can, or check the pods once they run.",
+			phrase: fmt.Sprintf("%s (%s)", what, counted(counts[what], "workload")),
+		})
+	}
+	return omissions
 }
 
 func (e *Examination) ofUnlistedKinds() Omission {

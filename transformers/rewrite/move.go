@@ -82,6 +82,7 @@ type Move struct {
 	Disowned    string   // what it would lose by gaining placement, of an owner that is not in the bundle
 	Removed     []string // the keys that it loses, if it was read from a cluster
 	Opaque      bool     // too little is known of its pods to judge them
+	Unchecked   string   // what its row says that the resource does not show
 
 	Template  cluster.Template // without a placement
 	Secrets   []string         // that it reads, if it was pinned

@@ -41,6 +41,7 @@ type RowSpec struct {
 	Labels      string `json:"labels,omitempty"`
 	AddedLabels string `json:"addedLabels,omitempty"`
 	Resources   string `json:"resources,omitempty"`
+	Unchecked   string `json:"unchecked,omitempty"`
 }
 
 // FieldPaths say where each field is, below a row's path. With none, they are as in a pod spec.

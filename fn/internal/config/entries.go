@@ -36,6 +36,7 @@ func (d decoder) podSpec(p *transformers.PodSpec) reader {
 		key{"inherits", d.text(&p.Inherits)}, key{"defaults", d.placement(&p.Defaults)}, key{"whole", d.boolean(&p.Whole)},
 		key{"replaces", d.text(&p.Replaces)}, key{"apart", d.text(&p.Apart)}, key{"controller", d.text(&p.Controller)}, key{"replicas", d.text(&p.Replicas)},
 		key{"labels", d.text(&p.Labels)}, key{"addedLabels", d.text(&p.AddedLabels)}, key{"resources", d.text(&p.Resources)},
+		key{"unchecked", d.text(&p.Unchecked)},
 	)
 }
 

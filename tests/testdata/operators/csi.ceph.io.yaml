@@ -3,7 +3,7 @@ kind: OperatorConfig
 metadata:
   name: drivers
   annotations:
-    test/parts: "spec.driverSpecDefaults.nodePlugin=agent, spec.driverSpecDefaults.controllerPlugin=moves:2"
+    test/parts: "spec.driverSpecDefaults.nodePlugin=agent, spec.driverSpecDefaults.controllerPlugin=moves:1"
 spec: {driverSpecDefaults: {fsGroupPolicy: None}}
 ---
 # Fields here would hide the OperatorConfig's.

@@ -37,3 +37,11 @@ spec:
       replicatedJobs:
       - {name: fetch, template: {spec: {template: {spec: {containers: [{name: main, image: example.com/main}]}}}}}
       - {name: node, template: {spec: {template: {spec: {containers: [{name: main, image: example.com/main}]}}}}}
+---
+apiVersion: trainer.kubeflow.org/v1alpha1
+kind: TrainJob
+metadata:
+  name: plain
+  annotations:
+    test/parts: "spec.runtimePatches=left:1"
+spec: {runtimeRef: {name: tune}}

@@ -182,12 +182,14 @@
     replicas: spec.metadataServer.activeCount
 
   # An external gateway has no pods (the CRD). On the host's network, the pods run one to a host (rook/rook
-  # pkg/operator/ceph/object/spec.go).
+  # pkg/operator/ceph/object/spec.go). Without hostNetwork, the CephCluster's network decides
+  # (pkg/apis/ceph.rook.io/v1/object.go, IsHostNetwork).
   - &gateway
     group: ceph.rook.io
     kind: CephObjectStore
     path: spec.gateway.placement
-    when: "!spec.gateway.externalRgwEndpoints, spec.gateway.hostNetwork!=true"
+    when: "!spec.gateway.externalRgwEndpoints, spec.gateway.hostNetwork=true"
+    apart: kubernetes.io/hostname
     fields:
       nodeAffinity: nodeAffinity
       podAffinity: podAffinity
@@ -201,8 +203,12 @@
     addedLabels: app=rook-ceph-rgw,rook_object_store=$(name),ceph_daemon_type=rgw
     resources: spec.gateway.resources
   - <<: *gateway
+    when: "!spec.gateway.externalRgwEndpoints, !spec.gateway.hostNetwork, spec.gateway.instances, spec.gateway.instances!=0|1"
+    apart: ""
+    unchecked: whether the CephCluster's host network keeps Rook's gateways one to a node
+  - <<: *gateway
     when: "!spec.gateway.externalRgwEndpoints"
-    apart: kubernetes.io/hostname
+    apart: ""
 
   # rook/rook Documentation/CRDs/ceph-nfs-crd.md; pkg/operator/ceph/nfs/spec.go
   - group: ceph.rook.io

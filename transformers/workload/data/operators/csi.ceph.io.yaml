@@ -12,20 +12,28 @@
     labels: spec.driverSpecDefaults.nodePlugin.labels
 
   # The pods run one to a host, unless the affinity has a podAntiAffinity (ceph/ceph-csi-operator
-  # internal/controller/driver_controller.go, getControllerPluginPodAffinity).
+  # internal/controller/driver_controller.go, getControllerPluginPodAffinity). Without replicas there are two, or one in a
+  # cluster of one node (getControllerPluginReplicas), so only the first is certain.
   - &controllers
     group: csi.ceph.io
     kind: OperatorConfig
     part: controllerPlugin
     path: spec.driverSpecDefaults.controllerPlugin
-    when: spec.driverSpecDefaults.controllerPlugin.affinity.podAntiAffinity
+    when: spec.driverSpecDefaults.controllerPlugin.replicas, spec.driverSpecDefaults.controllerPlugin.affinity.podAntiAffinity
     fields: {affinity: affinity, tolerations: tolerations}
     create: true
-    replicas: spec.driverSpecDefaults.controllerPlugin.replicas|2
+    replicas: spec.driverSpecDefaults.controllerPlugin.replicas
     labels: spec.driverSpecDefaults.controllerPlugin.labels
+  - <<: *controllers
+    when: spec.driverSpecDefaults.controllerPlugin.replicas
+    apart: kubernetes.io/hostname
+  - <<: *controllers
+    when: spec.driverSpecDefaults.controllerPlugin.affinity.podAntiAffinity
+    unchecked: &secondReplica the second replica that Ceph-CSI's controller has in a cluster of several nodes
   - <<: *controllers
     when: ""
     apart: kubernetes.io/hostname
+    unchecked: *secondReplica
   - group: csi.ceph.io
     kind: Driver
     part: nodePlugin
@@ -39,11 +47,18 @@
     kind: Driver
     part: controllerPlugin
     path: spec.controllerPlugin
-    when: spec.controllerPlugin.affinity.podAntiAffinity
+    when: spec.controllerPlugin.replicas, spec.controllerPlugin.affinity.podAntiAffinity
     fields: {affinity: affinity, tolerations: tolerations}
-    replicas: spec.controllerPlugin.replicas|2
+    replicas: spec.controllerPlugin.replicas
     labels: spec.controllerPlugin.labels
     replaces: affinity,tolerations
   - <<: *controller
+    when: spec.controllerPlugin.replicas, spec.controllerPlugin.affinity|spec.controllerPlugin.tolerations
+    apart: kubernetes.io/hostname
+  - <<: *controller
+    when: spec.controllerPlugin.affinity.podAntiAffinity
+    unchecked: *secondReplica
+  - <<: *controller
     when: spec.controllerPlugin.affinity|spec.controllerPlugin.tolerations
     apart: kubernetes.io/hostname
+    unchecked: *secondReplica

@@ -114,9 +114,26 @@
     within: spec.bootstrapFrom
     labels: spec.bootstrapFrom.restoreJob.metadata.labels
     resources: spec.bootstrapFrom.restoreJob.resources
+  # A logical backup is restored through a Restore, whose antiAffinityEnabled keeps the job from the database's pods.
+  - <<: *restore
+    when: >-
+      spec.bootstrapFrom.restoreJob.affinity.antiAffinityEnabled=true, !spec.bootstrapFrom.restoreJob.affinity.podAntiAffinity,
+      spec.bootstrapFrom.backupContentType!=Physical, spec.bootstrapFrom.backupRef.kind!=PhysicalBackup,
+      !spec.bootstrapFrom.volumeSnapshotRef
+    fields: *jobFieldsApart
+    controller: ""  # it waits for the database, so the two must fit together
+    inheritsFields: &serverFields {nodeSelector: spec.nodeSelector, tolerations: spec.tolerations}
+    defaults:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: kubernetes.io/hostname
+            labelSelector:
+              matchExpressions:
+              - {key: app.kubernetes.io/instance, operator: In, values: [$(name)]}
   - <<: *restore
     when: ""
-    inheritsFields: &serverFields {nodeSelector: spec.nodeSelector, tolerations: spec.tolerations}
+    inheritsFields: *serverFields
   - group: k8s.mariadb.com
     kind: MariaDB
     part: replica restore
