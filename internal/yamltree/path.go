@@ -156,10 +156,13 @@ func (p Path) Named(root *yaml.Node) string {
 // In returns the node at p in root, or nil.
 func (p Path) In(root *yaml.Node) *yaml.Node {
 	for _, s := range p {
-		if s.item < 0 {
+		switch {
+		case s.item < 0:
 			root = Get(root, s.key)
-		} else {
+		case s.item < len(Items(root)):
 			root = root.Content[s.item]
+		default:
+			return nil
 		}
 	}
 	return root
