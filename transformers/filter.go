@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -31,11 +30,21 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return nil, err
 		}
 	}
-	t.stage = t.stage.Beside(unlisted(objects))
+	all, err := objectsIn(objects)
+	if err != nil {
+		return nil, err
+	}
+	t.stage = t.stage.Beside(all)
 
-	placed, outcomes := slices.Clone(nodes), []Outcome{}
+	var outcomes []Outcome
+	placer := yamltree.Walker{Object: func(object *yaml.Node) (*yaml.Node, error) {
+		placed, outcome, err := t.Place(object)
+		outcomes = append(outcomes, outcome)
+		return placed, err
+	}}
+	placed := slices.Clone(nodes)
 	for i, object := range objects {
-		changed, err := placeAll(t, object, &outcomes)
+		changed, err := placer.Walk(object, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -49,38 +58,15 @@ func (f Filter) Filter(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 	return placed, nil
 }
 
-// itemsOf returns those of a List, which kio unwraps only when it is alone, or nil.
-func itemsOf(object *yaml.Node) []*yaml.Node {
-	if !strings.HasSuffix(yamltree.Text(object, "kind"), "List") {
-		return nil
-	}
-	return yamltree.Items(yamltree.Get(object, "items"))
-}
-
-// unlisted returns the objects, and all that are in the Lists among them.
-func unlisted(objects []*yaml.Node) []*yaml.Node {
+// objectsIn returns the objects, with each List replaced by its items. kio does that only for a List that is alone.
+func objectsIn(nodes []*yaml.Node) ([]*yaml.Node, error) {
 	var all []*yaml.Node
-	for _, object := range objects {
-		all = append(append(all, object), unlisted(itemsOf(object))...)
-	}
-	return all
-}
-
-func placeAll(t *Transformer, object *yaml.Node, outcomes *[]Outcome) (*yaml.Node, error) {
-	items := itemsOf(object)
-	if items == nil {
-		placed, outcome, err := t.Place(object)
-		*outcomes = append(*outcomes, outcome)
-		return placed, err
-	}
-	for i, item := range items {
-		placed, err := placeAll(t, item, outcomes)
-		if err != nil {
-			return nil, err
-		}
-		object = yamltree.Path{}.Key("items").Item(i).Set(object, placed)
-	}
-	return object, nil
+	collector := yamltree.Walker{Object: func(object *yaml.Node) (*yaml.Node, error) {
+		all = append(all, object)
+		return object, nil
+	}}
+	_, err := collector.Walk(yamltree.WithItems(nil, nodes), nil)
+	return all, err
 }
 
 func (f Filter) report(findings []Finding) error {

@@ -52,7 +52,7 @@ func TestFilterReadsMergeKeys(t *testing.T) {
 func TestFilterRefusesWhatHasNoMeaning(t *testing.T) {
 	for spec, want := range map[string]string{
 		`{<<: text}`:          "line 9: a merge key needs a map",
-		`&self {loop: *self}`: "aliases expand the object past the limit",
+		`&self {loop: *self}`: "the alias *self is inside its own anchor",
 	} {
 		if _, err := filtered(t, podWithAnchors+spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", spec, err, want)

@@ -1,6 +1,7 @@
 // Package yamltree reads YAML nodes, and derives changed trees that share all untouched nodes with their source.
 //
-// A tree holds no aliases or merge keys, and is never modified. A changed copy of a node keeps the node's position,
+// Once it is resolved, a tree holds no aliases or merge keys. It is never modified.
+// A changed copy of a node keeps the node's position,
 // and a new node has none: that is how an editor later tells the two apart.
 package yamltree
 

@@ -9,6 +9,8 @@ import (
 	"io"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A Document is a parsed text.
@@ -20,8 +22,8 @@ type Document struct {
 	text      []byte
 	firstLine int
 	isJSON    bool
-	root      *yaml.Node                // as written
-	resolved  map[*yaml.Node]*yaml.Node // the meaning of each written node that has an anchor, or an alias in it
+	root      *yaml.Node // as written
+	resolved  yamltree.Meanings
 }
 
 // Parse reads one document. Nodes and errors count lines from firstLine.
@@ -36,12 +38,13 @@ func Parse(text []byte, firstLine int) (*Document, error) {
 	if d.root == nil {
 		return d, nil
 	}
-	r := resolver{Document: d, budget: maxGrowth * len(text)}
-	value, err := r.resolve(d.root, 0)
+	(&annotator{Document: d}).annotate(d.root)
+	value, meanings, err := yamltree.Resolve(d.root, len(text))
 	if err != nil {
 		return nil, err
 	}
-	if !isNull(value) {
+	d.resolved = meanings
+	if !yamltree.IsNull(value) {
 		d.Value = value
 	}
 	return d, nil
@@ -63,10 +66,6 @@ func (d *Document) parse() (err error) {
 		return locate(err, d.text, d.firstLine)
 	}
 	return nil
-}
-
-func isNull(n *yaml.Node) bool {
-	return n.Kind == yaml.ScalarNode && n.Tag == yaml.NodeTagNull
 }
 
 // Text returns the text as it was given.
@@ -118,7 +117,7 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 	s := newSplicer(d)
 	s.value(d.root, want, parentEntry{})
 	for _, text := range s.results() {
-		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && equal(got.Value, want) {
+		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && yamltree.EqualButForNulls(got.Value, want) {
 			return text, nil
 		}
 	}

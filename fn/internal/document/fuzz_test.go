@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // FuzzRewrite changes a document at random. The splicer may refuse, but what it returns must mean the changed tree.
@@ -46,13 +48,13 @@ func hasDistinctKeys(n *yaml.Node) bool {
 // means is the tests' own comparison, so that a fault in equal cannot hide one in the splicer.
 func means(got, want *yaml.Node) bool {
 	if got == nil || want == nil {
-		return (got == nil || isNull(got)) && (want == nil || isNull(want))
+		return (got == nil || yamltree.IsNull(got)) && (want == nil || yamltree.IsNull(want))
 	}
 	switch {
 	case got.Kind != want.Kind:
 		return false
 	case got.Kind == yaml.ScalarNode:
-		return got.Tag == want.Tag && (got.Value == want.Value || isNull(got))
+		return got.Tag == want.Tag && (got.Value == want.Value || yamltree.IsNull(got))
 	case got.Kind == yaml.SequenceNode:
 		return slices.EqualFunc(got.Content, want.Content, means)
 	}

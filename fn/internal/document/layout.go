@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A layout writes nodes in block style, indented as the text around them is. The library's encoder can't: it has
@@ -93,7 +95,7 @@ func (l layout) block(n *yaml.Node, indent int) string {
 // value writes what follows a colon or a dash at indent: the rest of that line, and the lines below it.
 func (l layout) value(n *yaml.Node, parent yaml.Kind, indent int) (inline, below string) {
 	switch {
-	case isOmitted(n) && isNull(n):
+	case isOmitted(n) && yamltree.IsNull(n):
 		return "", ""
 	case isNewLiteral(n):
 		return " |", l.literal(n.Value, indent+l.mapIndent)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // ownEntries returns the entries that the mapping n, which has a merge key, must itself hold to mean want. They keep
@@ -25,7 +27,7 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 
 	var own []*yaml.Node
 	for i := 0; i < len(n.Content); i += 2 {
-		if isMergeKey(n.Content[i]) {
+		if yamltree.IsMergeKey(n.Content[i]) {
 			if usable {
 				own = append(own, n.Content[i:i+2]...)
 			}
@@ -42,7 +44,7 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 		}
 	}
 	for i := 0; i < len(wanted); i += 2 {
-		if same := yaml.NewRNode(inherited).Field(wanted[i].Value); same == nil || !equal(same.Value.YNode(), wanted[i+1]) {
+		if same := yaml.NewRNode(inherited).Field(wanted[i].Value); same == nil || !yamltree.EqualButForNulls(same.Value.YNode(), wanted[i+1]) {
 			own = append(own, wanted[i:i+2]...)
 		}
 	}
@@ -51,7 +53,7 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 
 // cancelsNoMore reports whether an entry of n is a null that stood against a key which is no longer inherited.
 func (s *splicer) cancelsNoMore(n, inherited *yaml.Node, key string, value *yaml.Node) bool {
-	if !isCancel(value) || yaml.NewRNode(inherited).Field(key) != nil {
+	if !yamltree.IsExplicitNull(value) || yaml.NewRNode(inherited).Field(key) != nil {
 		return false
 	}
 	before, known := s.inherited(n, s.doc.meaning)
@@ -62,10 +64,10 @@ func (s *splicer) cancelsNoMore(n, inherited *yaml.Node, key string, value *yaml
 func (s *splicer) inherited(n *yaml.Node, meaning func(*yaml.Node) *yaml.Node) (mapping *yaml.Node, usable bool) {
 	var parents []*yaml.Node
 	for i := 0; i < len(n.Content); i += 2 {
-		if !isMergeKey(n.Content[i]) {
+		if !yamltree.IsMergeKey(n.Content[i]) {
 			continue
 		}
-		for _, written := range mergeSources(n.Content[i+1]) {
+		for _, written := range yamltree.MergeSources(n.Content[i+1]) {
 			parent := meaning(written)
 			if parent == nil || parent.Kind != yaml.MappingNode || written.Kind != yaml.AliasNode && s.usesChangedAnchor(written) {
 				return nil, false
@@ -73,7 +75,7 @@ func (s *splicer) inherited(n *yaml.Node, meaning func(*yaml.Node) *yaml.Node) (
 			parents = append(parents, parent)
 		}
 	}
-	return &yaml.Node{Kind: yaml.MappingNode, Content: inherit(nil, parents)}, true
+	return &yaml.Node{Kind: yaml.MappingNode, Content: yamltree.Inherit(nil, parents)}, true
 }
 
 func (s *splicer) usesChangedAnchor(n *yaml.Node) bool {

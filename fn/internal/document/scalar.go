@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 var (
@@ -27,7 +29,7 @@ func scalar(n *yaml.Node, isJSON, inFlow bool) string {
 	copied := n.Line > 0 && n.Style == 0 && n.Value != "" && !strings.ContainsAny(n.Value, "\n"+oddBreaks) &&
 		(!inFlow || !strings.ContainsAny(n.Value, ",[]{}?:"))
 	switch {
-	case isNull(n):
+	case yamltree.IsNull(n):
 		return cmp.Or(n.Value, "null")
 	case n.Tag != yaml.NodeTagString:
 		return n.Value

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A splicer walks the written tree beside the wanted one, and collects the edits that turn one into the other.
@@ -92,17 +94,17 @@ func (s *splicer) value(n, want *yaml.Node, in parentEntry) {
 		return
 	case n.Kind == yaml.AliasNode:
 		// An alias whose anchor has changed is written out, so that an edit never leaks to another user of it.
-		if !equal(s.aliased(n), want) {
+		if !yamltree.EqualButForNulls(s.aliased(n), want) {
 			s.replace(n, want, in)
 		}
 		return
 	case n.Kind == yaml.ScalarNode:
-		if !equal(n, want) && !s.editLiteral(n, want) && !s.editQuoted(n, want) {
+		if !yamltree.EqualButForNulls(n, want) && !s.editLiteral(n, want) && !s.editQuoted(n, want) {
 			s.replace(n, want, in)
 			return
 		}
 	case n.Kind != want.Kind || len(n.Content) == 0 || len(want.Content) == 0:
-		if !equal(s.doc.meaning(n), want) {
+		if !yamltree.EqualButForNulls(s.doc.meaning(n), want) {
 			s.replace(n, want, in)
 			return
 		}
@@ -114,7 +116,7 @@ func (s *splicer) value(n, want *yaml.Node, in parentEntry) {
 	default:
 		s.sequence(n, want)
 	}
-	if n.Anchor != "" && !equal(s.doc.meaning(n), want) {
+	if n.Anchor != "" && !yamltree.EqualButForNulls(s.doc.meaning(n), want) {
 		s.anchors[n] = want
 	}
 }
@@ -155,7 +157,7 @@ func (s *splicer) sequence(n, want *yaml.Node) {
 
 func (s *splicer) mapping(n, want *yaml.Node) {
 	wanted := want.Content
-	if hasMergeKey(n) {
+	if yamltree.HasMergeKey(n) {
 		wanted = s.ownEntries(n, want)
 	}
 	written := map[string][]int{}
@@ -169,7 +171,7 @@ func (s *splicer) mapping(n, want *yaml.Node) {
 		kept[i] = -1
 		for _, entry := range written[wanted[2*i].Value] {
 			// A key that is an alias is written again if its anchor has changed.
-			if key := n.Content[2*entry]; entry >= next && equal(s.aliased(key), s.doc.meaning(key)) {
+			if key := n.Content[2*entry]; entry >= next && yamltree.EqualButForNulls(s.aliased(key), s.doc.meaning(key)) {
 				kept[i] = entry
 				next = entry + 1
 				break
@@ -205,7 +207,7 @@ func (s *splicer) collection(n *yaml.Node, wanted []*yaml.Node, kept []int) {
 		}
 		flush(entry)
 		current = run{first: entry + 1}
-		if w == 1 || !isMergeKey(n.Content[2*entry]) {
+		if w == 1 || !yamltree.IsMergeKey(n.Content[2*entry]) {
 			s.value(valueOf(n, entry), wanted[(i+1)*w-1], parentEntry{n, entry})
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // ErrUnknownAnchor is wrapped by the error for an alias whose anchor is not in the text.
@@ -43,7 +45,7 @@ func locate(err error, text []byte, firstLine int) error {
 		return fmt.Errorf("line %d: invalid YAML: %w; if the * starts a text, put that in quotes", line, ErrUnknownAnchor)
 	}
 	if strings.HasPrefix(parts[2], "exceeded max depth") {
-		return fmt.Errorf("line %d: %w", line, errTooDeep)
+		return fmt.Errorf("line %d: %w", line, yamltree.ErrTooDeep)
 	}
 	return fmt.Errorf("line %d: invalid YAML: %s", line, parts[2])
 }

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // Collect is Rewrite for reading only. It passes nothing over.
@@ -54,19 +55,12 @@ func (s *Stream) Keys() ([][]string, error) {
 		if parsed.Value == nil {
 			continue
 		}
-		for _, object := range append([]*yaml.Node{parsed.Value}, itemsOf(parsed.Value)...) {
+		for _, object := range append([]*yaml.Node{parsed.Value}, yamltree.Items(parsed.Value)...) {
 			keys, _ := yaml.NewRNode(object).Fields() // what is no mapping has none
 			all = append(all, keys)
 		}
 	}
 	return all, nil
-}
-
-func itemsOf(n *yaml.Node) []*yaml.Node {
-	if n == nil || n.Kind != yaml.SequenceNode {
-		return nil
-	}
-	return n.Content
 }
 
 // Validate returns the first error in a text that need not hold objects.

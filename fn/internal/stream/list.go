@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A list is a document that has been cut into its items and the envelope around them.
@@ -43,19 +43,13 @@ func cutList(p piece, o outline) *list {
 		return nil
 	}
 	// The line that looked like the items' key may have been part of a quoted string.
-	if !isList(l.envelope.Value) || !yaml.NewRNode(l.envelope.Value).Field("items").Value.IsNilOrEmpty() {
+	if !yamltree.IsObjectList(l.envelope.Value) || !yaml.NewRNode(l.envelope.Value).Field("items").Value.IsNilOrEmpty() {
 		return nil
 	}
 	l.items, _ = inParallel(items, func(item piece) (*opened, error) {
 		return &opened{piece: item, outline: outlineOf(item.text, !l.isJSON)}, nil
 	})
 	return l
-}
-
-// isList reports whether n is a List, a PodList or their like. One that SOPS has sealed is a single object.
-func isList(n *yaml.Node) bool {
-	object := yaml.NewRNode(n)
-	return n != nil && object.Field("items") != nil && strings.HasSuffix(object.GetKind(), "List") && object.Field("sops") == nil
 }
 
 // itemError decides whether an item that can't be parsed alone is broken, or was cut off from something: an anchor, or the

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A ResourceList is what kustomize and kpt send a function. Its items are reached like any list's, with Rewrite.
@@ -27,7 +28,7 @@ func (s *Stream) ResourceList() *ResourceList {
 	var root *yaml.RNode
 	if l := s.docs[0].list; l != nil {
 		root = yaml.NewRNode(l.envelope.Value)
-	} else if doc, err := document.Parse(s.docs[0].text, s.docs[0].line); err == nil && isMapping(doc.Value) {
+	} else if doc, err := document.Parse(s.docs[0].text, s.docs[0].line); err == nil && yamltree.IsMap(doc.Value) {
 		root = yaml.NewRNode(doc.Value)
 		r.whole = doc.Value
 	}
@@ -38,10 +39,6 @@ func (s *Stream) ResourceList() *ResourceList {
 		r.FunctionConfig = config.Value.YNode()
 	}
 	return r
-}
-
-func isMapping(n *yaml.Node) bool {
-	return n != nil && n.Kind == yaml.MappingNode
 }
 
 // Mention counts the items that mention a word, and all of them. It tells hosts apart without parsing.
@@ -55,12 +52,12 @@ func (r *ResourceList) Mention(word string) (count, total int) {
 		return count, len(l.items)
 	}
 	items, _ := yaml.NewRNode(r.whole).Pipe(yaml.Get("items")) // it is a mapping
-	for _, item := range itemsOf(items.YNode()) {
+	for _, item := range yamltree.Items(items.YNode()) {
 		if mentions(item, word) {
 			count++
 		}
 	}
-	return count, len(itemsOf(items.YNode()))
+	return count, len(yamltree.Items(items.YNode()))
 }
 
 func mentions(n *yaml.Node, word string) bool {

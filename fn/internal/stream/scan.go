@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // MaxDump is the most that Scan reads, in bytes. kubectl prints about 1.3 GB for the largest cluster that Kubernetes supports.
@@ -67,7 +68,7 @@ type scrap struct {
 
 // listHead returns the fields that a list has before its items, where the API server puts their kind.
 func listHead(text []byte) *yaml.Node {
-	if doc, err := document.Parse(text, 1); err == nil && isMapping(doc.Value) {
+	if doc, err := document.Parse(text, 1); err == nil && yamltree.IsMap(doc.Value) {
 		return doc.Value
 	}
 	return nil

@@ -3,12 +3,12 @@ package stream
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // Rewrite passes each object of s to visit, and returns the text edited to hold what visit returned, with visit's
@@ -109,80 +109,19 @@ func (w walker[T]) item(item *opened, l *list) (walked[T], error) {
 	return done, err
 }
 
-func (w walker[T]) edit(doc *document.Document, list *yaml.Node) (done walked[T], err error) {
-	want, err := w.objects(doc.Value, list, &done.results)
+// edit visits the objects of a parsed piece. list is the List that it was cut from, or nil.
+func (w walker[T]) edit(doc *document.Document, list *yaml.Node) (walked[T], error) {
+	var done walked[T]
+	objects := yamltree.Walker{Object: func(object *yaml.Node) (*yaml.Node, error) {
+		want, result, err := w.visit(object)
+		done.results = append(done.results, result)
+		return want, err
+	}}
+	want, err := objects.Walk(doc.Value, list)
 	if err != nil || want == doc.Value {
 		return done, err
 	}
 	text, err := doc.Rewrite(want)
 	done.edited = sharing(doc.Text(), text)
 	return done, err
-}
-
-// objects visits n, or the objects in it if it is a list. list is the one that n is in, if any.
-func (w walker[T]) objects(n, list *yaml.Node, results *[]T) (*yaml.Node, error) {
-	var children []int
-	switch {
-	case n.Kind == yaml.SequenceNode:
-		for i := range n.Content {
-			children = append(children, i)
-		}
-	case n.Kind != yaml.MappingNode:
-		return n, nil
-	case isList(n):
-		for i := 0; i < len(n.Content); i += 2 {
-			if n.Content[i].Value == "items" {
-				children = append(children, i+1)
-			}
-		}
-		list = n
-		if len(children) > 1 {
-			return nil, fmt.Errorf(`line %d: duplicate key "items"; put --- between the two lists`, n.Content[children[1]-1].Line)
-		}
-	default:
-		want, result, err := w.object(n, list)
-		*results = append(*results, result)
-		return want, err
-	}
-
-	changed := n
-	for _, i := range children {
-		want, err := w.objects(n.Content[i], list, results)
-		if err != nil {
-			return nil, err
-		}
-		if want != n.Content[i] {
-			if changed == n {
-				changed = new(*n)
-				changed.Content = slices.Clone(n.Content)
-			}
-			changed.Content[i] = want
-		}
-	}
-	return changed, nil
-}
-
-// object visits n. The API server leaves the kind out of the items of a PodList and its like, so they borrow the list's.
-func (w walker[T]) object(n, list *yaml.Node) (*yaml.Node, T, error) {
-	object := yaml.NewRNode(n)
-	if list == nil || object.Field("kind") != nil || object.Field("apiVersion") != nil {
-		return w.visit(n)
-	}
-	kind := strings.TrimSuffix(yaml.NewRNode(list).GetKind(), "List")
-	if kind == "" || kind == "Resource" {
-		return w.visit(n)
-	}
-	var borrowed []*yaml.Node
-	for _, text := range []string{"apiVersion", yaml.NewRNode(list).GetApiVersion(), "kind", kind} {
-		borrowed = append(borrowed, yaml.NewStringRNode(text).YNode())
-	}
-	typed := *n
-	typed.Content = slices.Concat(borrowed, n.Content)
-	want, result, err := w.visit(&typed)
-	if err != nil || want == &typed {
-		return n, result, err
-	}
-	bare := *want
-	bare.Content = slices.DeleteFunc(slices.Clone(want.Content), func(c *yaml.Node) bool { return slices.Contains(borrowed, c) })
-	return &bare, result, nil
 }
