@@ -44,7 +44,7 @@ func In(dir string, read Reader) (Kustomization, bool) {
 	return Kustomization{}, false
 }
 
-// patches returns the entries of all three lists of them.
+// patches returns the entries of patches, patchesJson6902 and patchesStrategicMerge.
 func (k Kustomization) patches() []types.Patch {
 	patches := slices.Concat(k.Patches, k.PatchesJson6902) //nolint:staticcheck // repositories still have them
 	for _, entry := range k.PatchesStrategicMerge {        //nolint:staticcheck // likewise
@@ -57,7 +57,7 @@ func (k Kustomization) patches() []types.Patch {
 	return patches
 }
 
-// InlinePatches returns the texts of those that the kustomization holds.
+// InlinePatches returns the patches that are written in the kustomization itself.
 func (k Kustomization) InlinePatches() []string {
 	var texts []string
 	for _, patch := range k.patches() {
@@ -80,7 +80,7 @@ func (k Kustomization) HidesWorkloads() bool {
 // commentedOut finds a patch that is yet to be switched on, as kubebuilder's projects have them.
 var commentedOut = regexp.MustCompile(`(?m)^\s*#[# ]*(?:(?:- *)?path: *(\S+)|- *(\S*patch\S*))`)
 
-// PatchFiles returns those that a directory's kustomization names, by itself, in a comment or through a transformer.
+// PatchFiles returns the patch files that a directory's kustomization names, by itself, in a comment or through a transformer.
 func PatchFiles(dir string, read Reader) []string {
 	k, _ := In(dir, read)
 	var names []string
@@ -107,7 +107,7 @@ func PatchFiles(dir string, read Reader) []string {
 	return paths
 }
 
-// TransformerKinds returns those of kustomize's own transformers that name patch files.
+// TransformerKinds returns the kinds of kustomize's own transformers that name patch files.
 func TransformerKinds() []string {
 	return []string{"PatchTransformer", "PatchStrategicMergeTransformer", "PatchJson6902Transformer"}
 }

@@ -16,7 +16,7 @@ import (
 // A Carrier is an object that has kustomize apply patches.
 type Carrier struct {
 	node     *yaml.Node
-	breed    breed
+	kind     carrierKind
 	settings yamltree.Path // of the map that has the patches, unless they are in a HelmRelease's post-renderers
 	earlier  []earlierPatch
 
@@ -24,10 +24,10 @@ type Carrier struct {
 	needsKustomizeKey bool
 }
 
-type breed int
+type carrierKind int
 
 const (
-	kustomization breed = iota
+	kustomization carrierKind = iota
 	helmRelease
 	fluxKustomization
 	fluxInstance
@@ -44,7 +44,7 @@ func Component() *Carrier {
 // A SourceFinder reports whether a directory of the repository has a kustomization, and whether it was found at all.
 type SourceFinder func(dir string) (hasKustomization, found bool)
 
-// CarrierIn returns the one among the objects of a file.
+// CarrierIn returns the only object of a file that can take patches.
 func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, error) {
 	var found []*Carrier
 	for _, node := range nodes {
@@ -75,13 +75,13 @@ func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, er
 func recognize(o workload.Object, file string) *Carrier {
 	switch o.Group + "/" + o.Kind {
 	case "helm.toolkit.fluxcd.io/HelmRelease":
-		return &Carrier{node: o.Node, breed: helmRelease, settings: yamltree.Path{}.Key("spec")}
+		return &Carrier{node: o.Node, kind: helmRelease, settings: yamltree.Path{}.Key("spec")}
 	case "kustomize.toolkit.fluxcd.io/Kustomization":
-		return &Carrier{node: o.Node, breed: fluxKustomization, settings: yamltree.Path{}.Key("spec")}
+		return &Carrier{node: o.Node, kind: fluxKustomization, settings: yamltree.Path{}.Key("spec")}
 	case "fluxcd.controlplane.io/FluxInstance":
-		return &Carrier{node: o.Node, breed: fluxInstance, settings: yamltree.Path{}.Join("spec.kustomize")}
+		return &Carrier{node: o.Node, kind: fluxInstance, settings: yamltree.Path{}.Join("spec.kustomize")}
 	case "argoproj.io/Application":
-		return &Carrier{node: o.Node, breed: application}
+		return &Carrier{node: o.Node, kind: application}
 	case "kustomize.config.k8s.io/Kustomization", "kustomize.config.k8s.io/Component":
 		return &Carrier{node: o.Node}
 	case "/", "/Kustomization":
@@ -97,10 +97,10 @@ func (c *Carrier) open() error {
 	if (workload.Object{Node: c.node}).IsSealed() {
 		return yamltree.Errorf(c.node, "it is sealed by SOPS, and any edit would break its MAC")
 	}
-	if (workload.Object{Node: c.node}).HasPatchDirective() && c.breed != kustomization {
+	if (workload.Object{Node: c.node}).HasPatchDirective() && c.kind != kustomization {
 		return yamltree.Errorf(c.node, "it is a kustomize patch, so its list of patches would replace its base's. Write them into the file that has the whole object")
 	}
-	if c.breed == application {
+	if c.kind == application {
 		source, err := kustomizeSource(c.node)
 		if err != nil {
 			return err
@@ -108,7 +108,7 @@ func (c *Carrier) open() error {
 		c.settings = source.Key("kustomize")
 	}
 	lists := c.lists(c.node)
-	if c.breed == helmRelease {
+	if c.kind == helmRelease {
 		lists = append(lists, renderers)
 	}
 	for _, list := range lists {
@@ -134,10 +134,11 @@ const otherWays = "For a chart, set the placement in its values. Else have the A
 
 // checkSource fails for an Application that Argo CD does not build with kustomize. The key kustomize would have it try.
 func (c *Carrier) checkSource(find SourceFinder) error {
-	if c.breed != application {
+	if c.kind != application {
 		return nil
 	}
-	source, settings := c.settings.Parent().In(c.node), c.settings.In(c.node)
+	source := c.settings.Parent().In(c.node)
+	settings := c.settings.In(c.node)
 	isOnlyOurs := len(yamltree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !isOurs(n) })
 	dir := cmp.Or(yamltree.Text(source, "path"), ".")
 	switch has, found := find(dir); {
@@ -153,6 +154,14 @@ func (c *Carrier) checkSource(find SourceFinder) error {
 		"If it does, give the source `kustomize: {}`. "+otherWays, dir)
 }
 
+// otherSourceTypes are the keys that make Argo CD build a source without kustomize.
+var otherSourceTypes = []struct{ key, name string }{
+	{"chart", "Helm"},
+	{"helm", "Helm"},
+	{"plugin", "plugin"},
+	{"directory", "directory"},
+}
+
 // kustomizeSource returns the one source of an Application that makes manifests.
 func kustomizeSource(application *yaml.Node) (yamltree.Path, error) {
 	sources := []yamltree.Path{yamltree.Path{}.Join("spec.source")}
@@ -165,9 +174,9 @@ func kustomizeSource(application *yaml.Node) (yamltree.Path, error) {
 		}
 	}
 	for _, path := range sources {
-		for _, other := range [][2]string{{"chart", "Helm"}, {"helm", "Helm"}, {"plugin", "plugin"}, {"directory", "directory"}} {
-			if n := path.Key(other[0]).In(application); !yamltree.IsNull(n) {
-				return nil, yamltree.Errorf(n, "Argo CD cannot patch a %s source. "+otherWays, other[1])
+		for _, other := range otherSourceTypes {
+			if n := path.Key(other.key).In(application); !yamltree.IsNull(n) {
+				return nil, yamltree.Errorf(n, "Argo CD cannot patch a %s source. "+otherWays, other.name)
 			}
 		}
 	}
@@ -181,7 +190,7 @@ var renderers = yamltree.Path{}.Join("spec.postRenderers")
 
 // lists returns where root has lists of patches, or would.
 func (c *Carrier) lists(root *yaml.Node) []yamltree.Path {
-	if c.breed != helmRelease {
+	if c.kind != helmRelease {
 		return []yamltree.Path{c.settings.Key("patches")}
 	}
 	var paths []yamltree.Path
@@ -198,7 +207,7 @@ func isOurs(patch *yaml.Node) bool {
 	return strings.TrimSpace(first) == mark || strings.HasPrefix(first, mark+":") && strings.HasPrefix(rest, testPrefix)
 }
 
-// patches returns all that the carrier has.
+// patches returns the carrier's patches, ours and the user's.
 func (c *Carrier) patches() []*yaml.Node {
 	var all []*yaml.Node
 	for _, list := range c.lists(c.node) {

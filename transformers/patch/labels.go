@@ -9,9 +9,10 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// selectorLabels returns those that the carrier adds to selectors, which it does after its patches.
+// selectorLabels returns the labels that the carrier adds to selectors, which it does after its patches.
 func (c *Carrier) selectorLabels() map[string]string {
-	settings, labels := c.settings.In(c.node), map[string]string{}
+	settings := c.settings.In(c.node)
+	labels := map[string]string{}
 	if !yamltree.IsTrue(settings, "labelWithoutSelector") { // Argo CD's
 		maps.Copy(labels, yamltree.Texts(yamltree.Get(settings, "commonLabels")))
 	}
@@ -23,9 +24,11 @@ func (c *Carrier) selectorLabels() map[string]string {
 	return labels
 }
 
-// unlabelled returns the object without them in its placement, where kustomize puts them for two kinds.
-func (c *Carrier) unlabelled(o workload.Object) *yaml.Node {
-	root, labels := o.Node, c.selectorLabels()
+// withoutSelectorLabels removes those labels from the selectors in the object's placement. kustomize adds them there
+// only in Deployments and StatefulSets.
+func (c *Carrier) withoutSelectorLabels(o workload.Object) *yaml.Node {
+	root := o.Node
+	labels := c.selectorLabels()
 	if len(labels) == 0 || o.Group != "apps" || o.Kind != "Deployment" && o.Kind != "StatefulSet" {
 		return root
 	}
@@ -48,7 +51,7 @@ func (c *Carrier) unlabelled(o workload.Object) *yaml.Node {
 	return root
 }
 
-// without takes a selector that would be left empty for one whose author wrote those very labels.
+// without removes labels from a selector. If none would be left, the author wrote those labels, and they stay.
 func without(selector *yaml.Node, labels map[string]string) *yaml.Node {
 	rest := selector
 	for key, value := range labels {

@@ -92,7 +92,8 @@ func between(before workload.Object, after *yaml.Node, moves []*rewrite.Move) *C
 			}
 		}
 	}
-	c.Subject.Part, c.operations = "", append(distinct(tests), distinct(edits)...)
+	c.Subject.Part = ""
+	c.operations = append(distinct(tests), distinct(edits)...)
 	return c
 }
 
@@ -160,9 +161,11 @@ func undo(text string, object *yaml.Node) *yaml.Node {
 	if err != nil { // the build will say so
 		return object
 	}
-	tested, restored := map[string]*yaml.Node{}, object
+	tested := map[string]*yaml.Node{}
+	restored := object
 	for _, o := range yamltree.Items(operations) {
-		pointer, value := yamltree.Text(o, "path"), yamltree.Get(o, "value")
+		pointer := yamltree.Text(o, "path")
+		value := yamltree.Get(o, "value")
 		path := yamltree.FromPointer(pointer, object)
 		switch op := yamltree.Text(o, "op"); {
 		case op == "test" && !yamltree.IsNull(value):

@@ -16,9 +16,9 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// target returns one that matches the change's object, and none of its namesakes. Each of its values is a regular
-// expression, and to kustomize an object with no namespace is in default.
-func (c *Carrier) target(change *Change, namesakes []*Change, prefixes []string) *yaml.Node {
+// target returns a kustomize target that matches the change's object, and no other with that kind and name. Each of its
+// values is a regular expression, and to kustomize an object with no namespace is in default.
+func (c *Carrier) target(change *Change, sameName []*Change, prefixes []string) *yaml.Node {
 	target := yamltree.Map()
 	set := func(key, pattern string) {
 		if pattern != "" {
@@ -26,43 +26,43 @@ func (c *Carrier) target(change *Change, namesakes []*Change, prefixes []string)
 		}
 	}
 	set("group", c.literal(change.group))
-	if change.group == "" && slices.ContainsFunc(namesakes, func(other *Change) bool { return other.group != "" }) {
+	if change.group == "" && slices.ContainsFunc(sameName, func(other *Change) bool { return other.group != "" }) {
 		set("group", "()")
 	}
 	set("kind", c.literal(change.kind))
 	set("name", c.namePattern(change.name, prefixes))
-	if len(namesakes) > 1 || change.namespace != "" && !c.maySetNamespace() {
+	if len(sameName) > 1 || change.namespace != "" && !c.maySetNamespace() {
 		set("namespace", c.literal(cmp.Or(change.namespace, resid.DefaultNamespace)))
 	}
 	return target
 }
 
-// guard returns a test of the name, if an object that is to stay as it is has the name with a prefix or a suffix. It may
+// nameTest returns a test of the name, if an object that is to stay as it is has the name with a prefix or a suffix. It may
 // be a copy, which kustomize would match by the name that it had before.
-func (c *Carrier) guard(change *Change, unchanged []string) []operation {
+func (c *Carrier) nameTest(change *Change, unchanged []string) []operation {
 	isCopy := func(name string) bool {
 		return name != change.name && (strings.HasPrefix(name, change.name) || strings.HasSuffix(name, change.name))
 	}
-	if c.breed == helmRelease || c.namePattern(change.name, nil) != c.literal(change.name) || !slices.ContainsFunc(unchanged, isCopy) {
+	if c.kind == helmRelease || c.namePattern(change.name, nil) != c.literal(change.name) || !slices.ContainsFunc(unchanged, isCopy) {
 		return nil
 	}
 	return []operation{{"test", "/metadata/name", yamltree.String(change.name)}}
 }
 
-// mayRename reports whether the objects may be renamed after they are patched, by what is not in sight. Flux and Argo CD add
+// mayRename reports whether the objects may be renamed after they are patched, by something outside this file. Flux and Argo CD add
 // their patches to the source's own kustomization.
 func (c *Carrier) mayRename() bool {
-	return c.breed == fluxKustomization || c.breed == application || yamltree.Get(c.node, "transformers") != nil
+	return c.kind == fluxKustomization || c.kind == application || yamltree.Get(c.node, "transformers") != nil
 }
 
 // maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the one
 // that it is rendered for.
 func (c *Carrier) maySetNamespace() bool {
-	return c.mayRename() || c.breed == helmRelease || c.breed == fluxInstance || yamltree.Text(c.node, "namespace") != ""
+	return c.mayRename() || c.kind == helmRelease || c.kind == fluxInstance || yamltree.Text(c.node, "namespace") != ""
 }
 
-// possiblePrefixes returns those that an unseen namePrefix may have added: the words that every name starts with, unless
-// one name without them is another.
+// possiblePrefixes returns the prefixes that a namePrefix in another file may have added: the words that every name
+// starts with. It leaves out a prefix whose removal would turn one object's name into another's.
 func (c *Carrier) possiblePrefixes(changes []*Change) []string {
 	var names []string
 	for _, change := range changes {
@@ -73,7 +73,9 @@ func (c *Carrier) possiblePrefixes(changes []*Change) []string {
 	if !c.mayRename() || len(names) == 0 {
 		return nil
 	}
-	first, last, taken := slices.Min(names), slices.Max(names), sets.New(names...)
+	first := slices.Min(names)
+	last := slices.Max(names)
+	taken := sets.New(names...)
 	var prefixes []string
 	for i := 0; i < min(len(first), len(last))-1 && first[i] == last[i]; i++ {
 		prefix := first[:i+1]
@@ -84,10 +86,11 @@ func (c *Carrier) possiblePrefixes(changes []*Change) []string {
 	return prefixes
 }
 
-// namePattern also matches the name without the carrier's own prefix and suffix, and without any of the other prefixes. They all
-// come after its patches.
+// namePattern matches the name, and the name without the carrier's namePrefix and nameSuffix or one of the prefixes,
+// since kustomize renames after it patches.
 func (c *Carrier) namePattern(name string, prefixes []string) string {
-	settings, names := c.settings.In(c.node), []string{name}
+	settings := c.settings.In(c.node)
+	names := []string{name}
 	for _, prefix := range append([]string{yamltree.Text(settings, "namePrefix")}, prefixes...) {
 		if bare := strings.TrimSuffix(strings.TrimPrefix(name, prefix), yamltree.Text(settings, "nameSuffix")); bare != "" && !slices.Contains(names, bare) {
 			names = append(names, bare)
@@ -104,7 +107,7 @@ var variable = regexp.MustCompile(`\$\{[^}]*\}`)
 // literal returns the pattern for a text. In a HelmRelease a variable stays one: Flux fills it in there, as in the values.
 func (c *Carrier) literal(text string) string {
 	pattern := regexp.QuoteMeta(text)
-	if c.breed == helmRelease {
+	if c.kind == helmRelease {
 		for _, v := range variable.FindAllString(text, -1) {
 			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta(v), v)
 		}
@@ -115,7 +118,7 @@ func (c *Carrier) literal(text string) string {
 // unpatched returns the object as it was before the carrier's labels and its earlier patch, and that patch if the object
 // has it in it.
 func (c *Carrier) unpatched(o workload.Object) (object, applied *yaml.Node) {
-	o.Node = c.unlabelled(o)
+	o.Node = c.withoutSelectorLabels(o)
 	for _, patch := range c.earlier {
 		if !patch.matches(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}, o.Namespace, o.Name) {
 			continue

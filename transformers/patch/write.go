@@ -14,82 +14,116 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A Snag is a reason why a change may not arrive.
-type Snag struct {
+// A Problem says that an object gets no patch, or that its patch may not take effect.
+type Problem struct {
 	Subject rewrite.Subject
-	Why     SnagKind
+	Reason  Reason
 }
 
-// A SnagKind is one such reason.
-type SnagKind int
+// A Reason is the cause of a Problem.
+type Reason int
 
 // The reasons. Only for the first two is there no patch.
 const (
-	Nameless       SnagKind = iota // it has only a generateName
-	Ambiguous                      // another object that needs another patch has its identity
-	Hook                           // Flux may not post-render it
-	Overridden                     // a patch of the user's own speaks of placement, and comes later
-	AlreadyPatched                 // the input has its patch in it, which a chart's own output never should
+	Nameless       Reason = iota // it has only a generateName
+	Ambiguous                    // another object that needs another patch has its identity
+	Hook                         // Flux may not post-render it
+	Overridden                   // a patch of the user's own speaks of placement, and comes later
+	AlreadyPatched               // the input has its patch in it, which a chart's own output never should
 )
 
 // Written is a carrier's object with its new patches.
 type Written struct {
-	Object  *yaml.Node
-	Snags   []Snag
-	Removed []string // the targets that had a patch, and have none now
+	Object   *yaml.Node
+	Problems []Problem
+	Removed  []string // the targets that had a patch, and have none now
 }
 
-// Write puts patches for the changes, which are those of all the objects, in place of the earlier ones.
+// Write replaces the carrier's earlier patches with those for the changes. It needs a change for every object of the
+// input, even for one that stays as it is, since a patch must not match that.
 func (c *Carrier) Write(changes []*Change) (Written, error) {
 	var (
-		patched []*Change
-		patches []*yaml.Node
-		snags   []Snag
+		patched  []*Change
+		patches  []*yaml.Node
+		problems []Problem
 	)
-	byName, unchanged := map[[2]string][]*Change{}, map[string][]string{}
+	input := c.index(changes)
 	for _, change := range changes {
-		byName[[2]string{change.kind, change.name}] = append(byName[[2]string{change.kind, change.name}], change)
-		if len(change.operations) == 0 {
-			unchanged[change.kind] = append(unchanged[change.kind], change.name)
-		}
-	}
-	prefixes := c.possiblePrefixes(changes)
-	for _, change := range changes {
-		if change.applied != nil && c.breed == helmRelease {
+		if change.applied != nil && c.kind == helmRelease {
 			if !change.hasEditsOf(change.applied) {
 				return Written{}, yamltree.Errorf(change.applied, "the input already has this patch in it, as what `helm get manifest` prints does. "+
 					"Give it the output of `helm template`. If the chart itself now has that placement, delete the patch")
 			}
-			snags = append(snags, Snag{change.Subject, AlreadyPatched})
+			problems = append(problems, Problem{change.Subject, AlreadyPatched})
 		}
 		if len(change.operations) == 0 {
 			continue
 		}
-		namesakes := byName[[2]string{change.kind, change.name}]
-		twins := slices.DeleteFunc(slices.Clone(namesakes), func(other *Change) bool { return !change.isTwinOf(other) })
+		duplicates := slices.DeleteFunc(slices.Clone(input.sameName(change)), func(other *Change) bool { return !change.hasIdentityOf(other) })
 		switch {
 		case change.name == "":
-			snags = append(snags, Snag{change.Subject, Nameless})
-		case slices.ContainsFunc(twins, change.differsFrom):
-			snags = append(snags, Snag{change.Subject, Ambiguous})
-		case twins[0] == change:
-			guarded, target := *change, c.target(change, namesakes, prefixes)
-			if guard := c.guard(change, unchanged[change.kind]); guard != nil { // which holds for one name only
-				guarded.operations, target = slices.Concat(guard, change.operations), c.target(change, namesakes, nil)
-			}
-			patch, err := c.patch(&guarded, target)
+			problems = append(problems, Problem{change.Subject, Nameless})
+		case slices.ContainsFunc(duplicates, change.differsFrom):
+			problems = append(problems, Problem{change.Subject, Ambiguous})
+		case duplicates[0] == change: // one patch serves them all
+			patch, err := c.patchFor(change, input)
 			if err != nil {
 				return Written{}, err
 			}
 			patches = append(patches, patch)
 			patched = append(patched, change)
-			snags = append(snags, c.doubts(change)...)
+			problems = append(problems, c.deliveryProblems(change)...)
 		}
 	}
-	return Written{c.with(patches), snags, c.removed(patches, patched)}, nil
+	return Written{Object: c.with(patches), Problems: problems, Removed: c.removed(patches, patched)}, nil
 }
 
-func (c *Change) isTwinOf(other *Change) bool {
+type kindAndName struct {
+	kind, name string
+}
+
+// An inputIndex holds what a patch's target must know of the other objects of the input.
+type inputIndex struct {
+	byName         map[kindAndName][]*Change
+	unchangedNames map[string][]string // by kind
+	prefixes       []string            // that a namePrefix may have added
+}
+
+func (c *Carrier) index(changes []*Change) inputIndex {
+	input := inputIndex{
+		byName:         map[kindAndName][]*Change{},
+		unchangedNames: map[string][]string{},
+		prefixes:       c.possiblePrefixes(changes),
+	}
+	for _, change := range changes {
+		key := kindAndName{change.kind, change.name}
+		input.byName[key] = append(input.byName[key], change)
+		if len(change.operations) == 0 {
+			input.unchangedNames[change.kind] = append(input.unchangedNames[change.kind], change.name)
+		}
+	}
+	return input
+}
+
+// sameName returns the changes of all objects with the kind and name of this one, in any group and namespace.
+func (input inputIndex) sameName(change *Change) []*Change {
+	return input.byName[kindAndName{change.kind, change.name}]
+}
+
+// patchFor returns the entry of a list of patches that makes the change.
+func (c *Carrier) patchFor(change *Change, input inputIndex) (*yaml.Node, error) {
+	nameTest := c.nameTest(change, input.unchangedNames[change.kind])
+	if nameTest == nil {
+		return c.patch(change, c.target(change, input.sameName(change), input.prefixes))
+	}
+	// The test passes for one name only, so the target must not match the name without a prefix.
+	tested := *change
+	tested.operations = slices.Concat(nameTest, change.operations)
+	return c.patch(&tested, c.target(change, input.sameName(change), nil))
+}
+
+// hasIdentityOf reports whether two objects with the same kind and name also have the same group and namespace.
+func (c *Change) hasIdentityOf(other *Change) bool {
 	return c.group == other.group && cmp.Or(c.namespace, resid.DefaultNamespace) == cmp.Or(other.namespace, resid.DefaultNamespace)
 }
 
@@ -97,11 +131,11 @@ func (c *Change) differsFrom(other *Change) bool {
 	return !slices.EqualFunc(c.operations, other.operations, func(a, b operation) bool { return a.op == b.op && a.path == b.path && yamltree.Equal(a.value, b.value) })
 }
 
-// patch hides a variable from the Kustomization that applies a Flux Kustomization, which would fill it in too early. The
-// escape is gone when the patch is parsed, so the variable is filled in where it would have been: in the manifest.
+// patch returns the change as a target and a patch. In a Flux Kustomization it escapes each $, or the parent Kustomization
+// would substitute ${VAR} with its own values. Parsing the patch removes the escape, so the manifest has the variable.
 func (c *Carrier) patch(change *Change, target *yaml.Node) (*yaml.Node, error) {
 	text, err := change.text()
-	if c.breed == fluxKustomization {
+	if c.kind == fluxKustomization {
 		text = strings.ReplaceAll(text, "$", `\u0024`)
 	}
 	literal := yamltree.String(text)
@@ -109,10 +143,11 @@ func (c *Carrier) patch(change *Change, target *yaml.Node) (*yaml.Node, error) {
 	return yamltree.With(yamltree.With(yamltree.Map(), "target", target), "patch", literal), err
 }
 
-func (c *Carrier) doubts(change *Change) []Snag {
-	var snags []Snag
-	if strategy := yamltree.Text(c.node, "spec", "postRenderStrategy"); c.breed == helmRelease && change.isHook && strategy != "combined" && strategy != "separate" {
-		snags = append(snags, Snag{change.Subject, Hook})
+// deliveryProblems returns the reasons why a patch that was written may not take effect.
+func (c *Carrier) deliveryProblems(change *Change) []Problem {
+	var problems []Problem
+	if strategy := yamltree.Text(c.node, "spec", "postRenderStrategy"); c.kind == helmRelease && change.isHook && strategy != "combined" && strategy != "separate" {
+		problems = append(problems, Problem{change.Subject, Hook})
 	}
 	overrides := func(patch *yaml.Node) bool {
 		name := yamltree.Text(patch, "target", "name")
@@ -120,30 +155,31 @@ func (c *Carrier) doubts(change *Change) []Snag {
 			cmp.Or(yamltree.Text(patch, "target", "kind"), change.kind) == change.kind
 	}
 	later := c.patches()
-	if c.breed == kustomization {
+	if c.kind == kustomization {
 		later = yamltree.Items(yamltree.Get(c.node, "patchesJson6902"))
 	}
 	if slices.ContainsFunc(later, overrides) {
-		snags = append(snags, Snag{change.Subject, Overridden})
+		problems = append(problems, Problem{change.Subject, Overridden})
 	}
-	return snags
+	return problems
 }
 
 // with puts the patches where the earlier ones were. If there were none, they go where the input was taken: before the
 // user's own for what a controller renders, and after them for what kustomize builds.
 func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
-	root, lists := c.node, c.lists(c.node)
-	home := slices.IndexFunc(lists, func(list yamltree.Path) bool { return slices.ContainsFunc(yamltree.Items(list.In(root)), isOurs) })
+	root := c.node
+	lists := c.lists(c.node)
+	current := slices.IndexFunc(lists, func(list yamltree.Path) bool { return slices.ContainsFunc(yamltree.Items(list.In(root)), isOurs) })
 	switch {
-	case home < 0 && len(patches) == 0:
+	case current < 0 && len(patches) == 0:
 		return root
-	case home < 0 && c.breed == helmRelease:
+	case current < 0 && c.kind == helmRelease:
 		renderer := yamltree.Path{}.Join("kustomize.patches").Set(nil, yamltree.WithItems(nil, patches))
 		return renderers.Set(root, yamltree.WithItems(renderers.In(root), slices.Insert(slices.Clone(yamltree.Items(renderers.In(root))), 0, renderer)))
 	}
 	for i, list := range slices.Backward(lists) {
 		old := yamltree.Items(list.In(root))
-		if i == max(home, 0) {
+		if i == max(current, 0) {
 			root = c.set(root, list, c.replace(old, patches))
 		} else if slices.ContainsFunc(old, isOurs) {
 			root = c.set(root, list, c.replace(old, nil))
@@ -152,7 +188,7 @@ func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 	return root
 }
 
-// replace keeps the node of a patch that has not changed, and so its text.
+// replace returns old with patches in place of ours. A patch that has not changed keeps its node, and so its text.
 func (c *Carrier) replace(old, patches []*yaml.Node) []*yaml.Node {
 	patches = slices.Clone(patches)
 	for i, patch := range patches {
@@ -160,14 +196,15 @@ func (c *Carrier) replace(old, patches []*yaml.Node) []*yaml.Node {
 			patches[i] = old[same]
 		}
 	}
-	own, at := slices.DeleteFunc(slices.Clone(old), isOurs), slices.IndexFunc(old, isOurs)
-	if at < 0 && c.breed == kustomization {
+	own := slices.DeleteFunc(slices.Clone(old), isOurs)
+	at := slices.IndexFunc(old, isOurs)
+	if at < 0 && c.kind == kustomization {
 		at = len(own)
 	}
 	return slices.Insert(own, max(at, 0), patches...)
 }
 
-// set takes away what holds nothing once the list is empty.
+// set gives a list its items. With none, it removes the list, and the parents that held only that.
 func (c *Carrier) set(root *yaml.Node, list yamltree.Path, items []*yaml.Node) *yaml.Node {
 	if slices.Equal(items, yamltree.Items(list.In(root))) {
 		return root
@@ -178,9 +215,9 @@ func (c *Carrier) set(root *yaml.Node, list yamltree.Path, items []*yaml.Node) *
 	root = list.Set(root, nil)
 	switch holder := list.Parent(); {
 	case len(holder.In(root).Content) > 0 || c.needsKustomizeKey:
-	case c.breed == application || c.breed == fluxInstance:
+	case c.kind == application || c.kind == fluxInstance:
 		root = holder.Set(root, nil)
-	case c.breed == helmRelease:
+	case c.kind == helmRelease:
 		renderer := holder.Parent().In(root)
 		rest := slices.DeleteFunc(slices.Clone(renderers.In(root).Content), func(n *yaml.Node) bool { return n == renderer })
 		if len(rest) == 0 {

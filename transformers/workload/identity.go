@@ -27,11 +27,12 @@ type itemSelector struct {
 func itemSelectors(recordedPath string) []itemSelector {
 	var selectors []itemSelector
 	for _, text := range bracketed.FindAllString(recordedPath, -1) {
-		key, value, hasKey := strings.Cut(strings.Trim(text, "[]"), "=")
-		if !hasKey {
-			key, value = "", key
+		text = strings.Trim(text, "[]")
+		if key, value, hasKey := strings.Cut(text, "="); hasKey {
+			selectors = append(selectors, itemSelector{key: key, value: value})
+		} else {
+			selectors = append(selectors, itemSelector{value: text})
 		}
-		selectors = append(selectors, itemSelector{key, value})
 	}
 	return selectors
 }
@@ -57,8 +58,8 @@ func NameKey(item, list *yaml.Node) string {
 		if !strings.HasSuffix(strings.ToLower(key), "name") || name == "" || strings.ContainsAny(key+name, "[]") || strings.Contains(key, "=") {
 			continue
 		}
-		isNamesake := func(other *yaml.Node) bool { return other != item && yamltree.Text(other, key) == name }
-		if !slices.ContainsFunc(list.Content, isNamesake) {
+		hasSameName := func(other *yaml.Node) bool { return other != item && yamltree.Text(other, key) == name }
+		if !slices.ContainsFunc(list.Content, hasSameName) {
 			return key
 		}
 	}
@@ -189,13 +190,14 @@ func (e *entry) selects(w Workload, passes func(s itemSelector, item yamltree.Pa
 	return e.keys() == bracketed.ReplaceAllString(w.At.String(), "") && slices.EqualFunc(itemSelectors(e.Path), w.At.Items(), passes)
 }
 
-// hasNamesOf leaves digests and positions out of account.
+// hasNamesOf reports whether the names in the entry's path are the workload's. It ignores digests and positions.
 func (e *entry) hasNamesOf(w Workload) bool {
 	return e.Path == w.At.String() || e.selects(w, func(s itemSelector, item yamltree.Path) bool {
 		return !s.isName() || yamltree.Text(item.In(w.object.Node), s.key) == s.value
 	})
 }
 
+// identifies reports whether each list item in the entry's path has the workload's name or digest.
 func (e *entry) identifies(w Workload) bool {
 	if len(w.At.Items()) == 0 {
 		return e.Path == w.At.String()
@@ -205,6 +207,7 @@ func (e *entry) identifies(w Workload) bool {
 	})
 }
 
+// hasPositionOf reports whether each list item in the entry's path has the workload's name or index.
 func (e *entry) hasPositionOf(w Workload) bool {
 	return e.hasNamesOf(w) && e.selects(w, func(s itemSelector, item yamltree.Path) bool {
 		return s.isName() || s.key == "" && s.value == strconv.Itoa(item.Index())
@@ -222,7 +225,8 @@ func (e *entry) needsIdentities() bool {
 	return slices.ContainsFunc(itemSelectors(e.Path), func(s itemSelector) bool { return cmp.Or(s.key, "name") != "name" })
 }
 
-// withItemsOf returns the parents, whose paths lead through the list items of the path from, as leading through those of to.
+// withItemsOf rewrites the paths of parents, replacing the list items of the path from with those of the path to.
+// The record writes an item as [name=a], and a workload writes it as [0].
 func withItemsOf(parents map[string]string, from, to string) map[string]string {
 	if parents == nil {
 		return nil

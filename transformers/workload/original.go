@@ -19,7 +19,7 @@ type Original struct {
 	Present bool // the workload's path was there
 	before  map[string]string
 	parents map[string]string
-	looks   map[string]look
+	formats map[string]formatting
 }
 
 // Original returns the author's placement of w. That is current if there is no record of w, or if it was edited since.
@@ -27,7 +27,7 @@ type Original struct {
 func (r *Record) Original(w Workload, current Reading) (original Original, edited bool) {
 	e := r.entryOf(w)
 	if e != nil && current.hasFingerprint(e.Written) {
-		original = Original{Reading: e.reading, before: e.Before, parents: withItemsOf(e.Parents, e.Path, w.At.String()), looks: e.Looks}
+		original = Original{Reading: e.reading, before: e.Before, parents: withItemsOf(e.Parents, e.Path, w.At.String()), formats: e.Formatting}
 		if e.Parents == nil && len(e.reading.node.Content) == 0 && w.hasOnlyPlacement(current) {
 			original.parents = w.usualParents()
 		}
@@ -43,7 +43,7 @@ func (r *Record) Original(w Workload, current Reading) (original Original, edite
 	return original, e != nil && !current.Equal(e.reading.Placement)
 }
 
-// usualParents are what an entry with none stands for: a standard row that creates its path has done so.
+// usualParents returns the parents that an entry need not list: the path of a standard row that creates its path.
 func (w Workload) usualParents() map[string]string {
 	if !w.Standard || !w.Create {
 		return nil
@@ -91,7 +91,7 @@ func (r *Record) Remember(w Workload, original Original, current Reading, root *
 	}
 	e := &entry{
 		at: w.At, Path: w.recordedPath(), Placement: text, Before: original.before, Written: fingerprint(written, yamltree.Canonical),
-		Fields: w.Fields, Looks: lostLooks(original.looks, original.node, current.node, written),
+		Fields: w.Fields, Formatting: lostFormatting(original.formats, original.node, current.node, written),
 	}
 	if len(original.parents) > 0 && !maps.Equal(original.parents, w.usualParents()) {
 		e.Parents = withItemsOf(original.parents, w.At.String(), e.Path)
@@ -104,19 +104,19 @@ func (r *Record) Remember(w Workload, original Original, current Reading, root *
 	case old == nil:
 		r.PodSpecs = append(r.PodSpecs, e)
 		r.changed = true
-	case original.node != old.reading.node || !yamltree.Equal(written, current.node) || !maps.Equal(e.Looks, old.Looks):
+	case original.node != old.reading.node || !yamltree.Equal(written, current.node) || !maps.Equal(e.Formatting, old.Formatting):
 		*old = *e
 		r.changed = true
 	}
 	return nil
 }
 
-// hasFingerprint also knows those that were taken of a number as it was written, such as 0x1.
+// hasFingerprint also accepts the fingerprints of older releases, which hashed a number as it was written, such as 0x1.
 func (r Reading) hasFingerprint(recorded string) bool {
 	return recorded == fingerprint(r.node, yamltree.Canonical) || recorded == fingerprint(r.node, func(n *yaml.Node) string { return yamltree.Text(n) })
 }
 
-// fingerprint identifies a placement's value. It is blind to what hosts change: layout, the order of keys, and
+// fingerprint identifies a placement's value. It ignores what hosts change: layout, the order of keys, and
 // empty or null fields.
 func fingerprint(placement *yaml.Node, text func(*yaml.Node) string) string {
 	hash := sha256.New()

@@ -43,10 +43,10 @@ type entry struct {
 	// SharesWritten says that another item of its list had that placement too, so the fingerprint alone cannot find it.
 	SharesWritten bool `json:"sharesWritten,omitempty"`
 
-	Row     string            `json:"row,omitempty"`
-	Fields  FieldPaths        `json:"fields,omitzero"`
-	Parents map[string]string `json:"parents,omitempty"`
-	Looks   map[string]look   `json:"looks,omitempty"`
+	Row        string                `json:"row,omitempty"`
+	Fields     FieldPaths            `json:"fields,omitzero"`
+	Parents    map[string]string     `json:"parents,omitempty"`
+	Formatting map[string]formatting `json:"looks,omitempty"`
 
 	reading   Reading
 	at        yamltree.Path // of its workload, once Match has found that
@@ -80,10 +80,10 @@ func (r *Record) parse(text string) error {
 			return damaged
 		}
 		node, err := yamltree.FromJSON(e.Placement)
-		if err != nil || !yamltree.IsMap(node) || e.Path == "" || !e.isSound() {
+		if err != nil || !yamltree.IsMap(node) || e.Path == "" || !e.isSafeToWrite() {
 			return damaged
 		}
-		dress(node, e.Looks)
+		applyFormatting(node, e.Formatting)
 		if e.reading, err = readAt(node, nil, FieldPaths{}.slots()); err != nil {
 			return damaged
 		}
@@ -91,10 +91,10 @@ func (r *Record) parse(text string) error {
 	return nil
 }
 
-// isSound reports whether what is to be written back as it stands is a comment, or a null.
-func (e *entry) isSound() bool {
-	for _, l := range e.Looks {
-		if !comments.MatchString(l.Above) || !comments.MatchString(l.Below) || !comments.MatchString(l.After) || strings.Contains(l.After, "\n") {
+// isSafeToWrite reports whether the texts that are copied into the YAML unquoted are only comments and nulls.
+func (e *entry) isSafeToWrite() bool {
+	for _, f := range e.Formatting {
+		if !comments.MatchString(f.Above) || !comments.MatchString(f.Below) || !comments.MatchString(f.After) || strings.Contains(f.After, "\n") {
 			return false
 		}
 	}

@@ -15,7 +15,8 @@ func (w Workload) Write(root *yaml.Node, own Reading, original Original) *yaml.N
 	for _, s := range inWrittenOrder(original.node, w.Fields.writable()) {
 		if value := s.path().In(own.node); value != nil {
 			path := w.At.Join(s.at)
-			holder, have := path.Parent().In(root), path.In(root)
+			holder := path.Parent().In(root)
+			have := path.In(root)
 			key := renamed(yamltree.KeyNode(s.path().Parent().In(own.node), s.path().Last()), path.Last())
 			root = path.Parent().Set(root, insert(holder, key, yamltree.Merge(have, have, value), original.next(s.at, holder)))
 		}
@@ -28,23 +29,23 @@ func (w Workload) Write(root *yaml.Node, own Reading, original Original) *yaml.N
 	if root == before {
 		return root
 	}
-	return w.prune(w.scaffold(before, root), original.parents)
+	return w.prune(w.addRequiredFields(before, root), original.parents)
 }
 
-// insert sets a field of spec. A new one goes before next if that is given, and else with its fellows.
+// insert sets a field of spec. A new one goes before next if that is given, and else among the other placement fields.
 func insert(spec, key, value *yaml.Node, next *string) *yaml.Node {
 	if next != nil {
 		return yamltree.WithBefore(spec, key, value, *next)
 	}
 	keys := yamltree.Keys(spec)
-	fellows := slices.DeleteFunc(slices.Clone(keys), func(name string) bool { return !slices.Contains(fieldNames, name) })
-	if len(fellows) == 0 || slices.IsSorted(keys) {
+	placementKeys := slices.DeleteFunc(slices.Clone(keys), func(name string) bool { return !slices.Contains(fieldNames, name) })
+	if len(placementKeys) == 0 || slices.IsSorted(keys) {
 		return yamltree.With(spec, key.Value, value)
 	}
-	if i := slices.IndexFunc(fellows, func(fellow string) bool { return fellow > key.Value }); i >= 0 {
-		return yamltree.WithBefore(spec, key, value, fellows[i])
+	if i := slices.IndexFunc(placementKeys, func(name string) bool { return name > key.Value }); i >= 0 {
+		return yamltree.WithBefore(spec, key, value, placementKeys[i])
 	}
-	return yamltree.WithBefore(spec, key, value, following(keys, fellows[len(fellows)-1]))
+	return yamltree.WithBefore(spec, key, value, following(keys, placementKeys[len(placementKeys)-1]))
 }
 
 // following returns the key after key, or "" for the last.
@@ -55,10 +56,11 @@ func following(keys []string, key string) string {
 	return ""
 }
 
-// scaffold adds the empty fields that the schema requires of the parents which root has gained since before.
-func (w Workload) scaffold(before, root *yaml.Node) *yaml.Node {
+// addRequiredFields adds the empty fields that the schema requires, to each parent that root has and before lacks.
+func (w Workload) addRequiredFields(before, root *yaml.Node) *yaml.Node {
 	for _, required := range w.requiredFields {
-		path, value := w.At.Along(required.path), yamltree.Map()
+		path := w.At.Along(required.path)
+		value := yamltree.Map()
 		if required.value == emptyList {
 			value = yamltree.WithItems(nil, nil)
 		}
@@ -78,7 +80,8 @@ const (
 // parents returns, by their paths, the topmost parents of the workload's fields that the author left
 // missing or null.
 func (w Workload) parents() map[string]string {
-	root, parents := w.object.Node, map[string]string{}
+	root := w.object.Node
+	parents := map[string]string{}
 	for _, path := range w.FieldsAt() {
 		existing := path.Parent().Existing(root)
 		switch top := path[:len(existing)+1]; {
@@ -93,7 +96,7 @@ func (w Workload) parents() map[string]string {
 	return parents
 }
 
-// prune takes the hollow maps away, from each field up to a parent that the author did not fill.
+// prune removes the maps that were made for the placement and are now empty. parents names the topmost of them.
 func (w Workload) prune(root *yaml.Node, parents map[string]string) *yaml.Node {
 	if len(parents) == 0 {
 		return root

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A singleValue is that of a flag which takes one. Left to itself, pflag lets the last win in silence.
+// A singleValue is a flag value that refuses to be set to a second value. By default pflag silently keeps the last.
 type singleValue struct {
 	pflag.Value
 	flag *pflag.Flag

@@ -24,8 +24,8 @@ type patches struct {
 	delivery
 
 	// The file of --into, and its objects.
-	home    *repository.File
-	objects []*yaml.Node
+	intoFile *repository.File
+	objects  []*yaml.Node
 
 	removals []diagnose.Problem // they are info, and yet always shown
 }
@@ -62,7 +62,7 @@ func (p *patches) run(paths []string) error {
 	switch {
 	case failure != nil:
 		return failure
-	case p.home == nil:
+	case p.intoFile == nil:
 		return write(p.cmd.OutOrStdout(), document.Format(carrier))
 	}
 	edits, err := p.edit(carrier)
@@ -70,7 +70,7 @@ func (p *patches) run(paths []string) error {
 		return fmt.Errorf("%s: %w", p.into, err)
 	}
 	p.write = !p.diff
-	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.home}, edits); err != nil || p.verbose || p.diff {
+	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.intoFile}, edits); err != nil || p.verbose || p.diff {
 		return err
 	}
 	_, _ = p.cmd.ErrOrStderr().Write(report.Text(diagnose.FindingsOf(p.removals)))
@@ -79,7 +79,7 @@ func (p *patches) run(paths []string) error {
 
 // compose returns the object that carries the patches.
 func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
-	if err := errors.Join(p.validate(), p.readHome()); err != nil {
+	if err := errors.Join(p.validate(), p.readIntoFile()); err != nil {
 		return &job{}, nil, err
 	}
 	j, err := p.load(paths)
@@ -109,7 +109,7 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 		return j, nil, fmt.Errorf("%s: %w", cmp.Or(p.into, "patches"), err)
 	}
 	p.removals = diagnose.Removals(p.into, written.Removed)
-	j.review = diagnose.Review(j.stage.Plan, b, append(diagnose.Snags(written.Snags), p.removals...)...)
+	j.review = diagnose.Review(j.stage.Plan, b, append(diagnose.PatchProblems(written.Problems), p.removals...)...)
 	return j, written.Object, nil
 }
 
@@ -148,7 +148,7 @@ func (j *job) changes(carrier *patch.Carrier) ([]*patch.Change, error) {
 	return all, err
 }
 
-func (p *patches) readHome() error {
+func (p *patches) readIntoFile() error {
 	switch {
 	case p.into == "" && p.diff:
 		return errors.New("--diff needs --into, the file to compare with")
@@ -164,8 +164,8 @@ func (p *patches) readHome() error {
 	}
 	text, err := repository.ReadText(p.into, nil, stream.MaxInput)
 	if err == nil {
-		p.home = &repository.File{Stream: stream.Cut(text, 1), Path: p.into}
-		p.objects, err = p.home.Objects()
+		p.intoFile = &repository.File{Stream: stream.Cut(text, 1), Path: p.into}
+		p.objects, err = p.intoFile.Objects()
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.into, err)
@@ -178,11 +178,11 @@ func (p *patches) edit(carrier *yaml.Node) ([]repository.Edit, error) {
 	if slices.Contains(p.objects, carrier) {
 		return nil, nil
 	}
-	edited, _, err := stream.Rewrite(p.home.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
+	edited, _, err := stream.Rewrite(p.intoFile.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
 		if object.Line == carrier.Line && object.Column == carrier.Column {
 			object = carrier
 		}
 		return object, struct{}{}, nil
 	})
-	return []repository.Edit{{File: p.home, Edited: edited.Bytes()}}, err
+	return []repository.Edit{{File: p.intoFile, Edited: edited.Bytes()}}, err
 }

@@ -17,15 +17,18 @@ func (s *splicer) blockRun(n *yaml.Node, r run) {
 		return
 	}
 
-	start, to, most := s.entryStart(n, r.first), s.nextLine(s.entryEnd(n, r.next-1)), math.MaxInt
+	start := s.entryStart(n, r.first)
+	to := s.nextLine(s.entryEnd(n, r.next-1))
+	maxIndent := math.MaxInt
 	above := lastValue(gained)
 	if added == "" && r.first > 0 {
 		above = lastValue(valueOf(n, r.first-1))
 	}
 	if isBlockScalar(above) { // which would swallow deeper comments
-		to, most = s.afterDeeperComments(to, indent), indent
+		to = s.afterDeeperComments(to, indent)
+		maxIndent = indent
 	}
-	comments := s.comments(start, to, most)
+	comments := s.comments(start, to, maxIndent)
 	if added == "" && comments == "" && s.keepsBlankLines(above) && s.lineStart(start) == s.nextLine(s.end(above)) {
 		to = s.lineStart(s.skipSpace(to))
 	}
@@ -91,7 +94,8 @@ func (s *splicer) afterDeeperComments(at, indent int) int {
 
 // replaceInBlock writes want as the value of a block entry. A comment at the end of the line stays there.
 func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
-	from, to := s.valueStart(in.parent, in.entry), s.entryEnd(in.parent, in.entry)
+	from := s.valueStart(in.parent, in.entry)
+	to := s.entryEnd(in.parent, in.entry)
 	indent := s.column(s.entryStart(in.parent, in.entry))
 	if want.Style&yaml.LiteralStyle != 0 { // what follows on the line, or below, could end up inside it
 		want = new(*want)

@@ -7,7 +7,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// A comment on a line of its own outlives its entry. If the entry comes back with that comment, it takes the line along.
+// A comment on a line of its own stays when its entry is removed. If the entry is later restored with that comment, it
+// claims the line: the line is moved to the entry, so that the comment is not there twice.
 
 func (s *splicer) isComment(lineStart int) bool {
 	if s.isJSON || s.char(lineStart+len(s.indentation(lineStart))) != '#' {
@@ -22,7 +23,8 @@ func (s *splicer) isComment(lineStart int) bool {
 
 func (s *splicer) markScalars(n *yaml.Node) {
 	if n.Kind == yaml.ScalarNode && strings.Contains(n.Value, "#") {
-		for line, last := s.lineOf(s.body(n))+1, s.lineOf(s.end(n)-1); line <= last; line++ {
+		last := s.lineOf(s.end(n) - 1)
+		for line := s.lineOf(s.body(n)) + 1; line <= last; line++ {
 			s.inScalar[line] = true
 		}
 	}
@@ -36,12 +38,12 @@ func (s *splicer) isGap(line int) bool {
 	return line >= 0 && line < len(s.lines)-1 && (s.skipSpace(s.lines[line]) >= s.lines[line+1] || s.isComment(s.lines[line]))
 }
 
-// comments returns the unclaimed lines between from and to that hold only a comment, indented by no more than most.
-func (s *splicer) comments(from, to, most int) string {
+// comments returns the unclaimed lines between from and to that hold only a comment, indented by no more than maxIndent.
+func (s *splicer) comments(from, to, maxIndent int) string {
 	var kept strings.Builder
 	for line := s.lineOf(from); line < len(s.lines)-1 && s.lines[line] < to; line++ {
 		if at := s.lines[line]; at >= from && s.isComment(at) && !s.claimed[line] {
-			kept.Write(s.text[at+max(len(s.indentation(at))-most, 0) : s.lines[line+1]])
+			kept.Write(s.text[at+max(len(s.indentation(at))-maxIndent, 0) : s.lines[line+1]])
 		}
 	}
 	return kept.String()
@@ -96,7 +98,8 @@ func appendComments(comments []string, n *yaml.Node) []string {
 
 // spareComments returns the lines of those in and around n that are not inside an entry which stays.
 func (s *splicer) spareComments(n *yaml.Node, staying []int) []int {
-	first, last := s.lineOf(s.entryStart(n, 0)), s.lineOf(s.end(n))
+	first := s.lineOf(s.entryStart(n, 0))
+	last := s.lineOf(s.end(n))
 	for s.isGap(first - 1) {
 		first--
 	}
@@ -128,7 +131,8 @@ func (s *splicer) claim(comment string, spare []int) {
 		for _, line := range lines {
 			s.claimed[line] = true
 		}
-		from, to := s.lines[lines[0]], s.lines[lines[0]+len(lines)]
+		from := s.lines[lines[0]]
+		to := s.lines[lines[0]+len(lines)]
 		s.written[comment] = string(s.text[from:to])
 		s.edit(from, to, "")
 		return
@@ -145,7 +149,7 @@ func (s *splicer) firstClaimed(from, otherwise int) int {
 	return otherwise
 }
 
-// comment writes one on lines of its own.
+// comment returns the lines of a comment: the claimed ones as they were, or else new ones at the indent.
 func (s *splicer) comment(text string, indent int) string {
 	if lines, claimed := s.written[text]; claimed {
 		return lines

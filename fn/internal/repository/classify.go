@@ -11,10 +11,11 @@ import (
 	"placement.fn/set-placement/transformers/bundle"
 )
 
-// classify tells the files that are no plain manifests. A patch or a template is known by the files above it, so it is
+// classify sets the Kind of the files that are not plain manifests. A patch or a template is known by the files above it, so it is
 // known even when it is named alone.
 func classify(files []*File) {
-	patches, seen := map[string]bool{}, map[string]bool{}
+	patches := map[string]bool{}
+	seen := map[string]bool{}
 	for _, f := range files {
 		for dir := range f.directories() {
 			if seen[dir] {
@@ -39,7 +40,7 @@ func classify(files []*File) {
 	}
 }
 
-// directories yields those above the file, the nearest first.
+// directories yields the directories above the file, the nearest first.
 func (f *File) directories() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		path, err := filepath.Abs(f.Path)
@@ -54,7 +55,7 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// isTemplate takes a file among a chart's templates that has no action in it for the manifest that it is.
+// isTemplate reports whether the file is among a Helm chart's templates and has {{ in it. Without that it is a manifest.
 func (f *File) isTemplate() bool {
 	for dir := range f.directories() {
 		if filepath.Base(dir) == "templates" && isRegular(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
@@ -64,7 +65,7 @@ func (f *File) isTemplate() bool {
 	return false
 }
 
-// kindByKeys leaves a broken file to be refused as a manifest.
+// kindByKeys classifies a file by its top-level keys. A broken file counts as a manifest, so that its error is reported.
 func (f *File) kindByKeys() bundle.Reason {
 	documents, err := f.Keys()
 	isObject := func(keys []string) bool {

@@ -16,7 +16,7 @@ func draftPattern() string {
 	return fmt.Sprintf(".set-placement-%d-*", os.Getpid())
 }
 
-// RemoveDrafts deletes those that a killed run has left beside the files. A run that is still at work keeps its own.
+// RemoveDrafts deletes the drafts that a killed run has left beside the files. A run that is still at work keeps its own.
 func RemoveDrafts(files []*File) {
 	done := map[string]bool{}
 	for _, f := range files {

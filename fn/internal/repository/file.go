@@ -12,7 +12,7 @@ import (
 	"placement.fn/set-placement/transformers/bundle"
 )
 
-// Stdin is the path that stands for it.
+// Stdin is the path that stands for standard input.
 const Stdin = "-"
 
 // A File is one input.
@@ -47,7 +47,8 @@ func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", Name(f.Path), err)
 		}
-		f.Stream, left = stream.Cut(text, 1), left-len(text)
+		f.Stream = stream.Cut(text, 1)
+		left -= len(text)
 	}
 	classify(files)
 	return files, nil

@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/transformers/bundle"
 )
 
-// List returns what Read does, unread. It drops a file's second name.
+// List returns the files that Read would, without reading them. A file that is reached by two paths is listed once.
 func List(paths, exclude []string) ([]*File, error) {
 	if i := slices.IndexFunc(exclude, func(glob string) bool { return !doublestar.ValidatePattern(filepath.ToSlash(glob)) }); i >= 0 {
 		return nil, fmt.Errorf("--exclude: %q is not a valid pattern", exclude[i])
@@ -42,11 +42,11 @@ func List(paths, exclude []string) ([]*File, error) {
 			f.Kind = bundle.Excluded
 		}
 	}
-	return withoutSecondNames(files), nil
+	return withoutDuplicates(files), nil
 }
 
-// withoutSecondNames also drops a file that is passed over under one name, and read under another.
-func withoutSecondNames(files []*File) []*File {
+// withoutDuplicates keeps the first path of each file that is read. It drops the other paths, even excluded ones.
+func withoutDuplicates(files []*File) []*File {
 	read := map[string]*File{}
 	targets := map[*File]string{}
 	for _, f := range files {
@@ -93,7 +93,7 @@ func isSpecial(path string) bool {
 	return err == nil && !info.Mode().IsRegular()
 }
 
-// leadsToOtherDirectory reports whether a link does, to one that the walk does not come to by itself.
+// leadsToOtherDirectory reports whether a link leads to a directory outside the one that is walked.
 func leadsToOtherDirectory(link *File) bool {
 	info, err := os.Stat(link.Path)
 	return err == nil && info.IsDir() && link.isOutsideRoot()
@@ -114,12 +114,13 @@ func (f *File) matches(glob string) bool {
 	}
 	names := []string{below, filepath.Clean(f.Path)}
 	if !strings.Contains(glob, "/") {
-		names, glob = names[:1], "**/"+glob
+		names = names[:1]
+		glob = "**/" + glob
 	}
 	return slices.ContainsFunc(names, func(name string) bool { return doublestar.MatchUnvalidated(glob+"/**", filepath.ToSlash(name)) })
 }
 
-// resolve returns one name for all those of a file, as far as it exists.
+// resolve returns the absolute path of a file, with symbolic links followed if it exists.
 func resolve(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil && path != Stdin {
 		path = absolute

@@ -96,7 +96,7 @@ func (r *replacement) inspect() (err error) {
 		return fmt.Errorf("it is a link to a file outside %s. Name that file itself, or --exclude the link", r.Root)
 	case r.info.Mode()&0o200 == 0:
 		return errors.New("it is read-only. Make it writable, or --exclude it")
-	case names(r.info) > 1:
+	case hardLinks(r.info) > 1:
 		return errors.New("it has another hard link, which would keep the old text. Make it a copy, or --exclude it")
 	}
 	if r.saved, err = os.ReadFile(r.target); err != nil {
@@ -143,18 +143,18 @@ func (r *replacement) rename() error {
 
 // undo puts back the files that were done before one failed.
 func undo(done []replacement, failed *replacement, cause error) error {
-	var stuck []error
+	var notRestored []error
 	for i := range done {
 		err := done[i].writeDraft(done[i].saved)
 		if err == nil {
 			err = done[i].rename()
 		}
 		if err != nil {
-			stuck = append(stuck, fmt.Errorf("%s: it was changed, and cannot be put back: %w", done[i].Path, WithoutPath(err)))
+			notRestored = append(notRestored, fmt.Errorf("%s: it was changed, and cannot be put back: %w", done[i].Path, WithoutPath(err)))
 		}
 	}
-	if stuck == nil {
+	if notRestored == nil {
 		return failed.failure(cause)
 	}
-	return errors.Join(fmt.Errorf("%s: %w", failed.Path, WithoutPath(cause)), errors.Join(stuck...))
+	return errors.Join(fmt.Errorf("%s: %w", failed.Path, WithoutPath(cause)), errors.Join(notRestored...))
 }

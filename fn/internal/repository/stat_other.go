@@ -10,8 +10,8 @@ import (
 // keepOwner has nothing to do where a new file takes its rights from its directory.
 func keepOwner(*os.File, fs.FileInfo) {}
 
-// names returns 1 where a file's information doesn't tell of its hard links.
-func names(fs.FileInfo) uint64 {
+// hardLinks returns 1 where a file's information doesn't tell of its hard links.
+func hardLinks(fs.FileInfo) uint64 {
 	return 1
 }
 

@@ -17,8 +17,8 @@ func keepOwner(draft *os.File, old fs.FileInfo) {
 	}
 }
 
-// names returns how many hard links a file has.
-func names(file fs.FileInfo) uint64 {
+// hardLinks returns how many hard links a file has.
+func hardLinks(file fs.FileInfo) uint64 {
 	if stat, ok := file.Sys().(*syscall.Stat_t); ok {
 		return uint64(stat.Nlink) //nolint:unconvert // it is narrower on some systems
 	}

@@ -4,26 +4,26 @@ import (
 	"placement.fn/set-placement/transformers/patch"
 )
 
-// Snags returns the problems that only patches have.
-func Snags(snags []patch.Snag) []Problem {
+// PatchProblems words the reasons why a patch is missing, or may not take effect.
+func PatchProblems(unworded []patch.Problem) []Problem {
 	const policy = "have the API server place its pods with `set-placement policy`."
 	var problems []Problem
-	for _, s := range snags {
+	for _, p := range unworded {
 		var found []Problem
-		switch s.Why {
+		switch p.Reason {
 		case patch.Nameless:
-			found = about(s.Subject, LeftAlone, Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
+			found = about(p.Subject, LeftAlone, Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
 		case patch.Ambiguous:
-			found = about(s.Subject, LeftAlone, Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
+			found = about(p.Subject, LeftAlone, Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
 				"Make the patches for one build at a time, or "+policy)
 		case patch.Hook:
-			found = about(s.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
+			found = about(p.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
 				"From Flux 2.9, set spec.postRenderStrategy to combined; before it, "+policy)
 		case patch.AlreadyPatched:
-			found = about(s.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
+			found = about(p.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
 				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
 		case patch.Overridden:
-			found = about(s.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
+			found = about(p.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
 				"Say what that patch does in the settings and remove it, or add left-alone to accept.")
 		}
 		problems = append(problems, found...)

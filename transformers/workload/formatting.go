@@ -9,8 +9,8 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A look is what the author wrote around one entry of a placement, which its value doesn't hold.
-type look struct {
+// A formatting is the comments and the YAML style of one entry of a placement. The record's JSON would lose them.
+type formatting struct {
 	Above string `json:"above,omitempty"` // comments on the lines before it
 	After string `json:"after,omitempty"` // the comment at the end of its line
 	Below string `json:"below,omitempty"`
@@ -32,43 +32,47 @@ func eachEntry(n *yaml.Node, path string, visit func(path string, key, value *ya
 	}
 }
 
-// lostLooks returns known, and the looks of the author's entries that are in current but not in written, if a comment
-// would go with one of them.
-func lostLooks(known map[string]look, original, current, written *yaml.Node) map[string]look {
+// lostFormatting adds to known the formatting of the author's entries that are in current but not in written. It adds
+// nothing unless one of those entries has a comment.
+func lostFormatting(known map[string]formatting, original, current, written *yaml.Node) map[string]formatting {
 	kept := map[int]bool{0: true} // a new entry has no line to lose
 	eachEntry(written, "", func(_ string, key, _ *yaml.Node) { kept[key.Line] = true })
-	lost, commented := map[string]look{}, false
+	lost := map[string]formatting{}
+	losesComment := false
 	eachEntry(yamltree.Merge(current, current, original), "", func(path string, key, value *yaml.Node) {
-		l := look{Above: key.HeadComment, After: value.LineComment, Below: key.FootComment}
+		f := formatting{Above: key.HeadComment, After: value.LineComment, Below: key.FootComment}
 		if key.LineComment != "" {
-			l.After = key.LineComment
+			f.After = key.LineComment
 		}
-		hasComment := l != look{}
+		hasComment := f != formatting{}
 		for name, style := range styles {
 			if value.Style == style {
-				l.Style = name
+				f.Style = name
 			}
 		}
-		if !kept[key.Line] && l != (look{}) {
-			lost[path], commented = l, commented || hasComment
+		if !kept[key.Line] && f != (formatting{}) {
+			lost[path] = f
+			losesComment = losesComment || hasComment
 		}
 	})
-	if !commented {
+	if !losesComment {
 		return known
 	}
 	maps.Copy(lost, known)
 	return lost
 }
 
-// dress gives new nodes their looks again.
-func dress(fresh *yaml.Node, looks map[string]look) {
+// applyFormatting gives newly made nodes their recorded comments and style.
+func applyFormatting(fresh *yaml.Node, formats map[string]formatting) {
 	eachEntry(fresh, "", func(path string, key, value *yaml.Node) {
-		l := looks[path]
-		key.HeadComment, key.FootComment, value.Style = l.Above, l.Below, styles[l.Style]
+		f := formats[path]
+		key.HeadComment = f.Above
+		key.FootComment = f.Below
+		value.Style = styles[f.Style]
 		if value.Kind == yaml.ScalarNode || value.Style == yaml.FlowStyle {
-			value.LineComment = l.After
+			value.LineComment = f.After
 		} else {
-			key.LineComment = l.After
+			key.LineComment = f.After
 		}
 	})
 }
