@@ -123,12 +123,18 @@ func (o *options) loadSettings(loader *config.Loader) {
 		}
 	}
 	for _, path := range o.dumps() {
-		err := repository.Use(path, o.cmd.InOrStdin(), func(dump io.Reader) error { return loader.Cluster(repository.Name(path), dump) })
-		if err != nil {
+		if err := o.loadDump(loader, path); err != nil {
 			loader.Fail(repository.Name(path), err)
 		}
 	}
 	loader.Flags(o.settings)
+}
+
+func (o *options) loadDump(loader *config.Loader, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && path != repository.Stdin {
+		return loader.ClusterFolder(path, os.DirFS(path))
+	}
+	return repository.Use(path, o.cmd.InOrStdin(), func(dump io.Reader) error { return loader.Cluster(repository.Name(path), dump) })
 }
 
 // dumps leaves out an empty --nodes, which a script gives for a variable that is not set.

@@ -38,7 +38,9 @@ func Parse(text []byte, firstLine int) (*Document, error) {
 	if d.root == nil {
 		return d, nil
 	}
-	(&annotator{Document: d}).annotate(d.root)
+	if !d.isJSON {
+		(&annotator{Document: d}).annotate(d.root)
+	}
 	value, meanings, err := yamltree.Resolve(d.root, len(text))
 	if err != nil {
 		return nil, err
@@ -53,12 +55,14 @@ func Parse(text []byte, firstLine int) (*Document, error) {
 // parse takes what is not JSON for YAML, unless it is JSON that breaks off.
 func (d *Document) parse() (err error) {
 	if LooksLikeJSON(d.text) {
-		d.root, err = parseJSON(d.text)
+		d.root, err = parseJSON(d.text, d.firstLine, nil)
 		d.isJSON = d.root != nil
 	}
 	switch {
 	case d.isJSON:
 		return nil
+	case errors.Is(err, yamltree.ErrTooDeep):
+		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("line %d: %w", d.firstLine+bytes.Count(bytes.TrimRight(d.text, space), []byte("\n")), ErrCutOff)
 	}

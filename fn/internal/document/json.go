@@ -6,6 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // LooksLikeJSON reports whether text starts as a JSON object or array does.
@@ -23,64 +25,96 @@ func Lenient() jsontext.Options {
 // pairs. Its columns count bytes.
 type jsonParser struct {
 	*jsontext.Decoder
-	text            []byte
-	line, lineStart int
+	builder
+	text      []byte
+	unread    Unread
+	line      int
+	lineStart int
 }
 
 // parseJSON returns nil, and no error, if more than white space follows the value.
-func parseJSON(text []byte) (*yaml.Node, error) {
-	p := jsonParser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text), Lenient()), text: text, line: 1}
-	root, err := p.value()
+func parseJSON(text []byte, firstLine int, unread Unread) (*yaml.Node, error) {
+	p := jsonParser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text), Lenient()), text: text, unread: unread, line: firstLine}
+	root, err := p.value(false)
 	if err != nil || len(bytes.TrimLeft(text[p.InputOffset():], space)) > 0 {
 		return nil, err
 	}
 	return root, nil
 }
 
-// token returns the next one, and where it starts. The decoder says only where the one before it ended.
-func (p *jsonParser) token() (token jsontext.Token, start int, err error) {
-	start = int(p.InputOffset())
-	if token, err = p.ReadToken(); err != nil {
-		return token, start, err
-	}
-	for ; p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':'; start++ {
+// nextStart returns where the next token starts, and counts the lines up to it. The decoder says only where the last
+// one ended.
+func (p *jsonParser) nextStart() int {
+	start := int(p.InputOffset())
+	for ; start < len(p.text) && (p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':'); start++ {
 		if p.text[start] == '\n' {
-			p.line = p.line + 1
+			p.line++
 			p.lineStart = start + 1
 		}
 	}
-	return token, start, nil
+	return start
 }
 
-// value returns nil at a closing bracket.
-func (p *jsonParser) value() (*yaml.Node, error) {
-	token, start, err := p.token()
+// value returns nil at a closing bracket. If isUnread, it gives null for a collection.
+func (p *jsonParser) value(isUnread bool) (*yaml.Node, error) {
+	start := p.nextStart()
+	if isUnread && LooksLikeJSON(p.text[start:]) {
+		return p.skip()
+	}
+	token, err := p.ReadToken()
 	if err != nil || token.Kind() == '}' || token.Kind() == ']' {
 		return nil, err
 	}
-	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.line, Column: start - p.lineStart + 1}
+	n := p.node(yaml.ScalarNode, p.line)
+	n.Column = start - p.lineStart + 1
 	switch token.Kind() {
 	case '{':
-		n.Kind = yaml.MappingNode
-		n.Style = yaml.FlowStyle
+		return p.collection(n, yaml.MappingNode)
 	case '[':
-		n.Kind = yaml.SequenceNode
-		n.Style = yaml.FlowStyle
+		return p.collection(n, yaml.SequenceNode)
 	case '"':
+		n.Value = token.String()
 		n.Tag = yaml.NodeTagString
 		n.Style = yaml.DoubleQuotedStyle
-		n.Value = token.String()
-		return n, nil
 	default:
 		n.Value = token.String()
 		n.Tag = n.ShortTag()
-		return n, nil
 	}
+	return n, nil
+}
+
+// skip passes over a collection, and returns null in its place.
+func (p *jsonParser) skip() (*yaml.Node, error) {
+	n := p.node(yaml.ScalarNode, p.line)
+	n.Tag = yaml.NodeTagNull
+	skipped, err := p.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	p.line += bytes.Count(skipped, []byte("\n"))
+	return n, nil
+}
+
+// collection reads on from n's opening bracket.
+func (p *jsonParser) collection(n *yaml.Node, kind yaml.Kind) (*yaml.Node, error) {
+	if p.StackDepth() > yamltree.MaxDepth+1 {
+		return nil, yamltree.Errorf(n, "%w", yamltree.ErrTooDeep)
+	}
+	n.Kind = kind
+	n.Style = yaml.FlowStyle
+	first := len(p.children)
+	isUnread := false
 	for {
-		child, err := p.value()
-		if child == nil {
-			return n, err
+		child, err := p.value(isUnread)
+		if err != nil {
+			return nil, err
 		}
-		n.Content = append(n.Content, child)
+		if child == nil {
+			n.Content = p.takeChildren(first)
+			return n, nil
+		}
+		isKey := kind == yaml.MappingNode && (len(p.children)-first)%2 == 0
+		isUnread = isKey && p.unread[child.Value]
+		p.children = append(p.children, child)
 	}
 }

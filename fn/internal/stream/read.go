@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,7 +25,7 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: int64(limit) + 1}
-	decoded := decode(limited)
+	decoded := Decode(limited)
 
 	// A file is read into a buffer of its size, which saves a fifth of a typical run. A pipe has no size, and is all rest.
 	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
@@ -46,8 +47,15 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 	return rest, nil
 }
 
-func decode(r io.Reader) io.Reader {
-	return transform.NewReader(bufio.NewReaderSize(r, 64<<10), unicode.BOMOverride(transform.Nop))
+const bufferSize = 64 << 10
+
+// Decode returns the text of r in UTF-8, without a byte order mark.
+func Decode(r io.Reader) io.Reader {
+	buffered := bufio.NewReaderSize(r, bufferSize)
+	if first, err := buffered.Peek(1); err == nil && first[0] < utf8.RuneSelf { // it has no mark, so it need not be copied
+		return buffered
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }
 
 // sizeOf returns the size of a regular file, and 0 for anything else.

@@ -6,102 +6,134 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
-	"placement.fn/set-placement/internal/yamltree"
 )
 
-// MaxDump is the most that Scan reads, in bytes. kubectl prints about 1.3 GB for the largest cluster that Kubernetes supports.
-const MaxDump int64 = 4 << 30
+// The limits of a dump, in bytes.
+const (
+	maxDump   int64 = 4 << 30  // kubectl prints about 1.3 GB for the largest cluster that Kubernetes supports
+	maxObject       = 64 << 20 // far more than the API server stores of one
+)
 
-const batchSize = 4 << 20
+var (
+	errDumpTooLarge   = fmt.Errorf("it is larger than the limit of %d GiB", maxDump>>30)
+	errObjectTooLarge = fmt.Errorf("the object is larger than the limit of %d MiB", maxObject>>20)
+)
 
-var errDumpTooLarge = fmt.Errorf("it is larger than the limit of %d GiB", MaxDump>>30)
-
-// Scan is Collect for a text that may be too large to hold. Past 16 MiB it is read an object at a time: then it must be
-// JSON, or YAML in block style whose objects share no anchors, and a collection at one of the unread keys may be left out.
-func Scan[T any](r io.Reader, unread []string, read func(*yaml.Node) (T, error)) ([]T, error) {
-	if sizeOf(r) > MaxDump {
+// Scan passes each object in a dump of a cluster to read, and returns the results. It holds only a few objects at a time.
+// The dump is a series of YAML or JSON documents, with or without the logs that `kubectl cluster-info dump` puts between them.
+//
+// A typed list, such as a PodList, is also passed to read itself, without its items. read is called concurrently.
+func Scan[T any](r io.Reader, unread document.Unread, read func(*yaml.Node) (T, error)) ([]T, error) {
+	if sizeOf(r) > maxDump {
 		return nil, errDumpTooLarge
 	}
-	limited := &io.LimitedReader{R: r, N: MaxDump + 1}
-	text := bufio.NewReaderSize(decode(limited), large)
-	head, err := text.Peek(large)
-	switch {
-	case errors.Is(err, io.EOF):
-		return collectSome(Cut(head, 1), read)
-	case err != nil:
-		return nil, err
-	}
-
-	b := backlog[T]{walker: reading(read, nil)}
-	if document.LooksLikeJSON(head) {
-		err = cutJSON(text, b.add)
-	} else {
-		err = cutYAML(text, unread, b.add)
-	}
-	switch {
-	case limited.N == 0:
+	limited := &io.LimitedReader{R: r, N: maxDump + 1}
+	parser := batchParser[T]{unread: unread, read: read}
+	s := scanner{in: bufio.NewReaderSize(Decode(limited), bufferSize), line: 1, emit: parser.add}
+	err := s.documents()
+	if limited.N == 0 {
 		return nil, errDumpTooLarge
-	case err != nil:
+	}
+	if earlier := parser.flush(); earlier != nil {
+		return nil, earlier
+	}
+	if err != nil {
 		return nil, err
 	}
-	err = b.flush()
-	return b.results, err
-}
-
-// collectSome refuses a text with no document, which is what a command leaves when it fails.
-func collectSome[T any](s *Stream, read func(*yaml.Node) (T, error)) ([]T, error) {
-	if s.IsEmpty() {
+	if s.count == 0 { // which is what a command leaves when it fails
 		return nil, errors.New("it is empty, so it holds no nodes")
 	}
-	return Collect(s, read)
+	return parser.results, nil
 }
 
-// A scrap is a document without its items, or one of those.
-type scrap struct {
-	piece
-	list *yaml.Node // for an item, what came before the items
+// A scanner cuts a dump into chunks as it reads it.
+type scanner struct {
+	in     *bufio.Reader
+	line   int    // the number of the one that is read next
+	count  int    // of the documents so far
+	buffer []byte // for a line that is too long for in
+	emit   func(chunk) error
+
+	lastJSONLine int // the last one that had more than white space
 }
 
-// listHead returns the fields that a list has before its items, where the API server puts their kind.
-func listHead(text []byte) *yaml.Node {
-	if doc, err := document.Parse(text, 1); err == nil && yamltree.IsMap(doc.Value) {
-		return doc.Value
+// jsonStart tells JSON from YAML in flow style, whose keys have no quotes.
+var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+
+// The lines that `kubectl cluster-info dump` prints beside its lists.
+var (
+	logsStart   = []byte("==== START logs for ")
+	logsEnd     = []byte("==== END logs for ")
+	dumpSummary = []byte("Cluster info dumped to ")
+)
+
+// documents reads each document with the reader for its kind, and passes over what lies between them.
+func (s *scanner) documents() error {
+	for s.count <= maxPieces {
+		start, err := s.in.Peek(256)
+		if len(start) == 0 {
+			return withoutEOF(err)
+		}
+		switch {
+		case bytes.HasPrefix(start, []byte(byteOrderMark)): // files that were joined with cat may each bring one
+			_, err = s.in.Discard(len(byteOrderMark))
+		case isMarker(start):
+			_, err = s.in.Discard(len("---"))
+		case bytes.HasPrefix(start, logsStart):
+			err = s.skipLogs()
+		case jsonStart.Match(start):
+			s.count++
+			err = s.jsonDocument()
+		default:
+			err = s.yamlDocument()
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return nil
+	return fmt.Errorf("line %d: the file exceeds the limit of %d documents", s.line, maxPieces)
 }
 
-// A backlog gathers scraps until they are worth reading in parallel.
-type backlog[T any] struct {
-	walker  walker[T]
-	scraps  []scrap
-	size    int
-	results []T
-}
-
-func (b *backlog[T]) add(s scrap) error {
-	s.text = bytes.Clone(s.text)
-	b.scraps, b.size = append(b.scraps, s), b.size+len(s.text)
-	if b.size < batchSize {
+func withoutEOF(err error) error {
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
-	return b.flush()
+	return err
 }
 
-func (b *backlog[T]) flush() error {
-	parts, err := inParallel(b.scraps, func(s scrap) (walked[T], error) {
-		doc, err := document.Parse(s.text, s.line)
-		if err != nil || doc.Value == nil {
-			return walked[T]{}, err
+// readLine returns the next line with its line break, or nothing at the end. It is valid until more is read.
+func (s *scanner) readLine() ([]byte, error) {
+	line, err := s.in.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		s.buffer = append(s.buffer[:0], line...)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			if len(s.buffer) > maxObject {
+				return nil, fmt.Errorf("line %d: %w", s.line, errObjectTooLarge)
+			}
+			line, err = s.in.ReadSlice('\n')
+			s.buffer = append(s.buffer, line...)
 		}
-		return b.walker.edit(doc, s.list)
-	})
-	for _, part := range parts {
-		b.results = append(b.results, part.results...)
+		line = s.buffer
 	}
-	b.scraps, b.size = nil, 0
-	return err
+	s.line++
+	return line, withoutEOF(err)
+}
+
+// skipLogs reads past those of one container. If they lack a final line break, their end is in the middle of a line.
+func (s *scanner) skipLogs() error {
+	first := s.line
+	for {
+		line, err := s.readLine()
+		switch {
+		case err != nil || bytes.Contains(line, logsEnd):
+			return err
+		case len(line) == 0:
+			return fmt.Errorf("line %d: the dump is cut off in the logs that start here; save it again", first)
+		}
+	}
 }

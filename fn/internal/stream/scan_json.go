@@ -4,122 +4,203 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A jsonCutter takes scraps from a series of JSON objects as they come.
-type jsonCutter struct {
-	*jsontext.Decoder
-	lines *lineCounter
-	take  func(scrap) error
+// JSON is cut by its brackets and quotes alone. The parser of a chunk finds all other faults.
+
+// jsonDocument reads an object or an array.
+func (s *scanner) jsonDocument() error {
+	first, err := s.copySpace(&chunk{line: s.line})
+	if err != nil {
+		return err
+	}
+	if first == '[' {
+		return s.jsonItems(nil)
+	}
+	doc := chunk{line: s.line}
+	s.copyBytes(&doc, 1)
+	for {
+		next, err := s.copySpace(&doc)
+		if err != nil {
+			return err
+		}
+		switch head := headBeforeItems(doc, next); {
+		case next == '}':
+			s.copyBytes(&doc, 1)
+			return s.emit(doc)
+		case head != nil:
+			firstLine := s.line
+			err = s.jsonItems(head)
+			doc.text = append(doc.text, "[]"...)
+			doc.cutItems = true
+			doc.cutLines += s.line - firstLine
+		default:
+			err = s.copyToken(&doc, next)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
-// A lineCounter counts the line breaks that were read through it.
-type lineCounter struct {
-	io.Reader
-	count int
+// headBeforeItems returns the fields of doc so far if it may be a list, and next opens its items. Otherwise it returns nil.
+func headBeforeItems(doc chunk, next byte) *yaml.Node {
+	if next != '[' || !bytes.HasSuffix(bytes.TrimRight(doc.text, ": \t\r\n"), []byte(`"items"`)) {
+		return nil
+	}
+	head, err := document.Parse(slices.Concat(doc.text, []byte("[]}")), doc.line)
+	if err != nil || !mayBeList(head.Value) {
+		return nil
+	}
+	return head.Value
 }
 
-func (c *lineCounter) Read(buffer []byte) (int, error) {
-	n, err := c.Reader.Read(buffer[:min(len(buffer), 32<<10)]) // so that little is ever unread
-	c.count += countLines(buffer[:n])
-	return n, err
+// jsonItems reads an array, and emits each collection in it.
+func (s *scanner) jsonItems(list *yaml.Node) error {
+	s.copyBytes(&chunk{}, 1)
+	lastSize := 0
+	for {
+		next, err := s.copySpace(&chunk{line: s.line})
+		if err != nil {
+			return err
+		}
+		item := chunk{line: s.line, list: list}
+		switch next {
+		case ']':
+			s.copyBytes(&item, 1)
+			return nil
+		case '}':
+			return fmt.Errorf("line %d: invalid JSON: a list is closed with }", s.line)
+		case '{', '[':
+			item.text = make([]byte, 0, min(lastSize+lastSize/8, bufferSize)) // neighbours are alike
+			if err = s.copyToken(&item, next); err == nil {
+				lastSize = len(item.text)
+				err = s.emit(item)
+			}
+		default: // a comma, or a scalar
+			err = s.copyToken(&item, next)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// buffered returns the bytes that can be read without waiting: at least one, since the document must go on.
+func (s *scanner) buffered() ([]byte, error) {
+	if _, err := s.in.Peek(1); withoutEOF(err) != nil {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("line %d: %w", s.lastJSONLine, document.ErrCutOff)
+	}
+	return s.in.Peek(s.in.Buffered())
+}
+
+// copyBytes moves buffered bytes to the end of c.
+func (s *scanner) copyBytes(c *chunk, count int) {
+	text, _ := s.in.Peek(count) // they are buffered
+	c.text = append(c.text, text...)
+	if filled := bytes.TrimRight(text, " \t\r\n"); len(filled) > 0 {
+		s.line += countLines(filled)
+		s.lastJSONLine = s.line
+		text = text[len(filled):]
+	}
+	s.line += countLines(text)
+	_, _ = s.in.Discard(count)
 }
 
 func countLines(text []byte) int {
 	return bytes.Count(text, []byte("\n"))
 }
 
-func cutJSON(r io.Reader, take func(scrap) error) error {
-	c := jsonCutter{lines: &lineCounter{Reader: r}, take: take}
-	c.Decoder = jsontext.NewDecoder(c.lines, document.Lenient())
+// copySpace moves white space to the end of c, and returns the byte that follows.
+func (s *scanner) copySpace(c *chunk) (byte, error) {
+	for c.checkSize() == nil {
+		text, err := s.buffered()
+		if err != nil {
+			return 0, err
+		}
+		rest := bytes.TrimLeft(text, " \t\r\n")
+		s.copyBytes(c, len(text)-len(rest))
+		if len(rest) > 0 {
+			return rest[0], nil
+		}
+	}
+	return 0, c.checkSize()
+}
+
+// copyToken moves what starts with first to the end of c: a whole string or collection, or else just that byte.
+func (s *scanner) copyToken(c *chunk, first byte) error {
+	if first != '"' && first != '{' && first != '[' {
+		s.copyBytes(c, 1)
+		return nil
+	}
+	var matcher bracketMatcher
 	for {
-		switch token, err := c.ReadToken(); {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return c.explain(err)
-		case token.Kind() != '{':
-			return fmt.Errorf("line %d: want a Kubernetes object", c.line())
-		}
-		if err := c.object(); err != nil {
-			return c.explain(err)
-		}
-	}
-}
-
-// line returns the one where the last token ended.
-func (c jsonCutter) line() int {
-	return 1 + c.lines.count - countLines(c.UnreadBuffer())
-}
-
-// next returns the next value, which is valid until more is read.
-func (c jsonCutter) next() (piece, error) {
-	value, err := c.ReadValue()
-	return piece{text: value, line: c.line() - countLines(value)}, err
-}
-
-// object goes on from an opening brace. The object's members keep their lines, up to any items.
-func (c jsonCutter) object() error {
-	rest := piece{text: []byte("{"), line: c.line()}
-	line, separator := rest.line, ""
-	for c.PeekKind() != '}' {
-		key, err := c.next()
+		text, err := s.buffered()
 		if err != nil {
 			return err
 		}
-		isItems := string(key.text) == `"items"`
-		rest.text = fmt.Appendf(rest.text, "%s%s%s:", separator, bytes.Repeat([]byte("\n"), key.line-line), key.text)
-		if isItems && c.PeekKind() == '[' {
-			rest.text = append(rest.text, "[]"...)
-			err = c.items(slices.Concat(rest.text, []byte("}")))
-		} else {
-			var value piece
-			value, err = c.next()
-			rest.text = append(rest.text, value.text...)
+		count, done := matcher.advance(text)
+		s.copyBytes(c, count)
+		if matcher.fault != nil {
+			return fmt.Errorf("line %d: %w", s.line, matcher.fault)
 		}
-		if err != nil {
+		if err := c.checkSize(); err != nil || done {
 			return err
 		}
-		line, separator = c.line(), ","
 	}
-	if _, err := c.ReadToken(); err != nil {
-		return err
-	}
-	rest.text = append(rest.text, '}')
-	return c.take(scrap{piece: rest})
 }
 
-func (c jsonCutter) items(head []byte) error {
-	list := listHead(head)
-	_, err := c.ReadToken()
-	for err == nil && c.PeekKind() != ']' {
-		var item piece
-		if item, err = c.next(); err == nil {
-			err = c.take(scrap{item, list})
+// A bracketMatcher finds the end of a string or a collection, which it is shown a part at a time.
+type bracketMatcher struct {
+	depth    int
+	inString bool
+	escaped  bool // the last byte was a backslash in a string
+	fault    error
+}
+
+// isSignificant marks the bytes that can change a bracketMatcher.
+var isSignificant = [256]bool{'"': true, '\\': true, '\n': true, '{': true, '}': true, '[': true, ']': true}
+
+// advance returns how much of text belongs to the value, and whether the value ends there.
+func (m *bracketMatcher) advance(text []byte) (count int, done bool) {
+	for i := 0; i < len(text); i++ {
+		if m.escaped {
+			m.escaped = false
+			continue
+		}
+		for i < len(text)-1 && !isSignificant[text[i]] {
+			i++
+		}
+		switch c := text[i]; {
+		case c == '"':
+			m.inString = !m.inString
+		case m.inString && c == '\n':
+			m.fault = errOpenString
+			return i, true
+		case m.inString:
+			m.escaped = c == '\\'
+		case c == '{' || c == '[':
+			m.depth++
+		case c == '}' || c == ']':
+			m.depth--
+		}
+		if m.depth > yamltree.MaxDepth {
+			m.fault = yamltree.ErrTooDeep
+			return i, true
+		}
+		if m.depth == 0 && !m.inString {
+			return i + 1, true
 		}
 	}
-	if err == nil {
-		_, err = c.ReadToken()
-	}
-	return err
+	return len(text), false
 }
 
-// explain words the decoder's error without a quote from the text.
-func (c jsonCutter) explain(err error) error {
-	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
-	if !isSyntax {
-		return err
-	}
-	unread := c.UnreadBuffer()
-	line := c.line() + countLines(unread[:max(min(syntax.ByteOffset-c.InputOffset(), int64(len(unread))), 0)])
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("line %d: %w", line, document.ErrCutOff)
-	}
-	return fmt.Errorf("line %d: invalid JSON", line)
-}
+var errOpenString = errors.New("invalid JSON: a string has no closing quote")

@@ -1,111 +1,126 @@
 package stream
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
-	"fmt"
-	"io"
+	"regexp"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/document"
 )
 
-// maxScrap is far more than the API server stores of one object.
-const maxScrap = 64 << 20
-
-var errScrapTooLarge = fmt.Errorf("the object is larger than the limit of %d MiB", maxScrap>>20)
-
-// A yamlCutter takes scraps from YAML in block style, a line at a time.
-type yamlCutter struct {
-	take   func(scrap) error
-	unread map[string]bool
-	line   int
-
-	rest, item piece
-	list       *yaml.Node
-	inItems    bool
-	dashes     int // the indent of the items; -1 until it is known
-	leftOut    int // the indent of the key whose collection is being left out, or -1
-}
-
-func cutYAML(r io.Reader, unread []string, take func(scrap) error) error {
-	c := yamlCutter{take: take, unread: map[string]bool{}, rest: piece{line: 1}, leftOut: -1}
-	for _, key := range unread {
-		c.unread[key+":"] = true
+// yamlDocument reads up to the next marker, logs or end. A line that starts no document is passed over alone.
+func (s *scanner) yamlDocument() error {
+	c := yamlCutter{emit: s.emit, doc: chunk{line: s.line}}
+	line, err := s.readLine()
+	if err != nil || isBlank(line) || line[0] == '%' || bytes.HasPrefix(line, dumpSummary) {
+		return err
 	}
-	lines := bufio.NewScanner(r)
-	lines.Buffer(make([]byte, 64<<10), maxScrap)
-	for lines.Scan() {
-		if err := c.add(bytes.TrimPrefix(lines.Bytes(), []byte(byteOrderMark))); err != nil {
+	s.count++
+	for {
+		if err := c.add(line, s.line-1); err != nil {
 			return err
 		}
+		if s.atEndOfYAML() {
+			return c.finish()
+		}
+		if line, err = s.readLine(); err != nil {
+			return err
+		}
+		if len(line) == 0 {
+			return c.finish()
+		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: %w", c.line+1, errScrapTooLarge)
-	}
-	if err := lines.Err(); err != nil {
-		return err
-	}
-	return c.endDocument()
 }
 
-func (c *yamlCutter) add(line []byte) error {
-	c.line++
+func (s *scanner) atEndOfYAML() bool {
+	next, _ := s.in.Peek(len(dumpSummary)) // readLine meets any error again
+	if len(next) == 0 || next[0] == ' ' {
+		return false
+	}
+	next = bytes.TrimPrefix(next, []byte(byteOrderMark))
+	return isMarker(next) || bytes.HasPrefix(next, logsStart) || bytes.HasPrefix(next, dumpSummary)
+}
+
+// A yamlCutter takes the lines of one document. If that is a list in block style, it emits each item as it ends.
+// From an anchor on it keeps the document whole, since any later item may use that.
+type yamlCutter struct {
+	emit func(chunk) error
+	doc  chunk
+	item chunk // empty between items
+
+	list       *yaml.Node // the fields before the items; nil unless items are being cut
+	itemIndent int        // of their dashes
+	sawItems   bool
+}
+
+func (c *yamlCutter) add(line []byte, number int) error {
 	indent := indentOf(line)
 	text := line[indent:]
-	if c.leftOut >= 0 && (indent > c.leftOut || len(text) == 0 || indent == c.leftOut && isDash(text)) {
-		return c.write(nil)
-	}
-	c.leftOut = -1
-	if c.unread[string(text)] {
-		c.leftOut = indent
-	}
-
+	inItem := len(c.item.text) > 0
 	var err error
 	switch {
-	case isMarker(line):
-		return c.endDocument()
-	case len(text) == 0 || text[0] == '#':
-	case c.inItems && isDash(text) && (c.dashes < 0 || indent == c.dashes):
-		err = c.endItem()
-		c.item.line, c.dashes = c.line, indent
-	case c.inItems && indent == 0:
-		err = c.endItem()
-		c.inItems = false
-	case indent == 0 && string(text) == "items:":
-		err = c.write(line)
-		c.list, c.inItems, c.dashes = listHead(c.rest.text), true, -1
-		return err
+	case c.list == nil || inItem && indent > c.itemIndent || isBlank(text):
+	case isDash(text) && (!inItem || indent == c.itemIndent):
+		err = c.endItem(false)
+		c.item.line = number
+		c.itemIndent = indent
+		inItem = c.list != nil
+	default:
+		err = c.endItem(true)
+		c.list = nil
+		inItem = false
 	}
 	if err != nil {
 		return err
 	}
-	return c.write(line)
-}
-
-func (c *yamlCutter) write(line []byte) error {
-	p := &c.rest
-	if c.inItems && c.dashes >= 0 {
-		p = &c.item
+	target := &c.doc
+	if inItem && c.list != nil {
+		target = &c.item
 	}
-	p.text = append(append(p.text, line...), '\n')
-	if len(p.text) > maxScrap {
-		return fmt.Errorf("line %d: %w", p.line, errScrapTooLarge)
+	target.text = append(target.text, line...)
+	if indent == 0 && !c.sawItems && string(bytes.TrimRight(text, " \r\n")) == "items:" {
+		c.startItems()
 	}
-	return nil
+	return target.checkSize()
 }
 
-func (c *yamlCutter) endItem() error {
-	item := c.item
-	c.item.text = item.text[:0]
-	return c.take(scrap{item, c.list})
+func (c *yamlCutter) startItems() {
+	c.sawItems = true
+	head, err := document.Parse(c.doc.text, c.doc.line)
+	if err == nil && !head.HasAnchors() && mayBeList(head.Value) {
+		c.list = head.Value
+	}
 }
 
-func (c *yamlCutter) endDocument() error {
-	if err := c.endItem(); err != nil {
+// anchorSign is in each text that defines an anchor, and in few others.
+var anchorSign = regexp.MustCompile(`&[\w-]+[\s,\]}]`)
+
+// endItem emits the item, unless what follows may depend on it.
+func (c *yamlCutter) endItem(isLast bool) error {
+	text := c.item.text
+	if len(text) == 0 {
+		return nil
+	}
+	c.item.text = text[:0]
+	if isLast || anchorSign.Match(text) {
+		// What looked like the end of the items may be in the middle of a string or of brackets.
+		if item, err := document.Parse(text, c.item.line); err != nil && isLast || err == nil && item.HasAnchors() {
+			c.doc.text = append(c.doc.text, bytes.Repeat([]byte("\n"), c.doc.cutLines)...)
+			c.doc.text = append(c.doc.text, text...)
+			c.doc.cutLines = 0
+			c.list = nil
+			return nil
+		}
+	}
+	c.doc.cutItems = true
+	c.doc.cutLines += countLines(text)
+	return c.emit(chunk{text: bytes.Clone(text), line: c.item.line, list: c.list})
+}
+
+func (c *yamlCutter) finish() error {
+	if err := c.endItem(false); err != nil {
 		return err
 	}
-	rest := c.rest
-	c.rest, c.inItems = piece{text: rest.text[:0], line: c.line + 1}, false
-	return c.take(scrap{piece: rest})
+	return c.emit(c.doc)
 }

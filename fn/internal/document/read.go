@@ -1,0 +1,32 @@
+package document
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// Unread is a set of keys whose maps and lists nobody looks at. A scalar at such a key is still read.
+type Unread map[string]bool
+
+// Read returns what Parse would give as the Value, for a text that will not be edited. It is several times as fast on
+// what kubectl prints. The nodes may lack their columns, styles and comments, and an unread key may have null as its value.
+func Read(text []byte, firstLine int, unread Unread) (*yaml.Node, error) {
+	if !isTooLarge(text) {
+		if root := readQuickly(text, firstLine, unread); root != nil {
+			return root, nil
+		}
+	}
+	doc, err := Parse(text, firstLine)
+	if err != nil {
+		return nil, err
+	}
+	return doc.Value, nil
+}
+
+// readQuickly returns nil for a text that needs the full parser, which also words all errors.
+func readQuickly(text []byte, firstLine int, unread Unread) *yaml.Node {
+	if !LooksLikeJSON(text) {
+		return readBlockStyle(text, firstLine, unread)
+	}
+	root, _ := parseJSON(text, firstLine, unread)
+	return root
+}
