@@ -36,12 +36,12 @@ dist:
 
 test:
 	go test -trimpath ./...
+	go test -C tests/libraries -trimpath ./...
 
 e2e:
 	tests/tools.sh etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt helm4 helm3 zip \
 	  dash actionlint pre-commit
 	go test -trimpath -count=1 -timeout 40m -tags e2e ./tests/e2e
-	go test -C tests/libraries -trimpath ./...
 
 test-container:
 	tests/tools.sh podman kustomize kubectl kpt helm4
@@ -57,6 +57,7 @@ lint:
 fuzz:
 	go test ./fn/internal/stream -run '^$$' -fuzz FuzzSplit $(FUZZ)
 	go test ./fn/internal/stream -run '^$$' -fuzz FuzzCRDShortcut $(FUZZ)
+	go test ./fn/internal/document -run '^$$' -fuzz FuzzReadAgreesWithParse $(FUZZ)
 	go test ./fn/internal/document -run '^$$' -fuzz FuzzRewrite $(FUZZ)
 
 bench:
