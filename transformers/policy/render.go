@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	// This is text/template without method calls. Those make the linker keep every method: a third more program to load.
+	// TestTheProgramStaysSmall guards that.
 	template "github.com/DataDog/datadog-agent/pkg/template/text"
 	corev1 "k8s.io/api/core/v1"
 

@@ -1,0 +1,24 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// kustomize starts the program for each build, so its size is time. It has 18 MB. If any package calls methods by
+// reflection, as text/template does, the linker keeps every method and it has 24 MB.
+func TestTheProgramStaysSmall(t *testing.T) {
+	const limit = 22_000_000
+	program := filepath.Join(t.TempDir(), "set-placement")
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "../fn/cmd/set-placement")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	info, err := os.Stat(program)
+	must(t, err)
+	if info.Size() > limit {
+		t.Errorf("the program has %d bytes, over the limit of %d; look for <ReflectMethod> in the output of -ldflags=-dumpdep", info.Size(), limit)
+	}
+}
