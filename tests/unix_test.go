@@ -90,9 +90,10 @@ func TestInPlaceKeepsAnEditMadeDuringTheRun(t *testing.T) {
 	dir, input := example.Example(t.TempDir()), csi.Read(t, "input.yaml")
 	dir.Write(t, "a.yaml", input)
 	dir.Write(t, "b.yaml", input)
+	text := strings.NewReader(csi.Read(t, "nodes.yaml"))
 	nodes := readerFunc(func(buffer []byte) (int, error) {
 		dir.Write(t, "b.yaml", input+"# mine\n")
-		return copy(buffer, csi.Read(t, "nodes.yaml")), io.EOF
+		return text.Read(buffer)
 	})
 	var stderr strings.Builder
 	status := fn.Main([]string{"--profile", "k0s", "--nodes", "-", "--in-place", string(dir)}, nodes, io.Discard, &stderr)

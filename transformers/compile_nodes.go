@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -19,8 +20,8 @@ const realClusterName = "nodes"
 // realCluster returns nil if the settings don't give it.
 func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 	if settings.Cluster == nil {
-		if machines := v.machines(settings.Nodes); len(machines) > 0 {
-			return &cluster.Cluster{Name: realClusterName, Machines: machines}
+		if nodes := v.nodes(settings.Nodes); len(nodes) > 0 {
+			return &cluster.Cluster{Name: realClusterName, Nodes: nodes}
 		}
 		return nil
 	}
@@ -29,7 +30,7 @@ func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 	case err != nil:
 		v.add(field.Forbidden(field.NewPath("nodes"), err.Error()))
 		return nil
-	case len(c.Machines) == 0:
+	case len(c.Nodes) == 0:
 		v.add(field.Required(field.NewPath("nodes"), "it holds no nodes and no NodePool; want the output of `kubectl get nodes -o yaml`"))
 		return nil
 	}
@@ -37,49 +38,68 @@ func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 	return c
 }
 
-func (v *validator) machines(list []Node) []cluster.Machine {
-	var machines []cluster.Machine
+func (v *validator) nodes(entries []Node) []cluster.Node {
+	var nodes []cluster.Node
 	names := map[string]bool{}
-	for i, node := range list {
+	for i, entry := range entries {
 		path := field.NewPath("nodes").Index(i)
-		if node.Count < 0 || max(node.Count, 1) > cluster.MaxNodes-len(machines) {
-			v.add(field.Invalid(path.Child("count"), node.Count, fmt.Sprintf("want at least 1, and at most %d nodes in all", cluster.MaxNodes)))
-			return machines
+		if entry.Count < 0 || max(entry.Count, 1) > cluster.MaxNodes-len(nodes) {
+			v.add(field.Invalid(path.Child("count"), entry.Count, fmt.Sprintf("want at least 1, and at most %d nodes in all", cluster.MaxNodes)))
+			return nodes
 		}
-		kind := v.machine(path, node, cmp.Or(node.Name, fmt.Sprint("node", i+1)))
-		var made []cluster.Machine
-		if node.Count > 0 || !node.Scales {
-			made = kind.Times(node.Count)
+		node := v.node(path, entry, cmp.Or(entry.Name, fmt.Sprint("node", i+1)))
+		var made []cluster.Node
+		if entry.Count > 0 || !entry.Scales {
+			made = node.Times(entry.Count)
 		}
-		if node.Scales {
-			kind.Grows, kind.Entry, kind.IsNodePool = true, kind.Name, kind.Labels[cluster.NodePoolLabel] != ""
-			made = append(made, kind)
+		if entry.Scales {
+			made = append(made, v.template(path, entry, node))
+		} else if len(entry.Requirements)+len(entry.Limits) > 0 {
+			v.add(field.Required(path.Child("scales"), "requirements and limits are for the nodes that an autoscaler adds"))
 		}
-		if taken := slices.IndexFunc(made, func(m cluster.Machine) bool { return names[m.Name] }); taken >= 0 {
+		if taken := slices.IndexFunc(made, func(node cluster.Node) bool { return names[node.Name] }); taken >= 0 {
 			v.add(field.Duplicate(path.Child("name"), made[taken].Name))
 		}
-		for _, m := range made {
-			names[m.Name] = true
+		for _, node := range made {
+			names[node.Name] = true
 		}
-		machines = append(machines, made...)
+		nodes = append(nodes, made...)
 	}
-	return machines
+	return nodes
 }
 
-func (v *validator) machine(path *field.Path, node Node, name string) cluster.Machine {
-	m := cluster.Machine{Name: name, Labels: node.Labels}
-	for _, taint := range v.taints(path.Child("taints"), node.Taints) {
-		m.Taints = append(m.Taints, taint.Taint)
+func (v *validator) node(path *field.Path, entry Node, name string) cluster.Node {
+	node := cluster.Node{Name: name, Labels: entry.Labels, Allocatable: v.amounts(path.Child("allocatable"), entry.Allocatable)}
+	for _, taint := range v.taints(path.Child("taints"), entry.Taints) {
+		node.Taints = append(node.Taints, taint.Taint)
 		if taint.Effect == "" {
 			v.add(field.Invalid(path.Child("taints"), taint.ToString(), "a node's taint needs an effect, such as :NoSchedule"))
 		}
 	}
-	room := corev1.ResourceList{}
-	for _, resource := range slices.Sorted(maps.Keys(node.Allocatable)) {
-		quantity, err := cluster.ParseQuantity(node.Allocatable[resource])
-		v.check(path.Child("allocatable", resource), node.Allocatable[resource], err)
-		room[corev1.ResourceName(resource)] = quantity
+	return node
+}
+
+// template returns the one for an entry that scales. With the label of a NodePool, it is that NodePool's.
+func (v *validator) template(path *field.Path, entry Node, node cluster.Node) cluster.Node {
+	pool := entry.Labels[cluster.NodePoolLabel]
+	node.IsTemplate = true
+	node.Entry = node.Name
+	node.Group = &cluster.NodeGroup{Name: cmp.Or(pool, node.Name), IsNodePool: pool != "", Limits: v.amounts(path.Child("limits"), entry.Limits)}
+	for i, r := range entry.Requirements {
+		e, err := inventory.Requirement(r.Key, r.Operator, r.Values)
+		v.check(path.Child("requirements").Index(i), r.Operator, err)
+		v.valid(path.Child("requirements").Index(i), r.Key, content.IsLabelKey)
+		node.Group.Requirements = append(node.Group.Requirements, e)
 	}
-	m.Allocatable = cluster.AmountsOf(room)
-	return m
+	return node
+}
+
+func (v *validator) amounts(path *field.Path, texts map[string]string) cluster.Amounts {
+	list := corev1.ResourceList{}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		quantity, err := cluster.ParseQuantity(texts[name])
+		v.check(path.Child(name), texts[name], err)
+		list[corev1.ResourceName(name)] = quantity
+	}
+	return cluster.AmountsOf(list)
 }

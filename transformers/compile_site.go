@@ -55,8 +55,8 @@ func (v *validator) profileSite(p profile.Profile) plan.Site {
 			maps.Copy(labels, group.Labels)
 			nodes = append(nodes, Node{Name: group.Name, Count: group.Count, Labels: labels, Taints: group.Taints})
 		}
-		sample := &cluster.Cluster{Name: p.Samples[i], IsSample: true, Machines: v.machines(nodes)}
-		for _, m := range sample.Machines {
+		sample := &cluster.Cluster{Name: p.Samples[i], IsSample: true, Nodes: v.nodes(nodes)}
+		for _, m := range sample.Nodes {
 			for _, taint := range m.Taints {
 				valued[taint.Key] = valued[taint.Key] || taint.Value != ""
 			}

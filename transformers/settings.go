@@ -64,6 +64,17 @@ type Node struct {
 
 	Allocatable map[string]string `json:"allocatable"`
 	Scales      bool              `json:"scales"`
+
+	// Of one that scales, as a Karpenter NodePool has them.
+	Requirements []Requirement     `json:"requirements"`
+	Limits       map[string]string `json:"limits"`
+}
+
+// A Requirement says which values of a label a new node can be given.
+type Requirement struct {
+	Key      string   `json:"key"`
+	Operator string   `json:"operator"`
+	Values   []string `json:"values"`
 }
 
 func (s Settings) stances() map[placement.Class]string {

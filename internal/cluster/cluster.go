@@ -1,12 +1,14 @@
-// Package cluster says what a cluster has or can start, and what runs there.
+// Package cluster holds what the control plane knows: nodes, pods, storage and controllers.
+//
+// A Cluster is what was read. A Snapshot is made from one, and can be forked and changed.
 package cluster
 
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
-	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/internal/labelexpr"
 )
 
 // MaxNodes is far more than Kubernetes supports, and keeps a mistyped count from filling the memory.
@@ -14,28 +16,51 @@ const MaxNodes = 100_000
 
 // A Cluster is the real one, or a profile's sample. It is not modified once it is in a plan.
 type Cluster struct {
-	Name      string
-	IsSample  bool
-	Machines  []Machine
-	Pods      []*Pod // those that hold a place on a node
-	KnowsPods bool   // its pods were given, so a pod that is not among them does not run
-	Objects   Objects
+	Name     string
+	IsSample bool
+	Nodes    []Node   // with a template for each group that can grow
+	Pods     []*Pod   // those that have not finished
+	Objects  []Object // of two with one kind and name, the later counts
+
+	// Given has the kinds that were read, so that an object of one which is not here does not exist.
+	Given sets.Set[Kind]
+	// IsListed says that they came as typed lists, so that a kind which is not given could not be read.
+	IsListed bool
 }
 
-// Labels returns those of each machine.
+// A Kind is that of an API object.
+type Kind string
+
+// The kinds whose absence can be held against a workload.
+const (
+	KindPod           Kind = "Pod"
+	KindNamespace     Kind = "Namespace"
+	KindClaim         Kind = "PersistentVolumeClaim"
+	KindVolume        Kind = "PersistentVolume"
+	KindStorageClass  Kind = "StorageClass"
+	KindCSINode       Kind = "CSINode"
+	KindCapacity      Kind = "CSIStorageCapacity"
+	KindRuntimeClass  Kind = "RuntimeClass"
+	KindPriorityClass Kind = "PriorityClass"
+	KindBudget        Kind = "PodDisruptionBudget"
+	KindQuota         Kind = "ResourceQuota"
+	KindLimitRange    Kind = "LimitRange"
+)
+
+// Labels returns those of each node.
 func (c *Cluster) Labels() []map[string]string {
-	labels := make([]map[string]string, len(c.Machines))
-	for i, m := range c.Machines {
-		labels[i] = m.Labels
+	labels := make([]map[string]string, len(c.Nodes))
+	for i, node := range c.Nodes {
+		labels[i] = node.Labels
 	}
 	return labels
 }
 
-// Nodes counts the machines that exist.
-func (c *Cluster) Nodes() int {
+// NodeCount counts the nodes that exist.
+func (c *Cluster) NodeCount() int {
 	count := 0
-	for _, m := range c.Machines {
-		if !m.Grows {
+	for _, node := range c.Nodes {
+		if !node.IsTemplate {
 			count++
 		}
 	}
@@ -43,23 +68,54 @@ func (c *Cluster) Nodes() int {
 }
 
 // Has reports whether a node satisfies e, or can be started so that it does.
-func (c *Cluster) Has(e placement.Expression) bool {
-	return slices.ContainsFunc(c.Machines, func(m Machine) bool { return m.Satisfies([]placement.Expression{e}, e) })
+func (c *Cluster) Has(e labelexpr.Expression) bool {
+	return slices.ContainsFunc(c.Nodes, func(node Node) bool { return node.Satisfies([]labelexpr.Expression{e}, e) })
 }
 
-// Settled returns the cluster as it will be when its passing taints are gone, which is c itself if it has none.
-// A cordon stays until someone lifts it.
-func (c *Cluster) Settled() *Cluster {
-	passes := func(taint corev1.Taint) bool {
-		return placement.IsPassing(taint) && taint.Key != corev1.TaintNodeUnschedulable && taint.Effect != corev1.TaintEffectPreferNoSchedule
-	}
-	if !slices.ContainsFunc(c.Machines, func(m Machine) bool { return slices.ContainsFunc(m.Taints, passes) }) {
+// With returns the cluster as it is once a bundle's objects, other than workloads, are applied. A NodePool replaces the
+// one of its name. A node that is there already stays as it is.
+func (c *Cluster) With(objects []Object) *Cluster {
+	if len(objects) == 0 {
 		return c
 	}
-	settled := *c
-	settled.Machines = slices.Clone(c.Machines)
-	for i, m := range c.Machines {
-		settled.Machines[i].Taints = slices.DeleteFunc(slices.Clone(m.Taints), passes)
+	applied := *c
+	applied.Nodes = slices.Clone(c.Nodes)
+	applied.Objects = slices.Clip(c.Objects)
+	for _, object := range objects {
+		switch object := object.(type) {
+		case *Node:
+			applied.applyNode(*object)
+		case *Volume, *Claim, *StorageClass:
+			if !c.IsSample { // whose nodes are made up, so that no volume is within their reach
+				applied.Objects = append(applied.Objects, object)
+			}
+		default:
+			applied.Objects = append(applied.Objects, object)
+		}
 	}
-	return &settled
+	return &applied
+}
+
+func (c *Cluster) applyNode(node Node) {
+	i := slices.IndexFunc(c.Nodes, func(other Node) bool { return other.Name == node.Name && other.IsTemplate == node.IsTemplate })
+	switch {
+	case i < 0 && (node.IsTemplate || !c.IsSample):
+		c.Nodes = append(c.Nodes, node)
+	case i >= 0 && node.IsTemplate:
+		group := *node.Group
+		group.Used = c.Nodes[i].Group.Used
+		node.Group = &group
+		c.Nodes[i] = node
+	}
+}
+
+// ObjectsOf returns those of one type, in order.
+func ObjectsOf[T Object](objects []Object) []T {
+	var found []T
+	for _, object := range objects {
+		if typed, ok := object.(T); ok {
+			found = append(found, typed)
+		}
+	}
+	return found
 }

@@ -45,32 +45,48 @@ func IsPlatformLabel(key string) bool {
 	return key == corev1.LabelOSStable || key == corev1.LabelArchStable
 }
 
-// wellKnown are the starts of the labels that Karpenter and its providers set from the instance that they choose.
-var wellKnown = []string{
-	corev1.LabelOSStable, corev1.LabelArchStable, corev1.LabelInstanceTypeStable, corev1.LabelWindowsBuild,
-	corev1.LabelTopologyZone, corev1.LabelTopologyRegion, CapacityTypeLabel,
-	"karpenter.k8s.aws/", "topology.k8s.aws/", "topology.ebs.csi.aws.com/zone", "karpenter.azure.com/", "topology.disk.csi.azure.com/zone",
-	"eks.amazonaws.com/instance-",
+// IsZoneLabel reports whether the key is the standard one for a zone, or a storage driver's own.
+func IsZoneLabel(key string) bool {
+	return strings.HasPrefix(key, "topology.") && strings.HasSuffix(key, "/zone")
 }
 
-func isWellKnown(key string) bool {
-	return hasAnyPrefix(key, wellKnown)
+// IsCloudLabel reports whether a cloud sets the label from a machine's place or type.
+func IsCloudLabel(key string) bool {
+	key = StableLabel(key)
+	return IsZoneLabel(key) || key == corev1.LabelTopologyRegion || key == corev1.LabelInstanceTypeStable
 }
 
-func hasAnyPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+// IsOwnedLabel reports whether the kubelet, a cloud or an autoscaler sets the label, so that nobody else should.
+func IsOwnedLabel(key string) bool {
+	domains := []string{"cloud.google.com/", "eks.amazonaws.com/", "kubernetes.azure.com/", "karpenter.", "topology."}
+	return key == corev1.LabelHostname || key == corev1.LabelWindowsBuild || IsPlatformLabel(key) || IsCloudLabel(key) || IsGroupLabel(key) ||
+		slices.ContainsFunc(domains, func(domain string) bool { return strings.HasPrefix(key, domain) })
 }
 
-// ToleratesExtendedResources reports whether the cluster gives a pod that requests an extended resource a toleration
-// for the taint of that name. GKE, EKS and AKS turn that admission plugin on, and are known by their nodes' labels.
-func (c *Cluster) ToleratesExtendedResources() bool {
-	clouds := []string{"cloud.google.com/gke-", "eks.amazonaws.com/", "alpha.eksctl.io/", "kubernetes.azure.com/"}
-	return slices.ContainsFunc(c.Machines, func(m Machine) bool {
-		for key := range m.Labels {
-			if hasAnyPrefix(key, clouds) {
-				return true
+// A Cloud is a managed service whose API server has admission plugins of its own.
+type Cloud int
+
+// The clouds.
+const (
+	NoCloud Cloud = iota
+	GKE
+	EKS
+	AKS
+)
+
+// cloudOf knows one by the labels of its nodes.
+func cloudOf(nodes []Node) Cloud {
+	for _, node := range nodes {
+		for key := range node.Labels {
+			switch {
+			case strings.HasPrefix(key, "cloud.google.com/gke-"):
+				return GKE
+			case strings.HasPrefix(key, "eks.amazonaws.com/"), strings.HasPrefix(key, "alpha.eksctl.io/"):
+				return EKS
+			case strings.HasPrefix(key, "kubernetes.azure.com/"):
+				return AKS
 			}
 		}
-		return false
-	})
+	}
+	return NoCloud
 }

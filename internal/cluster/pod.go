@@ -1,30 +1,105 @@
 package cluster
 
 import (
-	"strings"
+	"maps"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// A Pod is what the scheduler reads of one.
+// A Pod is one that the API server has admitted. It is not modified once it is in a snapshot.
 type Pod struct {
+	*PodSpec
 	Namespace, Name string
 	Labels          map[string]string
-	Placement       placement.Placement
-	NodeName        string
-	HostNetwork     bool
-	Ports           []Port
-	Claims          []string
-	Runtime         string
-	OS              string // that of spec.os, which only the kubelet reads
-	Gated           bool   // it has schedulingGates
+	Claims          []string // all that it uses: those of the spec, of its ephemeral volumes and of its StatefulSet
+	Terms           []Term   // those of its pod affinity and anti-affinity
+	Owner           Owner
+	MadeBy          *Workload // nil for a pod that was read from the cluster
 
-	// Of a pod that runs:
-	Requests             Amounts
-	OwnerKind, OwnerName string
-	Terminating          bool
+	Node        string // where it is bound, or nominated
+	Nominated   bool   // it only holds room there, until the pods that it has preempted are gone
+	Terminating bool
+	Unready     bool
+	Mirror      bool // it stands for a static pod of its node
+}
+
+// An Owner is the controller of an object, in the same namespace.
+type Owner struct {
+	APIVersion, Kind, Name string
+}
+
+// A PodSpec is what the control plane reads of one, to decide where it runs.
+type PodSpec struct {
+	Placement
+	NodeName      string
+	HostNetwork   bool
+	Ports         []Port
+	ClaimNames    []string
+	Ephemeral     []Claim // templates, each with the name of its volume
+	Disks         []Disk
+	Resources     Resources
+	RuntimeClass  string
+	PriorityClass string
+	OS            string // that of spec.os, which only the kubelet reads
+	HasDeadline   bool   // it has activeDeadlineSeconds, by which quotas are scoped
+	Unmodelled    []Unmodelled
+
+	// Admission sets these.
+	Totals
+	Priority      int32
+	NeverPreempts bool
+	SelectorFrom  map[string]Origin // for each key of the nodeSelector that admission added, from what
+}
+
+// An Unmodelled field is one that has a say in whether a pod runs, and is not played out.
+type Unmodelled struct {
+	Field, Value string
+}
+
+// String writes it as in a manifest.
+func (u Unmodelled) String() string {
+	if u.Value == "" {
+		return u.Field
+	}
+	return u.Field + ": " + u.Value
+}
+
+// An Origin is an object that admission takes a rule from.
+type Origin struct {
+	Kind Kind
+	Name string
+}
+
+// Placement holds the fields of a pod spec that say where it may run.
+type Placement struct {
+	NodeSelector map[string]string
+	Affinity     *corev1.Affinity
+	Tolerations  []corev1.Toleration
+	Spread       []corev1.TopologySpreadConstraint
+}
+
+// NodeAffinity returns p's, which is empty if it has none.
+func (p Placement) NodeAffinity() corev1.NodeAffinity {
+	if p.Affinity == nil || p.Affinity.NodeAffinity == nil {
+		return corev1.NodeAffinity{}
+	}
+	return *p.Affinity.NodeAffinity
+}
+
+// RequiredTerms returns those of the node affinity.
+func (p Placement) RequiredTerms() []corev1.NodeSelectorTerm {
+	if required := p.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
+		return required.NodeSelectorTerms
+	}
+	return nil
+}
+
+// NodeTerms returns one for each way to satisfy both the nodeSelector and the required node affinity.
+func (p Placement) NodeTerms() []corev1.NodeSelectorTerm {
+	return labelexpr.Alternatives(p.NodeSelector, p.RequiredTerms())
 }
 
 // A Port is one of its node's that a pod holds.
@@ -34,53 +109,46 @@ type Port struct {
 	Address  string // empty for every address
 }
 
-// A Controller is a way of making and updating pods. Its value is that of the key in a row of podSpecs.
-type Controller string
-
-// The controllers that differ to the scheduler.
-const (
-	Deployment  Controller = "Deployment"
-	Rollout     Controller = "Rollout"
-	DaemonSet   Controller = "DaemonSet"
-	StatefulSet Controller = "StatefulSet"
-	CronJob     Controller = "CronJob" // it makes no pod when it is applied, only later
-)
-
-// Controllers lists them all.
-func Controllers() []Controller {
-	return []Controller{Deployment, Rollout, DaemonSet, StatefulSet, CronJob}
+// Conflicts reports whether one node cannot give both ports.
+func (p Port) Conflicts(other Port) bool {
+	return p.Number == other.Number && p.Protocol == other.Protocol && (p.Address == "" || other.Address == "" || p.Address == other.Address)
 }
 
-// A Count says where a template's number of replicas is from.
-type Count int
-
-// The sources.
-const (
-	Given      Count = iota
-	Unset            // it names none, and so keeps those that it has, or that an autoscaler gives it
-	Unreadable       // it is a placeholder
-)
-
-// A Template is what a workload asks a cluster to run. The Pod has the name of the workload.
-type Template struct {
-	Pod
-	Kind, Part     string
-	Controller     Controller
-	Replicas       int // a daemon has one for each node that admits it instead
-	Count          Count
-	Peak           int // how many pods there will be at once, if that is more: those of a parallel Job, or an autoscaler's least
-	Daemon         bool
-	SurgeOnly      bool // an update starts a new pod before it may stop an old one
-	Demand         Demand
-	ClaimTemplates []string
-	FirstOrdinal   int
-	Operated       bool              // an operator makes the pods, and gives them names and claims of its own
-	Marks          map[string]string // the labels by which those pods are known
-	Shards         int               // into how many equal sets the replicas fall,
-	ShardLabel     string            // if this label numbers them
+// A Disk is one that a pod names inline, and not through a claim.
+type Disk struct {
+	Type, ID  string // as in iscsi, and its IQN
+	Driver    string // the CSI driver that attaches it, if one does
+	Exclusive bool   // no other pod of its node may use it
 }
 
-// IsExtended reports whether a resource is one that a device plugin or an administrator adds to nodes.
-func IsExtended(name corev1.ResourceName) bool {
-	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)
+// IsDaemon reports whether a DaemonSet controls the pod.
+func (p *Pod) IsDaemon() bool {
+	return p.Owner.Kind == "DaemonSet"
+}
+
+// String returns the name that a finding has for it: its workload's if it is yet to be made.
+func (p *Pod) String() string {
+	if p.MadeBy != nil {
+		return p.MadeBy.ID
+	}
+	return "Pod/" + p.Namespace + "/" + p.Name
+}
+
+// SharedLabels returns the pod's without those that tell it from the others of its StatefulSet.
+func (p *Pod) SharedLabels() map[string]string {
+	if p.Owner.Kind != "StatefulSet" {
+		return p.Labels
+	}
+	labels := maps.Clone(p.Labels)
+	delete(labels, appsv1.StatefulSetPodNameLabel)
+	delete(labels, appsv1.PodIndexLabel)
+	return labels
+}
+
+// IsSiblingOf reports whether one workload has both pods.
+func (p *Pod) IsSiblingOf(other *Pod) bool {
+	if p.MadeBy != nil {
+		return other.MadeBy == p.MadeBy || other.MadeBy == nil && p.MadeBy.Owns(other)
+	}
+	return p.Namespace == other.Namespace && p.Owner.Kind != "" && p.Owner == other.Owner
 }

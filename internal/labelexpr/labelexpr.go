@@ -188,3 +188,19 @@ func Alternatives(selector map[string]string, required []corev1.NodeSelectorTerm
 	}
 	return terms
 }
+
+// Key returns a text that is the same for equal lists, and for no others.
+func Key(list []Expression) string {
+	var key strings.Builder
+	for _, e := range list {
+		key.WriteString(e.Key)
+		key.WriteByte(0)
+		key.WriteString(string(e.Operator))
+		for _, value := range e.Values {
+			key.WriteByte(0)
+			key.WriteString(value)
+		}
+		key.WriteByte(1)
+	}
+	return key.String()
+}

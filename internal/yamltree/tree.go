@@ -141,6 +141,15 @@ func Texts(n *yaml.Node) map[string]string {
 	return texts
 }
 
+// Strings returns the scalars of a sequence.
+func Strings(n *yaml.Node) []string {
+	var texts []string
+	for _, item := range Items(n) {
+		texts = append(texts, Text(item))
+	}
+	return texts
+}
+
 // String returns a new scalar.
 func String(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: text}

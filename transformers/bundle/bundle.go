@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/fit"
+	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
@@ -68,21 +68,17 @@ func New(inputs ...Input) *Bundle {
 		}
 	}
 	b.inherit()
+	b.dropOwned()
 	return b
 }
 
 // add takes the result for an object, which is from a file or else from "".
 func (b *Bundle) add(file string, r rewrite.Result) {
-	if file != "" {
-		r.Moves, r.Gaps = slices.Clone(r.Moves), slices.Clone(r.Gaps)
-		for i, m := range r.Moves {
-			r.Moves[i] = new(*m)
-			r.Moves[i].Input = file
-		}
-		for i, g := range r.Gaps {
-			r.Gaps[i] = new(*g)
-			r.Gaps[i].Input = file
-		}
+	for _, m := range r.Moves {
+		m.Input = file
+	}
+	for _, g := range r.Gaps {
+		g.Input = file
 	}
 	b.Result.Add(r)
 	for _, m := range r.Moves {
@@ -125,27 +121,47 @@ func (b *Bundle) inherit() {
 		heir.Subject, heir.Class, heir.Stance, heir.Decision = g.Subject, owner.Class, owner.Stance, owner.Decision
 		heir.Current, heir.From, heir.To, heir.Skipped = owner.Current, owner.From, owner.To, owner.IsLeft()
 		if g.Why == rewrite.Borrowed {
-			heir.Template.Pod, heir.Template.Demand = owner.Template.Pod, owner.Template.Demand
-			heir.Template.Name = g.Name
+			heir.Workload.Spec = owner.Workload.Spec
+			heir.Workload.PodLabels = owner.Workload.PodLabels
 		}
 		b.Moves, b.Workloads = append(b.Moves, &heir), append(b.Workloads, &heir)
 		return true
 	})
 }
 
-// Scene returns the one for a cluster, with each of the workloads placed as of returns. A sample's nodes are made up, so
-// no volume is held against them.
-func (b *Bundle) Scene(c *cluster.Cluster, of func(*rewrite.Move) placement.Placement) *fit.Scene {
-	candidates := make([]fit.Candidate, len(b.Workloads))
+// dropOwned leaves it to an owner to stand for the objects that it owns, as in what `kubectl get all` prints.
+func (b *Bundle) dropOwned() {
+	if !slices.ContainsFunc(b.Workloads, func(m *rewrite.Move) bool { return m.Workload.Owner.Kind != "" }) {
+		return
+	}
+	inNamespace := map[string][]*rewrite.Move{}
+	for _, m := range b.Workloads {
+		inNamespace[m.Workload.Namespace] = append(inNamespace[m.Workload.Namespace], m)
+	}
+	b.Workloads = slices.DeleteFunc(b.Workloads, func(m *rewrite.Move) bool {
+		w := m.Workload
+		owned := &cluster.Pod{Namespace: w.Namespace, Owner: w.Owner, Labels: w.PodLabels}
+		return w.Owner.Kind != "" && slices.ContainsFunc(inNamespace[w.Namespace], func(other *rewrite.Move) bool {
+			return other != m && (other.Kind == w.Owner.Kind && other.Name == w.Owner.Name || other.Workload.Owner.Kind == "" && other.Workload.Owns(owned))
+		})
+	})
+}
+
+// ToApply returns the bundle for a simulation, with each workload placed as Before or After says.
+func (b *Bundle) ToApply(placementOf func(*rewrite.Move) placement.Placement) simulation.Bundle {
+	workloads := make([]*cluster.Workload, len(b.Workloads))
 	for i, m := range b.Workloads {
-		candidates[i] = fit.Candidate{Template: m.Template, Label: m.String()}
-		candidates[i].Placement = of(m)
+		w := m.Workload
+		w.ID = m.String()
+		w.Spec.Placement = cluster.Placement(placementOf(m))
+		workloads[i] = &w
 	}
-	objects := b.Objects
-	if c.IsSample {
-		objects.Volumes = nil
+	// Of a sample, only the pool's size is typical, and that a daemon is on every node.
+	competes := func(i int) bool {
+		m := b.Workloads[i]
+		return !m.IsLeft() && (m.Workload.Daemon || m.Decision.Pool.Confines(m.To))
 	}
-	return fit.NewScene(c, objects, candidates)
+	return simulation.Bundle{Workloads: workloads, Objects: b.Objects, Competes: competes}
 }
 
 // Before is a workload's placement in the input.

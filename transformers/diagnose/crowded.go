@@ -5,50 +5,76 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
-	"placement.fn/set-placement/transformers/internal/fit"
-	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/internal/scheduler"
+	"placement.fn/set-placement/internal/simulation"
 )
 
-// crowded names a workload once, for the first cluster where it is left over.
-func crowded(e *Examination) []Problem {
-	var problems []Problem
-	named := map[int]bool{}
-	for _, h := range e.settled {
-		for _, short := range e.together(h) {
-			if !named[short.Candidate] {
-				named[short.Candidate], problems = true, append(problems, e.crowd(short, h.Cluster))
-			}
+// crowded names the first cluster where the workload is left over.
+func (w judgedWorkload) crowded() []Problem {
+	for _, r := range w.results {
+		if count := r.Crowded; count != nil && !count.IsRefused() {
+			return about(w.Subject, Crowded, Warning,
+				fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(r.Workload, count), onSamples(r.Cluster), shortfall(count)),
+				w.advice(r, count.Rejected()))
 		}
 	}
-	return problems
+	return nil
 }
 
-func (e *Examination) together(h Hearing) []fit.Shortfall {
-	return h.Together(func(i int) bool { return competes(e.Bundle.Workloads[i], h.Judgements[i], h.Cluster) })
-}
-
-// competes reports whether the workload fits alone and makes its pods now, or as a daemon with each new node. Of a sample,
-// only the pool's size is typical, and that a daemon is on every node.
-func competes(m *rewrite.Move, j fit.Judgement, c *cluster.Cluster) bool {
-	return (j.Replicas > 0 || m.Template.Daemon && !j.IsClosed()) && !j.IsShort() && m.Template.Controller != cluster.CronJob &&
-		(!c.IsSample || !m.IsLeft() && (m.Template.Daemon || m.Decision.Pool.Confines(m.To)))
-}
-
-func (e *Examination) crowd(short fit.Shortfall, c *cluster.Cluster) Problem {
-	const most = 10
-	m := e.Bundle.Workloads[short.Candidate]
-	var rivals []string
-	for _, o := range short.Obstacles {
-		rivals = append(rivals, o.Rivals...)
+func (w judgedWorkload) tight() []Problem {
+	r := w.results[0]
+	if r.Tight == nil {
+		return nil
 	}
-	rivals = slices.DeleteFunc(unique(rivals), func(name string) bool { return name == m.String() })
-	switch {
-	case len(rivals) == 0:
-		rivals = []string{"the rest of the bundle"}
-	case len(rivals) > most:
-		rivals = append(rivals[:most-1], fmt.Sprintf("%d more", len(rivals)-most+1))
+	return about(w.Subject, Tight, Warning,
+		fmt.Sprintf("fits in the order of the input, but not if the pods of %s come first: %s.", rivals(r.Workload, r.Tight), shortfall(r.Tight)),
+		"Controllers work side by side, so any order can happen. "+w.advice(r, r.Tight.Rejected()))
+}
+
+func (w judgedWorkload) preempts() []Problem {
+	r := w.results[0]
+	if len(r.Victims) == 0 || r.IsShort() {
+		return nil
 	}
-	cause := fmt.Sprintf("fits alone, but not together with %s%s: in the best arrangement found, %d of %d replicas fit, because %s.",
-		enumerate(rivals), onSamples(c), short.Fit, short.Replicas, because(short.Obstacles))
-	return about(m.Subject, Crowded, Warning, cause, "To mend that, "+patient{Examination: e, Move: m}.ways(short.Obstacles)+".")[0]
+	return about(w.Subject, Preempts, Warning, "runs only by evicting "+podNames(r.Victims)+".",
+		"Make room for it, or add preempts to accept if they may go.")
+}
+
+func shortfall(count *simulation.Count) string {
+	if !count.IsShort() {
+		return "its old pods are never replaced"
+	}
+	if count.IsRefused() {
+		return fmt.Sprintf("%d of %d replicas are made, because %s", count.Fit, count.Replicas, describeRefusal(count.Refusal).cause)
+	}
+	return fmt.Sprintf("%d of %d replicas fit, because %s", count.Fit, count.Replicas, because(count.Rejected()))
+}
+
+// rivals names the other workloads whose new pods are in the way.
+func rivals(w *cluster.Workload, count *simulation.Count) string {
+	var pods []*cluster.Pod
+	for _, rejection := range count.Rejected() {
+		pods = append(pods, podsInTheWay(rejection.Reason)...)
+	}
+	pods = slices.DeleteFunc(pods, func(pod *cluster.Pod) bool { return pod.MadeBy == nil || pod.MadeBy.ID == w.ID })
+	if len(pods) == 0 {
+		return "the other workloads"
+	}
+	return podNames(pods)
+}
+
+func podsInTheWay(reason scheduler.Reason) []*cluster.Pod {
+	switch reason := reason.(type) {
+	case scheduler.InsufficientResource:
+		return reason.Holders
+	case scheduler.PortInUse:
+		return reason.Holders
+	case scheduler.AntiAffinity:
+		return reason.Pods
+	case scheduler.ClaimInUse:
+		return []*cluster.Pod{reason.User}
+	case scheduler.MultiAttach:
+		return []*cluster.Pod{reason.User}
+	}
+	return nil
 }

@@ -26,11 +26,13 @@ type Finding struct {
 	// Where the object is, or the first of them, if it came from a file. A host gives no line.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
+
+	fails bool
 }
 
 // WillNotSchedule reports whether the finding is of pods that stay Pending, and the user has not accepted it.
 func (f Finding) WillNotSchedule() bool {
-	return f.Severity != Info && slices.Contains([]Code{NoNode, TooFewNodes, Crowded}, Code(f.Code))
+	return f.Severity != Info && (f.fails || slices.Contains([]Code{NoNode, TooFewNodes, Crowded, Refused}, Code(f.Code)))
 }
 
 // A Resource identifies an object.
@@ -56,7 +58,7 @@ func resourceOf(s rewrite.Source) Resource {
 func FindingsOf(problems []Problem) []Finding {
 	var findings []Finding
 	for _, p := range problems {
-		f := Finding{Code: string(p.Code), Severity: p.Severity, Message: p.Message()}
+		f := Finding{Code: string(p.Code), Severity: p.Severity, Message: p.Message(), fails: p.Fails}
 		if p.File != "" {
 			f.File, f.Line = p.File, 1
 		}

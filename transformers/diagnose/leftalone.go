@@ -5,14 +5,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-func leftAlone(p patient) []Problem {
-	h := p.LeftBecause
+func leftAlone(m reviewedMove) []Problem {
+	h := m.LeftBecause
 	if h == nil || h.EditedSince != nil || h.Ambiguous != nil {
 		return nil
 	}
@@ -21,14 +22,14 @@ func leftAlone(p patient) []Problem {
 	case h.NodeName != "":
 		why = "its nodeName ties it to " + h.NodeName
 	case h.NoPool:
-		why, remedy = fmt.Sprintf("it has no pool to %s", p.Stance), "Give its rule a poolSelector, or choose allow."
+		why, remedy = fmt.Sprintf("it has no pool to %s", m.Stance), "Give its rule a poolSelector, or choose allow."
 	case h.Runtime != nil:
-		why = fmt.Sprintf("no node can match both its new placement and its RuntimeClass %s, which together ask for %s", p.Template.Runtime, labelexpr.Format(h.Runtime...))
+		why = fmt.Sprintf("no node can match both its new placement and its RuntimeClass %s, which together ask for %s", m.Workload.Spec.RuntimeClass, labelexpr.Format(h.Runtime...))
 	case h.Owner != "":
 		why, remedy = "it takes its placement from "+h.Owner+", and a rule or a skip is for only one of the two",
 			"Copy that into its own spec, or give both the same."
 	case h.NoOwner:
-		why = "a placement of its own would replace " + p.Disowned + ", which is not in the input"
+		why = "a placement of its own would replace " + m.Disowned + ", which is not in the input"
 		remedy = "Place the two in one run, or copy that into its own spec."
 	case h.Row != "":
 		why, remedy = h.Row, "Then add left-alone to accept."
@@ -37,12 +38,12 @@ func leftAlone(p patient) []Problem {
 	case h.Impasse != nil:
 		why, remedy = "its resource has no field for the "+h.Impasse.Field+" that it needs", "Give it another stance in a rule, or add a rule with skip."
 	default:
-		why = p.contradiction(*h.Contradiction)
+		why = m.contradiction(*h.Contradiction)
 	}
-	return about(p.Subject, LeftAlone, Warning, "is left alone: "+why+".", remedy)
+	return about(m.Subject, LeftAlone, Warning, "is left alone: "+why+".", remedy)
 }
 
-func (p patient) contradiction(c placement.Contradiction) string {
+func (m reviewedMove) contradiction(c placement.Contradiction) string {
 	rules := labelexpr.Format(c.Rules...)
 	switch c.With {
 	case placement.TheSelect:
@@ -50,34 +51,34 @@ func (p patient) contradiction(c placement.Contradiction) string {
 	case placement.TheRename:
 		return "the renameLabels of its rule would have it ask for " + rules + ", which no node can match"
 	}
-	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, p.Stance, labelexpr.Format(p.Decision.Pool.Selector()))
+	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, m.Stance, labelexpr.Format(m.Decision.Pool.Selector()))
 }
 
-func edited(p patient) []Problem {
-	if !p.Edited {
+func edited(m reviewedMove) []Problem {
+	if !m.Edited {
 		return nil
 	}
-	return about(p.Subject, LeftAlone, Warning, "was edited since "+workload.RecordKey+" was written, so the edit is its new original.",
+	return about(m.Subject, LeftAlone, Warning, "was edited since "+workload.RecordKey+" was written, so the edit is its new original.",
 		"To keep the author's placement instead, revert it and make the change with rules.")
 }
 
 // keptApart is no matter for a single pod.
-func keptApart(p patient) []Problem {
-	if !p.KeptApart || p.IsLeft() || p.Template.Replicas < 2 {
+func keptApart(m reviewedMove) []Problem {
+	if !m.KeptApart || m.IsLeft() || m.Workload.Replicas < 2 {
 		return nil
 	}
-	return about(p.Subject, LeftAlone, Warning,
-		"still runs one pod for each "+p.To.AntiAffinity()[0].TopologyKey+": that anti-affinity is its operator's own, and is left alone.",
+	return about(m.Subject, LeftAlone, Warning,
+		"still runs one pod for each "+m.To.AntiAffinity()[0].TopologyKey+": that anti-affinity is its operator's own, and is left alone.",
 		"Neither spread nor a rule reaches it: change it by the operator's own setting in the resource, or add left-alone to accept.")
 }
 
 // expiring finds a toleration that will have the workload evicted from a pool where it is meant to run.
-func expiring(p patient) []Problem {
-	if p.IsLeft() {
+func expiring(m reviewedMove) []Problem {
+	if m.IsLeft() {
 		return nil
 	}
-	for _, taint := range p.poolsTaints() {
-		t := p.To.Expiring(taint)
+	for _, taint := range m.poolsTaints() {
+		t := m.To.Expiring(taint)
 		if t == nil {
 			continue
 		}
@@ -85,7 +86,7 @@ func expiring(p patient) []Problem {
 		if t.Key == "" {
 			which, remedy = "its toleration of every taint", "remove its tolerationSeconds, or give it a key."
 		}
-		return about(p.Subject, LeftAlone, Warning,
+		return about(m.Subject, LeftAlone, Warning,
 			fmt.Sprintf("will be evicted after %d seconds from a pool with the taint %s: %s has tolerationSeconds, and is left alone.",
 				*t.TolerationSeconds, (&corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: corev1.TaintEffectNoExecute}).ToString(), which),
 			"The shortest toleration wins, so another is no cure: "+remedy)
@@ -94,17 +95,17 @@ func expiring(p patient) []Problem {
 }
 
 // poolsTaints returns those of the pools where the workload is meant to run, and those that it is to tolerate.
-func (p patient) poolsTaints() []corev1.Taint {
+func (m reviewedMove) poolsTaints() []corev1.Taint {
 	plain := func(t placement.Taint) corev1.Taint { return t.Taint }
-	pool, taints := p.Decision.Pool, each(p.Decision.Tolerate, plain)
-	if !p.Stance.WantsPool() {
+	pool, taints := m.Decision.Pool, each(m.Decision.Tolerate, plain)
+	if !m.Stance.WantsPool() {
 		return taints
 	}
 	taints = append(taints, each(pool.Taints(), plain)...)
-	if p.isReal() && len(p.To.Tolerations) > 0 {
-		for _, m := range p.Plan.Real.Machines {
-			if len(m.Taints) > 0 && pool.Contains(m.Labels) {
-				taints = append(taints, placement.Lasting(m.Taints)...)
+	if m.isReal() && len(m.To.Tolerations) > 0 {
+		for _, node := range m.Plan.Real.Nodes {
+			if len(node.Taints) > 0 && pool.Contains(node.Labels) {
+				taints = append(taints, cluster.Lasting(node.Taints)...)
 			}
 		}
 	}
@@ -112,9 +113,9 @@ func (p patient) poolsTaints() []corev1.Taint {
 }
 
 // leftUnread is for what cannot be edited. A run that would edit nothing only counts a file that is no plain manifest.
-func leftUnread(e *Examination) []Problem {
+func leftUnread(r *review) []Problem {
 	var problems []Problem
-	for _, g := range e.Bundle.Gaps {
+	for _, g := range r.Bundle.Gaps {
 		var cause, remedy string
 		switch {
 		case g.Skipped:
@@ -124,10 +125,10 @@ func leftUnread(e *Examination) []Problem {
 			remedy = "Run set-placement after the substitution, or add a rule with skip."
 		case g.Why == rewrite.Sealed:
 			cause, remedy = "is left alone: it is sealed by SOPS, and any edit would break its MAC.", "Run set-placement on the decrypted text, or add left-alone to accept."
-		case g.Why == rewrite.Built && g.Places && (!e.Plan.OnlyLooks() || !e.Bundle.OnlyChecked):
+		case g.Why == rewrite.Built && g.Places && (!r.Plan.OnlyLooks() || !r.Bundle.OnlyChecked):
 			cause = "is left alone: a patch in it sets placement, which may replace what is written into its base."
 			remedy = "Run set-placement on what it builds, or add left-alone to accept."
-		case g.Why == rewrite.Fragment && (!e.Plan.OnlyLooks() || g.Places && !e.Bundle.OnlyChecked):
+		case g.Why == rewrite.Fragment && (!r.Plan.OnlyLooks() || g.Places && !r.Bundle.OnlyChecked):
 			cause = "is left alone: it is a kustomize patch, whose lists would replace its base's."
 			remedy = "If it sets placement, run set-placement on what kustomize builds; if not, add left-alone to accept."
 		default:

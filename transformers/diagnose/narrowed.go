@@ -4,57 +4,58 @@ import (
 	"fmt"
 	"slices"
 
-	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/transformers/placement"
 )
 
 // narrowed gives the figures of the first cluster where an agent loses a node. One that runs Windows is no loss.
-func narrowed(p patient) []Problem {
-	byRule := slices.Clip(p.Decision.Select)
-	if p.Decision.RulePool && p.Stance == placement.Require {
-		byRule = append(byRule, p.Decision.Pool.Selector())
+func narrowed(m reviewedMove) []Problem {
+	byRule := slices.Clip(m.Decision.Select)
+	if m.Decision.RulePool && m.Stance == placement.Require {
+		byRule = append(byRule, m.Decision.Pool.Selector())
 	}
-	keptOff := p.Decision.RulePool && p.Stance == placement.Forbid
-	if !p.moves() || !p.Template.Daemon || p.Class.IsPinned() || len(byRule) == 0 && !keptOff {
+	keptOff := m.Decision.RulePool && m.Stance == placement.Forbid
+	if !m.isMoved() || !m.Workload.Daemon || m.Class.IsPinned() || len(byRule) == 0 && !keptOff {
 		return nil
 	}
 	problem := func(figures string) []Problem {
-		return about(p.Subject, Narrowed, Warning, "is an agent, and its rule takes it off nodes where it ran"+figures+".",
-			"To keep it on them, give the rule classes without "+string(p.Class)+"; if it is what you want, add narrowed to accept.")
+		return about(m.Subject, Narrowed, Warning, "is an agent, and its rule takes it off nodes where it ran"+figures+".",
+			"To keep it on them, give the rule classes without "+string(m.Class)+"; if it is what you want, add narrowed to accept.")
 	}
-	for _, r := range p.rulings {
-		before := r.accessOf(p.Move, p.From)
-		lost, loses := 0, false
-		for i, m := range r.Cluster.Machines {
-			if before.Of(i).Admits() && !r.Of(i).Admits() && !isWindows(m) && (keptOff || !labelexpr.Matches(m.Labels, byRule...)) {
-				loses = true
-				if !m.Grows {
-					lost++
-				}
+	for _, r := range m.results {
+		matchBefore := m.matchBefore(r)
+		before, after, lost, loses := 0, 0, 0, false
+		for _, node := range r.Nodes {
+			ran, runs := matchBefore.Admits(node), r.Match.Admits(node)
+			isLost := ran && !runs && !isWindows(node.Node) && (keptOff || !labelexpr.Matches(node.Labels, byRule...))
+			loses = loses || isLost
+			if !node.IsTemplate {
+				before += oneIf(ran)
+				after += oneIf(runs)
+				lost += oneIf(isLost)
 			}
 		}
 		if !loses {
 			continue
 		}
-		figures := fmt.Sprintf(": %s before, %d after", counted(before.Nodes, "node"), r.Nodes)
-		if before.Nodes-lost < r.Nodes { // it gains others
+		figures := fmt.Sprintf(": %s before, %d after", counted(before, "node"), after)
+		if before-lost < after { // it gains others
 			figures += fmt.Sprintf(", with %d of the first lost", lost)
 		}
 		return problem(figures + onSamples(r.Cluster))
 	}
 	isNew := func(e placement.Expression) bool {
-		return !p.From.NodeRules().Implies(e) && !labelexpr.Matches(linux, e)
+		return !m.From.NodeRules().Implies(e) && !labelexpr.Matches(linux, e)
 	}
-	if len(p.rulings) == 0 && slices.ContainsFunc(byRule, isNew) {
+	if len(m.results) == 0 && slices.ContainsFunc(byRule, isNew) {
 		return problem(": those without " + labelexpr.Format(byRule...))
 	}
 	return nil
 }
 
-func onSamples(clusters ...*cluster.Cluster) string {
-	if !clusters[0].IsSample {
-		return ""
+func oneIf(holds bool) int {
+	if holds {
+		return 1
 	}
-	return " on " + sampleNames(each(clusters, func(c *cluster.Cluster) string { return c.Name }))
+	return 0
 }

@@ -9,21 +9,21 @@ import (
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-func outOfReach(e *Examination) []Problem {
+func outOfReach(r *review) []Problem {
 	var problems []Problem
-	for _, g := range e.Bundle.Gaps {
+	for _, g := range r.Bundle.Gaps {
 		if cause, remedy := unreached(g); cause != "" && !g.Skipped {
 			problems = append(problems, about(g.Subject, OutOfReach, Warning, cause, remedy)...)
 		}
 	}
 	subject := func(g *rewrite.Gap) rewrite.Subject { return g.Subject }
 	return slices.Concat(problems,
-		jointly(OutOfReach, e.gaps(rewrite.Operated), subject, operated), jointly(OutOfReach, e.gaps(rewrite.Rendered), subject, rendered))
+		jointly(OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(OutOfReach, r.gaps(rewrite.Rendered), subject, rendered))
 }
 
 // gaps returns those of a kind that the user has not skipped.
-func (e *Examination) gaps(kind rewrite.GapKind) []*rewrite.Gap {
-	return slices.DeleteFunc(slices.Clone(e.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != kind || g.Skipped })
+func (r *review) gaps(kind rewrite.GapKind) []*rewrite.Gap {
+	return slices.DeleteFunc(slices.Clone(r.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != kind || g.Skipped })
 }
 
 func unreached(g *rewrite.Gap) (cause, remedy string) {

@@ -9,27 +9,27 @@ import (
 )
 
 // passedOver warns of the files that a run was asked to change, and did not. check only counts them.
-func passedOver(e *Examination) []Problem {
-	if e.Bundle.OnlyChecked {
+func passedOver(r *review) []Problem {
+	if r.Bundle.OnlyChecked {
 		return nil
 	}
 	var problems []Problem
 	warn := func(file, cause, remedy string) {
-		problem := General(LeftAlone, Warning, e.Plan.Accept, cause, remedy)
+		problem := General(LeftAlone, Warning, r.Plan.Accept, cause, remedy)
 		problem.File = file
 		problems = append(problems, problem)
 	}
 	const render = "Place what the chart renders: `helm template CHART | set-placement`."
-	switch templates := e.files(bundle.Templates); len(templates) {
+	switch templates := r.files(bundle.Templates); len(templates) {
 	case 0:
 	case 1:
 		warn(templates[0], "The Helm template "+templates[0]+" was passed over.", render)
 	default:
 		warn(templates[0], fmt.Sprintf("%d Helm templates, such as %s, were passed over.", len(templates), templates[0]), render)
 	}
-	for _, f := range e.Bundle.PassedOver {
+	for _, f := range r.Bundle.PassedOver {
 		hasOwnFinding := func(g *rewrite.Gap) bool { return g.Input == f.Name }
-		if f.SetsPlacement && !slices.ContainsFunc(e.Bundle.Gaps, hasOwnFinding) {
+		if f.SetsPlacement && !slices.ContainsFunc(r.Bundle.Gaps, hasOwnFinding) {
 			warn(f.Name, "The patch "+f.Name+" is left alone: it sets placement, which replaces what is written into its base.",
 				"Run set-placement on what kustomize builds, or add left-alone to accept.")
 		}

@@ -11,17 +11,17 @@ import (
 
 // ReviewPolicy returns the warnings of a policy, which are said once for all the pods to come. The moves are those of
 // made-up workloads, each of which has as its Part the rule that it stands for, or none.
-func ReviewPolicy(p *plan.Plan, moves []*rewrite.Move) []Finding {
-	patients := Examine(p, bundle.New(bundle.Input{Results: []*rewrite.Result{{Moves: moves}}})).patients()
-	subject := func(p patient) rewrite.Subject { return p.Subject }
+func ReviewPolicy(p *plan.Plan, madeUp []*rewrite.Move) []Finding {
+	moves := newReview(p, bundle.New(bundle.Input{Results: []*rewrite.Result{{Moves: madeUp}}})).moves()
+	subject := func(m reviewedMove) rewrite.Subject { return m.Subject }
 	problems := slices.Concat(
-		jointly(Released, telling(patients, Released, patient.isReleased), subject, func(some []patient) (cause, remedy string) {
+		jointly(Released, telling(moves, Released, reviewedMove.isReleased), subject, func(some []reviewedMove) (cause, remedy string) {
 			return "Pods that are pinned to the control plane may now run beside ordinary pods, with the Secrets that they read: " + whose(some) + ".",
-				"To keep them apart, " + enumerate(unique(each(some, patient.releaseRemedy))) + "; if this is fine, add released to accept."
+				"To keep them apart, " + enumerate(unique(each(some, reviewedMove.releaseRemedy))) + "; if this is fine, add released to accept."
 		}),
-		jointly(Admitted, telling(patients, Admitted, patient.isAdmitted), subject, func(some []patient) (cause, remedy string) {
+		jointly(Admitted, telling(moves, Admitted, reviewedMove.isAdmitted), subject, func(some []reviewedMove) (cause, remedy string) {
 			return "Pods that never asked for the control plane may now run on it: " + whose(some) + ".",
-				"To prevent that, " + enumerate(unique(each(some, patient.admissionRemedy))) + "; if it is what you want, add admitted to accept."
+				"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add admitted to accept."
 		}),
 	)
 	for i := range problems {
@@ -30,25 +30,25 @@ func ReviewPolicy(p *plan.Plan, moves []*rewrite.Move) []Finding {
 	return FindingsOf(problems)
 }
 
-// telling returns the patients that have a problem, but not a rule's if their class has it just as much without the rule.
-func telling(patients []patient, code Code, has func(patient) bool) []patient {
-	some := slices.DeleteFunc(slices.Clone(patients), func(p patient) bool { return !has(p) })
-	return slices.DeleteFunc(slices.Clone(some), func(p patient) bool {
-		return p.Part != "" && slices.ContainsFunc(some, func(plain patient) bool {
-			return plain.Part == "" && plain.Class == p.Class && plain.stanceSetting() == p.stanceSetting() &&
-				weigh(code, Warning, plain.Accept) == weigh(code, Warning, p.Accept)
+// telling returns the moves that have a problem, but not a rule's if their class has it just as much without the rule.
+func telling(moves []reviewedMove, code Code, has func(reviewedMove) bool) []reviewedMove {
+	some := slices.DeleteFunc(slices.Clone(moves), func(m reviewedMove) bool { return !has(m) })
+	return slices.DeleteFunc(slices.Clone(some), func(m reviewedMove) bool {
+		return m.Part != "" && slices.ContainsFunc(some, func(plain reviewedMove) bool {
+			return plain.Part == "" && plain.Class == m.Class && plain.stanceSetting() == m.stanceSetting() &&
+				weigh(code, Warning, plain.Accept) == weigh(code, Warning, m.Accept)
 		})
 	})
 }
 
 // whose writes "those of the classes a and b, and of rules[0]".
-func whose(patients []patient) string {
+func whose(moves []reviewedMove) string {
 	var classes, rules []string
-	for _, p := range patients {
-		if p.Part == "" {
-			classes = append(classes, string(p.Class))
+	for _, m := range moves {
+		if m.Part == "" {
+			classes = append(classes, string(m.Class))
 		} else {
-			rules = append(rules, p.Part)
+			rules = append(rules, m.Part)
 		}
 	}
 	var groups []string

@@ -28,13 +28,17 @@ const (
 	WrongOS        Code = "wrong-os"
 	Narrowed       Code = "narrowed"
 	Unchecked      Code = "unchecked"
+	Refused        Code = "refused"
+	Tight          Code = "tight"
+	Preempts       Code = "preempts"
+	Suspect        Code = "suspect"
 )
 
 // Codes lists them all.
 func Codes() []Code {
 	return []Code{
 		Changed, Released, Admitted, HostBound, NoNode, TooFewNodes, RolloutBlocked, Unmatched, LeftAlone, OutOfReach,
-		Crowded, WrongOS, Narrowed, Unchecked,
+		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect,
 	}
 }
 
@@ -46,6 +50,7 @@ type Problem struct {
 	Joint    bool   // it is about its subjects together, or has none, and Cause is a whole sentence
 	Cause    string // else what follows the name of a subject
 	Remedy   string
+	Fails    bool   // pods stay Pending, although with its code they do not always
 	File     string // where to show one that has no subject, if anywhere
 }
 

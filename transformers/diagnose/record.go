@@ -9,15 +9,15 @@ import (
 
 // An entry of the record is never dropped unless it was restored. Where it cannot be, the run fails.
 
-func recordConflict(p patient) []Problem {
-	switch h := p.LeftBecause; {
+func recordConflict(m reviewedMove) []Problem {
+	switch h := m.LeftBecause; {
 	case h == nil:
 	case h.EditedSince != nil:
-		return about(p.Subject, LeftAlone, Error, "was edited since it was placed, so to restore it would lose the edit.",
+		return about(m.Subject, LeftAlone, Error, "was edited since it was placed, so to restore it would lose the edit.",
 			fmt.Sprintf("To keep the edit, %s. To keep the author's placement, undo the edit and run this again, or write it back by hand: %s",
 				deleteEntry(*h.EditedSince), h.EditedSince.Placement))
 	case h.Ambiguous != nil:
-		return about(p.Subject, LeftAlone, Error,
+		return about(m.Subject, LeftAlone, Error,
 			fmt.Sprintf("is left alone: %s has it as %s, which could now be another item of that list.", workload.RecordKey, h.Ambiguous.Path),
 			fmt.Sprintf("If its author's placement was %s, change that path in the annotation to %s. To keep the present placement, %s.",
 				h.Ambiguous.Placement, h.Ambiguous.Identity, deleteEntry(*h.Ambiguous)))
@@ -25,9 +25,9 @@ func recordConflict(p patient) []Problem {
 	return nil
 }
 
-func orphanedEntries(e *Examination) []Problem {
+func orphanedEntries(r *review) []Problem {
 	var problems []Problem
-	for _, g := range e.gaps(rewrite.Vanished) {
+	for _, g := range r.gaps(rewrite.Vanished) {
 		problems = append(problems, about(g.Subject, LeftAlone, Error,
 			fmt.Sprintf("no longer has a pod spec at %s, so its recorded placement %s cannot be restored.", g.Recorded.Path, g.Recorded.Placement),
 			fmt.Sprintf("If it was renamed or changed, correct that path in the annotation. If it is gone, %s.", deleteEntry(g.Recorded)))...)

@@ -12,12 +12,12 @@ type Report struct {
 	Unchecked []Omission
 	Summary   string // what was checked and what was not, in one line
 
-	examination *Examination
+	review *review
 }
 
 // Review judges a bundle. The problems of its patches, if it has any, come after its own.
 func Review(p *plan.Plan, b *bundle.Bundle, more ...Problem) Report {
-	e := Examine(p, b)
-	problems := append(e.Problems(), more...)
-	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(Merge(problems)), Unchecked: e.Omissions(), Summary: e.Summary(), examination: e}
+	r := newReview(p, b)
+	problems := append(r.problems(), more...)
+	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(Merge(problems)), Unchecked: r.omissions(), Summary: r.summary(), review: r}
 }

@@ -5,18 +5,24 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/scheduler"
+	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/bundle"
-	"placement.fn/set-placement/transformers/internal/fit"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // A Table says where each workload may run in one cluster.
 type Table struct {
-	Cluster string     // a sample's name, or "nodes" for the real cluster
-	Groups  [][]string // the names of the nodes, in groups that all the workloads treat alike
-	Names   []string   // by group, what to call it
-	Pools   [][]string // by group, the NodePools and scaling entries that can add nodes to it
+	Cluster string // a sample's name, or "nodes" for the real cluster
+	Groups  []Group
 	Rows    []Row
+}
+
+// A Group is some nodes that all the workloads treat alike.
+type Group struct {
+	Name  string
+	Nodes []string
+	Pools []string // the NodePools and scaling entries that can add nodes to it
 }
 
 // A Row is one workload of a Table.
@@ -26,82 +32,66 @@ type Row struct {
 	Part          string // what tells it from the resource's other workloads; may be empty
 	Path          string // of its pod spec in the resource
 	Class         string
-	Before, After Verdict
+	Before, After Cells
 }
 
-// A Verdict says where one placement may run.
-type Verdict struct {
+// Cells say where one placement may run.
+type Cells struct {
 	Replicas, Fit int
-	Obstacles     []string // by group: "label", "taint" or "nodeName", or "" where the pod may run
+	Causes        []scheduler.Cause // by group: what in a node's name, labels or taints keeps the pods off it, or ""
 }
 
 // Tables returns one for the real cluster if the settings give it, and else one for each of the profile's samples.
 func (r Report) Tables() []Table {
-	b := r.examination.Bundle
-	changes := slices.ContainsFunc(b.Workloads, func(m *rewrite.Move) bool { return !m.To.Equal(m.Current) })
-	tables := make([]Table, len(r.examination.Now))
-	for i, after := range r.examination.Now {
-		before := after
-		if changes {
-			before = Hear(b, after.Cluster, bundle.Before)
-		}
-		tables[i] = tableOf(b, before, after)
+	b, before := r.review.Bundle, r.review.now
+	if slices.ContainsFunc(b.Workloads, func(m *rewrite.Move) bool { return !m.To.Equal(m.Current) }) {
+		unchanged := b.ToApply(bundle.Before)
+		unchanged.CountsOnly = true
+		before = simulation.Apply(unchanged, r.review.Plan.Clusters()...)
+	}
+	tables := make([]Table, len(before))
+	for i := range tables {
+		tables[i] = tableOf(b, before[i], r.review.now[i])
 	}
 	return tables
 }
 
-func tableOf(b *bundle.Bundle, before, after Hearing) Table {
-	accesses := map[*fit.Access]bool{} // workloads that are alike share one
-	var distinct []*fit.Access
-	for _, j := range slices.Concat(before.Judgements, after.Judgements) {
-		if !accesses[j.Access] {
-			accesses[j.Access], distinct = true, append(distinct, j.Access)
-		}
-	}
-	columns := after.Cluster.Columns(func(machine int) string {
-		var signature strings.Builder
-		for _, access := range distinct {
-			signature.WriteByte((obstacleOf(access, machine) + " ")[0])
-		}
-		return signature.String()
-	})
-
-	table := Table{Cluster: after.Cluster.Name}
-	for _, column := range columns {
-		var nodes, pools []string
-		for _, i := range column.Machines {
-			if m := after.Cluster.Machines[i]; m.Grows {
-				pools = append(pools, m.Name)
-			} else {
-				nodes = append(nodes, m.Name)
-			}
-		}
-		table.Groups, table.Names, table.Pools = append(table.Groups, nodes), append(table.Names, column.Name), append(table.Pools, slices.Compact(pools))
-	}
+func tableOf(b *bundle.Bundle, before, after *simulation.Outcome) Table {
+	columns := columnsOf(after.Nodes, signatureOf(slices.Concat(before.Results, after.Results)))
+	table := Table{Cluster: after.Cluster.Name, Groups: each(columns, groupOf)}
 	for i, m := range b.Workloads {
 		table.Rows = append(table.Rows, Row{
 			Resource: resourceOf(m.Source), Subject: m.String(), Part: m.Part, Path: m.Path, Class: string(m.Class),
-			Before: verdictOf(before.Judgements[i], columns), After: verdictOf(after.Judgements[i], columns),
+			Before: cellsOf(before.Results[i], columns), After: cellsOf(after.Results[i], columns),
 		})
 	}
 	return table
 }
 
-func obstacleOf(access *fit.Access, machine int) string {
-	switch cohort := access.Of(machine); {
-	case cohort.Admits():
-		return ""
-	case cohort.Obstacles[0].Cause == fit.ByRuntime:
-		return string(fit.ByLabel)
-	default:
-		return string(cohort.Obstacles[0].Cause)
+// signatureOf returns a function that gives two nodes the same text if each workload treats them alike.
+func signatureOf(results []simulation.Result) func(*cluster.NodeInfo) string {
+	matches := unique(each(results, func(r simulation.Result) *scheduler.NodeMatch { return r.Match }))
+	return func(node *cluster.NodeInfo) string {
+		var signature strings.Builder
+		for _, match := range matches {
+			signature.WriteByte((match.Cause(node) + " ")[0])
+		}
+		return signature.String()
 	}
 }
 
-func verdictOf(j fit.Judgement, columns []cluster.Column) Verdict {
-	v := Verdict{Replicas: j.Replicas, Fit: j.Fit}
-	for _, column := range columns {
-		v.Obstacles = append(v.Obstacles, obstacleOf(j.Access, column.Machines[0]))
+func groupOf(c column) Group {
+	group := Group{Name: c.name}
+	for _, node := range c.nodes {
+		if node.IsTemplate {
+			group.Pools = append(group.Pools, node.Name)
+		} else {
+			group.Nodes = append(group.Nodes, node.Name)
+		}
 	}
-	return v
+	return group
+}
+
+func cellsOf(r simulation.Result, columns []column) Cells {
+	return Cells{r.Replicas, r.Fit, each(columns, func(c column) scheduler.Cause { return r.Match.Cause(c.nodes[0]) })}
 }

@@ -9,10 +9,10 @@ import (
 )
 
 // unmatched lets a rule accept it for itself, which says nothing of the rest.
-func unmatched(e *Examination) []Problem {
+func unmatched(r *review) []Problem {
 	var problems []Problem
-	b, accepted := e.Bundle, e.Plan.Accept
-	for i, d := range e.Plan.Rules {
+	b, accepted := r.Bundle, r.Plan.Accept
+	for i, d := range r.Plan.Rules {
 		if d.Setting != "" && !slices.Contains(b.Rules, i) {
 			what := "target " + d.Target.String()
 			if len(d.Classes) > 0 {
@@ -24,7 +24,7 @@ func unmatched(e *Examination) []Problem {
 				"Correct its "+what+", or add unmatched to its own accept."))
 		}
 	}
-	for i, row := range e.Plan.Kinds.Own() {
+	for i, row := range r.Plan.Kinds.Own() {
 		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
 			problems = append(problems, General(Unmatched, Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
 				"Correct its path, or give it create: true if the operator makes those pods anyway."))
@@ -32,7 +32,7 @@ func unmatched(e *Examination) []Problem {
 	}
 	switch {
 	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
-	case e.Plan.Embedded:
+	case r.Plan.Embedded:
 		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn embedded off."))
 	default:
 		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in podSpecs."))

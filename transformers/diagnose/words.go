@@ -40,15 +40,19 @@ func each[In, Out any](list []In, of func(In) Out) []Out {
 }
 
 // unique drops the repeats, and keeps the order.
-func unique(list []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(item string) bool {
+func unique[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
 		repeated := seen[item]
 		seen[item] = true
 		return repeated
 	})
 }
 
-func sampleNames(names []string) string {
-	return "the sample " + plural(len(names), "cluster ", "clusters ") + enumerate(names)
+// firstFew returns at most so many names, of which the last counts the rest if there are more.
+func firstFew(names []string, most int) []string {
+	if len(names) <= most {
+		return names
+	}
+	return append(slices.Clip(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))
 }

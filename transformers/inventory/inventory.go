@@ -1,78 +1,108 @@
-// Package inventory reads the objects that say what a cluster has: nodes, running pods, volumes and the like.
-// Of each it keeps names, labels, taints and figures, and its errors quote no value.
+// Package inventory reads the objects that say what a cluster has: nodes, pods, storage, controllers and the like.
+// Of each it keeps names, labels, placement and figures, and its errors quote no value.
 package inventory
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// An Item is what one object says.
+// An Item is what one object, or the head of one list, says of a cluster.
 type Item struct {
-	Machines []cluster.Machine
-	IsPod    bool
-	Pod      *cluster.Pod // nil if it holds no place on a node
-	Objects  cluster.Objects
+	kind   cluster.Kind
+	isList bool
+	object cluster.Object // nil if it has no say
 }
 
-// Read reads one object of a cluster, which must hold no aliases or merge keys. A kind that has no say gives an empty item.
+// A reader returns nil for an object that has no say.
+type reader func(workload.Object) (cluster.Object, error)
+
+// readers are for the kinds that count in a bundle as well as in a cluster, by group and kind.
+var readers = map[string]reader{
+	"/Node":                               readNode,
+	"karpenter.sh/NodePool":               readNodePool,
+	"/Namespace":                          readNamespace,
+	"/LimitRange":                         readLimitRange,
+	"/ResourceQuota":                      readQuota,
+	"node.k8s.io/RuntimeClass":            readRuntimeClass,
+	"scheduling.k8s.io/PriorityClass":     readPriorityClass,
+	"policy/PodDisruptionBudget":          readBudget,
+	"autoscaling/HorizontalPodAutoscaler": readAutoscaler,
+	"keda.sh/ScaledObject":                readAutoscaler,
+	"/PersistentVolumeClaim":              readClaim,
+	"/PersistentVolume":                   readVolume,
+	"storage.k8s.io/StorageClass":         readStorageClass,
+	"storage.k8s.io/CSIDriver":            readCSIDriver,
+	"storage.k8s.io/CSINode":              readCSINode,
+	"storage.k8s.io/CSIStorageCapacity":   readStorageCapacity,
+	"storage.k8s.io/VolumeAttachment":     readAttachment,
+}
+
+// ReadObject reads one of a bundle, and returns nil for a kind that has no say. One with no namespace is in the one given.
+func ReadObject(o workload.Object, namespace string) (cluster.Object, error) {
+	read := readers[o.Group+"/"+o.Kind]
+	if read == nil {
+		return nil, nil
+	}
+	o.Namespace = cmp.Or(o.Namespace, namespace)
+	return read(o)
+}
+
+// Read reads one object of a cluster, which must hold no aliases or merge keys.
 func Read(object *yaml.Node) (Item, error) {
 	o, err := workload.ReadObject(object)
 	if err != nil {
 		return Item{}, err
 	}
-	item, err := read(o, metav1.NamespaceDefault)
+	o.Namespace = cmp.Or(o.Namespace, metav1.NamespaceDefault)
+	kind, isList := strings.CutSuffix(o.Kind, "List")
+	item := Item{isList: isList && kind != ""}
+	if readers[o.Group+"/"+kind] != nil || o.IsNative() {
+		item.kind = cluster.Kind(kind)
+	}
+	switch {
+	case isList:
+	case o.Group == "" && o.Kind == "Pod":
+		item.object, err = readPod(o)
+	case readers[o.Group+"/"+o.Kind] != nil:
+		item.object, err = ReadObject(o, o.Namespace)
+	default:
+		item.object, err = readController(o)
+	}
 	if err != nil {
 		return Item{}, fmt.Errorf("%w (%s/%s)", err, o.Kind, o.Name)
 	}
 	return item, nil
 }
 
-func read(o workload.Object, namespace string) (item Item, err error) {
-	o.Namespace = cmp.Or(o.Namespace, namespace)
-	switch o.Group + "/" + o.Kind {
-	case "/Node":
-		item.Machines, err = readNode(o)
-	case "karpenter.sh/NodePool":
-		item.Machines, err = readNodePool(o)
-	case "/Pod":
-		item.IsPod = true
-		item.Pod, err = readPod(o)
-	default:
-		item.Objects, err = ReadObjects(o, namespace)
-	}
-	return item, err
-}
-
 // Assemble returns the cluster that the items describe. Of two objects with one name, the later counts.
 func Assemble(items []Item) (*cluster.Cluster, error) {
-	c := &cluster.Cluster{}
+	c := &cluster.Cluster{Given: sets.New[cluster.Kind]()}
 	for _, item := range items {
-		c.Machines, c.KnowsPods = append(c.Machines, item.Machines...), c.KnowsPods || item.IsPod
-		if item.Pod != nil {
-			c.Pods = append(c.Pods, item.Pod)
+		c.Given.Insert(item.kind)
+		c.IsListed = c.IsListed || item.isList
+		switch object := item.object.(type) {
+		case nil:
+		case *cluster.Node:
+			c.Nodes = append(c.Nodes, *object)
+		case *cluster.Pod:
+			c.Pods = append(c.Pods, object)
+		default:
+			c.Objects = append(c.Objects, object)
 		}
-		c.Objects.Add(item.Objects)
 	}
-	c.Machines = lastOfEach(c.Machines, func(m cluster.Machine) string {
-		if m.Grows {
-			return fmt.Sprint(m.Labels) // a NodePool is one machine for each zone
-		}
-		return m.Name
-	})
-	c.Machines = inKnownZones(c)
-	c.Pods = lastOfEach(c.Pods, func(p *cluster.Pod) types.NamespacedName {
-		return types.NamespacedName{Namespace: p.Namespace, Name: p.Name}
-	})
-	if len(c.Machines) > cluster.MaxNodes {
+	c.Nodes = lastOfEach(c.Nodes, func(node cluster.Node) string { return fmt.Sprint(node.IsTemplate, node.Name) })
+	c.Pods = lastOfEach(c.Pods, func(pod *cluster.Pod) [2]string { return [2]string{pod.Namespace, pod.Name} })
+	if len(c.Nodes) > cluster.MaxNodes {
 		return nil, fmt.Errorf("it holds more than the limit of %d nodes", cluster.MaxNodes)
 	}
 	return c, nil

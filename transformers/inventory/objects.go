@@ -2,89 +2,127 @@ package inventory
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"encoding/json"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// ReadObjects reads the kinds that count in a bundle as well as in a cluster.
-func ReadObjects(o workload.Object, namespace string) (cluster.Objects, error) {
-	namespace = cmp.Or(o.Namespace, namespace)
-	switch o.Group + "/" + o.Kind {
-	case "/PersistentVolumeClaim":
-		return cluster.Objects{Claims: []cluster.Claim{readClaim(o, namespace)}}, nil
-	case "/PersistentVolume":
-		volume, err := readVolume(o)
-		return cluster.Objects{Volumes: []cluster.Volume{volume}}, err
-	case "node.k8s.io/RuntimeClass":
-		runtime, err := readRuntime(o)
-		return cluster.Objects{Runtimes: []cluster.Runtime{runtime}}, err
-	case "/LimitRange":
-		requests, err := readDefaults(o)
-		return cluster.Objects{Defaults: []cluster.Defaults{{Namespace: namespace, Name: o.Name, Requests: requests}}}, err
-	case "autoscaling/HorizontalPodAutoscaler":
-		return cluster.Objects{Scalers: readScaler(o, namespace, "minReplicas")}, nil
-	case "keda.sh/ScaledObject":
-		return cluster.Objects{Scalers: readScaler(o, namespace, "minReplicaCount")}, nil
-	case "/Namespace":
-		return cluster.Objects{Namespaces: []cluster.Namespace{{Name: o.Name, Labels: o.Labels()}}}, nil
-	}
-	return cluster.Objects{}, nil
-}
+// The annotations of a namespace that admission acts on.
+const (
+	nodeSelectorAnnotation       = "scheduler.alpha.kubernetes.io/node-selector"
+	openShiftSelectorAnnotation  = "openshift.io/node-selector"
+	defaultTolerationsAnnotation = "scheduler.alpha.kubernetes.io/defaultTolerations"
+	allowedTolerationsAnnotation = "scheduler.alpha.kubernetes.io/tolerationsWhitelist"
+)
 
-func readClaim(o workload.Object, namespace string) cluster.Claim {
-	return cluster.Claim{
-		NamespacedName: types.NamespacedName{Namespace: namespace, Name: o.Name},
-		Volume:         yamltree.Text(o.Node, "spec", "volumeName"),
-		Exclusive: slices.ContainsFunc(yamltree.Items(yamltree.Get(o.Node, "spec", "accessModes")), func(mode *yaml.Node) bool {
-			return mode.Value == string(corev1.ReadWriteOncePod)
-		}),
+func readNamespace(o workload.Object) (cluster.Object, error) {
+	namespace := &cluster.Namespace{Name: o.Name, Labels: o.Labels()}
+	annotations := yamltree.Get(o.Node, "metadata", "annotations")
+	if n := cmp.Or(yamltree.Get(annotations, nodeSelectorAnnotation), yamltree.Get(annotations, openShiftSelectorAnnotation)); n != nil && !labelexpr.IsPlaceholder(n.Value) {
+		selector, err := labels.ConvertSelectorToLabelsMap(yamltree.Text(n))
+		if err != nil {
+			return nil, yamltree.Errorf(n, "want a node selector, as key=value with commas between them")
+		}
+		namespace.NodeSelector = selector
 	}
-}
-
-func readVolume(o workload.Object) (cluster.Volume, error) {
-	claim := yamltree.Get(o.Node, "spec", "claimRef")
-	if phase := corev1.PersistentVolumePhase(yamltree.Text(o.Node, "status", "phase")); phase == corev1.VolumeReleased || phase == corev1.VolumeFailed {
-		claim = nil // that one is gone, and another of its name will not get this volume
-	}
-	volume := cluster.Volume{
-		Name: o.Name, Claim: types.NamespacedName{Namespace: yamltree.Text(claim, "namespace"), Name: yamltree.Text(claim, "name")}, Zones: map[string][]string{},
-	}
-	for key, value := range o.Labels() {
-		if key := cluster.StableLabel(key); key == corev1.LabelTopologyZone || key == corev1.LabelTopologyRegion {
-			volume.Zones[key] = strings.Split(value, "__") // as a regional disk lists its zones
+	for key, list := range map[string]*[]corev1.Toleration{
+		defaultTolerationsAnnotation: &namespace.DefaultTolerations, allowedTolerationsAnnotation: &namespace.AllowedTolerations,
+	} {
+		if text := o.Annotation(key); text != "" && !labelexpr.IsPlaceholder(text) && json.Unmarshal([]byte(text), list) != nil {
+			return nil, yamltree.Errorf(annotations, "%s: want a JSON list of tolerations", key)
 		}
 	}
-	var err error
-	volume.Terms, err = yamltree.Decode[[]corev1.NodeSelectorTerm](yamltree.Get(o.Node, "spec", "nodeAffinity", "required", "nodeSelectorTerms"))
-	return volume, err
+	return namespace, nil
 }
 
-func readRuntime(o workload.Object) (cluster.Runtime, error) {
-	var scale workload.Scale
-	overhead := scale.List(yamltree.Get(o.Node, "overhead", "podFixed"))
-	scheduling, err := yamltree.Decode[placement.Placement](yamltree.Get(o.Node, "scheduling"))
-	return cluster.Runtime{Name: o.Name, NodeSelector: scheduling.NodeSelector, Tolerations: scheduling.Tolerations, Overhead: overhead}, cmp.Or(err, scale.Err)
+func readRuntimeClass(o workload.Object) (cluster.Object, error) {
+	var quantities workload.QuantityReader
+	overhead := quantities.List(yamltree.Get(o.Node, "overhead", "podFixed"))
+	scheduling, err := readPlacement(yamltree.Get(o.Node, "scheduling"))
+	return &cluster.RuntimeClass{Name: o.Name, NodeSelector: scheduling.NodeSelector, Tolerations: scheduling.Tolerations, Overhead: overhead}, cmp.Or(err, quantities.Err)
 }
 
-// readDefaults follows the API server, where each of these stands in for the one before it.
-func readDefaults(o workload.Object) (requests corev1.ResourceList, err error) {
-	var scale workload.Scale
-	for _, limit := range yamltree.Items(yamltree.Get(o.Node, "spec", "limits")) {
-		if yamltree.Text(limit, "type") != string(corev1.LimitTypeContainer) {
-			continue
+func readPriorityClass(o workload.Object) (cluster.Object, error) {
+	value, _ := strconv.ParseInt(yamltree.Canonical(cmp.Or(yamltree.Get(o.Node, "value"), yamltree.Null(""))), 10, 32) // a placeholder is 0
+	return &cluster.PriorityClass{
+		Name: o.Name, Value: int32(value), IsDefault: yamltree.IsTrue(o.Node, "globalDefault"),
+		NeverPreempts: yamltree.Text(o.Node, "preemptionPolicy") == string(corev1.PreemptNever),
+	}, nil
+}
+
+// readLimitRange fills in the defaults as the API server does.
+func readLimitRange(o workload.Object) (cluster.Object, error) {
+	var quantities workload.QuantityReader
+	limitRange := &cluster.LimitRange{Namespace: o.Namespace, Name: o.Name}
+	for _, n := range yamltree.Items(yamltree.Get(o.Node, "spec", "limits")) {
+		list := func(key string) corev1.ResourceList { return quantities.List(yamltree.Get(n, key)) }
+		item := corev1.LimitRangeItem{
+			Type: corev1.LimitType(yamltree.Text(n, "type")), Min: list("min"), Max: list("max"), MaxLimitRequestRatio: list("maxLimitRequestRatio"),
 		}
-		for _, key := range []string{"defaultRequest", "default", "max", "min"} {
-			requests = cluster.FirstOf(requests, scale.List(yamltree.Get(limit, key)))
+		if item.Type == corev1.LimitTypeContainer {
+			item.Default = cluster.FirstOf(list("default"), item.Max)
+			item.DefaultRequest = cluster.FirstOf(list("defaultRequest"), item.Default, item.Min)
 		}
+		limitRange.Limits = append(limitRange.Limits, item)
 	}
-	return requests, scale.Err
+	return limitRange, quantities.Err
+}
+
+func readQuota(o workload.Object) (cluster.Object, error) {
+	var quantities workload.QuantityReader
+	quota := &cluster.Quota{
+		Namespace: o.Namespace, Name: o.Name,
+		Hard: cluster.AmountsOf(quantities.List(yamltree.Get(o.Node, "spec", "hard"))),
+		Used: cluster.AmountsOf(quantities.List(yamltree.Get(o.Node, "status", "used"))),
+	}
+	for _, scope := range yamltree.Strings(yamltree.Get(o.Node, "spec", "scopes")) {
+		quota.Scopes = append(quota.Scopes, labelexpr.Exists(scope))
+	}
+	for _, n := range yamltree.Items(yamltree.Get(o.Node, "spec", "scopeSelector", "matchExpressions")) {
+		quota.Scopes = append(quota.Scopes, labelexpr.Expression{
+			Key: yamltree.Text(n, "scopeName"), Operator: corev1.NodeSelectorOperator(yamltree.Text(n, "operator")), Values: yamltree.Strings(yamltree.Get(n, "values")),
+		})
+	}
+	return quota, quantities.Err
+}
+
+func readBudget(o workload.Object) (cluster.Object, error) {
+	spec := yamltree.Get(o.Node, "spec")
+	selector, err := yamltree.Decode[*metav1.LabelSelector](yamltree.Get(spec, "selector"))
+	amount := func(key string) *intstr.IntOrString {
+		if text := yamltree.Text(spec, key); text != "" {
+			return new(intstr.Parse(text))
+		}
+		return nil
+	}
+	return &cluster.Budget{
+		Namespace: o.Namespace, Name: o.Name, Selector: cluster.NewPodSelector(corev1.PodAffinityTerm{LabelSelector: selector}, o.Namespace, nil),
+		MinAvailable: amount("minAvailable"), MaxUnavailable: amount("maxUnavailable"),
+		AlwaysEvictsUnready: yamltree.Text(spec, "unhealthyPodEvictionPolicy") == "AlwaysAllow",
+	}, err
+}
+
+// readAutoscaler reads a HorizontalPodAutoscaler or a ScaledObject. A minimum that is not given, or is a placeholder, is 1.
+func readAutoscaler(o workload.Object) (cluster.Object, error) {
+	spec := yamltree.Get(o.Node, "spec")
+	target := yamltree.Get(spec, "scaleTargetRef")
+	if target == nil {
+		return nil, nil
+	}
+	least, err := strconv.ParseUint(cmp.Or(yamltree.Text(spec, "minReplicas"), yamltree.Text(spec, "minReplicaCount")), 0, 31)
+	if err != nil {
+		least = 1
+	}
+	return &cluster.Autoscaler{
+		Namespace: o.Namespace, Kind: cmp.Or(yamltree.Text(target, "kind"), "Deployment"), Name: yamltree.Text(target, "name"), MinReplicas: int(least),
+	}, nil
 }

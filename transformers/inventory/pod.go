@@ -1,33 +1,116 @@
 package inventory
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"sync"
+
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// readPod returns nil for a pod that has finished, or has no node yet.
-func readPod(o workload.Object) (*cluster.Pod, error) {
+// readPod returns nil for a pod that has finished.
+func readPod(o workload.Object) (cluster.Object, error) {
 	spec := yamltree.Get(o.Node, "spec")
-	var scale workload.Scale
-	pod, demand := workload.ReadPod(spec), scale.Demand(spec)
+	var quantities workload.QuantityReader
+	resources := quantities.Resources(spec).WithDefaults(nil, nil)
+	countResizes(o, &resources, &quantities)
+	p, err := readPlacement(spec)
 	phase := corev1.PodPhase(yamltree.Text(o.Node, "status", "phase"))
-	if scale.Strict() != nil || pod.NodeName == "" || phase == corev1.PodSucceeded || phase == corev1.PodFailed {
-		return nil, scale.Strict()
+	if err := cmp.Or(quantities.Strict(), err); err != nil || phase == corev1.PodSucceeded || phase == corev1.PodFailed {
+		return nil, err
 	}
-	pod.Namespace, pod.Name, pod.Labels, pod.Requests = o.Namespace, o.Name, o.Labels(), demand.Requests(nil)
-	pod.Terminating = yamltree.Text(o.Node, "metadata", "deletionTimestamp") != ""
-	for _, owner := range yamltree.Items(yamltree.Get(o.Node, "metadata", "ownerReferences")) {
-		if pod.OwnerKind == "" || yamltree.IsTrue(owner, "controller") {
-			pod.OwnerKind, pod.OwnerName = yamltree.Text(owner, "kind"), yamltree.Text(owner, "name")
+	pod := &cluster.Pod{
+		PodSpec: new(workload.ReadPodSpec(spec)), Namespace: o.Namespace, Name: o.Name, Labels: o.Labels(), Owner: o.Owner(),
+		Terminating: isDeleting(o), Unready: isUnready(o) || phase == corev1.PodPending, Mirror: o.Annotation(corev1.MirrorPodAnnotationKey) != "",
+	}
+	pod.Placement = p
+	pod.Terms = cluster.TermsOf(p.Affinity, pod.Namespace, pod.Labels)
+	pod.Totals = resources.Totals()
+	pod.NeverPreempts = yamltree.Text(spec, "preemptionPolicy") == string(corev1.PreemptNever)
+	if priority, err := strconv.ParseInt(yamltree.Text(spec, "priority"), 10, 32); err == nil {
+		pod.Priority = int32(priority)
+	} else if class := cluster.BuiltInPriorityClass(pod.PriorityClass); class != nil {
+		pod.Priority = class.Value
+	}
+	pod.Node = cmp.Or(pod.NodeName, yamltree.Text(o.Node, "status", "nominatedNodeName"))
+	pod.Nominated = pod.NodeName == "" && pod.Node != ""
+	pod.NodeName = "" // the scheduler has set it, and its template is not known to have one
+	pod.Claims = slices.Clip(pod.ClaimNames)
+	for _, claim := range pod.Ephemeral {
+		pod.Claims = append(pod.Claims, pod.Name+"-"+claim.Name)
+	}
+	return pod, nil
+}
+
+// countResizes raises each container's requests to what its status says that it holds. A resize that is infeasible
+// holds nothing.
+func countResizes(o workload.Object, resources *cluster.Resources, quantities *workload.QuantityReader) {
+	infeasible := yamltree.Text(condition(o, string(corev1.PodResizePending)), "reason") == corev1.PodReasonInfeasible
+	statuses := slices.Concat(yamltree.Items(yamltree.Get(o.Node, "status", "containerStatuses")), yamltree.Items(yamltree.Get(o.Node, "status", "initContainerStatuses")))
+	for _, status := range statuses {
+		i := slices.IndexFunc(resources.Containers, func(c cluster.Container) bool { return c.Name == yamltree.Text(status, "name") })
+		if i < 0 || yamltree.IsHollow(yamltree.Get(status, "resources")) {
+			continue
 		}
+		requests := corev1.ResourceList{}
+		lists := []corev1.ResourceList{quantities.List(yamltree.Get(status, "allocatedResources")), quantities.List(yamltree.Get(status, "resources", "requests"))}
+		if !infeasible {
+			lists = append(lists, resources.Containers[i].Requests)
+		}
+		for _, list := range lists {
+			for name, quantity := range list {
+				if quantity.Cmp(requests[name]) > 0 {
+					requests[name] = quantity
+				}
+			}
+		}
+		resources.Containers[i].Requests = requests
 	}
-	// Of a running pod's own rules, only this one binds those that come later.
-	terms, err := yamltree.Decode[[]corev1.PodAffinityTerm](yamltree.Get(spec, "affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution"))
-	if len(terms) > 0 {
-		pod.Placement.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: terms}}
+}
+
+// readPlacement reads the tolerations by hand, since every pod has some and decoding them would double the time.
+func readPlacement(spec *yaml.Node) (p cluster.Placement, err error) {
+	p.NodeSelector = yamltree.Texts(yamltree.Get(spec, "nodeSelector"))
+	for _, item := range yamltree.Items(yamltree.Get(spec, "tolerations")) {
+		t := corev1.Toleration{
+			Key: yamltree.Text(item, "key"), Operator: corev1.TolerationOperator(yamltree.Text(item, "operator")),
+			Value: yamltree.Text(item, "value"), Effect: corev1.TaintEffect(yamltree.Text(item, "effect")),
+		}
+		if seconds, err := strconv.ParseInt(yamltree.Text(item, "tolerationSeconds"), 10, 64); err == nil {
+			t.TolerationSeconds = &seconds
+		}
+		p.Tolerations = append(p.Tolerations, t)
 	}
-	return &pod, err
+	if p.Affinity, err = yamltree.Decode[*corev1.Affinity](yamltree.Get(spec, "affinity")); err != nil {
+		return p, err
+	}
+	p.Spread, err = yamltree.Decode[[]corev1.TopologySpreadConstraint](yamltree.Get(spec, "topologySpreadConstraints"))
+	return p, err
+}
+
+var controllerKinds = sync.OnceValue(func() *workload.Catalog { return workload.NewCatalog(nil) })
+
+// readController returns nil unless the object has one pod template of its own.
+func readController(o workload.Object) (cluster.Object, error) {
+	found, err := controllerKinds().Find(o, false)
+	if err != nil || len(found.Workloads) != 1 || o.Kind == "PodTemplate" {
+		return nil, err
+	}
+	w := found.Workloads[0]
+	controller := w.Describe()
+	if controller.Operated || isDeleting(o) || yamltree.IsTrue(condition(o, "Complete"), "status") || yamltree.IsTrue(condition(o, "Failed"), "status") {
+		return nil, nil
+	}
+	controller.ID = o.Kind + "/" + o.Namespace + "/" + o.Name
+	if controller.Spec.Resources, err = w.ReadResources(); err != nil {
+		return nil, err
+	}
+	controller.Spec.Placement, err = readPlacement(w.At.In(o.Node))
+	return &controller, err
 }

@@ -11,7 +11,7 @@ import (
 
 // AutoSite works a profile out from the real cluster, whose pool has this selector, or nil.
 func AutoSite(c *cluster.Cluster, selector *placement.Expression) Site {
-	site := Site{Selector: selector, Samples: []*cluster.Cluster{c}, Soften: len(c.Machines) == 1 && !c.Machines[0].Grows}
+	site := Site{Selector: selector, Samples: []*cluster.Cluster{c}, Soften: len(c.Nodes) == 1 && !c.Nodes[0].IsTemplate}
 	if selector == nil {
 		managed, _ := profile.Find(profile.Managed)
 		site.Stances = managed.Stances
@@ -19,8 +19,8 @@ func AutoSite(c *cluster.Cluster, selector *placement.Expression) Site {
 	}
 
 	roomOutside := false
-	for _, m := range c.Machines {
-		lasting := placement.Lasting(m.Taints)
+	for _, m := range c.Nodes {
+		lasting := cluster.Lasting(m.Taints)
 		if !labelexpr.Matches(m.Labels, *selector) {
 			roomOutside = roomOutside || len(lasting) == 0
 			continue

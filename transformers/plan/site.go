@@ -49,7 +49,7 @@ func (s *Site) MovePool(selector *placement.Expression, newTaints bool) {
 			addPool(sample, "pool", *s.Selector, s.Taints)
 			continue
 		}
-		for i, node := range sample.Machines {
+		for i, node := range sample.Nodes {
 			if !labelexpr.Matches(node.Labels, *old) {
 				continue
 			}
@@ -58,7 +58,7 @@ func (s *Site) MovePool(selector *placement.Expression, newTaints bool) {
 				node.Labels[s.Selector.Key] = labelexpr.FirstValue(*s.Selector)
 			}
 			if newTaints {
-				sample.Machines[i].Taints = nodeTaints(s.Taints)
+				sample.Nodes[i].Taints = nodeTaints(s.Taints)
 			}
 		}
 	}
@@ -76,10 +76,10 @@ func (s *Site) SidePool(selector placement.Expression, taints []placement.Taint)
 
 // addPool adds three nodes, on the platform of the sample's others.
 func addPool(sample *cluster.Cluster, name string, selector placement.Expression, taints []placement.Taint) {
-	labels := maps.Clone(sample.Machines[0].Labels)
+	labels := maps.Clone(sample.Nodes[0].Labels)
 	maps.DeleteFunc(labels, func(key, _ string) bool { return !cluster.IsPlatformLabel(key) })
 	labels[selector.Key] = labelexpr.FirstValue(selector)
-	sample.Machines = append(sample.Machines, cluster.Machine{Name: name, Labels: labels, Taints: nodeTaints(taints)}.Times(3)...)
+	sample.Nodes = append(sample.Nodes, cluster.Node{Name: name, Labels: labels, Taints: nodeTaints(taints)}.Times(3)...)
 }
 
 func nodeTaints(taints []placement.Taint) []corev1.Taint {
@@ -99,14 +99,14 @@ func (s *Site) DropMaster() {
 	s.Taints = WithoutMaster(s.Taints)
 	isMaster := func(taint corev1.Taint) bool { return taint.Key == placement.MasterKey }
 	migrated := slices.DeleteFunc(slices.Clone(s.Samples), func(c *cluster.Cluster) bool {
-		return slices.ContainsFunc(c.Machines, func(m cluster.Machine) bool { return slices.ContainsFunc(m.Taints, isMaster) })
+		return slices.ContainsFunc(c.Nodes, func(m cluster.Node) bool { return slices.ContainsFunc(m.Taints, isMaster) })
 	})
 	if len(migrated) > 0 {
 		s.Samples = migrated
 	}
 	for _, sample := range s.Samples {
-		for i, m := range sample.Machines {
-			sample.Machines[i].Taints = slices.DeleteFunc(slices.Clone(m.Taints), isMaster)
+		for i, m := range sample.Nodes {
+			sample.Nodes[i].Taints = slices.DeleteFunc(slices.Clone(m.Taints), isMaster)
 		}
 	}
 }

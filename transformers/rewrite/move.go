@@ -84,8 +84,9 @@ type Move struct {
 	Opaque      bool     // too little is known of its pods to judge them
 	Unchecked   string   // what its row says that the resource does not show
 
-	Template  cluster.Template // without a placement
-	Secrets   []string         // that it reads, if it was pinned
+	Workload  cluster.Workload // without a placement
+	Suspects  []workload.Suspect
+	Secrets   []string // that it reads, if it was pinned
 	HostPaths []string
 	Fields    []yamltree.Path // where its placement is, or would be
 	NodeRules []yamltree.Path // likewise, the rules that give it its class
@@ -158,7 +159,7 @@ type Holding struct {
 type Result struct {
 	Moves    []*Move
 	Gaps     []*Gap
-	Objects  cluster.Objects
+	Objects  []cluster.Object
 	Rules    []int // the indexes of the plan's rules that matched
 	RowsMet  []int // the user's rows for its kind
 	RowsUsed []int // those of them whose path it has
@@ -173,11 +174,11 @@ func (r *Result) Add(other Result) {
 	r.Rules = append(r.Rules, other.Rules...)
 	r.RowsMet = append(r.RowsMet, other.RowsMet...)
 	r.RowsUsed = append(r.RowsUsed, other.RowsUsed...)
-	r.Objects.Add(other.Objects)
+	r.Objects = append(r.Objects, other.Objects...)
 	r.UnlistedKinds = append(r.UnlistedKinds, other.UnlistedKinds...)
 }
 
 // IsEmpty reports whether nothing was learned, as of most objects.
 func (r *Result) IsEmpty() bool {
-	return len(r.Moves)+len(r.Gaps)+len(r.Rules)+len(r.RowsMet)+len(r.UnlistedKinds) == 0 && r.Objects.IsEmpty()
+	return len(r.Moves)+len(r.Gaps)+len(r.Rules)+len(r.RowsMet)+len(r.UnlistedKinds)+len(r.Objects) == 0
 }

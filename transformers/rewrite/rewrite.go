@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/inventory"
 	"placement.fn/set-placement/transformers/plan"
@@ -144,7 +145,10 @@ func (s *Stage) visit(o matchedObject) (*yaml.Node, Result, error) {
 	result.RowsMet = s.Plan.Kinds.Covering(o.Object)
 	result.RowsUsed = found.OwnRows
 	result.Gaps = append(result.Gaps, s.unreached(o, found, manifests)...)
-	result.Objects, err = inventory.ReadObjects(o.Object, s.namespace(o.Object))
+	object, err := inventory.ReadObject(o.Object, s.namespace(o.Object))
+	if err == nil && object != nil {
+		result.Objects = []cluster.Object{object}
+	}
 	if err != nil && s.Plan.Real != nil { // without a cluster, no answer depends on it
 		return nil, Result{}, err
 	}

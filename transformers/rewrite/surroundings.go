@@ -15,7 +15,7 @@ import (
 
 // Surroundings are the few other objects that have a say in how one is rewritten.
 type Surroundings struct {
-	runtimes []cluster.Runtime
+	runtimes []*cluster.RuntimeClass
 	owners   []workload.Object
 	patches  []string // the files that kustomizations name as such
 }
@@ -35,8 +35,8 @@ func (s Stage) Beside(nodes []*yaml.Node) *Stage {
 		if err != nil {
 			continue
 		}
-		if objects, err := inventory.ReadObjects(o, ""); err == nil && !o.IsLocal() {
-			around.runtimes = append(around.runtimes, objects.Runtimes...)
+		if object, err := inventory.ReadObject(o, ""); err == nil && !o.IsLocal() {
+			around.runtimes = append(around.runtimes, cluster.ObjectsOf[*cluster.RuntimeClass]([]cluster.Object{object})...)
 		}
 		if slices.Contains(s.Plan.Kinds.OwnerKinds(), o.Kind) {
 			around.owners = append(around.owners, o)
@@ -62,7 +62,7 @@ func (s Surroundings) isPatch(file string) bool {
 func (s *Stage) runtimeSelector(name string) map[string]string {
 	runtimes := s.Surroundings.runtimes
 	if s.Plan.Real != nil {
-		runtimes = slices.Concat(s.Plan.Real.Objects.Runtimes, runtimes)
+		runtimes = slices.Concat(cluster.ObjectsOf[*cluster.RuntimeClass](s.Plan.Real.Objects), runtimes)
 	}
 	for _, runtime := range slices.Backward(runtimes) {
 		if runtime.Name == name {
@@ -102,7 +102,7 @@ func (s *Stage) borrowed(o matchedObject) *Gap {
 	}
 	gap := o.gap(Borrowed)
 	pods.Namespace = s.namespace(o.Object)
-	gap.Heir = &Move{Path: "spec.workloadRef", Template: pods}
+	gap.Heir = &Move{Path: "spec.workloadRef", Workload: pods}
 	gap.Owner = Source{Kind: kind, Name: name}
 	return gap
 }

@@ -141,8 +141,8 @@ func (e *objectEdit) place(w workload.Workload) (*Move, []int, error) {
 		Stage:        e.Stage,
 		match:        match,
 		workload:     w,
-		nodeName:     m.Template.NodeName,
-		runtimeClass: m.Template.Runtime,
+		nodeName:     m.Workload.Spec.NodeName,
+		runtimeClass: m.Workload.Spec.RuntimeClass,
 		noOwner:      m.Disowned != "",
 	}
 	switch {
@@ -197,14 +197,15 @@ func (e *objectEdit) recordConflict(p part) *Hindrance {
 
 // describe fills in what later stages need to know of the workload's pods.
 func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
-	m.Template = w.Template()
+	m.Workload = w.Describe()
+	m.Suspects = w.Suspects()
 	m.HostPaths = w.HostPaths()
-	m.Template.Namespace = e.namespace(e.matchedObject.Object)
+	m.Workload.Namespace = e.namespace(e.matchedObject.Object)
 	if m.Class.IsPinned() || e.Plan.Mode == plan.Extend {
 		m.Secrets = w.Secrets()
 	}
 	if e.Plan.Real != nil {
-		m.Template.Demand, err = w.Demand()
+		m.Workload.Spec.Resources, err = w.ReadResources()
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -85,6 +86,22 @@ func (o Object) IsCustom() bool {
 // IsLive reports whether the object was read from a cluster.
 func (o Object) IsLive() bool {
 	return yamltree.Text(o.Node, "metadata", "uid") != ""
+}
+
+// Owner returns the object's controller, or else its first owner.
+func (o Object) Owner() cluster.Owner {
+	var owner cluster.Owner
+	for _, reference := range yamltree.Items(yamltree.Get(o.Node, "metadata", "ownerReferences")) {
+		if owner.Kind == "" && yamltree.Text(reference, "controller") != "false" || yamltree.IsTrue(reference, "controller") {
+			owner = cluster.Owner{APIVersion: yamltree.Text(reference, "apiVersion"), Kind: yamltree.Text(reference, "kind"), Name: yamltree.Text(reference, "name")}
+		}
+	}
+	return owner
+}
+
+// isHook reports whether Helm or Argo CD runs the object to its end, before or after the rest of its release.
+func (o Object) isHook() bool {
+	return (o.Kind == "Job" || o.Kind == "Pod") && o.Annotation("helm.sh/hook")+o.Annotation("argocd.argoproj.io/hook") != ""
 }
 
 // IsHelmTest reports whether only `helm test` creates the object.

@@ -8,46 +8,59 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// Template returns what the workload asks a cluster to run, but for its placement and its demand.
-func (w Workload) Template() cluster.Template {
-	t := cluster.Template{
-		Pod: ReadPod(w.spec()), Kind: w.object.Kind, Part: w.Name, Controller: cluster.Controller(w.Controller), Daemon: w.Daemon,
+// Describe returns what the workload asks a cluster to run, but for its placement and its resources.
+func (w Workload) Describe() cluster.Workload {
+	spec := w.controllerSpec()
+	d := cluster.Workload{
+		APIVersion: w.object.APIVersion, Kind: w.object.Kind, Namespace: w.object.Namespace, Name: w.object.Name, Owner: w.object.Owner(),
+		Controller: cluster.Controller(w.Controller), Daemon: w.Daemon, RunsApart: w.object.isHook() || yamltree.IsTrue(spec, "suspend"),
+		Spec: ReadPodSpec(w.spec()), Parallelism: w.parallelism(),
+		Operated: !w.Standard || spec == nil && !w.object.IsNative(),
 	}
-	t.Replicas, t.Shards, t.Count = w.replicas()
-	t.Namespace, t.Name = w.object.Namespace, w.object.Name
-	if t.Controller == cluster.Deployment && len(w.items) > 0 { // one of several that the object holds whole
-		t.Kind, t.Name = "Deployment", w.items[len(w.items)-1]
+	d.Replicas, d.Shards, d.ReplicaSource = w.replicas()
+	d.Strategy = readStrategy(d.Controller, spec)
+	if d.Controller == cluster.Deployment && len(w.items) > 0 { // one of several that the object holds whole
+		d.Kind = "Deployment"
+		d.Name = w.items[len(w.items)-1]
 	}
+	if !d.Operated {
+		d.Spec.Unmodelled = append(d.Spec.Unmodelled, unknownFields(w.spec())...)
+	}
+	w.describeLabels(&d)
+	for _, claim := range yamltree.Items(yamltree.Get(spec, "volumeClaimTemplates")) {
+		d.ClaimTemplates = append(d.ClaimTemplates, ReadClaim(claim))
+	}
+	// A template takes the place of a volume of its name.
+	for _, volume := range yamltree.Items(yamltree.Get(w.spec(), "volumes")) {
+		if slices.ContainsFunc(d.ClaimTemplates, func(claim cluster.Claim) bool { return claim.Name == yamltree.Text(volume, "name") }) {
+			d.Spec.ClaimNames = slices.DeleteFunc(d.Spec.ClaimNames, func(name string) bool { return name == yamltree.Text(volume, "persistentVolumeClaim", "claimName") })
+		}
+	}
+	d.FirstOrdinal, _ = strconv.Atoi(yamltree.Text(spec, "ordinals", "start")) // none is 0
+	d.Ordered = d.Controller == cluster.StatefulSet && !d.Operated && yamltree.Text(spec, "podManagementPolicy") != "Parallel"
+	return d
+}
+
+// describeLabels adds those that the row says the operator does.
+func (w Workload) describeLabels(d *cluster.Workload) {
 	for _, label := range w.addedLabels {
 		key, value := w.filled(label.key), w.filled(label.value)
 		if value == shardNumber {
-			t.ShardLabel = key
-			continue
+			d.ShardLabel = key
+		} else {
+			d.OperatorLabels = labels.Merge(d.OperatorLabels, labels.Set{key: value})
 		}
-		if t.Marks == nil {
-			t.Marks = map[string]string{}
-		}
-		t.Marks[key] = value
 	}
-	t.Labels = w.podLabels()
-	if len(t.Marks) > 0 || w.Apart != "" {
-		t.Labels = labels.Merge(labels.Merge(t.Labels, t.Marks), w.ownLabels())
+	d.PodLabels = w.podLabels()
+	if len(d.OperatorLabels) > 0 || w.Apart != "" {
+		d.PodLabels = labels.Merge(labels.Merge(d.PodLabels, d.OperatorLabels), w.ownLabels())
 	}
-	for _, claim := range yamltree.Items(yamltree.Get(w.controllerSpec(), "volumeClaimTemplates")) {
-		t.ClaimTemplates = append(t.ClaimTemplates, yamltree.Text(claim, "metadata", "name"))
-	}
-	t.FirstOrdinal, _ = strconv.Atoi(yamltree.Text(w.controllerSpec(), "ordinals", "start")) // none is 0
-	t.Operated = !w.Standard || w.controllerSpec() == nil && !w.object.IsNative()
-	t.Peak = w.parallelism()
-	t.SurgeOnly = w.surgesOnly(t.Replicas)
-	return t
 }
 
 // controllerSpec returns the map that holds the workload's pod template, if it has one.
@@ -69,20 +82,20 @@ func (w Workload) podLabels() map[string]string {
 }
 
 // replicas counts 1 for what is not given, or is a placeholder. The shards are the last factor of a product.
-func (w Workload) replicas() (total, shards int, known cluster.Count) {
+func (w Workload) replicas() (total, shards int, known cluster.ReplicaSource) {
 	count := func(texts ...string) int {
 		if n, err := strconv.ParseUint(cmp.Or(texts...), 0, 31); err == nil {
 			return int(n)
 		}
 		if cmp.Or(texts...) != "" {
-			known = cluster.Unreadable
+			known = cluster.ReplicasUnreadable
 		}
 		return 1
 	}
 	if w.Replicas == "" {
 		text := cmp.Or(yamltree.Text(w.spec(), "replicas"), yamltree.Text(w.controllerSpec(), "replicas"))
 		if text == "" && slices.Contains([]cluster.Controller{cluster.Deployment, cluster.Rollout, cluster.StatefulSet}, cluster.Controller(w.Controller)) {
-			return 1, 1, cluster.Unset
+			return 1, 1, cluster.ReplicasUnset
 		}
 		total = count(text)
 		return total, 1, known
@@ -104,53 +117,25 @@ func (w Workload) parallelism() int {
 	return most
 }
 
-// surgesOnly reports whether a rolling update may stop no pod before its successor runs.
-func (w Workload) surgesOnly(replicas int) bool {
-	strategy, surge, unavailable := yamltree.Get(w.controllerSpec(), "strategy"), "25%", "25%"
-	limits := yamltree.Get(strategy, "rollingUpdate")
-	switch cluster.Controller(w.Controller) {
-	case cluster.Deployment:
-	case cluster.DaemonSet:
-		strategy, surge, unavailable = yamltree.Get(w.controllerSpec(), "updateStrategy"), "0", "1"
-		limits = yamltree.Get(strategy, "rollingUpdate")
-	case cluster.Rollout:
-		// With two full sets of pods, for a switch or for a traffic router, no old pod stops before the new ones run.
-		limits = yamltree.Get(strategy, "canary")
-		if yamltree.Get(strategy, "blueGreen") != nil || yamltree.Get(limits, "trafficRouting") != nil {
-			return true
-		}
-	default:
-		return false
-	}
-	count := func(key, fallback string, roundUp bool) int {
-		amount := intstr.Parse(cmp.Or(yamltree.Text(limits, key), fallback))
-		n, err := intstr.GetScaledValueFromIntOrPercent(&amount, replicas, roundUp)
-		if err != nil {
-			return -1
-		}
-		return n
-	}
-	return cmp.Or(yamltree.Text(strategy, "type"), "RollingUpdate") == "RollingUpdate" &&
-		count("maxUnavailable", unavailable, w.Daemon) == 0 && count("maxSurge", surge, true) > 0
-}
-
-// Demand returns the resources of the workload's pods. An operator may have its own way of writing them, so only in
+// ReadResources returns those of the workload's pods. An operator may have its own way of writing them, so only in
 // Kubernetes' own kinds is a quantity that cannot be read an error.
-func (w Workload) Demand() (cluster.Demand, error) {
-	var scale Scale
-	demand := scale.Demand(w.spec())
+func (w Workload) ReadResources() (cluster.Resources, error) {
+	var quantities QuantityReader
+	resources := quantities.Resources(w.spec())
 	containers := yamltree.Items(yamltree.Get(w.spec(), "containers"))
 	isWhole := len(containers) > 0 && !slices.ContainsFunc(containers, func(c *yaml.Node) bool { return yamltree.Text(c, "image") == "" })
 	if w.Resources != "" {
-		main := scale.requirements(w.near(w.Resources))
-		demand.Whole, demand.Containers = corev1.ResourceRequirements{}, append(demand.Containers, cluster.Container{ResourceRequirements: main})
+		main := quantities.requirements(w.near(w.Resources))
+		resources.Pod = corev1.ResourceRequirements{}
+		resources.Containers = append(resources.Containers, cluster.Container{ResourceRequirements: main})
 		isWhole = len(main.Requests)+len(main.Limits) > 0
 	}
-	if !w.object.IsNative() {
-		demand.Unknown, scale.Err = scale.Err != nil || !isWhole, nil
+	resources.Unknown = quantities.Placeholder != nil
+	if w.object.IsNative() {
+		return resources, quantities.Err
 	}
-	demand.Unknown = demand.Unknown || scale.Placeholder != nil
-	return demand, scale.Err
+	resources.Unknown = resources.Unknown || quantities.Err != nil || !isWhole
+	return resources, nil
 }
 
 // Secrets returns the names of the Secrets that the workload's containers read.
@@ -190,7 +175,7 @@ func sortedSet(list []string) []string {
 }
 
 // Borrows returns the workload whose pod template an Argo Rollout uses, if it has none, and what it makes of that.
-func (o Object) Borrows() (kind, name string, pods cluster.Template) {
+func (o Object) Borrows() (kind, name string, pods cluster.Workload) {
 	if o.Group != "argoproj.io" || o.Kind != "Rollout" {
 		return "", "", pods
 	}
@@ -199,5 +184,5 @@ func (o Object) Borrows() (kind, name string, pods cluster.Template) {
 		return "", "", pods
 	}
 	w := Workload{Row: NewRow(RowSpec{Controller: string(cluster.Rollout)}), At: yamltree.Path{}.Join("spec.template.spec"), Standard: true, object: o}
-	return yamltree.Text(reference, "kind"), yamltree.Text(reference, "name"), w.Template()
+	return yamltree.Text(reference, "kind"), yamltree.Text(reference, "name"), w.Describe()
 }

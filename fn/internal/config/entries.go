@@ -85,6 +85,8 @@ func (d decoder) node(n *transformers.Node) reader {
 			key{"name", d.text(&n.Name)}, key{"count", func(value *yaml.Node, _ string) { count = value }},
 			key{"labels", d.textMap(&n.Labels)}, key{"taints", d.texts(&n.Taints)},
 			key{"allocatable", d.textMap(&n.Allocatable)}, key{"scales", d.boolean(&n.Scales)},
+			key{"requirements", listOf(d, &n.Requirements, d.requirement)},
+			key{"limits", d.textMap(&n.Limits)},
 		)(entry, path)
 		if count == nil {
 			return
@@ -95,4 +97,9 @@ func (d decoder) node(n *transformers.Node) reader {
 			n.Count = number
 		}
 	}
+}
+
+// requirement takes minValues, as a NodePool has it, which has no say in whether a pod gets a node.
+func (d decoder) requirement(r *transformers.Requirement) reader {
+	return d.fields(key{"key", d.text(&r.Key)}, key{"operator", d.text(&r.Operator)}, key{"values", d.texts(&r.Values)}, key{"minValues", func(*yaml.Node, string) {}})
 }

@@ -15,16 +15,19 @@ func foldedNodes(p *plan.Plan) []transformers.Node {
 	var nodes []transformers.Node
 	namesakes := map[string]int{}
 	for _, fold := range foldsOf(p) {
-		node := transformers.Node{Name: roleOf(p, fold), Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints), Scales: fold.Grows}
+		node := transformers.Node{Name: roleOf(p, fold), Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints), Scales: fold.IsTemplate}
 		namesakes[node.Name]++
 		if n := namesakes[node.Name]; n > 1 {
 			node.Name += fmt.Sprint(n)
 		}
-		for name, amount := range fold.Allocatable {
-			if node.Allocatable == nil {
-				node.Allocatable = map[string]string{}
+		node.Allocatable = formatAmounts(fold.Allocatable)
+		if fold.IsTemplate {
+			node.Limits = formatAmounts(fold.Group.Limits)
+			for _, e := range fold.Group.Requirements {
+				if _, fixed := fold.Labels[e.Key]; !fixed {
+					node.Requirements = append(node.Requirements, transformers.Requirement{Key: e.Key, Operator: string(e.Operator), Values: e.Values})
+				}
 			}
-			node.Allocatable[string(name)] = cluster.FormatAmount(name, amount)
 		}
 		nodes = append(nodes, node)
 	}
@@ -35,7 +38,7 @@ func foldedNodes(p *plan.Plan) []transformers.Node {
 // Its PoolSelector is empty if no label tells the group from the other nodes.
 func suggestedRules(p *plan.Plan) []transformers.Rule {
 	var rules []transformers.Rule
-	for _, group := range cluster.TaintedGroups(foldsOf(p)) {
+	for _, group := range plan.TaintedGroups(foldsOf(p)) {
 		if !placement.IsControlPlane(group.Labels) && !p.Pool.Contains(group.Labels) {
 			rules = append(rules, transformers.Rule{PoolSelector: group.Selector, PoolTaints: cluster.FormatTaints(group.Taints)})
 		}
@@ -43,17 +46,17 @@ func suggestedRules(p *plan.Plan) []transformers.Rule {
 	return rules
 }
 
-func foldsOf(p *plan.Plan) []cluster.Fold {
+func foldsOf(p *plan.Plan) []plan.Fold {
 	switch {
 	case p.Real == nil:
 		return nil
 	case p.Pool.Exists():
-		return p.Real.Folded(p.Pool.Selector().Key)
+		return plan.Folded(p.Real, p.Pool.Selector().Key)
 	}
-	return p.Real.Folded()
+	return plan.Folded(p.Real)
 }
 
-func roleOf(p *plan.Plan, fold cluster.Fold) string {
+func roleOf(p *plan.Plan, fold plan.Fold) string {
 	switch {
 	case placement.IsControlPlane(fold.Labels):
 		return "control-plane"
@@ -61,4 +64,12 @@ func roleOf(p *plan.Plan, fold cluster.Fold) string {
 		return "pool"
 	}
 	return "worker"
+}
+
+func formatAmounts(amounts cluster.Amounts) map[string]string {
+	texts := map[string]string{}
+	for name, amount := range amounts {
+		texts[string(name)] = cluster.FormatAmount(name, amount)
+	}
+	return texts
 }

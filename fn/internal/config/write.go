@@ -74,6 +74,13 @@ func writeNodes(out *strings.Builder, nodes []transformers.Node) {
 			fmt.Fprintf(out, "  taints: %s\n", flowList(node.Taints))
 		}
 		writeMap(out, "allocatable", node.Allocatable)
+		writeMap(out, "limits", node.Limits)
+		if len(node.Requirements) > 0 {
+			out.WriteString("  requirements:\n")
+		}
+		for _, r := range node.Requirements {
+			fmt.Fprintf(out, "  - {key: %s, operator: %s, values: %s}\n", document.Quote(r.Key), r.Operator, flowList(r.Values))
+		}
 	}
 }
 

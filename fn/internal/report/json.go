@@ -42,11 +42,13 @@ func jsonWorkloads(tables []diagnose.Table) iter.Seq[jsonWorkload] {
 		for _, table := range tables {
 			for _, row := range table.Rows {
 				w := jsonWorkload{table.Cluster, row.Resource, row.Path, row.Part, row.Class, []string{}, nil, row.After.Replicas, row.After.Fit}
-				for group, obstacle := range row.After.Obstacles {
-					if obstacle == "" {
-						w.Nodes, w.Pools = append(w.Nodes, table.Groups[group]...), append(w.Pools, table.Pools[group]...)
+				for i, cause := range row.After.Causes {
+					if cause == "" {
+						w.Nodes = append(w.Nodes, table.Groups[i].Nodes...)
+						w.Pools = append(w.Pools, table.Groups[i].Pools...)
 					}
 				}
+				slices.Sort(w.Nodes)
 				w.Pools = slices.Compact(slices.Sorted(slices.Values(w.Pools)))
 				if !yield(w) {
 					return

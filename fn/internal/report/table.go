@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/diagnose"
 )
 
@@ -62,14 +63,14 @@ func gridOf(t diagnose.Table) *grid {
 		g.names, g.class = append(g.names, cell{text: printable(row.Subject)}), append(g.class, cell{text: row.Class})
 		g.fit, g.gist = append(g.fit, fitCell(row, figures)), append(g.gist, fitCell(row, gist))
 	}
-	for group, nodes := range t.Groups {
-		count := fmt.Sprintf("%d %s", len(nodes), plural(len(nodes), "node"))
-		if len(t.Pools[group]) > 0 {
+	for i, group := range t.Groups {
+		count := fmt.Sprintf("%d %s", len(group.Nodes), plural(len(group.Nodes), "node"))
+		if len(group.Pools) > 0 {
 			count += ", grows"
 		}
-		c := column{{count, dim}, {printable(t.Names[group]), bold}}.shortened(maxHeading)
+		c := column{{count, dim}, {printable(group.Name), bold}}.shortened(maxHeading)
 		for _, row := range t.Rows {
-			c = append(c, groupCell(row.Before.Obstacles[group], row.After.Obstacles[group]))
+			c = append(c, groupCell(row.Before.Causes[i], row.After.Causes[i]))
 		}
 		g.groups = append(g.groups, c)
 	}
@@ -116,11 +117,11 @@ func (g *grid) absorb(other *grid) {
 	}
 }
 
-func figures(v diagnose.Verdict) string {
+func figures(v diagnose.Cells) string {
 	return fmt.Sprintf("%d/%d", v.Fit, v.Replicas)
 }
 
-func gist(v diagnose.Verdict) string {
+func gist(v diagnose.Cells) string {
 	if v.Fit == v.Replicas && v.Fit > 0 {
 		return "all"
 	}
@@ -128,7 +129,7 @@ func gist(v diagnose.Verdict) string {
 }
 
 // fitCell says how many of the pods fit, as in 0/3 → 3/3.
-func fitCell(row diagnose.Row, format func(diagnose.Verdict) string) cell {
+func fitCell(row diagnose.Row, format func(diagnose.Cells) string) cell {
 	c := cell{format(row.After), green}
 	switch {
 	case row.After.Fit < row.After.Replicas:
@@ -143,7 +144,7 @@ func fitCell(row diagnose.Row, format func(diagnose.Verdict) string) cell {
 }
 
 // groupCell says whether the pods may run on a group and, if not, what kind of thing is in the way.
-func groupCell(before, after string) cell {
+func groupCell(before, after scheduler.Cause) cell {
 	switch {
 	case before == "" && after == "":
 		return cell{"yes", green}
@@ -152,5 +153,5 @@ func groupCell(before, after string) cell {
 	case before == "":
 		return cell{"yes → no", yellow}
 	}
-	return cell{"no: " + after, dim}
+	return cell{"no: " + string(after), dim}
 }

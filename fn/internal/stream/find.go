@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -65,7 +66,7 @@ func (s *Stream) Keys() ([][]string, error) {
 
 // Validate returns the first error in a text that need not hold objects.
 func (s *Stream) Validate() error {
-	_, err := inParallel(s.docs, func(doc *opened) (struct{}, error) {
+	_, err := parallel.Try(s.docs, func(doc *opened) (struct{}, error) {
 		_, err := document.Parse(doc.text, doc.line)
 		return struct{}{}, err
 	})

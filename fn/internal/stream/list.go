@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -46,7 +47,7 @@ func cutList(p piece, o outline) *list {
 	if !yamltree.IsObjectList(l.envelope.Value) || !yaml.NewRNode(l.envelope.Value).Field("items").Value.IsNilOrEmpty() {
 		return nil
 	}
-	l.items, _ = inParallel(items, func(item piece) (*opened, error) {
+	l.items, _ = parallel.Try(items, func(item piece) (*opened, error) {
 		return &opened{piece: item, outline: outlineOf(item.text, !l.isJSON)}, nil
 	})
 	return l

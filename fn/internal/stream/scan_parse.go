@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -72,7 +73,7 @@ func (p *batchParser[T]) flush() error {
 	batch := p.batch
 	p.batch = nil
 	p.size = 0
-	all, err := inParallel(batch, p.parse)
+	all, err := parallel.Try(batch, p.parse)
 	for i, one := range all {
 		p.results = append(p.results, one.results...)
 		if one.needsKind {

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"placement.fn/set-placement/internal/parallel"
 )
 
 // A Stream is a text that has been cut into documents.
@@ -30,7 +32,7 @@ func Cut(text []byte, firstLine int) *Stream {
 		s.err = fmt.Errorf("line %d: the file exceeds the limit of %d documents", docs[maxPieces].line, maxPieces)
 		return s
 	}
-	s.docs, _ = inParallel(docs, func(doc piece) (*opened, error) {
+	s.docs, _ = parallel.Try(docs, func(doc piece) (*opened, error) {
 		o := outlineOf(doc.text, false)
 		return &opened{doc, o, cutList(doc, o)}, nil
 	})

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -55,7 +56,7 @@ func (w walker[T]) pieces(whole piece, pieces []*opened, walk func(*opened) (wal
 			return walked[T]{}, err
 		}
 	}
-	parts, err := inParallel(pieces, walk)
+	parts, err := parallel.Try(pieces, walk)
 	all := walked[T]{results: make([]T, 0, len(parts))}
 	copied := 0
 	for i, part := range parts {

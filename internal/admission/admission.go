@@ -1,0 +1,84 @@
+// Package admission does to a pod what the API server does when it is created: it validates its placement, fills in what
+// its namespace and classes add, and holds it to the quotas. Each file follows the plugins in kubernetes/kubernetes,
+// plugin/pkg/admission that it names.
+package admission
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"placement.fn/set-placement/internal/cluster"
+)
+
+// A Refusal is why the API server does not create a workload or its pods. It is one of the types below.
+type Refusal interface {
+	isRefusal()
+}
+
+type (
+	// InvalidField is one of the placement.
+	InvalidField struct{ *field.Error }
+	// MissingClass is a PriorityClass or a RuntimeClass.
+	MissingClass struct{ cluster.Origin }
+	// SelectorConflict is a label for which the pod's nodeSelector has another value than its namespace or RuntimeClass.
+	SelectorConflict struct {
+		cluster.Origin
+		Key, Own, Added string
+	}
+	// TolerationNotAllowed is one that the namespace's list lacks.
+	TolerationNotAllowed struct{ Toleration corev1.Toleration }
+	// OutOfRange is a request or a limit that a LimitRange does not allow.
+	OutOfRange struct {
+		LimitRange string
+		Rule       RangeRule
+		Container  string // empty for the pod as a whole
+		Resource   corev1.ResourceName
+		Have       int64 // 0 if it is missing. A ratio is in thousandths
+		Bound      int64
+	}
+	// OverQuota is one more pod than a ResourceQuota has room for.
+	OverQuota struct {
+		Quota                 string
+		Resource              corev1.ResourceName
+		Requested, Used, Hard int64
+	}
+	// UnspecifiedForQuota is a request or a limit that a ResourceQuota counts, and a container lacks.
+	UnspecifiedForQuota struct {
+		Quota    string
+		Resource corev1.ResourceName
+	}
+)
+
+// A RangeRule is a key of a LimitRange's item.
+type RangeRule string
+
+// The rules.
+const (
+	RangeMin     RangeRule = "min"
+	RangeMax     RangeRule = "max"
+	RangeDefault RangeRule = "default"
+	RangeRatio   RangeRule = "maxLimitRequestRatio"
+)
+
+func (InvalidField) isRefusal()         {}
+func (MissingClass) isRefusal()         {}
+func (SelectorConflict) isRefusal()     {}
+func (TolerationNotAllowed) isRefusal() {}
+func (OutOfRange) isRefusal()           {}
+func (OverQuota) isRefusal()            {}
+func (UnspecifiedForQuota) isRefusal()  {}
+
+// Admit returns the spec of the pods that are made from a template in a namespace, and the first refusal if there is any.
+// The spec is filled in as far as can be in either case. Quotas are for CheckQuotas, pod by pod.
+func Admit(c *cluster.Catalog, namespace string, template cluster.PodSpec) (*cluster.PodSpec, Refusal) {
+	spec := &template
+	var first Refusal
+	for _, plugin := range []func(*cluster.Catalog, string, *cluster.PodSpec) Refusal{
+		podNodeSelector, priority, runtimeClass, limitRanger, cloudTolerations, podTolerationRestriction,
+	} {
+		if refusal := plugin(c, namespace, spec); first == nil {
+			first = refusal
+		}
+	}
+	return spec, first
+}

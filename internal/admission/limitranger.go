@@ -1,0 +1,76 @@
+package admission
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+)
+
+// limitRanger fills in the missing requests and limits, sums them, and holds them to the LimitRanges' bounds.
+func limitRanger(c *cluster.Catalog, namespace string, spec *cluster.PodSpec) Refusal {
+	given := spec.Resources
+	var requests, limits corev1.ResourceList
+	for _, limitRange := range slices.Backward(c.LimitRanges[namespace]) {
+		for _, item := range limitRange.Limits {
+			if item.Type == corev1.LimitTypeContainer {
+				requests = cluster.FirstOf(requests, item.DefaultRequest)
+				limits = cluster.FirstOf(limits, item.Default)
+			}
+		}
+	}
+	spec.Resources = given.WithDefaults(requests, limits)
+	spec.Totals = spec.Resources.Totals()
+	if given.Unknown {
+		return nil
+	}
+	for _, limitRange := range c.LimitRanges[namespace] {
+		for _, item := range limitRange.Limits {
+			if refusal := checkItem(item, spec); refusal != nil {
+				refusal.LimitRange = limitRange.Name
+				return *refusal
+			}
+		}
+	}
+	return nil
+}
+
+func checkItem(item corev1.LimitRangeItem, spec *cluster.PodSpec) *OutOfRange {
+	switch item.Type {
+	case corev1.LimitTypePod:
+		return checkBounds(item, spec.Requests, spec.Limits)
+	case corev1.LimitTypeContainer:
+		for _, c := range spec.Resources.Containers {
+			if refusal := checkBounds(item, cluster.AmountsOf(c.Requests), cluster.AmountsOf(c.Limits)); refusal != nil {
+				refusal.Container = c.Name
+				return refusal
+			}
+		}
+	}
+	return nil
+}
+
+func checkBounds(item corev1.LimitRangeItem, requests, limits cluster.Amounts) *OutOfRange {
+	least, most, defaults := cluster.AmountsOf(item.Min), cluster.AmountsOf(item.Max), cluster.AmountsOf(item.Default)
+	for _, name := range slices.Sorted(maps.Keys(cluster.FirstOf(item.Min, item.Max, item.Default, item.MaxLimitRequestRatio))) {
+		request, limit := requests[name], limits[name]
+		_, hasMax := most[name]
+		_, hasDefault := defaults[name]
+		ratio, hasRatio := item.MaxLimitRequestRatio[name]
+		switch {
+		case request < least[name]:
+			return &OutOfRange{Rule: RangeMin, Resource: name, Have: request, Bound: least[name]}
+		case hasMax && (limit == 0 || max(request, limit) > most[name]):
+			return &OutOfRange{Rule: RangeMax, Resource: name, Have: max(request, limit) * min(limit, 1), Bound: most[name]}
+		case hasDefault && limit == defaults[name] && request > limit:
+			return &OutOfRange{Rule: RangeDefault, Resource: name, Have: request, Bound: limit}
+		case hasRatio && (request == 0 || limit == 0):
+			return &OutOfRange{Rule: RangeRatio, Resource: name, Bound: ratio.MilliValue()}
+		case hasRatio && float64(limit)/float64(request)*1000 > float64(ratio.MilliValue()):
+			return &OutOfRange{Rule: RangeRatio, Resource: name, Have: int64(float64(limit) / float64(request) * 1000), Bound: ratio.MilliValue()}
+		}
+	}
+	return nil
+}

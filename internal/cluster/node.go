@@ -1,0 +1,114 @@
+package cluster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// A Node is one that exists, or the template for those that an autoscaler would start. A cordoned node has that taint.
+type Node struct {
+	Name        string
+	Entry       string // the entry of the settings or of a sample that it was made from, with a name that is made up
+	Labels      map[string]string
+	Taints      []corev1.Taint
+	Allocatable Amounts // nil if it is not known
+
+	IsTemplate bool
+	Group      *NodeGroup // of a template, and of a node that was started from one
+}
+
+// A NodeGroup is one that an autoscaler grows.
+type NodeGroup struct {
+	Name         string
+	IsNodePool   bool                   // Karpenter chooses some of a node's labels to suit the pod
+	Requirements []labelexpr.Expression // what it may choose
+	Limits       Amounts                // for all its nodes together
+	Used         Amounts                // by its nodes, as its status says
+	NotReady     bool
+}
+
+// ResourceNodes is the number of nodes, in a group's limits.
+const ResourceNodes corev1.ResourceName = "nodes"
+
+// Rules returns the requirements, and what holds for every NodePool.
+func (g *NodeGroup) Rules() []labelexpr.Expression {
+	if !g.IsNodePool {
+		return g.Requirements
+	}
+	return append(slices.Clip(g.Requirements), labelexpr.In(CapacityTypeLabel, "on-demand", "spot", "reserved"))
+}
+
+// Contains reports whether a node that exists is one of the group's.
+func (g *NodeGroup) Contains(node *Node) bool {
+	if g.IsNodePool {
+		return !node.IsTemplate && node.Labels[NodePoolLabel] == g.Name
+	}
+	return !node.IsTemplate && (node.Group == g || node.Entry == g.Name)
+}
+
+// Times returns count nodes like n, named after it. With 0 it is the one node that has the very name.
+func (n Node) Times(count int) []Node {
+	nodes := make([]Node, max(count, 1))
+	for i := range nodes {
+		node := n
+		if count > 0 {
+			node.Name = fmt.Sprintf("%s-%d", n.Name, i+1)
+			node.Entry = n.Name
+		}
+		if _, given := n.Labels[corev1.LabelHostname]; !given {
+			node.Labels = map[string]string{corev1.LabelHostname: node.Name}
+			maps.Copy(node.Labels, n.Labels)
+		}
+		nodes[i] = node
+	}
+	return nodes
+}
+
+// IsNodePool reports whether the node is the template of a Karpenter NodePool.
+func (n *Node) IsNodePool() bool {
+	return n.IsTemplate && n.Group.IsNodePool
+}
+
+// Satisfies reports whether the node has labels, or can be started with them, for which e holds together with the other
+// expressions of its term.
+func (n *Node) Satisfies(term []labelexpr.Expression, e labelexpr.Expression) bool {
+	if !n.IsTemplate {
+		return labelexpr.Matches(n.Labels, e)
+	}
+	if _, present := n.Labels[e.Key]; !present && n.Group.IsNodePool {
+		e.Key = KarpenterLabel(e.Key)
+	}
+	if !n.Chooses(e.Key) {
+		return labelexpr.Matches(n.Labels, e)
+	}
+	return labelexpr.CanHold(slices.Concat(n.Group.Rules(), term), e)
+}
+
+// Chooses reports whether the node is a template that leaves the value of a label to its autoscaler.
+func (n *Node) Chooses(key string) bool {
+	if _, fixed := n.Labels[key]; fixed || !n.IsTemplate {
+		return false
+	}
+	isRequired := slices.ContainsFunc(n.Group.Requirements, func(e labelexpr.Expression) bool { return e.Key == key })
+	return isRequired || n.Group.IsNodePool && IsWellKnown(key, n.Labels)
+}
+
+// GroupName returns the one that its cloud gives the node's group, or "".
+func (n *Node) GroupName() string {
+	for _, key := range groupLabels {
+		if name := n.Labels[key]; name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// HasTaint reports whether the node has one with this key.
+func (n *Node) HasTaint(key string) bool {
+	return slices.ContainsFunc(n.Taints, func(taint corev1.Taint) bool { return taint.Key == key })
+}

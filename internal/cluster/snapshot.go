@@ -1,0 +1,204 @@
+package cluster
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// A Snapshot is a cluster at one moment, whose nodes, pods, claims and volumes can be changed.
+//
+// A fork shares all that it has not changed. So while a fork is in use, the snapshot that it came from must not be
+// changed. One that is not changed is safe for concurrent use.
+type Snapshot struct {
+	*Catalog
+	parent *Snapshot
+	nodes  []*NodeInfo // by index; nil for one that was removed
+
+	// These hold only the changes since the fork.
+	nodeIndex map[string]int
+	claims    map[types.NamespacedName]*Claim
+	volumes   map[string]*Volume
+	log       podLog
+}
+
+// A NodeInfo is a node with its pods.
+type NodeInfo struct {
+	*Node
+	Index int // it never changes. The nodes of the Cluster have theirs
+	Pods  []*Pod
+
+	ScoredCPU, ScoredMemory int64
+	cpu, memory, slots      room // apart from the others, since every pod asks about them
+	requested               Amounts
+	owner                   *Snapshot // the one that may modify it
+}
+
+type room struct {
+	allocatable, requested int64
+	known                  bool
+}
+
+// NewSnapshot returns one of a cluster. A pod on a node that was not given is left out.
+func NewSnapshot(c *Cluster) *Snapshot {
+	s := &Snapshot{Catalog: newCatalog(c)}
+	for i := range c.Nodes {
+		s.AddNode(&c.Nodes[i])
+	}
+	for _, pod := range c.Pods {
+		if s.Node(pod.Node) != nil {
+			s.AddPod(pod)
+		}
+	}
+	s.addStorage(c.Objects)
+	return s
+}
+
+// Fork returns a snapshot that starts as s is, and can be changed without changing s.
+func (s *Snapshot) Fork() *Snapshot {
+	return &Snapshot{Catalog: s.Catalog, parent: s, nodes: slices.Clone(s.nodes)}
+}
+
+// layers yields s, and each snapshot that it is a fork of.
+func (s *Snapshot) layers() iter.Seq[*Snapshot] {
+	return func(yield func(*Snapshot) bool) {
+		for layer := s; layer != nil && yield(layer); {
+			layer = layer.parent
+		}
+	}
+}
+
+// Nodes returns them by index, templates included, with nil for each that was removed. It must not be modified.
+func (s *Snapshot) Nodes() []*NodeInfo {
+	return s.nodes
+}
+
+// ExistingNodes yields those that are no templates.
+func (s *Snapshot) ExistingNodes() iter.Seq[*NodeInfo] {
+	return func(yield func(*NodeInfo) bool) {
+		for _, node := range s.nodes {
+			if node != nil && !node.IsTemplate && !yield(node) {
+				return
+			}
+		}
+	}
+}
+
+// Node returns the one that exists with this name, or nil.
+func (s *Snapshot) Node(name string) *NodeInfo {
+	for layer := range s.layers() {
+		if i, found := layer.nodeIndex[name]; found {
+			return s.nodes[i]
+		}
+	}
+	return nil
+}
+
+// AddNode adds one with no pods.
+func (s *Snapshot) AddNode(node *Node) *NodeInfo {
+	info := &NodeInfo{Node: node, Index: len(s.nodes), owner: s}
+	info.cpu.allocatable, info.cpu.known = node.Allocatable[corev1.ResourceCPU]
+	info.memory.allocatable, info.memory.known = node.Allocatable[corev1.ResourceMemory]
+	info.slots.allocatable, info.slots.known = node.Allocatable[corev1.ResourcePods]
+	s.nodes = append(s.nodes, info)
+	if !node.IsTemplate {
+		put(&s.nodeIndex, node.Name, info.Index)
+	}
+	return info
+}
+
+// UpdateNode gives the node of that name other labels and taints.
+func (s *Snapshot) UpdateNode(node *Node) {
+	s.modifiable(node.Name).Node = node
+}
+
+// RemoveNode removes it with its pods.
+func (s *Snapshot) RemoveNode(name string) {
+	node := s.Node(name)
+	for _, pod := range slices.Clone(node.Pods) {
+		s.RemovePod(pod)
+	}
+	s.nodes[node.Index] = nil
+}
+
+// AddPod puts it on its Node, which must exist.
+func (s *Snapshot) AddPod(pod *Pod) {
+	node := s.modifiable(pod.Node)
+	node.Pods = append(node.Pods, pod)
+	s.count(node, pod, +1)
+}
+
+// RemovePod takes it off its node, if it is there.
+func (s *Snapshot) RemovePod(pod *Pod) {
+	if !s.HasPod(pod) {
+		return
+	}
+	node := s.modifiable(pod.Node)
+	node.Pods = slices.DeleteFunc(node.Pods, func(other *Pod) bool { return other == pod })
+	s.count(node, pod, -1)
+}
+
+// HasPod reports whether the pod is on a node.
+func (s *Snapshot) HasPod(pod *Pod) bool {
+	node := s.Node(pod.Node)
+	return node != nil && slices.Contains(node.Pods, pod)
+}
+
+func (s *Snapshot) modifiable(name string) *NodeInfo {
+	node := s.Node(name)
+	if node.owner != s {
+		node = new(*node)
+		node.owner = s
+		node.Pods = slices.Clone(node.Pods)
+		node.requested = maps.Clone(node.requested)
+		s.nodes[node.Index] = node
+	}
+	return node
+}
+
+func (s *Snapshot) count(node *NodeInfo, pod *Pod, sign int) {
+	s.log.entries = append(s.log.entries, logEntry{pod, int32(node.Index), int32(sign)})
+	node.slots.requested += int64(sign)
+	node.ScoredCPU += int64(sign) * pod.ScoredCPU
+	node.ScoredMemory += int64(sign) * pod.ScoredMemory
+	for name, amount := range pod.Requests {
+		if r := node.room(name); r != nil {
+			r.requested += int64(sign) * amount
+		} else {
+			put((*map[corev1.ResourceName]int64)(&node.requested), name, node.requested[name]+int64(sign)*amount)
+		}
+	}
+}
+
+func (n *NodeInfo) room(name corev1.ResourceName) *room {
+	switch name {
+	case corev1.ResourceCPU:
+		return &n.cpu
+	case corev1.ResourceMemory:
+		return &n.memory
+	case corev1.ResourcePods:
+		return &n.slots
+	}
+	return nil
+}
+
+// Room returns how much the node has of a resource, and how much of that its pods request. A node that gives its other
+// resources has none of an extended one that it does not name.
+func (n *NodeInfo) Room(name corev1.ResourceName) (allocatable, requested int64, known bool) {
+	if r := n.room(name); r != nil {
+		return r.allocatable, r.requested, r.known
+	}
+	allocatable, known = n.Allocatable[name]
+	return allocatable, n.requested[name], known || n.Allocatable != nil && name != corev1.ResourceEphemeralStorage
+}
+
+// put makes the map when it is first written, since most forks write few of theirs.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,185 @@
+package cluster
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// addStorage takes a later claim or volume over an earlier one, but applying one again does not unbind it.
+func (s *Snapshot) addStorage(objects []Object) {
+	for _, claim := range ObjectsOf[*Claim](objects) {
+		if old := s.claims[claim.NamespacedName]; old == nil || !old.Bound && !old.Deleting || claim.UID != "" {
+			s.PutClaim(claim)
+		}
+	}
+	for _, volume := range ObjectsOf[*Volume](objects) {
+		if old := s.volumes[volume.Name]; old == nil || old.Claim.Name == "" || volume.Claim.Name != "" {
+			s.PutVolume(volume)
+		}
+	}
+	s.volumesByClass = map[string][]string{}
+	for _, volume := range s.volumes {
+		claim := s.claims[volume.Claim]
+		switch {
+		case volume.Unavailable || claim != nil && claim.Bound:
+		case volume.Claim.Name != "" && !s.Given.Has(KindClaim) && (claim == nil || volume.ClaimUID != ""): // so it is bound to one that was not given
+			s.PutClaim(&Claim{NamespacedName: volume.Claim, VolumeTraits: volume.VolumeTraits, Class: &volume.Class, Volume: volume.Name, Bound: true})
+		default:
+			s.volumesByClass[volume.Class] = append(s.volumesByClass[volume.Class], volume.Name)
+		}
+	}
+	for _, names := range s.volumesByClass {
+		slices.SortFunc(names, func(a, b string) int {
+			return cmp.Or(cmp.Compare(s.volumes[a].Size, s.volumes[b].Size), strings.Compare(a, b))
+		})
+	}
+}
+
+// Claim returns nil if there is none.
+func (s *Snapshot) Claim(name types.NamespacedName) *Claim {
+	for layer := range s.layers() {
+		if claim := layer.claims[name]; claim != nil {
+			return claim
+		}
+	}
+	return nil
+}
+
+// PutClaim adds or replaces one. It must not be modified afterwards.
+func (s *Snapshot) PutClaim(claim *Claim) {
+	put(&s.claims, claim.NamespacedName, claim)
+}
+
+// Volume returns nil if there is none.
+func (s *Snapshot) Volume(name string) *Volume {
+	for layer := range s.layers() {
+		if volume := layer.volumes[name]; volume != nil {
+			return volume
+		}
+	}
+	return nil
+}
+
+// PutVolume adds or replaces one. It must not be modified afterwards.
+func (s *Snapshot) PutVolume(volume *Volume) {
+	put(&s.volumes, volume.Name, volume)
+}
+
+// VolumeOf returns the one that a claim is bound to, or nil.
+func (s *Snapshot) VolumeOf(name types.NamespacedName) *Volume {
+	if claim := s.Claim(name); claim != nil && claim.Bound {
+		return s.Volume(claim.Volume)
+	}
+	return nil
+}
+
+// VolumesFor returns those that could be bound to a claim, smallest first. One that is reserved for it is the only one.
+// It follows FindMatchingVolume in k8s.io/component-helpers, whose package would bring client-go into the binary.
+func (s *Snapshot) VolumesFor(claim *Claim) []*Volume {
+	var found []*Volume
+	selector := Expressions(claim.Selector)
+	for _, name := range s.volumesByClass[claim.ClassName()] {
+		switch volume := s.Volume(name); {
+		case volume.Mismatch(claim) != NoMismatch:
+		case volume.Claim == claim.NamespacedName:
+			return []*Volume{volume}
+		case labelexpr.Matches(volume.Labels, selector...):
+			found = append(found, volume)
+		}
+	}
+	return found
+}
+
+// Bind binds a claim and a volume to each other.
+func (s *Snapshot) Bind(claim Claim, volume Volume) {
+	claim.Volume = volume.Name
+	claim.Bound = true
+	volume.Claim = claim.NamespacedName
+	s.PutClaim(&claim)
+	s.PutVolume(&volume)
+}
+
+// Provision binds the claim to a new volume of its class, which can be used where the terms say.
+func (s *Snapshot) Provision(claim Claim, class *StorageClass, terms []corev1.NodeSelectorTerm) {
+	volume := Volume{Name: "the volume of " + claim.String(), VolumeTraits: claim.VolumeTraits, Class: class.Name, Terms: terms, IsProvisioned: true}
+	if class.HasCSIDriver() {
+		volume.Driver = class.Provisioner
+	}
+	s.Bind(claim, volume)
+}
+
+// HasCSIDriver reports whether the provisioner is one. No driver's name has a slash.
+func (c *StorageClass) HasCSIDriver() bool {
+	return c.Provisioner != "" && !strings.Contains(c.Provisioner, "/")
+}
+
+// MissingKind returns the one that would have to be given to tell what becomes of a claim, or "".
+func (s *Snapshot) MissingKind(name types.NamespacedName) Kind {
+	unlessGiven := func(kind Kind) Kind {
+		if s.Given.Has(kind) {
+			return ""
+		}
+		return kind
+	}
+	claim := s.Claim(name)
+	switch {
+	case claim == nil && labelexpr.IsPlaceholder(name.Name):
+		return KindClaim
+	case claim == nil:
+		return unlessGiven(KindClaim)
+	case claim.Deleting || claim.Lost || s.Volume(claim.Volume) != nil:
+		return ""
+	case claim.Volume != "":
+		return unlessGiven(KindVolume)
+	case labelexpr.IsPlaceholder(claim.ClassName()):
+		return KindStorageClass
+	}
+	switch class := s.StorageClasses[claim.ClassName()]; {
+	case class == nil && (claim.Class == nil || *claim.Class != ""):
+		return unlessGiven(KindStorageClass)
+	case (class == nil || class.Provisioner == "") && len(s.volumesByClass[claim.ClassName()]) == 0:
+		return unlessGiven(KindVolume)
+	}
+	return ""
+}
+
+// IsUnknown reports whether too little was given to tell what becomes of a claim.
+func (s *Snapshot) IsUnknown(name types.NamespacedName) bool {
+	return s.MissingKind(name) != ""
+}
+
+// Users yields the pods that use a claim.
+func (s *Snapshot) Users(claim types.NamespacedName) iter.Seq[*Pod] {
+	return func(yield func(*Pod) bool) {
+		for layer := range s.layers() {
+			for _, entry := range layer.log.usersOf(claim) {
+				if entry.sign > 0 && s.HasPod(entry.pod) && !yield(entry.pod) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// WasInUse reports whether a pod on the attachment's node used its volume when the cluster was read. Such an attachment
+// goes when that pod does.
+func (s *Snapshot) WasInUse(attachment *Attachment) bool {
+	for s.parent != nil {
+		s = s.parent
+	}
+	if volume := s.Volume(attachment.Volume); volume != nil {
+		for user := range s.Users(volume.Claim) {
+			if user.Node == attachment.Node {
+				return true
+			}
+		}
+	}
+	return false
+}

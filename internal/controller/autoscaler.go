@@ -1,0 +1,103 @@
+package controller
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/scheduler"
+)
+
+// An autoscaler starts a node for a pod that fits on none, if the pod would then run.
+
+func isStarted(node *cluster.NodeInfo) bool {
+	return node.Group != nil && !node.IsTemplate
+}
+
+// startNodeFor reports whether it has started one.
+func (m *Manager) startNodeFor(pod scheduler.PodInfo) bool {
+	if pod.OnlyNode != "" {
+		return false
+	}
+	for _, template := range m.Templates() {
+		if !pod.Match.Admits(template) || m.cannotStart(template, pod) != nil {
+			continue
+		}
+		for _, node := range m.possibleNodes(template, pod) {
+			trial := m.Fork()
+			trial.start(node)
+			if _, runs := trial.Schedule(pod); runs {
+				m.start(node)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// start adds the node, with its daemons' pods.
+func (m *Manager) start(node *cluster.Node) {
+	info := m.AddNode(node)
+	for _, daemon := range m.daemons {
+		if daemon.runsOn(info) {
+			daemon.pod.OnlyNode = node.Name
+			m.Schedule(daemon.pod)
+		}
+	}
+}
+
+// cannotStart returns why the template's group starts no node for the pod, or nil.
+func (m *Manager) cannotStart(template *cluster.NodeInfo, pod scheduler.PodInfo) scheduler.Reason {
+	const expendable = -10 // cluster-autoscaler's cut-off
+	group := template.Group
+	switch {
+	case group.NotReady:
+		return scheduler.GroupNotReady{Group: group.Name}
+	case !group.IsNodePool && pod.Priority < expendable:
+		return scheduler.IgnoredByAutoscaler{LowPriority: true}
+	case group.IsNodePool && slices.ContainsFunc(pod.NodeTerms(), namesNodes):
+		return scheduler.IgnoredByAutoscaler{}
+	}
+	size := cluster.Amounts{cluster.ResourceNodes: 1, corev1.ResourceCPU: 1, corev1.ResourceMemory: 1}
+	for name, amount := range pod.Requests {
+		size[name] = max(size[name], amount)
+	}
+	maps.Copy(size, template.Allocatable)
+	return m.ExceedsLimits(group, size)
+}
+
+func namesNodes(term corev1.NodeSelectorTerm) bool {
+	return len(term.MatchFields) > 0 || slices.ContainsFunc(term.MatchExpressions, func(e labelexpr.Expression) bool { return e.Key == corev1.LabelHostname })
+}
+
+// explainTemplates says why no node is started from those that admit a pod.
+func (m *Manager) explainTemplates(pod scheduler.PodInfo) []scheduler.Rejection {
+	var rejections []scheduler.Rejection
+	for _, template := range m.Templates() {
+		if pod.OnlyNode != "" || !pod.Match.Admits(template) {
+			continue
+		}
+		reason := m.cannotStart(template, pod)
+		if nodes := m.possibleNodes(template, pod); reason == nil && len(nodes) > 0 {
+			reason = m.reasonOnNewNode(nodes[0], pod)
+		}
+		if reason != nil {
+			rejections = append(rejections, scheduler.Rejection{Reason: reason, Nodes: []*cluster.NodeInfo{template}})
+		}
+	}
+	return rejections
+}
+
+func (m *Manager) reasonOnNewNode(node *cluster.Node, pod scheduler.PodInfo) scheduler.Reason {
+	trial := m.Fork()
+	trial.start(node)
+	for _, rejection := range trial.Scheduler.Explain(pod) {
+		if slices.ContainsFunc(rejection.Nodes, func(info *cluster.NodeInfo) bool { return info.Node == node }) {
+			return rejection.Reason
+		}
+	}
+	return nil
+}

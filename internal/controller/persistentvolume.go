@@ -1,0 +1,42 @@
+package controller
+
+import (
+	"placement.fn/set-placement/internal/cluster"
+)
+
+// prepareClaims creates those that are made for a pod and do not exist, and does to all of its claims what admission
+// and the volume controller do before the scheduler sees them.
+func (m *Manager) prepareClaims(pod *cluster.Pod, made []cluster.Claim) {
+	for _, claim := range made {
+		if m.Claim(claim.NamespacedName) == nil {
+			m.PutClaim(&claim)
+		}
+	}
+	for _, name := range pod.Claims {
+		if claim := m.Claim(pod.ClaimName(name)); claim != nil && !claim.Bound && !claim.Deleting {
+			m.bindClaim(*claim)
+		}
+	}
+}
+
+// bindClaim follows syncUnboundClaim in kubernetes/kubernetes, pkg/controller/volume/persistentvolume.
+func (m *Manager) bindClaim(claim cluster.Claim) {
+	if class := m.DefaultStorageClass(); claim.Class == nil && class != nil {
+		claim.Class = &class.Name
+		m.PutClaim(new(claim))
+	}
+	if m.IsUnknown(claim.NamespacedName) || m.IsDelayed(&claim) {
+		return
+	}
+	if claim.Volume != "" {
+		if volume := m.Volume(claim.Volume); volume != nil && volume.Mismatch(&claim) == cluster.NoMismatch {
+			m.Bind(claim, *volume)
+		}
+		return
+	}
+	if volumes := m.VolumesFor(&claim); len(volumes) > 0 {
+		m.Bind(claim, *volumes[0])
+	} else if class := m.StorageClasses[claim.ClassName()]; class != nil && class.Provisioner != "" {
+		m.Provision(claim, class, class.AllowedTopologies) // in which of them is up to the driver
+	}
+}

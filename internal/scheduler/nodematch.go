@@ -1,0 +1,143 @@
+package scheduler
+
+import (
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// A NodeMatch says which nodes admit a pod by their names, labels and taints: the plugins NodeName, NodeAffinity,
+// TaintToleration and NodeUnschedulable. The pods of a cluster are much alike, so one serves many, in every fork.
+type NodeMatch struct {
+	nodeName     string
+	affinity     nodeAffinity
+	tolerations  []corev1.Toleration
+	selectorFrom map[string]cluster.Origin
+
+	nodes    []*cluster.NodeInfo // as they were before any fork
+	failures []failures          // for each of those
+}
+
+// failures has a bit for each plugin that a node fails.
+type failures uint8
+
+const (
+	failsName failures = 1 << iota
+	failsLabels
+	failsTaints
+)
+
+// startingNodes are the nodes as they were before any fork. All forks share what is known of them.
+type startingNodes struct {
+	nodes, templates []*cluster.NodeInfo
+	matches          sync.Map // each *NodeMatch, by its key
+}
+
+// Match returns the one for a pod spec.
+func (s *Scheduler) Match(spec *cluster.PodSpec) *NodeMatch {
+	terms := spec.NodeTerms()
+	key := matchKey(spec, terms)
+	if known, found := s.start.matches.Load(key); found {
+		return known.(*NodeMatch)
+	}
+	m := &NodeMatch{
+		nodeName: spec.NodeName, affinity: newNodeAffinity(spec.Placement, terms), tolerations: validTolerations(spec.Tolerations),
+		selectorFrom: spec.SelectorFrom, nodes: s.start.nodes, failures: make([]failures, len(s.start.nodes)),
+	}
+	for i, node := range m.nodes {
+		m.failures[i] = m.test(node.Node)
+	}
+	known, _ := s.start.matches.LoadOrStore(key, m)
+	return known.(*NodeMatch)
+}
+
+func matchKey(spec *cluster.PodSpec, terms []corev1.NodeSelectorTerm) string {
+	var key strings.Builder
+	add := func(words ...string) {
+		for _, word := range words {
+			key.WriteString(word)
+			key.WriteByte(0)
+		}
+		key.WriteByte('\n')
+	}
+	add(spec.NodeName)
+	for _, t := range spec.Tolerations {
+		add(t.Key, string(t.Operator), t.Value, string(t.Effect))
+	}
+	for _, term := range terms {
+		add("term", labelexpr.Key(term.MatchExpressions), labelexpr.Key(term.MatchFields))
+		for _, e := range term.MatchExpressions {
+			add(spec.SelectorFrom[e.Key].Name)
+		}
+	}
+	return key.String()
+}
+
+func (m *NodeMatch) test(node *cluster.Node) failures {
+	var failed failures
+	if m.nodeName != "" && (node.IsTemplate || node.Name != m.nodeName) {
+		failed |= failsName
+	}
+	if !m.affinity.matches(node) {
+		failed |= failsLabels
+	}
+	if len(m.untolerated(node)) > 0 {
+		failed |= failsTaints
+	}
+	return failed
+}
+
+func (m *NodeMatch) failuresOf(node *cluster.NodeInfo) failures {
+	if node.Index < len(m.nodes) && m.nodes[node.Index].Node == node.Node {
+		return m.failures[node.Index]
+	}
+	return m.test(node.Node)
+}
+
+// Admits reports whether nothing about the node itself keeps the pod off it.
+func (m *NodeMatch) Admits(node *cluster.NodeInfo) bool {
+	return m.failuresOf(node) == 0
+}
+
+// Selects reports whether the node has the name and labels that the pod asks for, whatever its taints.
+func (m *NodeMatch) Selects(node *cluster.NodeInfo) bool {
+	return m.failuresOf(node)&^failsTaints == 0
+}
+
+// Cause returns that of the first of the node's Reasons, or "" if it admits the pod.
+func (m *NodeMatch) Cause(node *cluster.NodeInfo) Cause {
+	switch failed := m.failuresOf(node); {
+	case failed&failsName != 0:
+		return CauseNodeName
+	case failed&failsLabels != 0:
+		return CauseLabel
+	case failed&failsTaints != 0:
+		return m.taintReason(node.Node).Cause()
+	}
+	return ""
+}
+
+// Reasons returns all that keep the pod off the node.
+func (m *NodeMatch) Reasons(node *cluster.NodeInfo) []Reason {
+	var reasons []Reason
+	failed := m.failuresOf(node)
+	if failed&failsName != 0 {
+		reasons = append(reasons, OtherNodeName{m.nodeName})
+	}
+	if failed&failsLabels != 0 {
+		reasons = append(reasons, m.affinity.missing(node.Node, m.selectorFrom))
+	}
+	if failed&failsTaints != 0 {
+		reasons = append(reasons, m.taintReason(node.Node))
+	}
+	return reasons
+}
+
+// Explain gives the first reason of each of some nodes, none of which admits the pod.
+func (m *NodeMatch) Explain(nodes []*cluster.NodeInfo) []Rejection {
+	return nodeFilter(func(node *cluster.NodeInfo) Reason { return m.Reasons(node)[0] }).explain(nodes)
+}

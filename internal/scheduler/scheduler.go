@@ -1,0 +1,184 @@
+// Package scheduler binds pods to the nodes of a snapshot, as kube-scheduler does with its default profile.
+//
+// Each filter is in a file with the name of the plugin that it follows, in kubernetes/kubernetes,
+// pkg/scheduler/framework/plugins. Where kube-scheduler draws lots, this one is the same on every run.
+package scheduler
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+)
+
+// A Scheduler acts on one snapshot.
+type Scheduler struct {
+	*cluster.Snapshot
+	start *startingNodes
+	next  int // the node that the next search starts from
+}
+
+// A PodInfo is a pod that is yet to be bound.
+type PodInfo struct {
+	*cluster.Pod
+	Match    *NodeMatch
+	OnlyNode string // that of a DaemonSet's pod
+}
+
+// A Binding is a pod on its node, and those that it took the place of.
+type Binding struct {
+	Pod     *cluster.Pod
+	Victims []*cluster.Pod
+}
+
+// A filter is one plugin's view of the snapshot, for one pod.
+type filter interface {
+	passes(node *cluster.NodeInfo) bool
+	// explain says why these nodes do not.
+	explain(nodes []*cluster.NodeInfo) []Rejection
+}
+
+// New returns a scheduler for the snapshot.
+func New(snapshot *cluster.Snapshot) *Scheduler {
+	start := &startingNodes{nodes: slices.Clone(snapshot.Nodes())}
+	for _, node := range start.nodes {
+		if node.IsTemplate {
+			start.templates = append(start.templates, node)
+		}
+	}
+	return &Scheduler{Snapshot: snapshot, start: start}
+}
+
+// Fork returns a scheduler for a fork of the snapshot.
+func (s *Scheduler) Fork() *Scheduler {
+	return &Scheduler{Snapshot: s.Snapshot.Fork(), start: s.start, next: s.next}
+}
+
+// filters returns those that depend on more than the pod and the node. A pod with a nodeName passes the scheduler by,
+// and meets only the kubelet.
+func (s *Scheduler) filters(pod PodInfo) []filter {
+	var filters []filter
+	if pod.NodeName == "" {
+		filters = append(filters, s.volumeBinding(pod)...)
+		filters = append(filters, s.volumeZone(pod)...)
+		filters = append(filters, s.volumeRestrictions(pod)...)
+		filters = append(filters, s.nodeVolumeLimits(pod)...)
+		filters = append(filters, s.podTopologySpread(pod)...)
+		filters = append(filters, s.interPodAffinity(pod)...)
+	}
+	filters = append(filters, nodePorts(pod)...)
+	filters = append(filters, nodeResourcesFit(pod)...)
+	return append(filters, s.groupLimits(pod)...)
+}
+
+func passesAll(filters []filter, node *cluster.NodeInfo) bool {
+	for _, f := range filters {
+		if !f.passes(node) {
+			return false
+		}
+	}
+	return true
+}
+
+// candidates returns the nodes that the pod could be for, among which are templates and nils.
+func (s *Scheduler) candidates(pod PodInfo) []*cluster.NodeInfo {
+	if pod.OnlyNode != "" {
+		return []*cluster.NodeInfo{s.Node(pod.OnlyNode)}
+	}
+	return s.Nodes()
+}
+
+func (pod PodInfo) mayUse(node *cluster.NodeInfo) bool {
+	return node != nil && !node.IsTemplate && pod.Match.Admits(node)
+}
+
+// feasible returns up to most of the nodes that pass every filter, and where the next search is to start.
+func (s *Scheduler) feasible(pod PodInfo, most int) (found []*cluster.NodeInfo, next int) {
+	nodes, filters := s.candidates(pod), s.filters(pod)
+	for i := range nodes {
+		node := nodes[(s.next+i)%len(nodes)]
+		if pod.mayUse(node) && passesAll(filters, node) {
+			found = append(found, node)
+		}
+		if len(found) == most {
+			return found, (s.next + i + 1) % len(nodes)
+		}
+	}
+	return found, s.next
+}
+
+// nodesToScore follows percentageOfNodesToScore: in a large cluster the search stops early.
+func nodesToScore(nodes int) int {
+	return max(nodes*max(50-nodes/125, 5)/100, 100)
+}
+
+// Schedule binds the pod to the best node, if need be in the place of pods of a lower priority. If it fails, the
+// snapshot is as it was.
+func (s *Scheduler) Schedule(pod PodInfo) (binding Binding, bound bool) {
+	node, victims := s.choose(pod)
+	if node == nil || s.multiAttach(pod, node, victims) != nil {
+		return Binding{}, false
+	}
+	for _, victim := range victims {
+		s.RemovePod(victim)
+	}
+	s.bindVolumes(pod, node)
+	placed := *pod.Pod
+	placed.Node = node.Name
+	s.AddPod(&placed)
+	return Binding{&placed, victims}, true
+}
+
+// choose returns nil if there is no node for the pod.
+func (s *Scheduler) choose(pod PodInfo) (node *cluster.NodeInfo, victims []*cluster.Pod) {
+	nodes, next := s.feasible(pod, nodesToScore(len(s.Nodes())))
+	if len(nodes) == 0 {
+		return s.preempt(pod)
+	}
+	s.next = next
+	return s.best(pod, nodes), nil
+}
+
+// FitsOn reports whether the pod passes every filter on one node.
+func (s *Scheduler) FitsOn(pod PodInfo, node *cluster.NodeInfo) bool {
+	return pod.mayUse(node) && passesAll(s.filters(pod), node)
+}
+
+// Explain says what keeps a pod that cannot be scheduled off each node. A template is explained only by its name, labels
+// and taints.
+func (s *Scheduler) Explain(pod PodInfo) []Rejection {
+	var mismatched, admitting []*cluster.NodeInfo
+	for _, node := range s.candidates(pod) {
+		switch {
+		case node == nil:
+		case !pod.Match.Admits(node):
+			mismatched = append(mismatched, node)
+		case !node.IsTemplate:
+			admitting = append(admitting, node)
+		}
+	}
+	rejections := pod.Match.Explain(mismatched)
+	for _, f := range s.filters(pod) {
+		var failing []*cluster.NodeInfo
+		admitting = slices.DeleteFunc(admitting, func(node *cluster.NodeInfo) bool {
+			fails := !f.passes(node)
+			if fails {
+				failing = append(failing, node)
+			}
+			return fails
+		})
+		if len(failing) > 0 {
+			rejections = append(rejections, f.explain(failing)...)
+		}
+	}
+	if len(admitting) > 0 { // so it would be bound, and then not start
+		if reason := s.multiAttach(pod, s.best(pod, admitting), nil); reason != nil {
+			rejections = append(rejections, Rejection{reason, admitting})
+		}
+	}
+	return rejections
+}
+
+// Templates returns those of the groups that can grow.
+func (s *Scheduler) Templates() []*cluster.NodeInfo {
+	return s.start.templates
+}

@@ -1,0 +1,172 @@
+package simulation
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/labelexpr"
+)
+
+// An Unchecked is something that was not given or is not played out, and so is not held against a workload.
+type Unchecked struct {
+	Kind UncheckedKind
+	Name string // of the resource, class or field, for the kinds that say so
+}
+
+// An UncheckedKind says what.
+type UncheckedKind int
+
+// The kinds.
+const (
+	UncheckedRoom            UncheckedKind = iota // a node that admits it gives no allocatable
+	UncheckedNodeSize                             // it needs a new node from a NodePool, whose instance types are not known
+	UncheckedNodeResource                         // that node must have this extended resource
+	UncheckedNodeZones                            // or a zone, a region or another domain that the NodePool does not list
+	UncheckedRequests                             // an operator or a substitution sets them
+	UncheckedOperatorLabels                       // a rule about its neighbours asks for a label that its operator may add
+	UncheckedReplicas                             // their number is a placeholder
+	UncheckedFurtherPods                          // it will have more pods than are judged
+	UncheckedKeptPods                             // its strategy keeps pods that it has changed
+	UncheckedField                                // this field of its pod spec is not played out
+	UncheckedNamesake                             // a later workload has its name, and stands for both when all are judged together
+	UncheckedNamespaces                           // it picks its neighbours' by labels, or a pod that may repel it does
+	UncheckedLeader                               // it must sit beside a pod that may be running
+	UncheckedClaims                               // of this kind, what its claims need was not given
+	UncheckedStorageCapacity                      // its driver publishes that, and none was given
+	UncheckedAttachLimits                         // it has volumes, and no CSINode was given
+	UncheckedRuntimeClass                         // this one was not given
+	UncheckedPriorityClass                        // this one was not given
+)
+
+func (a *application) note(i int, kind UncheckedKind, name string) {
+	if u := (Unchecked{kind, name}); !slices.Contains(a.results[i].Unchecked, u) {
+		a.results[i].Unchecked = append(a.results[i].Unchecked, u)
+	}
+}
+
+func (a *application) noteUnchecked(i int, rollout *controller.Rollout) {
+	w, pod := a.Workloads[i], rollout.Pod
+	noteIf := func(holds bool, kind UncheckedKind, name string) {
+		if holds {
+			a.note(i, kind, name)
+		}
+	}
+	noteIf(slices.ContainsFunc(a.base.Nodes(), func(node *cluster.NodeInfo) bool {
+		return node.Allocatable == nil && !node.IsNodePool() && rollout.Nodes.Admits(node)
+	}), UncheckedRoom, "")
+	noteIf(w.Spec.Resources.Unknown, UncheckedRequests, "")
+	noteIf(w.Operated && asksForOtherLabels(rollout), UncheckedOperatorLabels, "")
+	noteIf(w.ReplicaSource == cluster.ReplicasUnreadable, UncheckedReplicas, "")
+	noteIf(rollout.Replicas > 0 && max(w.Parallelism, controller.MinReplicas(a.base.Catalog, w)) > rollout.Replicas, UncheckedFurtherPods, "")
+	noteIf(w.Strategy.KeepsOld && len(rollout.Current) > 0, UncheckedKeptPods, "")
+	for _, field := range w.Spec.Unmodelled {
+		a.note(i, UncheckedField, field.String())
+	}
+	isUnresolved := func(term cluster.Term) bool { return term.Required && !a.base.CanResolve(term.PodSelector) }
+	noteIf(slices.ContainsFunc(pod.Terms, isUnresolved) || a.base.HasUnresolvedTermFor(pod.Pod), UncheckedNamespaces, "")
+	noteIf(pod.RuntimeClass != "" && a.base.RuntimeClasses[pod.RuntimeClass] == nil && rollout.Refusal == nil, UncheckedRuntimeClass, pod.RuntimeClass)
+	noteIf(pod.PriorityClass != "" && a.base.PriorityClasses[pod.PriorityClass] == nil && rollout.Refusal == nil, UncheckedPriorityClass, pod.PriorityClass)
+	noteIf(w.Operated && w.Controller == cluster.StatefulSet && len(rollout.Current)+len(rollout.Old) < rollout.Replicas, UncheckedClaims, "")
+	for _, u := range slices.Concat(uncheckedOfNewNodes(rollout.Snapshot(), rollout.Created), uncheckedOfClaims(rollout.Snapshot(), rollout.Created)) {
+		a.note(i, u.Kind, u.Name)
+	}
+}
+
+// uncheckedOfNewNodes is for the pods that are on a node which a NodePool would start.
+func uncheckedOfNewNodes(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
+	for _, pod := range pods {
+		node := s.Node(pod.Node)
+		if node == nil || node.Group == nil || !node.Group.IsNodePool {
+			continue
+		}
+		var found []Unchecked
+		if hasUnlistedDomain(s, pod, node) {
+			found = append(found, Unchecked{Kind: UncheckedNodeZones})
+		}
+		if node.Allocatable != nil {
+			return found
+		}
+		for _, name := range slices.Sorted(maps.Keys(pod.Requests)) {
+			if cluster.IsExtended(name) {
+				found = append(found, Unchecked{UncheckedNodeResource, string(name)})
+			}
+		}
+		return append(found, Unchecked{Kind: UncheckedNodeSize})
+	}
+	return nil
+}
+
+// hasUnlistedDomain reports whether the pod minds a topology key whose values the node's pool does not list, or asks for
+// a zone or region that it does not list and no node is in.
+func hasUnlistedDomain(s *cluster.Snapshot, pod *cluster.Pod, node *cluster.NodeInfo) bool {
+	isListed := func(key string) bool {
+		return key == corev1.LabelHostname || slices.ContainsFunc(node.Group.Requirements, func(e labelexpr.Expression) bool {
+			return e.Key == cluster.KarpenterLabel(key) && e.Operator == corev1.NodeSelectorOpIn
+		})
+	}
+	isUnseen := func(e labelexpr.Expression) bool {
+		key := cluster.KarpenterLabel(e.Key)
+		isThere := func(other *cluster.NodeInfo) bool { return other != nil && (other.Group == nil || other.IsTemplate) && labelexpr.Matches(other.Labels, e) }
+		return (key == corev1.LabelTopologyZone || key == corev1.LabelTopologyRegion) && !isListed(key) && !slices.ContainsFunc(s.Nodes(), isThere)
+	}
+	return slices.ContainsFunc(pod.Terms, func(term cluster.Term) bool { return term.Required && !isListed(term.TopologyKey) }) ||
+		slices.ContainsFunc(pod.Spread, func(c corev1.TopologySpreadConstraint) bool {
+			return c.WhenUnsatisfiable == corev1.DoNotSchedule && !isListed(c.TopologyKey)
+		}) ||
+		slices.ContainsFunc(pod.NodeTerms(), func(term corev1.NodeSelectorTerm) bool { return slices.ContainsFunc(term.MatchExpressions, isUnseen) })
+}
+
+func uncheckedOfClaims(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
+	var found []Unchecked
+	for _, pod := range pods {
+		for _, name := range pod.Claims {
+			if kind := s.MissingKind(pod.ClaimName(name)); kind != "" {
+				found = append(found, Unchecked{UncheckedClaims, string(kind)})
+				continue
+			}
+			volume := s.VolumeOf(pod.ClaimName(name))
+			if volume == nil || volume.Driver == "" {
+				continue
+			}
+			if !s.Given.Has(cluster.KindCSINode) {
+				found = append(found, Unchecked{Kind: UncheckedAttachLimits})
+			}
+			if driver := s.CSIDrivers[volume.Driver]; driver != nil && driver.PublishesCapacity && volume.IsProvisioned && !s.Given.Has(cluster.KindCapacity) {
+				found = append(found, Unchecked{Kind: UncheckedStorageCapacity})
+			}
+		}
+	}
+	return found
+}
+
+// asksForOtherLabels reports whether a hard rule about neighbours names a label that the pods are not known to have, or
+// leaves it to the operator to say which pods are to be spread.
+func asksForOtherLabels(rollout *controller.Rollout) bool {
+	var terms []corev1.PodAffinityTerm
+	if a := rollout.Spec.Affinity; a != nil && a.PodAffinity != nil {
+		terms = append(terms, a.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution...)
+	}
+	if a := rollout.Spec.Affinity; a != nil && a.PodAntiAffinity != nil {
+		terms = append(terms, a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution...)
+	}
+	for _, c := range rollout.Spec.Spread {
+		if c.WhenUnsatisfiable == corev1.DoNotSchedule && c.LabelSelector == nil {
+			return true
+		}
+		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
+			terms = append(terms, corev1.PodAffinityTerm{LabelSelector: c.LabelSelector, MatchLabelKeys: c.MatchLabelKeys})
+		}
+	}
+	isUnknown := func(key string) bool {
+		_, known := rollout.Pod.Labels[key]
+		return !known && key != rollout.ShardLabel
+	}
+	return slices.ContainsFunc(terms, func(term corev1.PodAffinityTerm) bool {
+		return slices.ContainsFunc(slices.Concat(term.MatchLabelKeys, term.MismatchLabelKeys), isUnknown) ||
+			slices.ContainsFunc(cluster.Expressions(term.LabelSelector), func(e labelexpr.Expression) bool { return isUnknown(e.Key) })
+	})
+}

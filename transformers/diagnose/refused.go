@@ -1,0 +1,88 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"placement.fn/set-placement/internal/admission"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+// refused is also for a workload that fits its quota alone, and not with the others.
+func (w judgedWorkload) refused() []Problem {
+	severity := Error
+	if w.isOnSamples() {
+		severity = Warning
+	}
+	for _, r := range w.results {
+		count, when := r.Count, ""
+		if r.Crowded != nil {
+			count, when = *r.Crowded, " together with the other workloads"
+		}
+		if !count.IsRefused() || r.Blocked {
+			continue
+		}
+		words := describeRefusal(count.Refusal)
+		if count.Fit > 0 {
+			when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
+		}
+		return about(w.Subject, Refused, severity, "is refused by the API server"+when+": "+words.cause+".", words.advice)
+	}
+	return nil
+}
+
+type refusalWords struct {
+	cause, advice string
+}
+
+// describeRefusal is the one place that puts a refusal into English.
+func describeRefusal(refusal admission.Refusal) refusalWords {
+	switch r := refusal.(type) {
+	case admission.InvalidField:
+		return refusalWords{r.Error.Error(), "Correct that field."}
+	case admission.MissingClass:
+		return refusalWords{fmt.Sprintf("the %s %s does not exist", r.Kind, r.Name), "Create it, or correct its name."}
+	case admission.SelectorConflict:
+		return refusalWords{
+			fmt.Sprintf("its nodeSelector has %s=%s, and its %s %s asks for %s=%s", r.Key, r.Own, r.Kind, r.Name, r.Key, r.Added),
+			"Change one of the two.",
+		}
+	case admission.TolerationNotAllowed:
+		return refusalWords{
+			"its namespace does not allow the toleration " + placement.FormatToleration(r.Toleration),
+			"Remove it, or add it to the namespace's tolerationsWhitelist.",
+		}
+	case admission.OutOfRange:
+		return refusalWords{describeOutOfRange(r), "Change its resources, or the LimitRange."}
+	case admission.OverQuota:
+		amount := func(n int64) string { return cluster.FormatAmount(r.Resource, n) }
+		return refusalWords{
+			fmt.Sprintf("the ResourceQuota %s allows %s of %s, %s is used, and the next pod needs %s", r.Quota, amount(r.Hard), r.Resource, amount(r.Used), amount(r.Requested)),
+			"Ask for less, or have the quota raised.",
+		}
+	case admission.UnspecifiedForQuota:
+		return refusalWords{
+			fmt.Sprintf("the ResourceQuota %s counts %s, which one of its containers does not set", r.Quota, r.Resource),
+			"Set it on every container, or give the namespace a LimitRange with a default.",
+		}
+	}
+	panic(fmt.Sprintf("no words for %T", refusal))
+}
+
+func describeOutOfRange(r admission.OutOfRange) string {
+	who := "the pod"
+	if r.Container != "" {
+		who = "the container " + r.Container
+	}
+	have, bound := cluster.FormatAmount(r.Resource, r.Have), cluster.FormatAmount(r.Resource, r.Bound)
+	switch {
+	case r.Rule == admission.RangeDefault:
+		return fmt.Sprintf("%s requests %s of %s, above the default limit of %s from the LimitRange %s", who, have, r.Resource, bound, r.LimitRange)
+	case r.Rule == admission.RangeRatio:
+		have, bound = fmt.Sprint("a ratio of ", float64(r.Have)/1000), fmt.Sprint(float64(r.Bound)/1000)
+	}
+	if r.Have == 0 {
+		have = "none set"
+	}
+	return fmt.Sprintf("the LimitRange %s has a %s of %s for %s, and %s has %s", r.LimitRange, r.Rule, bound, r.Resource, who, have)
+}

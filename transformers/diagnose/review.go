@@ -1,0 +1,114 @@
+package diagnose
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/scheduler"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// A review is a bundle, and what becomes of it on each of the plan's clusters.
+type review struct {
+	Plan   *plan.Plan
+	Bundle *bundle.Bundle
+
+	now     []*simulation.Outcome // on the clusters as they are
+	settled []*simulation.Outcome // once their passing taints are gone, which is what findings go by
+}
+
+func newReview(p *plan.Plan, b *bundle.Bundle) *review {
+	r := &review{Plan: p, Bundle: b}
+	applied, clusters := b.ToApply(bundle.After), p.Clusters()
+	settled := each(clusters, (*cluster.Cluster).Settled)
+	r.settled = simulation.Apply(applied, settled...)
+	r.now = r.settled
+	if !slices.Equal(settled, clusters) {
+		applied.CountsOnly = true
+		r.now = simulation.Apply(applied, clusters...)
+	}
+	return r
+}
+
+// A reviewedMove is one workload of the bundle, with what becomes of it.
+type reviewedMove struct {
+	*review
+	*rewrite.Move
+	results []result // one for each cluster that it is judged on
+}
+
+// A result is what becomes of one workload on one cluster.
+type result struct {
+	*simulation.Outcome
+	*simulation.Result
+}
+
+// moves returns all of the bundle's. One that was not written for the samples is not judged on them.
+func (r *review) moves() []reviewedMove {
+	moves := make([]reviewedMove, len(r.Bundle.Moves))
+	next := 0 // in the bundle's Workloads, which are in the order of its Moves
+	for i, m := range r.Bundle.Moves {
+		moves[i] = reviewedMove{review: r, Move: m}
+		if next == len(r.Bundle.Workloads) || r.Bundle.Workloads[next] != m {
+			continue
+		}
+		for _, outcome := range r.settled {
+			if !m.IsLeft() || !outcome.Cluster.IsSample {
+				moves[i].results = append(moves[i].results, result{outcome, &outcome.Results[next]})
+			}
+		}
+		next++
+	}
+	return moves
+}
+
+// problems returns those of each workload in the order of the input, and then those of the whole.
+func (r *review) problems() []Problem {
+	var problems []Problem
+	moves := r.moves()
+	for _, m := range moves {
+		for _, find := range []func(reviewedMove) []Problem{
+			leftAlone, recordConflict, keptByApply, edited, keptApart, expiring, changed, released, hostBound, narrowed, pending, wrongOS, suspect,
+		} {
+			problems = append(problems, find(m)...)
+		}
+	}
+	return slices.Concat(problems, orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), unchecked(r.omissions()), passedOver(r))
+}
+
+// pending returns the problems of the workload's pods.
+func pending(m reviewedMove) []Problem {
+	if len(m.results) == 0 {
+		return nil
+	}
+	return judgedWorkload{
+		Subject: m.Subject, results: m.results, isAgent: m.Class == placement.Agents,
+		isConfined: m.Decision.Pool.Confines(m.To), roleAdvice: m.roleAdvice,
+	}.problems()
+}
+
+func (r *review) isReal() bool {
+	return r.Plan.Real != nil
+}
+
+// matchBefore returns the nodes that admit the workload as its author placed it.
+func (m reviewedMove) matchBefore(r result) *scheduler.NodeMatch {
+	return r.MatchOf(r.Workload, cluster.Placement(m.From))
+}
+
+// stanceSetting names the setting that gave the workload its stance.
+func (m reviewedMove) stanceSetting() string {
+	if m.Decision.RulePlaces {
+		return "place in its rule"
+	}
+	return string(m.Class)
+}
+
+// isMoved reports whether the workload's placement was changed, as against put back.
+func (m reviewedMove) isMoved() bool {
+	return m.Changes && m.Plan.Mode != plan.Restore
+}

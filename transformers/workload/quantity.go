@@ -1,0 +1,73 @@
+package workload
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A QuantityReader reads quantities, and keeps the first that it cannot.
+type QuantityReader struct {
+	Err         error
+	Placeholder *yaml.Node // one that awaits a substitution, if any
+}
+
+// Strict returns the error for what a cluster has printed, where no placeholder belongs.
+func (q *QuantityReader) Strict() error {
+	if q.Err == nil && q.Placeholder != nil {
+		return yamltree.Errorf(q.Placeholder, "%w", cluster.ErrQuantity)
+	}
+	return q.Err
+}
+
+// List reads a map of quantities. Its errors never quote a value.
+func (q *QuantityReader) List(n *yaml.Node) corev1.ResourceList {
+	if !yamltree.IsNull(n) && !yamltree.IsMap(n) || isPlaceholder(n) {
+		q.fail(n, yamltree.Errorf(n, "want a map of quantities"))
+		return nil
+	}
+	var list corev1.ResourceList
+	for name, value := range yamltree.Entries(n) {
+		quantity, err := cluster.ParseQuantity(cmp.Or(yamltree.Canonical(value), "0"))
+		if err != nil || value.Kind != yaml.ScalarNode {
+			q.fail(value, yamltree.Errorf(value, "%s: %w", name, cmp.Or(err, cluster.ErrQuantity)))
+			continue
+		}
+		if list == nil {
+			list = corev1.ResourceList{}
+		}
+		list[corev1.ResourceName(name)] = quantity
+	}
+	return list
+}
+
+func (q *QuantityReader) fail(n *yaml.Node, err error) {
+	if isPlaceholder(n) {
+		q.Placeholder = n
+	} else if q.Err == nil {
+		q.Err = err
+	}
+}
+
+func (q *QuantityReader) requirements(resources *yaml.Node) corev1.ResourceRequirements {
+	if isPlaceholder(resources) {
+		q.Placeholder = resources
+	}
+	return corev1.ResourceRequirements{Requests: q.List(yamltree.Get(resources, "requests")), Limits: q.List(yamltree.Get(resources, "limits"))}
+}
+
+// Resources reads those of a pod spec.
+func (q *QuantityReader) Resources(spec *yaml.Node) cluster.Resources {
+	resources := cluster.Resources{Pod: q.requirements(yamltree.Get(spec, "resources")), Overhead: q.List(yamltree.Get(spec, "overhead"))}
+	for _, c := range yamltree.Items(yamltree.Get(spec, "containers")) {
+		resources.Containers = append(resources.Containers, cluster.Container{Name: yamltree.Text(c, "name"), ResourceRequirements: q.requirements(yamltree.Get(c, "resources"))})
+	}
+	for _, c := range yamltree.Items(yamltree.Get(spec, "initContainers")) {
+		resources.Containers = append(resources.Containers, cluster.Container{Name: yamltree.Text(c, "name"), ResourceRequirements: q.requirements(yamltree.Get(c, "resources")), Init: true, Sidecar: isSidecar(c)})
+	}
+	return resources
+}
