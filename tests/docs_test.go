@@ -251,6 +251,8 @@ func choices(key string) []string {
 		return []string{plan.SpreadKeep, plan.SpreadSoften}
 	case key == "accept":
 		return generate.Texts(diagnose.Codes())
+	case key == "operator":
+		return []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 	case key == "classes":
 		return generate.Texts(placement.Classes())
 	case key == "controller":

@@ -27,15 +27,29 @@ func (m *Manager) startNodeFor(pod scheduler.PodInfo) bool {
 			continue
 		}
 		for _, node := range m.possibleNodes(template, pod) {
-			trial := m.Fork()
-			trial.start(node)
-			if _, runs := trial.Schedule(pod); runs {
+			if !slices.ContainsFunc(m.trials(node, pod), func(trial *Manager) bool {
+				_, runs := trial.Schedule(pod)
+				return !runs
+			}) {
 				m.start(node)
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// trials returns the forks with a new node in which a pod must run for that node to be started. Karpenter does not
+// count on a daemon that is yet to start to satisfy a pod affinity.
+func (m *Manager) trials(node *cluster.Node, pod scheduler.PodInfo) []*Manager {
+	withDaemons := m.Fork()
+	withDaemons.start(node)
+	if !node.Group.IsNodePool || len(pod.AffinitySelectors()) == 0 {
+		return []*Manager{withDaemons}
+	}
+	empty := m.Fork()
+	empty.AddNode(node)
+	return []*Manager{withDaemons, empty}
 }
 
 // start adds the node, with its daemons' pods.
@@ -92,11 +106,11 @@ func (m *Manager) explainTemplates(pod scheduler.PodInfo) []scheduler.Rejection 
 }
 
 func (m *Manager) reasonOnNewNode(node *cluster.Node, pod scheduler.PodInfo) scheduler.Reason {
-	trial := m.Fork()
-	trial.start(node)
-	for _, rejection := range trial.Scheduler.Explain(pod) {
-		if slices.ContainsFunc(rejection.Nodes, func(info *cluster.NodeInfo) bool { return info.Node == node }) {
-			return rejection.Reason
+	for _, trial := range m.trials(node, pod) {
+		for _, rejection := range trial.Scheduler.Explain(pod) {
+			if slices.ContainsFunc(rejection.Nodes, func(info *cluster.NodeInfo) bool { return info.Node == node }) {
+				return rejection.Reason
+			}
 		}
 	}
 	return nil

@@ -92,7 +92,7 @@ func omissionsOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind)
 	}
 	for _, kind := range kinds {
 		if c.IsListed && !c.Given.Has(kind) {
-			omissions = append(omissions, Omission{What: string(kind) + "s", Why: "not in the snapshot", remedy: "Take it with the right to list them."})
+			omissions = append(omissions, Omission{What: string(kind) + "s", Why: "not listed", remedy: "Give --nodes their list too, which takes the right to list them."})
 		}
 	}
 	return each(omissions, func(o Omission) Omission { return o.ofWorkloads(names, len(names)) })
