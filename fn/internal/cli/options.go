@@ -30,12 +30,17 @@ type options struct {
 func addSettingFlags(cmd *cobra.Command) *options {
 	cmd.Flags().SortFlags = false
 	o := &options{cmd: cmd, settings: config.AddFlags(cmd.Flags())}
-	cmd.Flags().StringArrayVar(&o.nodes, "nodes", nil,
-		"the real cluster: a `FILE` from kubectl get nodes,pods,pv,pvc,runtimeclasses -A -o json, or any part of that; - is stdin; repeatable")
+	o.addClusterFlags()
 	for flag, setting := range o.settings.Names() {
 		complete(cmd, flag, func() []string { return config.Choices(setting) })
 	}
 	return o
+}
+
+// addClusterFlags adds the flags that give the real cluster.
+func (o *options) addClusterFlags() {
+	o.cmd.Flags().StringArrayVar(&o.nodes, "nodes", nil,
+		"the real cluster: a `FILE` from kubectl get nodes,pods,pv,pvc,runtimeclasses -A -o json, or any part of that; - is stdin; repeatable")
 }
 
 func addRunFlags(cmd *cobra.Command) *options {
