@@ -48,6 +48,16 @@ func rolesOf(lists map[fieldRole]string) map[string]fieldRole {
 	return roles
 }
 
+// IsIrrelevantPodField reports whether a field of a pod spec is known to have no say in whether the pod gets a node.
+func IsIrrelevantPodField(name string) bool {
+	return podSpecFields[name] == irrelevant
+}
+
+// IsIrrelevantVolumeField is IsIrrelevantPodField for a field of one of its volumes.
+func IsIrrelevantVolumeField(name string) bool {
+	return volumeFields[name] == irrelevant
+}
+
 // uncheckedFields returns those that are set so that they matter.
 func uncheckedFields(spec *yaml.Node) []cluster.Unmodelled {
 	var fields []cluster.Unmodelled

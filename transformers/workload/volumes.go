@@ -60,6 +60,15 @@ func ReadDisk(source *yaml.Node) (disk cluster.Disk, isOne bool) {
 	return disk, false
 }
 
+// DiskKeys returns the keys that ReadDisk reads, by the field of each type.
+func DiskKeys() map[string][]string {
+	keys := map[string][]string{}
+	for _, t := range diskTypes {
+		keys[t.field] = append([]string{"readOnly"}, t.identity...)
+	}
+	return keys
+}
+
 // MigratedProvisioner returns the CSI driver that has replaced an in-tree provisioner, or else the name as it is.
 func MigratedProvisioner(name string) string {
 	for _, t := range diskTypes {
