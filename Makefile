@@ -17,8 +17,11 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 build:
 	go build $(BUILD) -o bin/ $(MAIN)
 
+# kubectl finds the program as a plugin by its second name.
 install:
 	go install $(BUILD) $(MAIN)
+	program=$$(go list -f '{{.Target}}' $(MAIN)) && cd "$$(dirname "$$program")" && \
+	  ln -sf "$$(basename "$$program")" kubectl-placement$$(go env GOEXE)
 
 image:
 	$(ENGINE) build $(IMAGE_FLAGS) --build-arg VERSION=$(VERSION) --tag $(IMAGE) .
@@ -28,6 +31,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 	  os=$${platform%/*} arch=$${platform#*/}; name=set-placement_$(VERSION)_$${os}_$${arch}; \
 	  GOOS=$$os GOARCH=$$arch go build $(BUILD) -o $(DIST)/$$name/ $(MAIN); \
+	  (cd $(DIST)/$$name && if [ $$os = windows ]; then cp set-placement.exe kubectl-placement.exe; else ln -s set-placement kubectl-placement; fi); \
 	  cp -R README.md docs examples fn/helm-plugin fn/schema.json $(DIST)/$$name/; \
 	  (cd $(DIST) && if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi); \
 	  rm -r $(DIST)/$$name; \

@@ -4,6 +4,7 @@ package fn
 import (
 	"cmp"
 	"io"
+	"os"
 	"runtime/debug"
 
 	"placement.fn/set-placement/fn/internal/cli"
@@ -13,10 +14,11 @@ import (
 var version string
 
 // Main runs set-placement with args, which don't include the program's name, and returns its exit status.
+// In a process that was started as kubectl-placement, its help says `kubectl placement`.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	built := ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		built = info.Main.Version
 	}
-	return cli.Run(cmp.Or(version, built, "(devel)"), args, stdin, stdout, stderr)
+	return cli.Run(os.Args[0], cmp.Or(version, built, "(devel)"), args, stdin, stdout, stderr)
 }

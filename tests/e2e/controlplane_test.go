@@ -50,7 +50,7 @@ users: [{name: test, user: {token: %q}}]`, c.url, c.token))
 	c.start("etcd", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd, "--listen-peer-urls="+peer)
 	// With no kubelet to report them ready, nodes must not be tainted for their conditions.
 	c.start("kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+port,
-		"--cert-dir=.", "--token-auth-file=tokens", "--service-account-issuer=test", "--service-account-key-file=signing.key",
+		"--authorization-mode=RBAC", "--cert-dir=.", "--token-auth-file=tokens", "--service-account-issuer=test", "--service-account-key-file=signing.key",
 		"--service-account-signing-key-file=signing.key", "--endpoint-reconciler-type=none", "--enable-priority-and-fairness=false",
 		"--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
 		"--disable-admission-plugins=TaintNodesByCondition,ServiceAccount,ResourceQuota,LimitRanger")

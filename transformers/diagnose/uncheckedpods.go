@@ -10,7 +10,7 @@ import (
 )
 
 // giveSnapshot is the way to have any object of the cluster judged.
-const giveSnapshot = "Give --nodes the output of `kubectl get nodes,pods,pv,pvc,storageclasses,csinodes,runtimeclasses,priorityclasses,namespaces -A -o json`."
+const giveSnapshot = "Use --live, or give --nodes the output of `set-placement snapshot`."
 
 // ofWorkloads returns the omission as it is for some of so many workloads.
 func (o Omission) ofWorkloads(names []string, total int) Omission {

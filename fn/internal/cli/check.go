@@ -27,11 +27,11 @@ func checkCommand() *cobra.Command {
 		Short: "Show where each workload would run, and change nothing",
 		Long: `check shows on which nodes each workload may run, and how many of its replicas fit.
 
-It asks the real cluster if you give --nodes, and else the profile's sample clusters.
+It asks the real cluster if you give --live or --nodes, and else the profile's sample clusters.
 With a profile it shows before and after; without one, the manifests as they are.
 
 It ends by saying what it did not check, and exits with 1 if pods would stay Pending.`,
-		Example: `  kubectl get nodes,pods,pv,pvc,runtimeclasses -A -o json | set-placement check --nodes - driver.yaml
+		Example: `  set-placement check --live driver.yaml
   set-placement check --profile k0s driver.yaml
   kustomize build . | set-placement check --nodes nodes.yaml -o json
   set-placement check --config placement.yaml --exclude 'testdata' -o github .`,
@@ -89,7 +89,7 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 	j.review = diagnose.Review(j.stage.Plan, b)
 	tables := j.review.Tables()
 	if len(tables) == 0 {
-		return nil, nil, errors.New("there is no cluster to check against: give --nodes, or a --profile that has sample clusters")
+		return nil, nil, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 	}
 	return j, tables, nil
 }

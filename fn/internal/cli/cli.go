@@ -25,11 +25,15 @@ func (s exitStatus) Error() string {
 	return fmt.Sprint("exit status ", int(s))
 }
 
-// Run runs the command line args, and returns the exit status.
-func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+// Run runs the command line args of a program that was started under that name, and returns the exit status.
+func Run(program, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
 	root.AddCommand(checkCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
+	root.AddCommand(snapshotCommand())
+	if isKubectlPlugin(program) {
+		nameAsKubectlPlugin(root)
+	}
 	refuseSecondValues(append(root.Commands(), root)...)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; `%s --help` lists the flags", err, cmd.CommandPath())

@@ -12,11 +12,11 @@ func initCommand() *cobra.Command {
 		Short: "Print a config for kustomize and kpt",
 		Long: `init prints a config with the settings that you give as flags.
 
-With --nodes it also describes the cluster, so that a function with no network can
-check against it. The profile then defaults to auto, and each tainted group of
-nodes gets a commented rule.`,
+With --live or --nodes it also describes the cluster, so that a function with no
+network can check against it. The profile then defaults to auto, and each tainted
+group of nodes gets a commented rule.`,
 		Example: `  set-placement init --profile k0s > placement.yaml
-  kubectl get nodes -o yaml | set-placement init --nodes - > placement.yaml`,
+  set-placement init --live > placement.yaml`,
 		Args: cobra.NoArgs,
 	}
 	o := addSettingFlags(cmd)
@@ -26,7 +26,7 @@ nodes gets a commented rule.`,
 		}
 		var loader config.Loader
 		loader.Settings.Operators = true
-		if len(o.dumps()) > 0 {
+		if o.givesCluster() {
 			loader.Settings.Profile = "auto"
 		}
 		o.loadSettings(&loader)

@@ -25,6 +25,8 @@ type options struct {
 	nodes, exclude []string
 	verbose        bool
 	into           string
+	live           bool
+	context        string
 }
 
 func addSettingFlags(cmd *cobra.Command) *options {
@@ -40,7 +42,9 @@ func addSettingFlags(cmd *cobra.Command) *options {
 // addClusterFlags adds the flags that give the real cluster.
 func (o *options) addClusterFlags() {
 	o.cmd.Flags().StringArrayVar(&o.nodes, "nodes", nil,
-		"the real cluster: a `FILE` from kubectl get nodes,pods,pv,pvc,runtimeclasses -A -o json, or any part of that; - is stdin; repeatable")
+		"the real cluster: a snapshot, or a `FILE` or folder of what kubectl get prints; - is stdin; repeatable")
+	o.cmd.Flags().BoolVar(&o.live, "live", false, "read the real cluster with kubectl; --nodes adds to it")
+	o.cmd.Flags().StringVar(&o.context, "context", "", "with --live, the `NAME` of kubectl's context, if not the current one")
 }
 
 func addRunFlags(cmd *cobra.Command) *options {
@@ -127,6 +131,13 @@ func (o *options) loadSettings(loader *config.Loader) {
 			loader.File(repository.Name(o.config), text)
 		}
 	}
+	if o.live {
+		if err := o.loadLive(loader); err != nil {
+			loader.Fail("--live", err)
+		}
+	} else if o.context != "" {
+		loader.Fail("--context", errors.New("it names the cluster that --live reads; give that too"))
+	}
 	for _, path := range o.dumps() {
 		if err := o.loadDump(loader, path); err != nil {
 			loader.Fail(repository.Name(path), err)
@@ -135,11 +146,24 @@ func (o *options) loadSettings(loader *config.Loader) {
 	loader.Flags(o.settings)
 }
 
+func (o *options) loadLive(loader *config.Loader) error {
+	snapshot, err := takeSnapshot(o.cmd, o.context)
+	if err != nil {
+		return err
+	}
+	return loader.Cluster("--live", snapshot.Reader())
+}
+
 func (o *options) loadDump(loader *config.Loader, path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != repository.Stdin {
 		return loader.ClusterFolder(path, os.DirFS(path))
 	}
 	return repository.Use(path, o.cmd.InOrStdin(), func(dump io.Reader) error { return loader.Cluster(repository.Name(path), dump) })
+}
+
+// givesCluster reports whether the flags name a real cluster.
+func (o *options) givesCluster() bool {
+	return o.live || len(o.dumps()) > 0
 }
 
 // dumps leaves out an empty --nodes, which a script gives for a variable that is not set.

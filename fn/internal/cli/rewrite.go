@@ -41,7 +41,7 @@ settings or input.`,
 		Example: `  set-placement --profile k0s driver.yaml | kubectl apply -f -
   set-placement --profile kind --diff manifests/
   set-placement --profile kubeadm --in-place manifests/
-  kubectl get nodes -o yaml | set-placement check --nodes - driver.yaml
+  set-placement check --live driver.yaml
   set-placement init --profile k0s > placement.yaml
   kpt fn eval --exec set-placement -- profile=k0s`,
 		Args: cobra.ArbitraryArgs,
