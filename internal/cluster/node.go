@@ -112,3 +112,8 @@ func (n *Node) GroupName() string {
 func (n *Node) HasTaint(key string) bool {
 	return slices.ContainsFunc(n.Taints, func(taint corev1.Taint) bool { return taint.Key == key })
 }
+
+// IsDown reports whether the node is not ready, or cannot be reached.
+func (n *Node) IsDown() bool {
+	return n.HasTaint(corev1.TaintNodeNotReady) || n.HasTaint(corev1.TaintNodeUnreachable)
+}

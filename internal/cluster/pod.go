@@ -19,11 +19,14 @@ type Pod struct {
 	Owner           Owner
 	MadeBy          *Workload // nil for a pod that was read from the cluster
 
-	Node        string // where it is bound, or nominated
-	Nominated   bool   // it only holds room there, until the pods that it has preempted are gone
-	Terminating bool
-	Unready     bool
-	Mirror      bool // it stands for a static pod of its node
+	Node          string // where it is bound, or nominated
+	Nominated     bool   // it only holds room there, until the pods that it has preempted are gone
+	Terminating   bool
+	Unready       bool
+	Starting      bool // its phase is Pending
+	Unschedulable bool // the scheduler has found no node for it
+	Skipped       bool // an annotation asks that its placement be left as it is
+	Mirror        bool // it stands for a static pod of its node
 }
 
 // An Owner is the controller of an object, in the same namespace.

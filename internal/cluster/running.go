@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -96,4 +97,60 @@ func inferWorkload(owner Owner, pod *Pod) *Workload {
 		Kind: owner.Kind, Namespace: pod.Namespace, Name: owner.Name, Daemon: owner.Kind == "DaemonSet",
 		PodLabels: pod.Labels, Spec: *pod.PodSpec,
 	}
+}
+
+// WithPlacement returns the cluster with other placement in its pods and their templates. The pods stay on their nodes.
+// A template is passed to place as a pod with no name. A DaemonSet's pods follow their template, where that is known.
+func (c *Cluster) WithPlacement(place func(*RunningWorkload, *Pod) (Placement, error)) (*Cluster, error) {
+	placed := *c
+	placed.Pods = nil
+	templates := map[*Workload]*Workload{}
+	for _, w := range c.Workloads() {
+		template := *w.Workload
+		var err error
+		if template.Spec.Placement, err = place(w, w.templatePod()); err != nil {
+			return nil, err
+		}
+		templates[w.Workload] = &template
+		for _, pod := range w.Pods {
+			p := template.Spec.Placement
+			if w.Daemon && !w.Inferred {
+				p = pod.withTolerationsOf(p)
+			} else if p, err = place(w, pod); err != nil {
+				return nil, err
+			}
+			placed.Pods = append(placed.Pods, pod.withPlacement(p))
+		}
+	}
+	placed.Objects = slices.Clone(c.Objects)
+	for i, object := range c.Objects {
+		if w, isWorkload := object.(*Workload); isWorkload && templates[w] != nil {
+			placed.Objects[i] = templates[w]
+		}
+	}
+	return &placed, nil
+}
+
+func (w *RunningWorkload) templatePod() *Pod {
+	pod := &Pod{PodSpec: &w.Spec, Namespace: w.Namespace, Labels: w.PodLabels}
+	if len(w.Pods) > 0 {
+		pod.Skipped = w.Pods[0].Skipped
+	}
+	return pod
+}
+
+// withTolerationsOf returns the pod's placement with the nodeSelector of a template, and its tolerations too.
+func (p *Pod) withTolerationsOf(template Placement) Placement {
+	placement := p.Placement
+	placement.NodeSelector = template.NodeSelector
+	placement.Tolerations = slices.Concat(template.Tolerations, p.Tolerations)
+	return placement
+}
+
+func (p Pod) withPlacement(placement Placement) *Pod {
+	spec := *p.PodSpec
+	spec.Placement = placement
+	p.PodSpec = &spec
+	p.Terms = TermsOf(placement.Affinity, p.Namespace, p.Labels)
+	return &p
 }

@@ -82,7 +82,7 @@ func (m *Manager) replaceDaemon(r *Revision) {
 func Successor(s *scheduler.Scheduler, old *cluster.Pod) scheduler.PodInfo {
 	pod := *old
 	pod.Node = ""
-	pod.Nominated, pod.Terminating, pod.Unready = false, false, false
+	pod.Nominated, pod.Terminating, pod.Unready, pod.Starting = false, false, false, false
 	if pod.IsDaemon() && len(pod.RequiredTerms()) > 0 { // which name its node
 		spec := *pod.PodSpec
 		spec.Affinity = spec.Affinity.DeepCopy()

@@ -100,6 +100,11 @@ func (m *Manager) Create(pod scheduler.PodInfo, claims []cluster.Claim) (binding
 	if admission.CheckQuotas(m.Snapshot, pod.Pod) != nil {
 		return binding, false
 	}
+	return m.Run(pod, claims)
+}
+
+// Run is Create for a pod that the API server has admitted already.
+func (m *Manager) Run(pod scheduler.PodInfo, claims []cluster.Claim) (binding scheduler.Binding, runs bool) {
 	m.prepareClaims(pod.Pod, claims)
 	binding, runs = m.Schedule(pod)
 	if !runs && m.autoscaling && m.startNodeFor(pod) {
@@ -118,6 +123,11 @@ func (m *Manager) Explain(pod scheduler.PodInfo) *Failure {
 	if refusal := admission.CheckQuotas(m.Snapshot, pod.Pod); refusal != nil {
 		return &Failure{Refusal: refusal}
 	}
+	return m.ExplainRun(pod)
+}
+
+// ExplainRun says why Run has failed for a pod.
+func (m *Manager) ExplainRun(pod scheduler.PodInfo) *Failure {
 	var rejections []scheduler.Rejection
 	for _, rejection := range m.Scheduler.Explain(pod) {
 		rejection.Nodes = slices.DeleteFunc(slices.Clone(rejection.Nodes), isStarted)

@@ -22,6 +22,7 @@ type Finding struct {
 	Severity Severity  `json:"severity"`
 	Message  string    `json:"message"`
 	Resource *Resource `json:"resource,omitempty"` // nil if it is not about one object
+	Cluster  string    `json:"cluster,omitempty"`  // the trial that it is from, if there are several
 
 	// Where the object is, or the first of them, if it came from a file. A host gives no line.
 	File string `json:"file,omitempty"`
@@ -30,9 +31,10 @@ type Finding struct {
 	fails bool
 }
 
-// WillNotSchedule reports whether the finding is of pods that stay Pending, and the user has not accepted it.
+// WillNotSchedule reports whether the finding is of pods that stay Pending or are lost, or of a drain that
+// never ends, and the user has not accepted it.
 func (f Finding) WillNotSchedule() bool {
-	return f.Severity != Info && (f.fails || slices.Contains([]Code{NoNode, TooFewNodes, Crowded, Refused}, Code(f.Code)))
+	return f.Severity != Info && (f.fails || slices.Contains([]Code{NoNode, TooFewNodes, Crowded, Refused, Stranded, DrainBlocked, Lost}, Code(f.Code)))
 }
 
 // A Resource identifies an object.

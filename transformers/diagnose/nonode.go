@@ -26,12 +26,15 @@ func (w judgedWorkload) noNode() []Problem {
 			rejections = append(rejections, r.allRejections()...)
 		}
 	}
-	if len(rejections) == 0 {
+	switch {
+	case len(clusters) == 1 && len(failing.Nodes) == 0:
+		return about(w.Subject, NoNode, Error, "has nowhere to run: no node is left.", "")
+	case len(rejections) == 0:
 		return nil
 	}
 	rejections = scheduler.Merge(rejections...)
 
-	severity, where, advice := Error, "none of "+extent(clusters), w.advice(failing, rejections)
+	severity, where, advice := Error, "none of "+extent(clusters...), w.advice(failing, rejections)
 	switch {
 	case w.isOnSamples():
 		severity = Warning
@@ -60,17 +63,17 @@ func (r result) allRejections() []scheduler.Rejection {
 	return r.Rejected()
 }
 
-// extent counts the nodes, and the groups that can start more.
-func extent(clusters []*cluster.Cluster) string {
-	nodes, groups := 0, 0
+// extent counts the nodes of some clusters, and the groups that can start more.
+func extent(clusters ...*cluster.Cluster) string {
+	nodes, all := 0, 0
 	for _, c := range clusters {
 		nodes += c.NodeCount()
-		groups += len(c.Nodes) - c.NodeCount()
+		all += len(c.Nodes)
 	}
-	if groups == 0 {
+	if all == nodes {
 		return counted(nodes, "node")
 	}
-	return fmt.Sprintf("%s and %s that can grow", counted(nodes, "node"), counted(groups, "group"))
+	return fmt.Sprintf("%s and %s that can grow", counted(nodes, "node"), counted(all-nodes, "group"))
 }
 
 // byNodes writes "2 lack the label a=b; 1 is cordoned".

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -60,4 +62,33 @@ func whose(moves []reviewedMove) string {
 		groups = append(groups, enumerate(unique(rules)))
 	}
 	return "those of " + strings.Join(groups, ", and of ")
+}
+
+// ReviewStranding returns the findings of the workloads that would come back on the plan's cluster as it is, and not on the same
+// cluster with its pods placed as a policy places them.
+func ReviewStranding(p *plan.Plan, after *cluster.Cluster) []Finding {
+	audit := func(c *cluster.Cluster) []runningWorkload {
+		return runningWorkloads(simulation.NewRunning(c).Audit(), p.Accept)
+	}
+	was := map[string]*simulation.Fate{}
+	for _, w := range audit(p.Real) {
+		was[w.Workload.ID] = w.Fate
+	}
+	var problems []Problem
+	for _, w := range audit(after) {
+		fate := was[w.Workload.ID]
+		if w.Stranded != nil && (fate.Stranded == nil || fate.Stranded.Pods < w.Stranded.Pods) {
+			problems = append(problems, w.stranded()...)
+		}
+		if len(w.Narrowed) > len(fate.Narrowed) {
+			problems = append(problems, w.narrowed()...)
+		}
+	}
+	for i := range problems {
+		problems[i].Remedy = "That is as the policy would place it: add a rule with skip for its pods' labels, or leave its namespace out."
+	}
+	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.Selector.AnnotationSelector != "" }) {
+		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the annotations of running pods, which a rule targets.", "They are taken to have none."))
+	}
+	return FindingsOf(problems)
 }

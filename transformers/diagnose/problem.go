@@ -32,13 +32,17 @@ const (
 	Tight          Code = "tight"
 	Preempts       Code = "preempts"
 	Suspect        Code = "suspect"
+	Stranded       Code = "stranded"
+	DrainBlocked   Code = "drain-blocked"
+	Lost           Code = "lost"
+	Outage         Code = "outage"
 )
 
 // Codes lists them all.
 func Codes() []Code {
 	return []Code{
 		Changed, Released, Admitted, HostBound, NoNode, TooFewNodes, RolloutBlocked, Unmatched, LeftAlone, OutOfReach,
-		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect,
+		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect, Stranded, DrainBlocked, Lost, Outage,
 	}
 }
 

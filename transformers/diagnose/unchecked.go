@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -43,7 +42,7 @@ func (r *review) omissions() []Omission {
 func (r *review) summary() string {
 	where := counted(len(r.Plan.Samples), "sample cluster")
 	if r.isReal() {
-		where = extent([]*cluster.Cluster{r.settled[0].Cluster})
+		where = extent(r.settled[0].Cluster)
 	}
 	line := fmt.Sprintf("Checked %s on %s.", counted(len(r.Bundle.Workloads), "workload"), where)
 	phrases := each(slices.DeleteFunc(r.omissions(), func(o Omission) bool { return o.What == files }), func(o Omission) string { return o.phrase })
@@ -51,10 +50,15 @@ func (r *review) summary() string {
 		reasons := unique(each(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
 		phrases = append(phrases, fmt.Sprintf("%s (%s)", counted(len(passed), "file"), strings.Join(reasons, ", ")))
 	}
+	return line + notChecked(phrases)
+}
+
+// notChecked returns the end of a summary.
+func notChecked(phrases []string) string {
 	if len(phrases) == 0 {
-		return line
+		return ""
 	}
-	return line + " Not checked: " + strings.Join(phrases, ", ") + "."
+	return " Not checked: " + strings.Join(phrases, ", ") + "."
 }
 
 func (r *review) ofObjects() []Omission {

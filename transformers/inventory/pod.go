@@ -29,6 +29,9 @@ func readPod(o workload.Object) (cluster.Object, error) {
 		PodSpec: new(workload.ReadPodSpec(spec)), Namespace: o.Namespace, Name: o.Name, Labels: o.Labels(), Owner: o.Owner(),
 		Terminating: isDeleting(o), Unready: isUnready(o) || phase == corev1.PodPending, Mirror: o.Annotation(corev1.MirrorPodAnnotationKey) != "",
 	}
+	pod.Starting = phase == corev1.PodPending
+	pod.Unschedulable = yamltree.Text(condition(o, string(corev1.PodScheduled)), "reason") == corev1.PodReasonUnschedulable
+	pod.Skipped = o.IsSkipped()
 	pod.Placement = p
 	pod.Terms = cluster.TermsOf(p.Affinity, pod.Namespace, pod.Labels)
 	pod.Totals = resources.Totals()

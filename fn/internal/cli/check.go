@@ -37,8 +37,7 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
   set-placement check --config placement.yaml --exclude 'testdata' -o github .`,
 	}
 	c := &check{options: addRunFlags(cmd)}
-	cmd.Flags().StringVarP(&c.output, "output", "o", "table", "the `FORMAT`: table, json, sarif or github")
-	complete(cmd, "output", func() []string { return slices.Sorted(maps.Keys(report.Formats())) })
+	addOutputFlag(cmd, &c.output)
 	c.runOnManifests(c.run)
 	return cmd
 }
@@ -65,8 +64,8 @@ func (c *check) run(paths []string) error {
 }
 
 func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
-	if report.Formats()[c.output] == nil {
-		return nil, nil, fmt.Errorf("--output: want table, json, sarif or github, found %q", c.output)
+	if err := checkOutput(c.output); err != nil {
+		return nil, nil, err
 	}
 	j, err := c.load(paths)
 	if err != nil {
@@ -92,4 +91,16 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 		return nil, nil, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 	}
 	return j, tables, nil
+}
+
+func addOutputFlag(cmd *cobra.Command, output *string) {
+	cmd.Flags().StringVarP(output, "output", "o", "table", "the `FORMAT`: table, json, sarif or github")
+	complete(cmd, "output", func() []string { return slices.Sorted(maps.Keys(report.Formats())) })
+}
+
+func checkOutput(output string) error {
+	if report.Formats()[output] == nil {
+		return fmt.Errorf("--output: want table, json, sarif or github, found %q", output)
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ func policyCommand() *cobra.Command {
 places each new pod and DaemonSet as a rewrite would, with no webhook or image.
 
 It needs a scope: --namespace or --all-namespaces. Running pods are not moved.
+Given a cluster, it fails if a pod that runs would then stay Pending.
 A policy's name follows from its scope, so one with other settings replaces it.`,
 		Example: `  set-placement policy --profile kind --namespace apps | kubectl apply -f -
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
@@ -48,6 +50,9 @@ func (o *options) printPolicy(scope policy.Options) error {
 	text, findings, err := composePolicy(&j.loader, scope)
 	j.review.Findings = findings
 	failure := j.conclude(err)
+	if slices.ContainsFunc(findings, diagnose.Finding.WillNotSchedule) {
+		failure = statusFindings
+	}
 	o.tell(j.review.Findings)
 	if err := cmp.Or(o.writeReport(j.review.Findings), failure); err != nil {
 		return err
@@ -70,7 +75,15 @@ func composePolicy(loader *config.Loader, options policy.Options) (string, []dia
 	if err != nil {
 		return "", nil, err
 	}
-	return text, diagnose.ReviewPolicy(p, moves), nil
+	findings := diagnose.ReviewPolicy(p, moves)
+	if p.Real == nil || len(p.Real.Pods) == 0 {
+		return text, findings, nil
+	}
+	placed, err := policy.PlaceRunning(p, options, p.Real)
+	if err != nil {
+		return "", nil, err
+	}
+	return text, append(findings, diagnose.ReviewStranding(p, placed)...), nil
 }
 
 // commandLine returns the command with the flags that it was given, on one line.

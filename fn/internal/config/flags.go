@@ -16,12 +16,13 @@ type Flags struct {
 	taken  []string
 }
 
-// AddFlags defines a flag for each setting that has one, unless the command has given that name another meaning.
-func AddFlags(set *pflag.FlagSet) *Flags {
+// AddFlags defines a flag for each setting that has one, unless the command has given that name another meaning. Given
+// names, it does so only for those settings.
+func AddFlags(set *pflag.FlagSet, only ...string) *Flags {
 	f := &Flags{set: set}
 	for _, s := range settingsOf(&f.values) {
 		switch {
-		case set.Lookup(s.flag()) != nil:
+		case set.Lookup(s.flag()) != nil, len(only) > 0 && !slices.Contains(only, s.name):
 			f.taken = append(f.taken, s.flag())
 		case s.text != nil:
 			set.StringVar(s.text, s.flag(), "", s.usage)

@@ -27,8 +27,12 @@ type jsonWorkload struct {
 }
 
 func writeJSON(out *bufio.Writer, run Run) {
+	writeReportJSON(out, jsonWorkloads(run.Tables), run)
+}
+
+func writeReportJSON[Row any](out *bufio.Writer, workloads iter.Seq[Row], run Run) {
 	fmt.Fprint(out, "{")
-	writeArray(out, "workloads", jsonWorkloads(run.Tables))
+	writeArray(out, "workloads", workloads)
 	fmt.Fprint(out, ", ")
 	writeArray(out, "findings", slices.Values(run.Findings))
 	fmt.Fprint(out, ", ")

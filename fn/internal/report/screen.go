@@ -122,6 +122,17 @@ func (s screen) rows(columns []column) {
 	fmt.Fprintln(s.out)
 }
 
+func (s screen) findings(run Run) {
+	for _, f := range Shown(run.Entries, run.Verbose) {
+		s.finding(f)
+	}
+}
+
+func (s screen) summary(run Run) {
+	verb, rest, _ := strings.Cut(printable(run.Summary), " ")
+	s.paragraph(cell{verb, bold}, rest)
+}
+
 func (s screen) finding(f diagnose.Finding) {
 	head, message, _ := strings.Cut(line(f), ": ")
 	s.paragraph(cell{head + ":", map[diagnose.Severity]string{diagnose.Error: red, diagnose.Warning: yellow, diagnose.Info: dim}[f.Severity]}, message)

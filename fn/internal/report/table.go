@@ -30,11 +30,8 @@ func writeTables(out *bufio.Writer, run Run) {
 		}
 		s.table(g.names, append([]column{g.class, g.fit}, g.groups...))
 	}
-	for _, f := range Shown(run.Entries, run.Verbose) {
-		s.finding(f)
-	}
-	verb, rest, _ := strings.Cut(printable(run.Summary), " ")
-	s.paragraph(cell{verb, bold}, rest)
+	s.findings(run)
+	s.summary(run)
 }
 
 func grids(tables []diagnose.Table) []*grid {

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"placement.fn/set-placement/transformers/diagnose"
+)
+
+// ClusterFormats returns the formats for a cluster that runs, by the names that --output takes.
+func ClusterFormats(cluster diagnose.ClusterReport) map[string]Format {
+	formats := Formats()
+	formats["json"] = func(out *bufio.Writer, run Run) { writeReportJSON(out, runningRows(cluster.Trials), run) }
+	formats["table"] = func(out *bufio.Writer, run Run) {
+		s := newScreen(out, run.Terminal)
+		if cluster.IsEach && !run.Verbose {
+			s.trials(cluster.Trials)
+		} else {
+			s.findings(run)
+		}
+		if !cluster.IsEach {
+			s.runningTable(cluster.Trials[0])
+		}
+		s.summary(run)
+	}
+	return formats
+}
+
+type jsonRunningRow struct {
+	Cluster string `json:"cluster"`
+	diagnose.RunningRow
+}
+
+func runningRows(trials []diagnose.Trial) iter.Seq[jsonRunningRow] {
+	return func(yield func(jsonRunningRow) bool) {
+		for _, trial := range trials {
+			for _, row := range trial.Workloads {
+				if !yield(jsonRunningRow{trial.Name, row}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// runningTable has only the workloads with a finding.
+func (s screen) runningTable(trial diagnose.Trial) {
+	named := map[diagnose.Resource]bool{}
+	for _, f := range Shown(trial.Findings, false) {
+		named[*f.Resource] = true
+	}
+	if len(named) == 0 {
+		return
+	}
+	names, replicas, running, fit := column{{"WORKLOAD", bold}}, column{{"REPLICAS", bold}}, column{{"RUNNING", bold}}, column{{"FIT", bold}}
+	for _, row := range trial.Workloads {
+		if !named[row.Resource] {
+			continue
+		}
+		style := plain
+		if row.Fit < row.Replicas {
+			style = red
+		}
+		names = append(names, cell{text: printable(row.String())})
+		replicas = append(replicas, cell{text: strconv.Itoa(row.Replicas)})
+		running = append(running, cell{text: strconv.Itoa(row.Running)})
+		fit = append(fit, cell{strconv.Itoa(row.Fit), style})
+	}
+	fmt.Fprintln(s.out)
+	s.table(names, []column{replicas, running, fit})
+}
+
+// trials prints a line for each that breaks something.
+func (s screen) trials(trials []diagnose.Trial) {
+	const most = 5
+	anyBreaks := false
+	for _, trial := range trials {
+		var names []string
+		codes := map[string][]string{}
+		for _, f := range Shown(trial.Findings, false) {
+			name := f.Resource.String()
+			if codes[name] == nil {
+				names = append(names, name)
+			}
+			codes[name] = slices.Compact(append(codes[name], f.Code))
+		}
+		var parts []string
+		for _, name := range names[:min(len(names), most)] {
+			parts = append(parts, fmt.Sprintf("%s (%s)", name, strings.Join(codes[name], ", ")))
+		}
+		if len(names) > most {
+			parts = append(parts, fmt.Sprintf("and %d more", len(names)-most))
+		}
+		if len(parts) > 0 {
+			anyBreaks = true
+			s.paragraph(cell{printable(trial.Name) + ":", red}, printable(strings.Join(parts, ", ")))
+		}
+	}
+	if anyBreaks {
+		fmt.Fprintln(s.out, "\n--verbose gives the causes.")
+	}
+}

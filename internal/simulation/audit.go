@@ -1,0 +1,90 @@
+package simulation
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/parallel"
+)
+
+// Audit says of each workload why its Pending or missing pods do not run, and whether the others would come back.
+func (r *Running) Audit() *State {
+	var disruptions []disruption
+	for _, w := range r.workloads {
+		if len(w.pending) > 0 {
+			disruptions = append(disruptions, disruption{runningWorkload: w, waiting: w.pending})
+		}
+	}
+	rec, restarts, state := r.recover(r.base, disruptions), r.restarts(), r.newState(r.base)
+	state.Results, state.Fates = make([]Result, len(r.workloads)), make([]Fate, len(r.workloads))
+	parallel.Each(r.workloads, func(w *runningWorkload) {
+		result, fate := w.untouched()
+		switch {
+		case len(w.pending) > 0:
+			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: w.pending})
+			fate.Unexplained = rec.unexplained(rec.of[w])
+		case r.lacksPods(w):
+			result.Count = r.makeMissingPods(rec.manager, w)
+		}
+		if result.Failure == nil && result.Crowded == nil {
+			fate.Stranded = restarts[w.index].stranded
+		}
+		fate.Narrowed = restarts[w.index].narrowed
+		result.Unchecked = uncheckedOfPods(rec.manager.Snapshot, slices.Concat(rec.createdOf(w), w.bound))
+		state.Results[w.index], state.Fates[w.index] = result, fate
+	})
+	return state
+}
+
+func (rec *recovery) createdOf(w *runningWorkload) []*cluster.Pod {
+	if p := rec.of[w]; p != nil {
+		return p.created
+	}
+	return nil
+}
+
+// unexplained returns the pods that the scheduler has given up on, if they all fit on the nodes that there are.
+func (rec *recovery) unexplained(p *progress) []*cluster.Pod {
+	needsNewNode := func(pod *cluster.Pod) bool { return rec.running.base.Node(pod.Node) == nil }
+	if len(p.waiting)+len(p.victims) > 0 || slices.ContainsFunc(p.created, needsNewNode) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.pending), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
+}
+
+// lacksPods reports whether the workload's controller has yet to make some.
+func (r *Running) lacksPods(w *runningWorkload) bool {
+	switch {
+	case w.Template == nil || w.RunsApart || w.Kind == "CronJob":
+		return false
+	case w.Kind == "Job":
+		return len(w.Pods) == 0
+	case !w.Daemon:
+		return len(w.bound) < w.Replicas
+	}
+	has := map[string]bool{}
+	for _, pod := range w.Pods {
+		has[pod.Node] = true
+	}
+	for node := range r.base.ExistingNodes() {
+		if !has[node.Name] && w.match.Admits(node) {
+			return true
+		}
+	}
+	return false
+}
+
+// makeMissingPods lets the workload's controller act in a fork, and keeps the pods that it has.
+func (r *Running) makeMissingPods(from *controller.Manager, w *runningWorkload) Count {
+	kept := *w.Workload
+	kept.Strategy.KeepsOld = true
+	manager := from.Fork()
+	rollout := manager.Apply(controller.NewRevision(manager.Scheduler, &kept, w.Pods, w.Workload))
+	manager.Settle()
+	count := countOf(rollout)
+	if count.IsRefused() {
+		count.Fit = max(count.Fit, len(w.bound))
+	}
+	return count
+}

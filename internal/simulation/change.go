@@ -1,0 +1,53 @@
+package simulation
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+)
+
+// A Change is what is done to some nodes.
+type Change struct {
+	Drain        bool // cordon them, and evict their pods
+	Lose         bool // remove them with their pods
+	AddTaints    []corev1.Taint
+	RemoveTaints []corev1.Taint // one with no effect stands for all with its key
+	SetLabels    map[string]string
+	RemoveLabels []string
+}
+
+func (c Change) changesLabels() bool {
+	return len(c.SetLabels)+len(c.RemoveLabels) > 0
+}
+
+// Alters reports whether the node has other labels or taints afterwards.
+func (c Change) Alters(node cluster.Node) bool {
+	after := c.applyTo(node)
+	return !maps.Equal(after.Labels, node.Labels) || !slices.Equal(after.Taints, node.Taints)
+}
+
+// applyTo returns the node as it is afterwards. A taint takes the place of one with its key and effect.
+func (c Change) applyTo(node cluster.Node) *cluster.Node {
+	labels := maps.Clone(node.Labels)
+	for _, key := range c.RemoveLabels {
+		delete(labels, key)
+	}
+	maps.Copy(labels, c.SetLabels)
+	node.Labels = labels
+
+	added := slices.Clip(c.AddTaints)
+	if c.Drain {
+		added = append(added, cluster.Cordon())
+	}
+	gone := slices.Concat(c.RemoveTaints, added)
+	node.Taints = slices.DeleteFunc(slices.Clone(node.Taints), func(taint corev1.Taint) bool {
+		return slices.ContainsFunc(gone, func(other corev1.Taint) bool {
+			return other.Key == taint.Key && (other.Effect == "" || other.Effect == taint.Effect)
+		})
+	})
+	node.Taints = append(node.Taints, added...)
+	return &node
+}

@@ -1,0 +1,207 @@
+package simulation
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/scheduler"
+)
+
+// A whatIf is a fork with a change made to its nodes, before any controller has acted on that.
+type whatIf struct {
+	*Running
+	Change
+	changed  *scheduler.Scheduler
+	touched  map[*runningWorkload]*disruption // those with a pod on the nodes, or that gain one there
+	narrowed map[*runningWorkload][]LeftNode
+}
+
+// WhatIf makes a change to the nodes with these names. Its state has every workload, and no fault that was there before.
+func (r *Running) WhatIf(change Change, nodes []string) *State {
+	w := r.newWhatIf(change, nodes)
+	rec := r.recover(w.changed, w.disruptions())
+	state := w.describe(rec, r.workloads)
+	w.tryOtherOrders(rec, state)
+	return state
+}
+
+// WhatIfEach makes a change to each set of nodes in turn, always from the same start. Each state has only the workloads
+// that the change may concern, and no order is tried but one.
+func (r *Running) WhatIfEach(change Change, sets [][]string) []*State {
+	return parallel.Map(sets, func(nodes []string) *State {
+		w := r.newWhatIf(change, nodes)
+		rec := r.recover(w.changed, w.disruptions())
+		return w.describe(rec, w.concerned(rec))
+	})
+}
+
+func (r *Running) newWhatIf(change Change, nodes []string) *whatIf {
+	w := &whatIf{Running: r, Change: change, changed: r.base.Fork(), touched: map[*runningWorkload]*disruption{}, narrowed: map[*runningWorkload][]LeftNode{}}
+	for _, name := range nodes {
+		before := r.base.Node(name)
+		if change.Lose {
+			w.changed.RemoveNode(name)
+		} else {
+			w.changed.UpdateNode(change.applyTo(*before.Node))
+		}
+		for _, pod := range before.Pods {
+			w.disrupt(pod, before)
+		}
+		if change.changesLabels() || len(change.RemoveTaints)+len(change.AddTaints) > 0 {
+			w.startDaemons(before)
+		}
+	}
+	return w
+}
+
+func (w *whatIf) disruptionOf(workload *runningWorkload) *disruption {
+	if w.touched[workload] == nil {
+		w.touched[workload] = &disruption{runningWorkload: workload}
+	}
+	return w.touched[workload]
+}
+
+// disrupt does to a pod what the change to its node does.
+func (w *whatIf) disrupt(pod *cluster.Pod, before *cluster.NodeInfo) {
+	if pod.Terminating {
+		return
+	}
+	d, node := w.disruptionOf(w.workloadOf[pod]), w.changed.Node(pod.Node)
+	isDeleted := w.Lose || !pod.Mirror && slices.ContainsFunc(w.AddTaints, func(taint corev1.Taint) bool { return controller.IsEvictedBy(pod, taint) })
+	if d.Daemon && !w.Lose {
+		isDeleted = isDeleted || d.match.Selects(before) && !d.match.Selects(node)
+		if !d.match.Admits(node) && (isDeleted || d.match.Admits(before)) {
+			w.narrowed[d.runningWorkload] = append(w.narrowed[d.runningWorkload], LeftNode{node.Name, d.match.Reasons(node)[0], isDeleted})
+		}
+	}
+	switch {
+	case isDeleted:
+		w.changed.RemovePod(pod)
+		d.deleted = append(d.deleted, pod)
+	case w.Drain && !d.Daemon && !pod.Mirror:
+		d.draining = append(d.draining, pod)
+	}
+}
+
+// startDaemons gives a node the pods of the daemons that it admits only now.
+func (w *whatIf) startDaemons(before *cluster.NodeInfo) {
+	node := w.changed.Node(before.Name)
+	for _, daemon := range w.workloads {
+		if !daemon.Daemon || daemon.Template == nil || node == nil || daemon.match.Admits(before) || !daemon.match.Admits(node) ||
+			slices.ContainsFunc(node.Pods, func(pod *cluster.Pod) bool { return w.workloadOf[pod] == daemon }) {
+			continue
+		}
+		pod := *daemon.Template.Pod.Pod
+		pod.Node = node.Name
+		d := w.disruptionOf(daemon)
+		d.waiting = append(d.waiting, &pod)
+	}
+}
+
+// disruptions returns those that make a controller act, in the scheduler's order.
+func (w *whatIf) disruptions() []disruption {
+	var list []disruption
+	for _, d := range w.touched {
+		if len(d.deleted)+len(d.draining)+len(d.waiting) == 0 {
+			continue
+		}
+		if d.isOrdered() { // its Pending pods may hold up the others
+			d.waiting = d.pending
+		}
+		list = append(list, *d)
+	}
+	slices.SortFunc(list, func(a, b disruption) int { return a.index - b.index })
+	return list
+}
+
+// concerned returns the workloads that may be worse off. Any other has its nodes, its room and its neighbours as before.
+func (w *whatIf) concerned(rec *recovery) []*runningWorkload {
+	restarts := w.restarts()
+	return slices.DeleteFunc(slices.Clone(w.workloads), func(workload *runningWorkload) bool {
+		return w.touched[workload] == nil && rec.of[workload] == nil && !restarts[workload.index].moves && !w.changesNeighbours(rec, workload)
+	})
+}
+
+// changesNeighbours reports whether the workload minds the labels of other nodes, or must sit beside a pod that has gone.
+func (w *whatIf) changesNeighbours(rec *recovery, workload *runningWorkload) bool {
+	if len(workload.bound) == 0 {
+		return false
+	}
+	pod := workload.bound[0]
+	if w.changesLabels() || len(pod.Terms) == 0 {
+		return w.changesLabels() && len(pod.Terms)+len(pod.Spread) > 0
+	}
+	selectors := pod.AffinitySelectors()
+	return len(selectors) > 0 && slices.ContainsFunc(rec.order, func(p *progress) bool { return len(p.bound) > 0 && w.base.SelectAll(selectors, p.bound[0]) })
+}
+
+func (w *whatIf) describe(rec *recovery, workloads []*runningWorkload) *State {
+	state := w.newState(w.changed)
+	state.Results, state.Fates = make([]Result, len(workloads)), make([]Fate, len(workloads))
+	indexes := make([]int, len(workloads))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	parallel.Each(indexes, func(i int) { state.Results[i], state.Fates[i] = w.describeWorkload(rec, workloads[i]) })
+	return state
+}
+
+func (w *whatIf) describeWorkload(rec *recovery, workload *runningWorkload) (Result, Fate) {
+	result, fate := workload.untouched()
+	if rec.of[workload] != nil {
+		result, fate = rec.describe(w.changed, *cmp.Or(w.touched[workload], &disruption{runningWorkload: workload}))
+		if result.Fit >= len(workload.bound) && !workload.Daemon { // no more of its pods are Pending than were
+			result.Failure = nil
+		}
+	}
+	fate.Narrowed = w.narrowed[workload]
+	if result.Failure == nil && result.Crowded == nil && fate.DrainBlock == nil && w.mayStrand(rec, workload) {
+		if after := w.restart(rec.manager.Scheduler, workload); after.strandedPods() > w.restarts()[workload.index].strandedPods() {
+			fate.Stranded = after.stranded
+		}
+	}
+	return result, fate
+}
+
+// mayStrand reports whether the pods that a workload keeps may have lost their way back. A node that is only drained
+// or lost keeps none but those of daemons.
+func (w *whatIf) mayStrand(rec *recovery, workload *runningWorkload) bool {
+	if w.touched[workload] != nil && (w.changesLabels() || len(w.AddTaints) > 0) {
+		return true
+	}
+	hasSpread := len(workload.bound) > 0 && len(workload.bound[0].Spread) > 0
+	return w.restarts()[workload.index].moves || w.changesNeighbours(rec, workload) || hasSpread && rec.of[workload] != nil
+}
+
+// tryOtherOrders finds the workloads that get their pods back in one order, and not in another. The state has them all.
+func (w *whatIf) tryOtherOrders(rec *recovery, state *State) {
+	disruptions := w.disruptions()
+	if len(disruptions) < 2 || slices.ContainsFunc(rec.order, func(p *progress) bool { return len(p.waiting) > 0 }) {
+		return
+	}
+	backwards := slices.Clone(disruptions)
+	slices.Reverse(backwards)
+	orders := [][]disruption{backwards, smallestFirst(disruptions, corev1.ResourceCPU), smallestFirst(disruptions, corev1.ResourceMemory)}
+	for _, other := range parallel.Map(orders, func(order []disruption) *recovery { return w.recover(w.changed, order) }) {
+		for _, p := range other.order {
+			if len(p.waiting) > 0 && state.Results[p.index].Tight == nil {
+				state.Results[p.index].Tight = new(other.count(p))
+			}
+		}
+	}
+}
+
+func smallestFirst(disruptions []disruption, resource corev1.ResourceName) []disruption {
+	request := func(d disruption) int64 {
+		if len(d.Pods) == 0 {
+			return 0
+		}
+		return d.Pods[0].Requests[resource]
+	}
+	return slices.SortedStableFunc(slices.Values(disruptions), func(a, b disruption) int { return cmp.Compare(request(a), request(b)) })
+}
