@@ -138,19 +138,30 @@ func TestEverySettingAndFindingIsDocumented(t *testing.T) {
 	}
 }
 
-// A console block starts with a command, and the rest is what that prints from the top of the checkout.
 func TestTheReadmeShowsRealRuns(t *testing.T) {
-	t.Chdir("..")
-	runs := regexp.MustCompile("(?s)```console\n\\$ (?:go run ./fn/cmd/)?set-placement ([^\n]*)\n(.*?)```").FindAllStringSubmatch(readFile(t, "README.md"), -1)
-	if len(runs) == 0 {
+	assertShowsRealRuns(t, "..")
+}
+
+func TestExamplesOfARunningClusterShowRealRuns(t *testing.T) {
+	for _, name := range []string{"kubeadm-upgrade", "retire-a-pool"} {
+		t.Run(name, func(t *testing.T) { assertShowsRealRuns(t, "../examples/"+name) })
+	}
+}
+
+// A console block in a README starts with a command, and the rest is what that prints in the README's directory.
+func assertShowsRealRuns(t *testing.T, dir string) {
+	t.Helper()
+	t.Chdir(dir)
+	blocks := regexp.MustCompile("(?s)(```console\n\\$ (?:go run ./fn/cmd/)?set-placement ([^\n]*)\n).*?```")
+	page := readFile(t, "README.md")
+	if !blocks.MatchString(page) {
 		t.Fatal("the README shows no run")
 	}
-	for _, shown := range runs {
-		r := run("", strings.Fields(shown[1])...)
-		if got, want := strings.Fields(r.stderr+r.stdout), strings.Fields(shown[2]); !slices.Equal(got, want) {
-			t.Errorf("%s prints\n%s%s", shown[1], r.stderr, r.stdout)
-		}
-	}
+	assertFile(t, "README.md", blocks.ReplaceAllStringFunc(page, func(block string) string {
+		shown := blocks.FindStringSubmatch(block)
+		r := run("", strings.Fields(shown[2])...)
+		return shown[1] + r.stderr + r.stdout + "```"
+	}))
 }
 
 func keysOf[T any]() []string {

@@ -89,7 +89,7 @@ func nodeClause(reason scheduler.Reason) clause {
 		}
 		return c
 	}
-	return clause{verb: is, rest: "cordoned", advice: "uncordon a node when its maintenance is over"}
+	return clause{verb: is, rest: "cordoned", advice: "let it run on other nodes too, or keep one of the cordoned ones in use"}
 }
 
 func labelClause(r scheduler.MissingLabels) clause {
