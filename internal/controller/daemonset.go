@@ -83,11 +83,12 @@ func Successor(s *scheduler.Scheduler, old *cluster.Pod) scheduler.PodInfo {
 	pod := *old
 	pod.Node = ""
 	pod.Nominated, pod.Terminating, pod.Unready, pod.Starting = false, false, false, false
+	if pod.IsDaemon() {
+		pod.PodSpec = new(asDaemonPod(*pod.PodSpec))
+	}
 	if pod.IsDaemon() && len(pod.RequiredTerms()) > 0 { // which name its node
-		spec := *pod.PodSpec
-		spec.Affinity = spec.Affinity.DeepCopy()
-		spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
-		pod.PodSpec = &spec
+		pod.Affinity = pod.Affinity.DeepCopy()
+		pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 	}
 	return scheduler.PodInfo{Pod: &pod, Match: s.Match(pod.PodSpec)}
 }
