@@ -4,6 +4,7 @@
 package cluster
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -73,7 +74,7 @@ func (c *Cluster) Has(e labelexpr.Expression) bool {
 }
 
 // With returns the cluster as it is once a bundle's objects, other than workloads, are applied. A NodePool replaces the
-// one of its name. A node that is there already stays as it is.
+// one of its name, and keeps its status. A node that is there already stays as it is.
 func (c *Cluster) With(objects []Object) *Cluster {
 	if len(objects) == 0 {
 		return c
@@ -102,8 +103,11 @@ func (c *Cluster) applyNode(node Node) {
 	case i < 0 && (node.IsTemplate || !c.IsSample):
 		c.Nodes = append(c.Nodes, node)
 	case i >= 0 && node.IsTemplate:
-		group := *node.Group
-		group.Used = c.Nodes[i].Group.Used
+		old, group := c.Nodes[i], *node.Group
+		group.Used = old.Group.Used
+		if old.Group.NotReady && maps.Equal(node.Labels, old.Labels) { // among which is its node class
+			group.NotReady = true
+		}
 		node.Group = &group
 		c.Nodes[i] = node
 	}

@@ -15,9 +15,7 @@ import (
 // addStorage takes a later claim or volume over an earlier one, but applying one again does not unbind it.
 func (s *Snapshot) addStorage(objects []Object) {
 	for _, claim := range ObjectsOf[*Claim](objects) {
-		if old := s.claims[claim.NamespacedName]; old == nil || !old.Bound && !old.Deleting || claim.UID != "" {
-			s.PutClaim(claim)
-		}
+		s.PutClaim(claim.appliedTo(s.claims[claim.NamespacedName]))
 	}
 	for _, volume := range ObjectsOf[*Volume](objects) {
 		if old := s.volumes[volume.Name]; old == nil || old.Claim.Name == "" || volume.Claim.Name != "" {

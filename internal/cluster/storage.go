@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -41,19 +42,36 @@ func (c *Claim) ClassName() string {
 	return *c.Class
 }
 
+// appliedTo keeps what the control plane has given the old claim, which may be nil. One with a UID was read from the
+// cluster, and is not applied.
+func (c *Claim) appliedTo(old *Claim) *Claim {
+	switch {
+	case old == nil || c.UID != "":
+		return c
+	case old.Bound || old.Lost || old.Deleting:
+		return old
+	}
+	applied := *c
+	applied.UID = old.UID
+	applied.Class = cmp.Or(c.Class, old.Class)
+	applied.Volume = cmp.Or(c.Volume, old.Volume)
+	applied.SelectedNode = cmp.Or(c.SelectedNode, old.SelectedNode)
+	return &applied
+}
+
 // A Volume is a PersistentVolume.
 type Volume struct {
 	VolumeTraits
-	Name        string
-	Labels      map[string]string
-	Class       string
-	Driver      string               // the CSI driver, also for a type that is migrated to one
-	Claim       types.NamespacedName // the one that it is reserved for, if any
-	ClaimUID    string
-	IsProvisioned bool // it is yet to be, for a pod that was played out
-	Unavailable bool                      // it is released, failed or being deleted
-	Terms       []corev1.NodeSelectorTerm // its node affinity; none means any node
-	Zones       map[string][]string       // by the key of a zone or region label that it has, the values
+	Name          string
+	Labels        map[string]string
+	Class         string
+	Driver        string               // the CSI driver, also for a type that is migrated to one
+	Claim         types.NamespacedName // the one that it is reserved for, if any
+	ClaimUID      string
+	IsProvisioned bool                      // it is yet to be, for a pod that was played out
+	Unavailable   bool                      // it is released, failed or being deleted
+	Terms         []corev1.NodeSelectorTerm // its node affinity; none means any node
+	Zones         map[string][]string       // by the key of a zone or region label that it has, the values
 }
 
 // A Mismatch is the field by which a volume cannot serve a claim.
