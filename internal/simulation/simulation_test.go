@@ -1,0 +1,126 @@
+package simulation_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"placement.fn/set-placement/internal/simulation"
+	. "placement.fn/set-placement/transformers/inventory/inventorytest"
+)
+
+const (
+	host = "kubernetes.io/hostname"
+	zone = "topology.kubernetes.io/zone"
+)
+
+var nodeA, nodeB = Node("a", ""), Node("b", "")
+
+func with(objects ...string) []string {
+	return objects
+}
+
+func deployment(name string, replicas int, podSpec string) string {
+	return Controller("Deployment", name, fmt.Sprintf("replicas: %d, strategy: {type: Recreate}", replicas), podSpec)
+}
+
+func describe(r simulation.Result) string {
+	text := fmt.Sprintf("%d/%d", r.Fit, r.Replicas)
+	addIf := func(holds bool, word string) {
+		if holds {
+			text += " " + word
+		}
+	}
+	addIf(r.IsRefused(), "refused")
+	addIf(r.Blocked, "blocked")
+	addIf(r.NextUpdate != nil, "next update blocked")
+	addIf(r.Crowded != nil, "crowded")
+	addIf(r.Tight != nil, "tight")
+	addIf(len(r.Victims) > 0, "preempts")
+	return text
+}
+
+func TestApply(t *testing.T) {
+	small, large := deployment("small", 2, CPU(2)), deployment("large", 1, CPU(4))
+	rolling := func(cpu int) string { return Controller("Deployment", "web", "replicas: 1", CPU(cpu)) }
+	old := PodOf("Deployment", "web", "web-1", "nodeName: a, "+CPU(3))
+	for _, test := range []struct {
+		name                  string
+		objects, bundle, want []string
+	}{
+		{"fit counts a workload alone", with(nodeA), with(deployment("web", 3, CPU(2))), with("2/3")},
+		{"spread pods leave no room for a large one", with(nodeA, nodeB), with(small, large), with("2/2", "1/1 crowded")},
+		{"which fits only if it comes first", with(nodeA, nodeB), with(large, small), with("1/1 tight", "2/2")},
+		{"a suspended Job competes with nothing", with(nodeA), with(large, Controller("Job", "later", "suspend: true", CPU(4))), with("1/1", "1/1")},
+		{"a pod waits for the one that it must sit beside", with(nodeA, None("Pod")),
+			with(deployment("web", 1, PodAffinity("podAffinity", "db", host)), deployment("db", 1, "")), with("1/1", "1/1")},
+		{"an update that old pods keep from starting is blocked", with(nodeA, old), with(rolling(2)), with("0/1 blocked")},
+		{"one that would not fit anyway is not", with(nodeA, old), with(rolling(5)), with("0/1")},
+		{"an unchanged workload blocks only its next update", with(nodeA, old), with(rolling(3)), with("1/1 next update blocked")},
+		{"a pod that can preempt is not Pending", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: system-cluster-critical, "+CPU(2))), with("1/1 preempts")},
+		{"invalid placement is refused", with(nodeA), with(deployment("web", 1, "tolerations: [{value: a}]")), with("0/1 refused")},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			var got []string
+			for _, result := range simulation.Apply(simulation.Bundle{Workloads: Workloads(t, test.bundle...)}, Cluster(t, test.objects...))[0].Results {
+				got = append(got, describe(result))
+			}
+			if !slices.Equal(got, test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestWhatIsNotKnownIsUncheckedAndNoFailure(t *testing.T) {
+	pool := Object("NodePool", "main", "")
+	claim := Object("PersistentVolumeClaim", "data", "spec: {storageClassName: fast}")
+	for _, test := range []struct {
+		name    string
+		objects []string
+		spec    string
+		kind    simulation.UncheckedKind
+		of      string
+	}{
+		{"room", with(Object("Node", "a", "")), CPU(99), simulation.UncheckedRoom, ""},
+		{"claims", with(nodeA), Uses("data"), simulation.UncheckedClaims, "PersistentVolumeClaim"},
+		{"a claim's class", with(nodeA, claim), Uses("data"), simulation.UncheckedClaims, "StorageClass"},
+		{"attach limits", with(nodeA, claim, Object("StorageClass", "fast", "provisioner: disk")), Uses("data"), simulation.UncheckedAttachLimits, ""},
+		{"a RuntimeClass", with(nodeA), "runtimeClassName: kata", simulation.UncheckedRuntimeClass, "kata"},
+		{"a PriorityClass", with(nodeA), "priorityClassName: high", simulation.UncheckedPriorityClass, "high"},
+		{"a pod to sit beside", with(nodeA), PodAffinity("podAffinity", "db", host), simulation.UncheckedLeader, ""},
+		{"another scheduler", with(nodeA), "schedulerName: batch", simulation.UncheckedField, "schedulerName: batch"},
+		{"device claims", with(nodeA), "resourceClaims: [{name: gpu}]", simulation.UncheckedField, "resourceClaims"},
+		{"a pool's GPUs", with(pool), "containers: [{resources: {limits: {example.com/gpu: 1}}}]", simulation.UncheckedNodeResource, "example.com/gpu"},
+		{"a pool's zones", with(pool), "nodeSelector: {" + zone + ": east}", simulation.UncheckedNodeZones, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			bundle := simulation.Bundle{Workloads: Workloads(t, deployment("web", 1, test.spec))}
+			result := simulation.Apply(bundle, Cluster(t, test.objects...))[0].Results[0]
+			if result.IsShort() || !slices.Contains(result.Unchecked, simulation.Unchecked{Kind: test.kind, Name: test.of}) {
+				t.Errorf("got %s, with %v unchecked", describe(result), result.Unchecked)
+			}
+		})
+	}
+}
+
+func TestWhatASampleLacksByAccident(t *testing.T) {
+	for _, test := range []struct {
+		name, key string
+		isSample  bool
+		fit       int
+	}{
+		{"a sample's zones are overlooked", zone, true, 1},
+		{"its other labels are not", "disk", true, 0},
+		{"nor are a real cluster's zones", zone, false, 0},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			c := Cluster(t, nodeA)
+			c.IsSample = test.isSample
+			bundle := simulation.Bundle{Workloads: Workloads(t, deployment("web", 1, "nodeSelector: {"+test.key+": x}"))}
+			if got := simulation.Apply(bundle, c)[0].Results[0].Fit; got != test.fit {
+				t.Errorf("%d fit, want %d", got, test.fit)
+			}
+		})
+	}
+}
