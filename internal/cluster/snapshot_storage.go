@@ -18,9 +18,7 @@ func (s *Snapshot) addStorage(objects []Object) {
 		s.PutClaim(claim.appliedTo(s.claims[claim.NamespacedName]))
 	}
 	for _, volume := range ObjectsOf[*Volume](objects) {
-		if old := s.volumes[volume.Name]; old == nil || old.Claim.Name == "" || volume.Claim.Name != "" {
-			s.PutVolume(volume)
-		}
+		s.PutVolume(volume.appliedTo(s.volumes[volume.Name]))
 	}
 	s.volumesByClass = map[string][]string{}
 	for _, volume := range s.volumes {

@@ -74,6 +74,17 @@ type Volume struct {
 	Zones         map[string][]string       // by the key of a zone or region label that it has, the values
 }
 
+// appliedTo keeps the old volume, which may be nil, if that has more of a claimRef. Applying removes none of its fields.
+func (v *Volume) appliedTo(old *Volume) *Volume {
+	switch {
+	case old == nil:
+		return v
+	case old.Claim.Name != "" && v.Claim.Name == "", old.ClaimUID != "" && v.ClaimUID == "":
+		return old
+	}
+	return v
+}
+
 // A Mismatch is the field by which a volume cannot serve a claim.
 type Mismatch string
 
