@@ -110,7 +110,9 @@ func hasUnlistedDomain(s *cluster.Snapshot, pod *cluster.Pod, node *cluster.Node
 	}
 	isUnseen := func(e labelexpr.Expression) bool {
 		key := cluster.KarpenterLabel(e.Key)
-		isThere := func(other *cluster.NodeInfo) bool { return other != nil && (other.Group == nil || other.IsTemplate) && labelexpr.Matches(other.Labels, e) }
+		isThere := func(other *cluster.NodeInfo) bool {
+			return other != nil && (other.Group == nil || other.IsTemplate) && labelexpr.Matches(other.Labels, e)
+		}
 		return (key == corev1.LabelTopologyZone || key == corev1.LabelTopologyRegion) && !isListed(key) && !slices.ContainsFunc(s.Nodes(), isThere)
 	}
 	return slices.ContainsFunc(pod.Terms, func(term cluster.Term) bool { return term.Required && !isListed(term.TopologyKey) }) ||

@@ -80,7 +80,7 @@ func (b *Bundle) add(file string, r rewrite.Result) {
 	for _, g := range r.Gaps {
 		g.Input = file
 	}
-	b.Result.Add(r)
+	b.Add(r)
 	for _, m := range r.Moves {
 		if !m.Opaque {
 			b.Workloads = append(b.Workloads, m)
