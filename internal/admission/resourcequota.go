@@ -85,7 +85,9 @@ func isInScope(quota *cluster.Quota, pod *cluster.Pod) bool {
 		case corev1.ResourceQuotaScopeNotTerminating:
 			holds = !pod.HasDeadline
 		case corev1.ResourceQuotaScopeCrossNamespacePodAffinity:
-			holds = slices.ContainsFunc(pod.Terms, func(t cluster.Term) bool { return t.ByNamespace || !slices.Equal(t.Namespaces, []string{pod.Namespace}) })
+			holds = slices.ContainsFunc(pod.Terms, func(t cluster.Term) bool {
+				return t.ByNamespace || !slices.Equal(t.Namespaces, []string{pod.Namespace})
+			})
 		}
 		if !holds {
 			return false

@@ -72,8 +72,8 @@ func daemonOf(r *Revision) Daemon {
 // replaceDaemon has the nodes that are started from now on run this revision.
 func (m *Manager) replaceDaemon(r *Revision) {
 	if len(m.Templates()) > 0 {
-		others := slices.DeleteFunc(slices.Clone(m.daemons), func(d Daemon) bool { return d.Key == r.Key() && !r.Operated })
-		m.daemons = append(others, daemonOf(r))
+		m.daemons = slices.DeleteFunc(slices.Clone(m.daemons), func(d Daemon) bool { return d.Key == r.Key() && !r.Operated })
+		m.daemons = append(m.daemons, daemonOf(r))
 	}
 }
 

@@ -113,7 +113,9 @@ func (s *Scheduler) findVolumes(claims []delayedClaim, node *cluster.NodeInfo) (
 			selected := corev1.NodeSelectorTerm{MatchExpressions: []labelexpr.Expression{labelexpr.In(corev1.LabelHostname, claim.SelectedNode)}}
 			return nil, VolumeOutOfReach{claim.Name, []corev1.NodeSelectorTerm{selected}}
 		}
-		isFree := func(volume *cluster.Volume) bool { return reaches(volume.Terms, node) && !slices.Contains(chosen, volume) }
+		isFree := func(volume *cluster.Volume) bool {
+			return reaches(volume.Terms, node) && !slices.Contains(chosen, volume)
+		}
 		if found := slices.IndexFunc(claim.volumes, isFree); found >= 0 {
 			chosen[i] = claim.volumes[found]
 		} else if reason := s.cannotProvision(claim, node); reason != nil {
