@@ -20,7 +20,8 @@ const toleration = `{"key":"dedicated","operator":"Exists"}`
 
 var place = []string{"set-placement", "--profile", "dedicated-controller-pool"}
 
-// measure times a whole process with a file as its stdin, and reports its median time and its peak of memory.
+// measure times a whole process with a file as its stdin, and reports its median time, its median CPU time, which
+// other processes disturb less, and its peak of memory.
 func measure(b *testing.B, name, input string, command ...string) {
 	b.Helper()
 	dir := b.TempDir()
@@ -29,7 +30,7 @@ func measure(b *testing.B, name, input string, command ...string) {
 patches:
 - target: {kind: Deployment}
   patch: '[{"op":"add","path":"/spec/template/spec/tolerations","value":[`+toleration+`]}]'`)
-	run := func(b *testing.B, command ...string) time.Duration {
+	run := func(b *testing.B, command ...string) (elapsed, cpu time.Duration) {
 		b.Helper()
 		stdin, err := os.Open(path)
 		must(b, err)
@@ -37,20 +38,24 @@ patches:
 		cmd, start := exec.Command(command[0], command[1:]...), time.Now()
 		cmd.Dir, cmd.Stdin = dir, stdin
 		must(b, cmd.Run())
-		return time.Since(start)
+		return time.Since(start), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	b.Run(name, func(b *testing.B) {
-		var times []time.Duration
+		var times, cpuTimes []time.Duration
 		for b.Loop() {
-			times = append(times, run(b, command...))
+			elapsed, cpu := run(b, command...)
+			times = append(times, elapsed)
+			cpuTimes = append(cpuTimes, cpu)
 		}
 		slices.Sort(times)
+		slices.Sort(cpuTimes)
 		// A child's own account of its peak starts at its parent's size, so a small program has to be the parent.
 		run(b, append([]string{"time", "-f", "%M", "-o", "peak"}, command...)...)
 		peak, err := strconv.ParseFloat(strings.TrimSpace(readFile(b, filepath.Join(dir, "peak"))), 64)
 		must(b, err)
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(times[len(times)/2].Seconds()*1e3, "median-ms")
+		b.ReportMetric(cpuTimes[len(cpuTimes)/2].Seconds()*1e3, "CPU-ms")
 		b.ReportMetric(peak/1e3, "peak-MB")
 		b.ReportMetric(float64(len(input))/1e6, "input-MB")
 	})
