@@ -30,7 +30,25 @@ type controlPlane struct {
 	round           int
 }
 
+// startControlPlane returns one with only the controllers that make pods. Its pods are bound, and never run.
 func startControlPlane(t *testing.T) *controlPlane {
+	t.Helper()
+	return startControlPlaneWith(t, planeOptions{
+		controllers:       workloadControllers,
+		admissionFlag:     "--disable-admission-plugins=ResourceQuota,LimitRanger",
+		maxBackoffSeconds: 10,
+	})
+}
+
+const workloadControllers = "deployment,replicaset,daemonset,statefulset,job"
+
+type planeOptions struct {
+	controllers       string
+	admissionFlag     string
+	maxBackoffSeconds int // before the scheduler tries a pod again
+}
+
+func startControlPlaneWith(t *testing.T, options planeOptions) *controlPlane {
 	t.Helper()
 	addresses := freeAddresses(t, 3)
 	etcd, peer := "http://"+addresses[0], "http://"+addresses[1]
@@ -40,6 +58,12 @@ func startControlPlane(t *testing.T) *controlPlane {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	must(t, err)
 	writeFile(t, c.dir, "signing.key", string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})))
+	writeFile(t, c.dir, "scheduler.yaml", fmt.Sprintf(`
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+clientConnection: {kubeconfig: kubeconfig, qps: 2000, burst: 2000}
+leaderElection: {leaderElect: false}
+podMaxBackoffSeconds: %d`, options.maxBackoffSeconds))
 	writeFile(t, c.dir, "tokens", c.token+",test,test,system:masters\n")
 	writeFile(t, c.dir, "kubeconfig", fmt.Sprintf(`
 current-context: test
@@ -53,7 +77,7 @@ users: [{name: test, user: {token: %q}}]`, c.url, c.token))
 		"--authorization-mode=RBAC", "--cert-dir=.", "--token-auth-file=tokens", "--service-account-issuer=test", "--service-account-key-file=signing.key",
 		"--service-account-signing-key-file=signing.key", "--endpoint-reconciler-type=none", "--enable-priority-and-fairness=false",
 		"--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true",
-		"--disable-admission-plugins=TaintNodesByCondition,ServiceAccount,ResourceQuota,LimitRanger")
+		"--disable-admission-plugins=TaintNodesByCondition,ServiceAccount", options.admissionFlag)
 	c.await("kube-apiserver to be ready", func() bool {
 		certificate, _ := os.ReadFile(filepath.Join(c.dir, "apiserver.crt"))
 		roots := x509.NewCertPool()
@@ -62,9 +86,9 @@ users: [{name: test, user: {token: %q}}]`, c.url, c.token))
 		_, err := c.request(http.MethodGet, "/readyz", "")
 		return err == nil
 	})
-	common := []string{"--kubeconfig=kubeconfig", "--secure-port=0", "--leader-elect=false", "--kube-api-qps=2000", "--kube-api-burst=2000"}
-	c.start("kube-controller-manager", append(common, "--controllers=deployment,replicaset,daemonset,statefulset,job")...)
-	c.start("kube-scheduler", common...)
+	c.start("kube-controller-manager", "--kubeconfig=kubeconfig", "--secure-port=0", "--leader-elect=false", "--kube-api-qps=2000",
+		"--kube-api-burst=2000", "--pvclaimbinder-sync-period=1s", "--controllers="+options.controllers)
+	c.start("kube-scheduler", "--config=scheduler.yaml", "--secure-port=0", "--pod-max-in-unschedulable-pods-duration=5s")
 	return c
 }
 

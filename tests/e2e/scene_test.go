@@ -68,7 +68,11 @@ type verdict struct {
 	Findings  []struct{ Code, Message string }
 }
 
-// tryScene returns what check says of some workloads in a scene, and a function that has the scheduler place them.
+func (v verdict) has(code string) bool {
+	return slices.ContainsFunc(v.Findings, func(f struct{ Code, Message string }) bool { return f.Code == code })
+}
+
+// tryScene returns what check says of some workloads in a scene, and a function that has the scheduler place them in order.
 func tryScene(t *testing.T, plane *controlPlane, seed int, drawings ...drawing) (v verdict, land func() map[string]landing) {
 	t.Helper()
 	s := rapid.Custom(func(t *rapid.T) generate.Scene { return generate.NewScene(t, plane.nextNamespace()) }).Example(seed)
@@ -83,7 +87,11 @@ func tryScene(t *testing.T, plane *controlPlane, seed int, drawings ...drawing) 
 	}
 	return manifest.Read[verdict](t, stdout)[0], func() map[string]landing {
 		defer plane.clear(s.Namespace)
-		return plane.land(s.Namespace, workloads)
+		var landings map[string]landing
+		for i := range workloads {
+			landings = plane.land(s.Namespace, workloads[i:i+1])
+		}
+		return landings
 	}
 }
 
@@ -104,7 +112,7 @@ func TestCheckAgreesWithTheSchedulerOnAClusterInUse(t *testing.T) {
 	}
 }
 
-// The scheduler may miss an arrangement that check finds, but must not find one that check has missed.
+// A workload is crowded in the order of the input, so each is created once the pods of the one before have landed.
 func TestWhatIsCrowdedLeavesAPodPending(t *testing.T) {
 	plane, crowded := startControlPlane(t), 0
 	for seed := 0; crowded < 12; seed++ {
@@ -112,7 +120,7 @@ func TestWhatIsCrowdedLeavesAPodPending(t *testing.T) {
 			t.Fatalf("only %d scenes were crowded", crowded)
 		}
 		v, land := tryScene(t, plane, seed, drawRival, drawRival)
-		if !slices.ContainsFunc(v.Findings, func(f struct{ Code, Message string }) bool { return f.Code == "crowded" }) {
+		if !v.has("crowded") {
 			plane.clear(plane.lastNamespace())
 			continue
 		}
