@@ -16,9 +16,9 @@ type spreadConstraint struct {
 	selector cluster.PodSelector
 }
 
-func spreadConstraints(pod PodInfo, constraints []corev1.TopologySpreadConstraint, action corev1.UnsatisfiableConstraintAction) []spreadConstraint {
+func spreadConstraints(pod PodInfo, action corev1.UnsatisfiableConstraintAction) []spreadConstraint {
 	var found []spreadConstraint
-	for _, c := range constraints {
+	for _, c := range pod.Spread {
 		if c.WhenUnsatisfiable == action {
 			term := corev1.PodAffinityTerm{LabelSelector: c.LabelSelector, MatchLabelKeys: c.MatchLabelKeys}
 			found = append(found, spreadConstraint{c, cluster.NewPodSelector(term, pod.Namespace, pod.Labels)})
@@ -62,7 +62,7 @@ func (s *Scheduler) countByDomain(c spreadConstraint, counts func(*cluster.NodeI
 // podTopologySpread overlooks a node that lacks any of the keys of the DoNotSchedule constraints.
 func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 	var filters []filter
-	constraints := spreadConstraints(pod, pod.Spread, corev1.DoNotSchedule)
+	constraints := spreadConstraints(pod, corev1.DoNotSchedule)
 	for i, c := range constraints {
 		filters = append(filters, simpleFilter{
 			test:   func(node *cluster.NodeInfo) bool { return hasKeys(node, constraints[i:i+1]) },
@@ -102,23 +102,24 @@ func (s *Scheduler) fewestInADomain(c spreadConstraint, byDomain map[string]int,
 }
 
 // defaultSpread is what the scheduler gives the pods of a ReplicaSet or a StatefulSet that have no constraints.
-func defaultSpread(pod PodInfo) []corev1.TopologySpreadConstraint {
+func defaultSpread(pod PodInfo) []spreadConstraint {
 	if !slices.Contains([]string{"ReplicaSet", "ReplicationController", "StatefulSet"}, pod.Owner.Kind) {
 		return nil
 	}
-	siblings := &metav1.LabelSelector{MatchLabels: pod.SharedLabels()}
-	return []corev1.TopologySpreadConstraint{
-		{TopologyKey: corev1.LabelHostname, MaxSkew: 3, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: siblings},
-		{TopologyKey: corev1.LabelTopologyZone, MaxSkew: 5, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: siblings},
+	term := corev1.PodAffinityTerm{LabelSelector: &metav1.LabelSelector{MatchLabels: pod.SharedLabels()}}
+	siblings := cluster.NewPodSelector(term, pod.Namespace, pod.Labels)
+	return []spreadConstraint{
+		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelHostname, MaxSkew: 3}, siblings},
+		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelTopologyZone, MaxSkew: 5}, siblings},
 	}
 }
 
 // spreadScores are for the ScheduleAnyway constraints. A node that lacks a key of the pod's own scores nothing.
 func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float64 {
-	own := spreadConstraints(pod, pod.Spread, corev1.ScheduleAnyway)
+	own := spreadConstraints(pod, corev1.ScheduleAnyway)
 	constraints := own
 	if len(pod.Spread) == 0 {
-		constraints = spreadConstraints(pod, defaultSpread(pod), corev1.ScheduleAnyway)
+		constraints = defaultSpread(pod)
 	}
 	var crowding []float64
 	for _, c := range constraints {
