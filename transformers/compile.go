@@ -22,7 +22,24 @@ import (
 func (s Settings) Compile() (*plan.Plan, error) {
 	var v validator
 	p := v.plan(s)
+	p.With = func(addition plan.Addition) (*plan.Plan, error) { return s.with(addition).Compile() }
 	return p, errors.Join(v.errors...)
+}
+
+func (s Settings) with(addition plan.Addition) Settings {
+	s.Spread = cmp.Or(addition.Spread, s.Spread)
+	s.Rules = slices.Clip(s.Rules)
+	for _, added := range addition.Rules {
+		rule := Rule{
+			Classes: added.Classes, Place: added.Place, PoolSelector: added.PoolSelector, PoolTaints: added.PoolTaints,
+			Tolerate: added.Tolerate, DropLabels: added.DropLabels, RenameLabels: added.RenameLabels,
+		}
+		rule.Target.Kind = added.Target.Kind
+		rule.Target.Namespace = added.Target.Namespace
+		rule.Target.Name = added.Target.Name
+		s.Rules = append(s.Rules, rule)
+	}
+	return s
 }
 
 func (v *validator) plan(settings Settings) *plan.Plan {

@@ -26,6 +26,7 @@ type Rewriter func(text []byte, firstLine int, place func(*yaml.Node) (*yaml.Nod
 // An Outcome is what Place learned of one object.
 type Outcome struct {
 	result *rewrite.Result // nil for most objects
+	object *yaml.Node      // to try fixes on; nil unless it has a workload
 }
 
 // New returns a Transformer. It reads embedded manifests with rewriter, and with nil it passes them over.
@@ -45,7 +46,7 @@ func New(settings Settings, rewriter Rewriter) (*Transformer, error) {
 func (r Rewriter) edit(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node, rewrite.Result, error)) ([]byte, []rewrite.Result, error) {
 	text, outcomes, err := r(text, firstLine, func(n *yaml.Node) (*yaml.Node, Outcome, error) {
 		n, result, err := visit(n)
-		return n, Outcome{&result}, err
+		return n, Outcome{result: &result}, err
 	})
 	var results []rewrite.Result
 	for _, outcome := range outcomes {
@@ -61,19 +62,25 @@ func (r Rewriter) edit(text []byte, firstLine int, visit func(*yaml.Node) (*yaml
 // that node's position, and a new node has none.
 func (t *Transformer) Place(object *yaml.Node) (*yaml.Node, Outcome, error) {
 	placed, result, err := t.stage.Object(object)
-	return placed, Outcome{result}, err
+	outcome := Outcome{result: result}
+	if result != nil && len(result.Moves) > 0 {
+		outcome.object = object
+	}
+	return placed, outcome, err
 }
 
 // Findings returns those of a whole run: each workload's in the order of the input, and then those about the whole.
 func (t *Transformer) Findings(outcomes []Outcome) []Finding {
-	var input bundle.Input
+	var objects []*yaml.Node
+	input := bundle.Input{Repeat: t.stage.RepeatOf(func() ([]*yaml.Node, error) { return objects, nil })}
 	for _, outcome := range outcomes {
 		input.Results = append(input.Results, outcome.result)
+		objects = append(objects, outcome.object)
 	}
 	var findings []Finding
 	for _, f := range diagnose.Review(t.stage.Plan, bundle.New(input)).Findings {
 		findings = append(findings, Finding{
-			Code: f.Code, Severity: Severity(f.Severity), Message: f.Message, Resource: (*Resource)(f.Resource), File: f.File, Line: f.Line,
+			Code: f.Code, Severity: Severity(f.Severity), Message: f.Text(), Resource: (*Resource)(f.Resource), File: f.File, Line: f.Line,
 		})
 	}
 	return findings

@@ -29,6 +29,18 @@ func (c Change) Alters(node cluster.Node) bool {
 	return !maps.Equal(after.Labels, node.Labels) || !slices.Equal(after.Taints, node.Taints)
 }
 
+// ApplyTo returns the cluster with the labels and taints of some nodes changed, and its pods where they were.
+func (c Change) ApplyTo(original *cluster.Cluster, nodes []string) *cluster.Cluster {
+	changed := *original
+	changed.Nodes = slices.Clone(original.Nodes)
+	for i, node := range changed.Nodes {
+		if !node.IsTemplate && slices.Contains(nodes, node.Name) {
+			changed.Nodes[i] = *c.applyTo(node)
+		}
+	}
+	return &changed
+}
+
 // applyTo returns the node as it is afterwards. A taint takes the place of one with its key and effect.
 func (c Change) applyTo(node cluster.Node) *cluster.Node {
 	labels := maps.Clone(node.Labels)

@@ -39,6 +39,8 @@ type Bundle struct {
 	Workloads   []*rewrite.Move // those of the moves that can be judged
 	PassedOver  []PassedFile
 	OnlyChecked bool // the run gives a verdict, and neither manifests nor patches
+
+	inputs []Input
 }
 
 // An Input is one file of a run, or a stream.
@@ -47,11 +49,12 @@ type Input struct {
 	Results    []*rewrite.Result // by object; nil for one of which nothing was learned
 	PassedOver Reason            // empty unless it is no plain manifest. Its results then only tell whether it has pods
 	Text       []byte            // of a kustomize patch
+	Repeat     rewrite.Repeat    // nil if its objects cannot be rewritten again
 }
 
 // New returns the bundle that the inputs make together.
 func New(inputs ...Input) *Bundle {
-	b := &Bundle{}
+	b := &Bundle{inputs: inputs}
 	for _, input := range inputs {
 		passed := PassedFile{Name: input.File, Reason: input.PassedOver, SetsPlacement: workload.SetsPlacement(string(input.Text))}
 		if input.PassedOver != "" {
@@ -75,10 +78,14 @@ func New(inputs ...Input) *Bundle {
 // add takes the result for an object, which is from a file or else from "".
 func (b *Bundle) add(file string, r rewrite.Result) {
 	for _, m := range r.Moves {
-		m.Input = file
+		if m.Input != file { // a bundle that is repeated shares it, and may be made at the same time as another
+			m.Input = file
+		}
 	}
 	for _, g := range r.Gaps {
-		g.Input = file
+		if g.Input != file {
+			g.Input = file
+		}
 	}
 	b.Add(r)
 	for _, m := range r.Moves {

@@ -9,7 +9,6 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/placement"
-	"placement.fn/set-placement/transformers/plan"
 )
 
 // advice says what would let one more pod run, on the nodes where the least is in its way.
@@ -22,8 +21,8 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 	if conflict := placement.Placement(r.Workload.Spec.Placement).NodeRules().Conflict(); len(conflict) > 0 {
 		return fmt.Sprintf("No node can match %s: correct its nodeSelector or node affinity.", labelexpr.Format(conflict...))
 	}
-	if w.roleAdvice != nil && slices.ContainsFunc(missing.Labels, placement.IsRole) {
-		return w.roleAdvice()
+	if slices.ContainsFunc(missing.Labels, placement.IsRole) {
+		return "It asks for a role that those nodes do not have in that spelling."
 	}
 	if pools := unseenNodePools(r.Cluster, nearest); len(pools) > 0 {
 		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: add `kubectl get nodepools -o yaml` to --nodes.",
@@ -64,22 +63,4 @@ func unseenNodePools(c *cluster.Cluster, rejection scheduler.Rejection) []string
 	return slices.DeleteFunc(pools, func(name string) bool {
 		return name == "" || slices.ContainsFunc(c.Nodes, func(node cluster.Node) bool { return node.IsTemplate && node.Group.Name == name })
 	})
-}
-
-// roleAdvice is for a workload that asks for a role which no node has.
-func (m reviewedMove) roleAdvice() string {
-	isRequired := m.Stance == placement.Require || m.Stance == placement.Forbid
-	switch {
-	case slices.ContainsFunc(m.Decision.Select, placement.IsRole):
-		return "Correct the role in the nodeSelector of its rule."
-	case m.Plan.Mode != plan.Respell:
-		return "Choose this cluster's profile, or auto."
-	case m.IsLeft():
-		return "It was left as it is, so correct its rule by hand."
-	case !isRequired && (m.Class == placement.Agents || m.Class == placement.Others):
-		return "Only some of its terms ask for that role, so no stance removes it: correct its node affinity."
-	case m.Workload.Daemon && m.Class.IsPinned():
-		return fmt.Sprintf("To run it on every node, set %s to allow; to run it on some, use the profile dedicated-controller-pool.", m.stanceSetting())
-	}
-	return fmt.Sprintf("Set %s to allow.", m.stanceSetting())
 }

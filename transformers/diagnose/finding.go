@@ -28,7 +28,17 @@ type Finding struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
 
+	Fix *Fix `json:"fix,omitempty"`
+
 	fails bool
+}
+
+// Text returns the message and the fix, on one line.
+func (f Finding) Text() string {
+	if f.Fix == nil {
+		return f.Message
+	}
+	return f.Message + " " + f.Fix.String()
 }
 
 // WillNotSchedule reports whether the finding is of pods that stay Pending or are lost, or of a drain that
@@ -60,7 +70,7 @@ func resourceOf(s rewrite.Source) Resource {
 func FindingsOf(problems []Problem) []Finding {
 	var findings []Finding
 	for _, p := range problems {
-		f := Finding{Code: string(p.Code), Severity: p.Severity, Message: p.Message(), fails: p.Fails}
+		f := Finding{Code: string(p.Code), Severity: p.Severity, Message: p.Message(), Fix: p.Fix, fails: p.Fails}
 		if p.File != "" {
 			f.File, f.Line = p.File, 1
 		}

@@ -12,8 +12,7 @@ type judgedWorkload struct {
 	rewrite.Subject
 	results    []result // one for the real cluster, or one for each sample
 	isAgent    bool
-	isConfined bool          // to its pool, whose size is typical in a sample
-	roleAdvice func() string // for when it asks for a role that no node has; may be nil
+	isConfined bool // to its pool, whose size is typical in a sample
 }
 
 func (w judgedWorkload) problems() []Problem {

@@ -60,7 +60,7 @@ func (r result) allRejections() []scheduler.Rejection {
 	if !r.AdmitsAny(r.Match) {
 		return r.Match.Explain(r.Nodes)
 	}
-	return r.Rejected()
+	return r.amongOthers().Rejected()
 }
 
 // extent counts the nodes of some clusters, and the groups that can start more.

@@ -54,7 +54,8 @@ type Problem struct {
 	Joint    bool   // it is about its subjects together, or has none, and Cause is a whole sentence
 	Cause    string // else what follows the name of a subject
 	Remedy   string
-	Fails    bool   // pods stay Pending, although with its code they do not always
+	Fails    bool // pods stay Pending, although with its code they do not always
+	Fix      *Fix
 	File     string // where to show one that has no subject, if anywhere
 }
 
@@ -89,6 +90,10 @@ func weigh(code Code, usual Severity, accepted []string) Severity {
 	return usual
 }
 
+func (p Problem) willNotSchedule() bool {
+	return Finding{Code: string(p.Code), Severity: p.Severity, fails: p.Fails}.WillNotSchedule()
+}
+
 // Message puts the problem into sentences.
 func (p Problem) Message() string {
 	switch {
@@ -117,16 +122,17 @@ func withPlace(s rewrite.Subject) string {
 // Merge makes one problem of those that differ only in their subjects.
 func Merge(problems []Problem) []Problem {
 	type likeness struct {
-		code          Code
-		severity      Severity
-		cause, remedy string
+		code               Code
+		severity           Severity
+		cause, remedy, fix string
 	}
 	var merged []Problem
 	places := map[likeness]int{}
 	for _, p := range problems {
-		like := likeness{p.Code, p.Severity, p.Cause, p.Remedy}
+		like := likeness{p.Code, p.Severity, p.Cause, p.Remedy, p.Fix.likeness()}
 		if i, seen := places[like]; seen && !p.Joint {
 			merged[i].Subjects = append(merged[i].Subjects, p.Subjects...)
+			merged[i].Fix = merged[i].Fix.with(p.Fix)
 			continue
 		}
 		p.Subjects = slices.Clip(p.Subjects)

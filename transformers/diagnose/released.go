@@ -20,6 +20,9 @@ func (m reviewedMove) releaseRemedy() string {
 	if m.Decision.RulePool {
 		return "set place in its rule to require"
 	}
+	if pool := m.Decision.Pool; pool.Exists() && !pool.IsControlPlane() {
+		return "set " + m.stanceSetting() + " to require"
+	}
 	return "use the profile dedicated-controller-pool"
 }
 

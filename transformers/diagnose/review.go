@@ -19,6 +19,9 @@ type review struct {
 
 	now     []*simulation.Outcome // on the clusters as they are
 	settled []*simulation.Outcome // once their passing taints are gone, which is what findings go by
+
+	search fixSearch
+	safe   []attempt // the fixes that were found, and are safe
 }
 
 func newReview(p *plan.Plan, b *bundle.Bundle) *review {
@@ -47,6 +50,14 @@ type result struct {
 	*simulation.Result
 }
 
+// amongOthers counts the workload's pods when all the workloads come.
+func (r result) amongOthers() simulation.Count {
+	if r.Crowded != nil {
+		return *r.Crowded
+	}
+	return r.Count
+}
+
 // moves returns all of the bundle's. One that was not written for the samples is not judged on them.
 func (r *review) moves() []reviewedMove {
 	moves := make([]reviewedMove, len(r.Bundle.Moves))
@@ -70,12 +81,13 @@ func (r *review) moves() []reviewedMove {
 func (r *review) problems() []Problem {
 	var problems []Problem
 	moves := r.moves()
-	for _, m := range moves {
-		for _, find := range []func(reviewedMove) []Problem{
-			leftAlone, recordConflict, keptByApply, edited, keptApart, expiring, changed, released, hostBound, narrowed, pending, wrongOS, suspect,
-		} {
-			problems = append(problems, find(m)...)
-		}
+	ofPods := each(moves, pending)
+	r.findFixes(moves, ofPods)
+	for i, m := range moves {
+		problems = append(problems, slices.Concat(
+			leftAlone(m), recordConflict(m), keptByApply(m), edited(m), keptApart(m), expiring(m),
+			changed(m), released(m), hostBound(m), narrowed(m), ofPods[i], wrongOS(m), suspect(m),
+		)...)
 	}
 	return slices.Concat(problems, orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), unchecked(r.omissions()), passedOver(r))
 }
@@ -87,7 +99,7 @@ func pending(m reviewedMove) []Problem {
 	}
 	return judgedWorkload{
 		Subject: m.Subject, results: m.results, isAgent: m.Class == placement.Agents,
-		isConfined: m.Decision.Pool.Confines(m.To), roleAdvice: m.roleAdvice,
+		isConfined: m.Decision.Pool.Confines(m.To),
 	}.problems()
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -63,28 +64,19 @@ func (w runningWorkload) problems() []Problem {
 }
 
 func (w runningWorkload) row() RunningRow {
-	count := w.Count
-	if w.Crowded != nil {
-		count = *w.Crowded
-	}
+	count := w.amongOthers()
 	return RunningRow{resourceOf(w.Source), count.Replicas, w.Running, count.Fit}
 }
 
-func trialOf(name string, workloads []runningWorkload) (Trial, []Problem) {
-	trial := Trial{Name: name, Workloads: each(workloads, runningWorkload.row)}
-	var problems []Problem
-	for _, w := range workloads {
-		problems = append(problems, w.problems()...)
-	}
-	trial.Findings = FindingsOf(problems)
-	return trial, problems
+func trialOf(name string, workloads []runningWorkload, problems []Problem) Trial {
+	return Trial{Name: name, Workloads: each(workloads, runningWorkload.row), Findings: FindingsOf(problems)}
 }
 
-// Audit reports on a cluster as it is, or on one namespace of it.
-func Audit(c *cluster.Cluster, namespace string, accepted []string) ClusterReport {
-	workloads := runningWorkloads(simulation.NewRunning(c).Audit(), accepted)
-	workloads = slices.DeleteFunc(workloads, func(w runningWorkload) bool { return namespace != "" && w.Namespace != namespace })
-	trial, problems := trialOf(c.Name, workloads)
+// Audit reports on a plan's cluster as it is, or on one namespace of it.
+func Audit(p *plan.Plan, namespace string) ClusterReport {
+	c := p.Real
+	workloads, problems := question{plan: p, ask: (*simulation.Running).Audit, allowsCommands: true}.answer(namespace)
+	trial := trialOf(c.Name, workloads, problems)
 	summary := fmt.Sprintf("Checked %s on %s", counted(len(workloads), "workload"), extent(c))
 	if len(problems) == 0 && len(workloads) > 0 {
 		summary += ": no pod is left Pending, and each would come back"
@@ -94,9 +86,10 @@ func Audit(c *cluster.Cluster, namespace string, accepted []string) ClusterRepor
 }
 
 // WhatIf reports on what a change to some nodes would break.
-func WhatIf(c *cluster.Cluster, change simulation.Change, nodes []string, accepted []string) ClusterReport {
-	workloads := runningWorkloads(simulation.NewRunning(c).WhatIf(change, nodes), accepted)
-	trial, problems := trialOf(c.Name, workloads)
+func WhatIf(p *plan.Plan, change simulation.Change, nodes []string) ClusterReport {
+	c := p.Real
+	workloads, problems := question{plan: p, ask: func(r *simulation.Running) *simulation.State { return r.WhatIf(change, nodes) }}.answer("")
+	trial := trialOf(c.Name, workloads, problems)
 	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(nodes), extent(c), counted(len(workloads), "workload"))
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
@@ -110,8 +103,9 @@ type NodeSet struct {
 	Nodes []string
 }
 
-// WhatIfEach reports on a change to each of the sets in turn.
-func WhatIfEach(c *cluster.Cluster, change simulation.Change, label string, sets []NodeSet, accepted []string) ClusterReport {
+// WhatIfEach reports on a change to each of the sets in turn. It tries no fixes.
+func WhatIfEach(p *plan.Plan, change simulation.Change, label string, sets []NodeSet) ClusterReport {
+	c := p.Real
 	states := simulation.NewRunning(c).WhatIfEach(change, each(sets, func(set NodeSet) []string { return set.Nodes }))
 	var (
 		trials   []Trial
@@ -120,8 +114,8 @@ func WhatIfEach(c *cluster.Cluster, change simulation.Change, label string, sets
 	)
 	harmless := 0
 	for i, state := range states {
-		workloads := runningWorkloads(state, accepted)
-		trial, _ := trialOf(sets[i].Value, workloads)
+		workloads := runningWorkloads(state, p.Accept)
+		trial := trialOf(sets[i].Value, workloads, slices.Concat(each(workloads, runningWorkload.problems)...))
 		for j := range trial.Findings {
 			trial.Findings[j].Cluster = trial.Name
 			trial.Findings[j].Message = fmt.Sprintf("With %s=%s, %s", label, trial.Name, trial.Findings[j].Message)

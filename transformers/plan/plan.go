@@ -43,6 +43,9 @@ type Plan struct {
 
 	Samples []*cluster.Cluster
 	Real    *cluster.Cluster // nil if it was not given
+
+	// With compiles the same settings, and some more.
+	With func(Addition) (*Plan, error)
 }
 
 // Clusters returns the real cluster if there is one, and else the samples.

@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/profile"
 )
 
@@ -32,8 +33,8 @@ It changes nothing, and exits with 1 if a pod is Pending or stranded.`,
 	namespace := cmd.Flags().StringP("namespace", "n", "", "report only on the workloads of the namespace `NAME`")
 	q := addQuestionFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return q.answer(func(c *cluster.Cluster, accepted []string) (diagnose.ClusterReport, error) {
-			answer := diagnose.Audit(c, *namespace, accepted)
+		return q.answer(func(p *plan.Plan) (diagnose.ClusterReport, error) {
+			answer := diagnose.Audit(p, *namespace)
 			if *namespace != "" && len(answer.Trials[0].Workloads) == 0 {
 				return answer, fmt.Errorf("--namespace: the cluster has no workload in %q", *namespace)
 			}
@@ -61,7 +62,7 @@ func addQuestionFlags(cmd *cobra.Command) *question {
 }
 
 // answer reads the cluster, asks, and prints what comes back.
-func (q *question) answer(ask func(c *cluster.Cluster, accepted []string) (diagnose.ClusterReport, error)) error {
+func (q *question) answer(ask func(p *plan.Plan) (diagnose.ClusterReport, error)) error {
 	if err := cmp.Or(checkOutput(q.output), q.guardStdin()); err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func (q *question) answer(ask func(c *cluster.Cluster, accepted []string) (diagn
 	case !p.Real.Given.Has(cluster.KindPod):
 		return errors.New("the cluster's pods are not given: use --live, or give --nodes what `set-placement snapshot` prints")
 	}
-	answer, err := ask(p.Real, p.Accept)
+	answer, err := ask(p)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,8 @@ import (
 
 type check struct {
 	*options
-	output string
+	output    string
+	fix, diff bool
 }
 
 func checkCommand() *cobra.Command {
@@ -38,6 +39,8 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 	}
 	c := &check{options: addRunFlags(cmd)}
 	addOutputFlag(cmd, &c.output)
+	cmd.Flags().BoolVar(&c.fix, "fix", false, "write the safe fixes into the file of --config, and report as on a new run")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "with --fix, print them as a unified diff and write nothing")
 	c.runOnManifests(c.run)
 	return cmd
 }
@@ -54,7 +57,9 @@ func (c *check) run(paths []string) error {
 		Report: j.review, Tables: tables, Verbose: c.verbose, Version: c.cmd.Root().Version,
 		Home: repository.Name(cmp.Or(c.config, j.files[0].Path)), Terminal: terminal(c.cmd.OutOrStdout()),
 	}
-	if err := report.Formats()[c.output].Write(c.cmd.OutOrStdout(), run); err != nil {
+	if c.diff { // stdout is for the diff alone
+		c.tell(j.review.Entries)
+	} else if err := report.Formats()[c.output].Write(c.cmd.OutOrStdout(), run); err != nil {
 		return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
 	}
 	if slices.ContainsFunc(j.review.Findings, diagnose.Finding.WillNotSchedule) {
@@ -64,7 +69,7 @@ func (c *check) run(paths []string) error {
 }
 
 func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
-	if err := checkOutput(c.output); err != nil {
+	if err := errors.Join(checkOutput(c.output), c.validateFix()); err != nil {
 		return nil, nil, err
 	}
 	j, err := c.load(paths)
@@ -80,17 +85,29 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 	if err := j.prepare(); err != nil {
 		return nil, nil, err
 	}
-	if err := j.place(); err != nil {
+	if err := j.placeAndCheck(); err != nil {
 		return nil, nil, err
 	}
-	b := bundle.New(j.inputs...)
-	b.OnlyChecked = true
-	j.review = diagnose.Review(j.stage.Plan, b)
+	if c.fix {
+		if err := c.applyFixes(j); err != nil {
+			return nil, nil, err
+		}
+	}
 	tables := j.review.Tables()
 	if len(tables) == 0 {
 		return nil, nil, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 	}
 	return j, tables, nil
+}
+
+func (j *job) placeAndCheck() error {
+	if err := j.place(); err != nil {
+		return err
+	}
+	b := bundle.New(j.inputs...)
+	b.OnlyChecked = true
+	j.review = diagnose.Review(j.stage.Plan, b)
+	return nil
 }
 
 func addOutputFlag(cmd *cobra.Command, output *string) {

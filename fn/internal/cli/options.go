@@ -23,6 +23,7 @@ type options struct {
 	settings       *config.Flags
 	config, report string
 	nodes, exclude []string
+	configText     []byte // once it is read
 	verbose        bool
 	into           string
 	live           bool
@@ -128,6 +129,7 @@ func (o *options) loadSettings(loader *config.Loader) {
 		if text, err := repository.ReadText(o.config, o.cmd.InOrStdin(), stream.MaxInput); err != nil {
 			loader.Fail(repository.Name(o.config), err)
 		} else {
+			o.configText = text
 			loader.File(repository.Name(o.config), text)
 		}
 	}

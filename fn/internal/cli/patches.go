@@ -17,6 +17,7 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/patch"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
 )
 
 type patches struct {
@@ -136,10 +137,11 @@ func (j *job) changes(carrier *patch.Carrier) ([]*patch.Change, error) {
 			change, err := carrier.Change(j.stage, object)
 			return object, change, err
 		})
-		for _, change := range changes {
+		j.inputs[i].Results = make([]*rewrite.Result, len(changes))
+		for object, change := range changes {
 			if change != nil {
 				change.Subject.Input = j.inputs[i].File
-				j.inputs[i].Results = append(j.inputs[i].Results, change.Result)
+				j.inputs[i].Results[object] = change.Result
 				all = append(all, change)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 type whatIf struct {
@@ -50,8 +51,8 @@ or if the drain would never end.`,
 		if err := errors.Join(changeErr, selectorErr); err != nil {
 			return err
 		}
-		return q.answer(func(c *cluster.Cluster, accepted []string) (diagnose.ClusterReport, error) {
-			nodes, err := selectNodes(c, names, selector)
+		return q.answer(func(p *plan.Plan) (diagnose.ClusterReport, error) {
+			nodes, err := selectNodes(p.Real, names, selector)
 			if err == nil {
 				err = checkRemovals(change, nodes)
 			}
@@ -59,13 +60,13 @@ or if the drain would never end.`,
 				return diagnose.ClusterReport{}, err
 			}
 			if w.each == "" {
-				return diagnose.WhatIf(c, change, nodeNames(nodes), accepted), nil
+				return diagnose.WhatIf(p, change, nodeNames(nodes)), nil
 			}
 			sets := setsByLabel(nodes, w.each)
 			if len(sets) == 0 {
 				return diagnose.ClusterReport{}, fmt.Errorf("--each: no node that is selected has the label %q", w.each)
 			}
-			return diagnose.WhatIfEach(c, change, w.each, sets, accepted), nil
+			return diagnose.WhatIfEach(p, change, w.each, sets), nil
 		})
 	}
 	return cmd

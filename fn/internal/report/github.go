@@ -29,7 +29,7 @@ func writeGitHub(out *bufio.Writer, run Run) {
 			path, line := run.locate(f)
 			where = fmt.Sprintf("file=%s,line=%d,", property.Replace(printable(path)), line)
 		}
-		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(f.Code), message.Replace(printable(f.Message)))
+		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(f.Code), message.Replace(printable(f.Text())))
 	}
 	fmt.Fprintf(out, "::notice title=set-placement::%s\n", message.Replace(printable(summary)))
 }

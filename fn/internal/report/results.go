@@ -27,7 +27,7 @@ func Results(findings []diagnose.Finding) []*yaml.Node {
 
 	list := make([]*yaml.Node, len(findings))
 	for i, f := range findings {
-		message := f.Message
+		message := f.Text()
 		if f.Code != "" {
 			message = f.Code + ": " + message
 		}

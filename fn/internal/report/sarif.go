@@ -111,7 +111,7 @@ func (run Run) sarifResult(f diagnose.Finding) sarifResult {
 	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), sarifRegion{line, 1, line, 2}
 	level := map[diagnose.Severity]string{diagnose.Error: "error", diagnose.Warning: "warning", diagnose.Info: "note"}[f.Severity]
 	// In a message, [text](target) would be a link.
-	text := strings.ReplaceAll(printable(f.Message), "](", `\](`)
+	text := strings.ReplaceAll(printable(f.Text()), "](", `\](`)
 	return sarifResult{RuleID: f.Code, sarifNote: sarifNote{level, sarifText{text}}, Locations: []sarifLocation{location}}
 }
 

@@ -134,8 +134,17 @@ func (s screen) summary(run Run) {
 }
 
 func (s screen) finding(f diagnose.Finding) {
+	fix := f.Fix
+	f.Fix = nil
 	head, message, _ := strings.Cut(line(f), ": ")
 	s.paragraph(cell{head + ":", map[diagnose.Severity]string{diagnose.Error: red, diagnose.Warning: yellow, diagnose.Info: dim}[f.Severity]}, message)
+	if fix == nil {
+		return
+	}
+	fmt.Fprintln(s.out, "  "+fix.Heading())
+	for _, text := range fix.Lines() {
+		fmt.Fprintln(s.out, "    "+text)
+	}
 }
 
 // paragraph prints one line or, on a terminal, wraps it between words. A command in backquotes is never broken.

@@ -27,7 +27,7 @@ func IsText(text []byte) bool {
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".
 func line(f diagnose.Finding) string {
-	text := strings.TrimSpace(string(f.Severity)+" "+f.Code) + ": " + f.Message
+	text := strings.TrimSpace(string(f.Severity)+" "+f.Code) + ": " + f.Text()
 	if f.Resource != nil && f.Line > 0 {
 		text += fmt.Sprintf(" (%s:%d)", f.File, f.Line)
 	}

@@ -1,0 +1,32 @@
+package config
+
+import (
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/plan"
+)
+
+// AppendRules returns the text of a config with more rules after its own, and with a profile if one is given here.
+// Its other bytes stay.
+func AppendRules(config *stream.Stream, rules []plan.AddedRule, profile string) ([]byte, error) {
+	edited, _, err := stream.Rewrite(config, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
+		if yamltree.Text(object, "kind") != kind {
+			return nil, struct{}{}, errors.New("a ConfigMap cannot hold rules; make a " + kind + " with `set-placement init`")
+		}
+		added, err := yamltree.Encode(rules)
+		if err != nil {
+			return nil, struct{}{}, err
+		}
+		if profile != "" {
+			object = yamltree.With(object, "profile", yamltree.String(profile))
+		}
+		own := yamltree.Get(object, "rules")
+		return yamltree.With(object, "rules", yamltree.WithItems(own, slices.Concat(yamltree.Items(own), yamltree.Items(added)))), struct{}{}, nil
+	})
+	return edited.Bytes(), err
+}

@@ -1,0 +1,81 @@
+package diagnose
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// findFixes gives a fix to those of each move's problems for which one is found.
+func (r *review) findFixes(moves []reviewedMove, problems [][]Problem) {
+	if !r.Bundle.CanRepeat() || !slices.ContainsFunc(problems, hasPendingPods) {
+		return
+	}
+	r.search = fixSearch{repeat: r.repeat, runs: runsFor(len(moves), r.Plan.Clusters()...)}
+	possible := make([][]*Fix, len(moves))
+	for i, m := range moves {
+		r.search.before = append(r.search.before, standingOf(m.results, problems[i]))
+		if hasPendingPods(problems[i]) {
+			possible[i] = m.possibleFixes()
+		}
+	}
+	for i, fix := range r.search.find(possible) {
+		attach(fix, problems[i])
+		if fix != nil && fix.Safe {
+			r.safe = append(r.safe, attempt{i, fix})
+		}
+	}
+}
+
+func hasPendingPods(problems []Problem) bool {
+	return slices.ContainsFunc(problems, Problem.willNotSchedule)
+}
+
+func (m reviewedMove) possibleFixes() []*Fix {
+	i := slices.IndexFunc(m.results, func(r result) bool { return len(r.allRejections()) > 0 })
+	if i < 0 {
+		return nil
+	}
+	w := stuckWorkload{
+		Subject: m.Subject, result: m.results[i], class: m.Class, rejections: m.results[i].allRejections(),
+		isOnPool: m.Stance == placement.Require && m.Decision.Pool.Confines(m.To), isSoftened: m.Plan.Soften,
+	}
+	if m.IsLeft() || m.Plan.Mode == plan.Restore { // no rule has an effect on it
+		return w.possibleCommands()
+	}
+	return w.possibleFixes(w.possibleCommands())
+}
+
+// repeat compiles the settings with the fixes, rewrites the objects that they target, and applies the whole bundle.
+func (r *review) repeat(fixes []*Fix) ([]standing, error) {
+	addition := additionOf(fixes)
+	p, err := r.Plan.With(addition)
+	if err != nil {
+		return nil, err
+	}
+	names := map[plan.AddedTarget]bool{}
+	for _, rule := range addition.Rules {
+		names[plan.AddedTarget{Kind: rule.Target.Kind, Name: rule.Target.Name}] = true
+	}
+	b, err := r.Bundle.Repeat(p, func(m *rewrite.Move) bool {
+		return addition.Spread != "" || names[targetOf(rewrite.Source{Kind: m.Kind, Name: m.Name})]
+	})
+	if err != nil {
+		return nil, err
+	}
+	applied := b.ToApply(bundle.After)
+	applied.CountsOnly = true
+	clusters := each(p.Clusters(), func(c *cluster.Cluster) *cluster.Cluster { return afterCommands(c, fixes).Settled() })
+	repeated := &review{Plan: p, Bundle: b, settled: simulation.Apply(applied, clusters...)}
+	return each(repeated.moves(), func(m reviewedMove) standing { return standingOf(m.results, pending(m)) }), nil
+}
+
+// SafeFixes returns the settings of as many of the safe fixes as serve all in one run.
+func (r Report) SafeFixes() plan.Addition {
+	return additionOf(fixesOf(r.review.search.compatible(nil, r.review.safe)))
+}
