@@ -127,6 +127,7 @@ func (b *Bundle) inherit() {
 		heir, owner := *g.Heir, b.Workloads[i]
 		heir.Subject, heir.Class, heir.Stance, heir.Decision = g.Subject, owner.Class, owner.Stance, owner.Decision
 		heir.Current, heir.From, heir.To, heir.Skipped = owner.Current, owner.From, owner.To, owner.IsLeft()
+		heir.TakenFrom = &owner.Subject
 		if g.Why == rewrite.Borrowed {
 			heir.Workload.Spec = owner.Workload.Spec
 			heir.Workload.PodLabels = owner.Workload.PodLabels

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -42,7 +43,7 @@ func (m reviewedMove) possibleFixes() []*Fix {
 		return nil
 	}
 	w := stuckWorkload{
-		Subject: m.Subject, result: m.results[i], class: m.Class, rejections: m.results[i].allRejections(),
+		Subject: *cmp.Or(m.TakenFrom, &m.Subject), result: m.results[i], class: m.Class, rejections: m.results[i].allRejections(),
 		isOnPool: m.Stance == placement.Require && m.Decision.Pool.Confines(m.To), isSoftened: m.Plan.Soften,
 	}
 	if m.IsLeft() || m.Plan.Mode == plan.Restore { // no rule has an effect on it

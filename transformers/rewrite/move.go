@@ -84,6 +84,8 @@ type Move struct {
 	Opaque      bool     // too little is known of its pods to judge them
 	Unchecked   string   // what its row says that the resource does not show
 
+	TakenFrom *Subject // the workload whose placement it has, if it has none of its own
+
 	Workload  cluster.Workload // without a placement
 	Suspects  []workload.Suspect
 	Secrets   []string // that it reads, if it was pinned
