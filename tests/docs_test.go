@@ -77,7 +77,7 @@ func TestProfilesPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "- Also called: %s\n", code(p.Aliases...))
 		}
 		fmt.Fprintf(&page, "- Pool: %s\n- Taints: %s\n- Defaults: %s\n- Samples: %s\n- Source: %s\n",
-			code(p.PoolSelector), code(p.PoolTaints...), code(defaults...), strings.Join(names, ", "), p.Source)
+			strings.ReplaceAll(code(append([]string{p.PoolSelector}, p.PoolAlternatives...)...), "`, `", "` or `"), code(p.PoolTaints...), code(defaults...), strings.Join(names, ", "), p.Source)
 	}
 	page.WriteString("\n## Sample clusters\n\nEach node also has a hostname, and the labels of Linux on amd64.\n\n" +
 		"| Sample | Nodes | Labels | Taints |\n|---|---|---|---|\n" + samples.String())

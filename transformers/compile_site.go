@@ -44,6 +44,9 @@ func (v *validator) site(base profile.Profile, settings Settings, p *plan.Plan) 
 func (v *validator) profileSite(p profile.Profile) plan.Site {
 	path := field.NewPath("profile")
 	site := plan.Site{Selector: v.poolSelector(path, p.PoolSelector), Taints: v.taints(path, p.PoolTaints), Stances: p.Stances, Soften: p.Spread == plan.SpreadSoften}
+	for _, text := range p.PoolAlternatives {
+		site.Alternatives = append(site.Alternatives, *v.poolSelector(path, text))
+	}
 	valued := map[string]bool{}
 	for i, groups := range p.Clusters() {
 		var nodes []Node

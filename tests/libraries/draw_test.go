@@ -55,7 +55,7 @@ func drawNodes(t *rapid.T) []corev1.Node {
 
 // drawSettings returns some that may be wrong, such as a stance that needs a pool where there is none.
 func drawSettings(t *rapid.T) transformers.Settings {
-	profiles := slices.DeleteFunc(profile.Names(), func(name string) bool { return name == "original" })
+	profiles := slices.DeleteFunc(profile.Names(), func(name string) bool { return name == profile.Original || name == profile.Portable })
 	stances := generate.Texts(placement.Stances())
 	s := transformers.Settings{Profile: generate.OneOf(t, profiles...)}
 	if s.Profile == "auto" {

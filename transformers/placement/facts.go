@@ -40,17 +40,18 @@ func Effects() []corev1.TaintEffect {
 	return slices.Clone(effects)
 }
 
-// Inside returns what selects the pool, which is nothing if there is none.
+// Inside returns the expressions of which any selects the pool. There are none if there is no pool.
 func (pool Pool) Inside() []Expression {
 	return slices.Clone(pool.inside)
 }
 
 // Elsewhere returns the opposite of Inside.
 func (pool Pool) Elsewhere() []Expression {
-	if !pool.Exists() {
-		return nil
+	var negated []Expression
+	for _, e := range pool.inside {
+		negated = append(negated, labelexpr.Negate(e))
 	}
-	return []Expression{labelexpr.Negate(pool.inside[0])}
+	return negated
 }
 
 // Outside returns what selects the nodes that are neither in the pool nor in the control plane.

@@ -104,8 +104,8 @@ func TestApply(t *testing.T) {
 		return []Taint{parsed}
 	}
 	nodes := []map[string]string{{ControlPlaneKey: ""}, {ControlPlaneKey: "true"}, {"pool": "infra"}, {}}
-	control := NewPool(new(labelexpr.Exists(ControlPlaneKey)), taint("CP:NoSchedule"), nodes)
-	infra, none := NewPool(new(labelexpr.In("pool", "infra")), nil, nodes), NewPool(nil, nil, nil)
+	control := NewPool([]Expression{labelexpr.Exists(ControlPlaneKey)}, taint("CP:NoSchedule"), nodes)
+	infra, none := NewPool([]Expression{labelexpr.In("pool", "infra")}, nil, nodes), NewPool(nil, nil, nil)
 
 	for _, c := range []struct {
 		name        string
@@ -147,7 +147,7 @@ func TestApply(t *testing.T) {
 }
 
 func TestAnOwnRuleMayContradictTheStance(t *testing.T) {
-	pool := NewPool(new(labelexpr.In("pool", "infra")), nil, nil)
+	pool := NewPool([]Expression{labelexpr.In("pool", "infra")}, nil, nil)
 	for _, c := range []struct {
 		required    string
 		stance      Stance

@@ -11,24 +11,22 @@ import (
 
 // A Pool is the set of nodes where a cluster runs its controllers.
 type Pool struct {
-	inside  []Expression // selects the pool; empty if there is none
+	inside  []Expression // a node that satisfies any of them is in the pool; empty if there is none
 	outside []Expression // selects the nodes that are neither in the pool nor in the control plane
 	taints  []Taint
 	samples []map[string]string // the labels of the nodes on which a rule must be right
 }
 
-// NewPool returns the pool that selector, an Exists or In expression, picks. With nil there is no pool.
-// A role rule is kept as it is if it has the right effect on all of nodes.
-func NewPool(selector *Expression, taints []Taint, nodes []map[string]string) Pool {
-	pool := Pool{taints: taints}
-	if selector != nil {
-		pool.inside = []Expression{*selector}
-		pool.outside = []Expression{labelexpr.Negate(*selector)}
-	}
+// NewPool returns the pool of the nodes that any of the selectors, Exists or In expressions, picks. With none there is no
+// pool. A role rule is kept as it is if it has the right effect on all of nodes.
+func NewPool(selectors []Expression, taints []Taint, nodes []map[string]string) Pool {
+	pool := Pool{inside: selectors, taints: taints}
+	pool.outside = pool.Elsewhere()
 	for _, node := range nodes {
 		relevant := maps.Clone(node)
 		maps.DeleteFunc(relevant, func(key, _ string) bool {
-			return (selector == nil || key != selector.Key) && !slices.ContainsFunc(spellings, func(s spelling) bool { return s.key == key })
+			return !slices.ContainsFunc(selectors, func(e Expression) bool { return e.Key == key }) &&
+				!slices.ContainsFunc(spellings, func(s spelling) bool { return s.key == key })
 		})
 		if !slices.ContainsFunc(pool.samples, func(sample map[string]string) bool { return maps.Equal(sample, relevant) }) {
 			pool.samples = append(pool.samples, relevant)
@@ -51,7 +49,7 @@ func (pool Pool) Exists() bool {
 	return len(pool.inside) > 0
 }
 
-// Selector returns the expression that selects the pool, which must exist.
+// Selector returns the first expression that selects the pool, which must exist.
 func (pool Pool) Selector() Expression {
 	return pool.inside[0]
 }
@@ -68,7 +66,7 @@ func (pool Pool) IsControlPlane() bool {
 
 // Contains reports whether the node with these labels is in the pool.
 func (pool Pool) Contains(node map[string]string) bool {
-	return pool.Exists() && labelexpr.Matches(node, pool.inside...)
+	return anyOf(pool.inside).has(node)
 }
 
 // IsSelectedBy reports whether e is the pool's own selector.
@@ -79,6 +77,7 @@ func (pool Pool) IsSelectedBy(e Expression) bool {
 // Confines reports whether p requires the pool.
 func (pool Pool) Confines(p Placement) bool {
 	return pool.Exists() && all(p.NodeRules().Alternatives(), func(term corev1.NodeSelectorTerm) bool {
-		return labelexpr.Implies(term.MatchExpressions, pool.inside[0]) || pool.IsControlPlane() && controlPlane.isAskedBy(term)
+		isImplied := func(e Expression) bool { return labelexpr.Implies(term.MatchExpressions, e) }
+		return slices.ContainsFunc(pool.inside, isImplied) || pool.IsControlPlane() && controlPlane.isAskedBy(term)
 	})
 }

@@ -8,12 +8,14 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// respell returns terms with those role expressions rewritten that are wrong on the samples. None is removed.
-func (pool Pool) respell(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
+// respell returns what each term becomes once those role expressions are rewritten that are wrong on the samples. None is
+// removed. A term becomes several if the pool has several selectors.
+func (pool Pool) respell(terms []corev1.NodeSelectorTerm) [][]corev1.NodeSelectorTerm {
 	// Only terms that ask for the same sides count as siblings: any other could pick different nodes once it is respelled.
 	siblings := map[sides]siblingIndex{}
-	result := slices.Clone(terms)
+	result := make([][]corev1.NodeSelectorTerm, len(terms))
 	for i, term := range terms {
+		result[i] = terms[i : i+1]
 		roles, _ := split(term)
 		if len(roles) == 0 || !pool.Exists() && controlPlane.isAskedBy(term) {
 			continue
@@ -22,8 +24,36 @@ func (pool Pool) respell(terms []corev1.NodeSelectorTerm) []corev1.NodeSelectorT
 		if siblings[own] == nil {
 			siblings[own] = indexSiblings(slices.DeleteFunc(slices.Clone(terms), func(t corev1.NodeSelectorTerm) bool { return sidesOf(t) != own }))
 		}
-		if want := pool.spell(corev1.NodeSelectorTerm{MatchExpressions: roles}); !pool.isRight(term, siblings[own], want.MatchExpressions) {
-			result[i] = pool.spell(term)
+		if pool.isRight(term, siblings[own], pool.spell(roles)) {
+			continue
+		}
+		result[i] = nil
+		for _, alternative := range pool.spell(term.MatchExpressions) {
+			result[i] = append(result[i], corev1.NodeSelectorTerm{MatchExpressions: alternative, MatchFields: term.MatchFields})
+		}
+	}
+	return result
+}
+
+// respellPreferences is respell for preferences. Of the several that one may become, none repeats an earlier one.
+func (pool Pool) respellPreferences(preferences []corev1.PreferredSchedulingTerm) []corev1.PreferredSchedulingTerm {
+	terms := make([]corev1.NodeSelectorTerm, len(preferences))
+	for i, preference := range preferences {
+		terms[i] = preference.Preference
+	}
+	var result []corev1.PreferredSchedulingTerm
+	seen := map[string]bool{}
+	for i, spelled := range pool.respell(terms) {
+		for _, term := range spelled {
+			preference := corev1.PreferredSchedulingTerm{Weight: preferences[i].Weight, Preference: term}
+			if len(spelled) > 1 {
+				key := preference.String()
+				if seen[key] {
+					continue
+				}
+				seen[key] = true
+			}
+			result = append(result, preference)
 		}
 	}
 	return result
@@ -36,24 +66,28 @@ func sidesOf(term corev1.NodeSelectorTerm) sides {
 	return sides{controlPlane.isAskedBy(term), workers.isAskedBy(term)}
 }
 
-// spell returns term with its role expressions in the pool's spelling.
-func (pool Pool) spell(term corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {
-	var list []Expression
-	for _, e := range term.MatchExpressions {
-		switch sideOf(e) {
-		case controlPlane:
-			list = append(list, pool.inside...)
-		case workers:
-			list = append(list, pool.outside...)
-		case neither:
-			list = append(list, e)
+// spell returns the expressions with the roles among them in the pool's spelling.
+func (pool Pool) spell(expressions []Expression) nodeSet {
+	set := nodeSet{nil}
+	isInside := false
+	for _, e := range expressions {
+		switch side := sideOf(e); {
+		case side == controlPlane && !isInside:
+			set = set.and(anyOf(pool.inside))
+			isInside = true
+		case side == workers:
+			set = set.and(nodeSet{pool.outside})
+		case side == neither:
+			set = set.and(nodeSet{{e}})
 		}
 	}
-	term.MatchExpressions = distinct(list)
-	return term
+	for i := range set {
+		set[i] = distinct(set[i])
+	}
+	return set
 }
 
-func (pool Pool) allRight(terms []corev1.NodeSelectorTerm, want []Expression) bool {
+func (pool Pool) allRight(terms []corev1.NodeSelectorTerm, want nodeSet) bool {
 	siblings := indexSiblings(terms)
 	return all(terms, func(term corev1.NodeSelectorTerm) bool { return pool.isRight(term, siblings, want) })
 }
@@ -61,21 +95,21 @@ func (pool Pool) allRight(terms []corev1.NodeSelectorTerm, want []Expression) bo
 // isRight reports whether the role expressions of term already pick, on the samples, the nodes that want picks.
 // Authors often list several spellings as alternatives, so a node that term misses may be left to a sibling that asks
 // for nothing more.
-func (pool Pool) isRight(term corev1.NodeSelectorTerm, siblings siblingIndex, want []Expression) bool {
+func (pool Pool) isRight(term corev1.NodeSelectorTerm, siblings siblingIndex, want nodeSet) bool {
 	roles, own := split(term)
 	if len(pool.samples) == 0 || !pool.picksOnly(roles, want) {
 		return false
 	}
 	return all(pool.samples, func(node map[string]string) bool {
-		return !labelexpr.Matches(node, want...) || len(roles) > 0 && labelexpr.Matches(node, roles...) || siblings.any(own, func(s sibling) bool {
+		return !want.has(node) || len(roles) > 0 && labelexpr.Matches(node, roles...) || siblings.any(own, func(s sibling) bool {
 			return labelexpr.Matches(node, s.roles...) && pool.picksOnly(s.roles, want) && asksNoMore(s.own, own)
 		})
 	})
 }
 
-func (pool Pool) picksOnly(have, want []Expression) bool {
+func (pool Pool) picksOnly(have []Expression, want nodeSet) bool {
 	return all(pool.samples, func(node map[string]string) bool {
-		return !labelexpr.Matches(node, have...) || labelexpr.Matches(node, want...)
+		return !labelexpr.Matches(node, have...) || want.has(node)
 	})
 }
 

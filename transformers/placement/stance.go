@@ -51,38 +51,57 @@ func (pool Pool) contradiction(rules NodeRules, stance Stance) []Expression {
 	if !pool.Exists() || !stance.WantsPool() && stance != Forbid {
 		return nil
 	}
-	selector := pool.inside[0]
 	var conflicting []Expression
 	for _, term := range rules.Alternatives() {
 		_, own := split(term)
-		onKey := slices.DeleteFunc(own.MatchExpressions, func(e Expression) bool { return e.Key != selector.Key })
-		canEnter, canLeave := labelexpr.Outcomes(onKey, selector)
-		if IsRole(selector) && labelexpr.Implies(onKey, labelexpr.In(selector.Key, "false")) {
-			canEnter = false
+		onKeys := slices.DeleteFunc(own.MatchExpressions, func(e Expression) bool {
+			return !slices.ContainsFunc(pool.inside, func(selector Expression) bool { return selector.Key == e.Key })
+		})
+		canEnter, canLeave := false, true
+		for _, selector := range pool.inside {
+			enters, leaves := outcomes(onKeys, selector)
+			canEnter = canEnter || enters
+			canLeave = canLeave && leaves
 		}
 		if stance == Forbid && canLeave || stance != Forbid && canEnter {
 			return nil
 		}
-		conflicting = append(conflicting, onKey...)
+		conflicting = append(conflicting, onKeys...)
 	}
 	return distinct(conflicting)
 }
 
+// outcomes reports whether the author's own rules let a pod onto nodes that the selector picks, and onto others.
+func outcomes(own []Expression, selector Expression) (canEnter, canLeave bool) {
+	canEnter, canLeave = labelexpr.Outcomes(own, selector)
+	if IsRole(selector) && labelexpr.Implies(own, labelexpr.In(selector.Key, "false")) {
+		canEnter = false
+	}
+	return canEnter, canLeave
+}
+
 func (pool Pool) setRequired(rules *NodeRules, stance Stance) {
-	want := map[Stance][]Expression{Require: pool.inside, Forbid: pool.outside}[stance]
+	want := map[Stance]nodeSet{Require: anyOf(pool.inside), Forbid: {pool.outside}}[stance]
+	var inEveryTerm []Expression
+	if len(want) == 1 {
+		inEveryTerm = want[0]
+	}
 	repeats := len(distinct(rules.Terms)) < len(rules.Terms)
 	switch {
 	case rules.requiredSide() == neither:
-		rules.Terms = pool.respell(rules.Terms)
+		rules.Terms = slices.Concat(pool.respell(rules.Terms)...)
 	case stance == Keep: // a pin, and no pool to spell it for
 		return
 	case want != nil && pool.allRight(rules.Alternatives(), want):
 		return
 	default:
-		rules.remove(func(e Expression) bool { return IsRole(e) && !contains(want, e) })
+		rules.remove(func(e Expression) bool { return IsRole(e) && !contains(inEveryTerm, e) })
 	}
-	for _, e := range want {
+	for _, e := range inEveryTerm {
 		rules.require(e)
+	}
+	if len(want) > 1 {
+		rules.requireAny(pool.inside)
 	}
 	if !repeats { // terms that differed only in their spelling of a role
 		rules.Terms = distinct(rules.Terms)
@@ -106,26 +125,47 @@ func (pool Pool) setPreferred(rules *NodeRules, stance Stance) {
 	if !pool.Exists() {
 		return
 	}
-	terms := make([]corev1.NodeSelectorTerm, len(rules.Preferences))
-	for i, preference := range rules.Preferences {
-		terms[i] = preference.Preference
+	rules.Preferences = pool.respellPreferences(rules.Preferences)
+	want := map[Stance]nodeSet{Prefer: anyOf(pool.inside), Avoid: {pool.Elsewhere()}}[stance]
+	leading := leadingTerms(rules.Preferences)
+	if len(want) > 1 && pool.pickTogether(leading, want) {
+		return
 	}
+	for _, alternative := range want {
+		if !slices.ContainsFunc(leading, func(term corev1.NodeSelectorTerm) bool { return pool.picksSame(term, alternative) }) {
+			rules.Preferences = append(rules.Preferences, corev1.PreferredSchedulingTerm{
+				Weight: PreferenceWeight, Preference: corev1.NodeSelectorTerm{MatchExpressions: alternative},
+			})
+		}
+	}
+}
+
+// leadingTerms returns those of the preferences that no other outweighs, and that speak only of labels.
+func leadingTerms(preferences []corev1.PreferredSchedulingTerm) []corev1.NodeSelectorTerm {
 	var heaviest int32
-	for i, term := range pool.respell(terms) {
-		rules.Preferences[i].Preference = term
-		heaviest = max(heaviest, rules.Preferences[i].Weight)
+	for _, preference := range preferences {
+		heaviest = max(heaviest, preference.Weight)
 	}
-	want := map[Stance][]Expression{Prefer: pool.inside, Avoid: {labelexpr.Negate(pool.inside[0])}}[stance]
-	leads := func(preference corev1.PreferredSchedulingTerm) bool {
-		have := preference.Preference.MatchExpressions
-		_, own := split(preference.Preference)
-		same := len(have) == 1 && contains(want, have[0]) ||
-			len(have) > 0 && isEmpty(own) && len(pool.samples) > 0 && pool.picksOnly(have, want) && pool.picksOnly(want, have)
-		return same && len(own.MatchFields) == 0 && preference.Weight >= min(heaviest, PreferenceWeight)
+	var terms []corev1.NodeSelectorTerm
+	for _, preference := range preferences {
+		if len(preference.Preference.MatchFields) == 0 && preference.Weight >= min(heaviest, PreferenceWeight) {
+			terms = append(terms, preference.Preference)
+		}
 	}
-	if want != nil && !slices.ContainsFunc(rules.Preferences, leads) {
-		rules.Preferences = append(rules.Preferences, corev1.PreferredSchedulingTerm{
-			Weight: PreferenceWeight, Preference: corev1.NodeSelectorTerm{MatchExpressions: want},
-		})
-	}
+	return terms
+}
+
+// picksSame reports whether term is want, or is roles that pick the same nodes of the samples.
+func (pool Pool) picksSame(term corev1.NodeSelectorTerm, want []Expression) bool {
+	have := term.MatchExpressions
+	return len(have) == len(want) && all(have, func(e Expression) bool { return contains(want, e) }) ||
+		len(have) > 0 && all(have, IsRole) && len(pool.samples) > 0 && pool.picksOnly(have, nodeSet{want}) && pool.picksOnly(want, nodeSet{have})
+}
+
+// pickTogether reports whether some of the terms are roles that, between them, pick the nodes of the samples that want has.
+func (pool Pool) pickTogether(terms []corev1.NodeSelectorTerm, want nodeSet) bool {
+	siblings := indexSiblings(terms)
+	return slices.ContainsFunc(terms, func(term corev1.NodeSelectorTerm) bool {
+		return all(term.MatchExpressions, IsRole) && pool.isRight(term, siblings, want)
+	})
 }

@@ -18,7 +18,8 @@ const (
 	None     = "none"
 	Original = "original"
 	Auto     = "auto"
-	Managed  = "managed" // what Auto comes to where there is no pool
+	Portable = "portable" // its distributions are those that a bundle is judged on
+	Managed  = "managed"  // what Auto comes to where there is no pool
 )
 
 //go:embed data/*.yaml samples/*.yaml
@@ -26,17 +27,19 @@ var files embed.FS
 
 // A Profile is the defaults for one kind of cluster.
 type Profile struct {
-	Name         string                               `yaml:"name"`
-	Aliases      []string                             `yaml:"aliases,omitempty,flow"`
-	Summary      string                               `yaml:"summary"`
-	Note         string                               `yaml:"note,omitempty"`
-	Source       string                               `yaml:"source,omitempty"`
-	PoolSelector string                               `yaml:"poolSelector,omitempty"`
-	PoolTaints   []string                             `yaml:"poolTaints,omitempty"`
-	Stances      map[placement.Class]placement.Stance `yaml:"stances,omitempty"`
-	Spread       string                               `yaml:"spread,omitempty"`
-	Rules        []SidePool                           `yaml:"rules,omitempty"`
-	Samples      []string                             `yaml:"samples,omitempty"`
+	Name             string                               `yaml:"name"`
+	Aliases          []string                             `yaml:"aliases,omitempty,flow"`
+	Summary          string                               `yaml:"summary"`
+	Note             string                               `yaml:"note,omitempty"`
+	Source           string                               `yaml:"source,omitempty"`
+	PoolSelector     string                               `yaml:"poolSelector,omitempty"`
+	PoolAlternatives []string                             `yaml:"poolAlternatives,omitempty"` // other selectors, each of which also picks nodes of the pool
+	PoolTaints       []string                             `yaml:"poolTaints,omitempty"`
+	Stances          map[placement.Class]placement.Stance `yaml:"stances,omitempty"`
+	Spread           string                               `yaml:"spread,omitempty"`
+	Rules            []SidePool                           `yaml:"rules,omitempty"`
+	Samples          []string                             `yaml:"samples,omitempty"`
+	Distributions    []string                             `yaml:"distributions,omitempty,flow"` // profiles whose samples it also has
 }
 
 // A SidePool is a rule that comes before the user's, and gives some classes a pool of their own.
@@ -76,14 +79,27 @@ func Names() []string {
 // Find returns the profile with this name or alias.
 func Find(name string) (Profile, bool) {
 	if _, err := files.ReadFile("data/" + name + ".yaml"); err == nil && !strings.Contains(name, "/") {
-		return load[Profile]("data/" + name + ".yaml"), true
+		return load[Profile]("data/" + name + ".yaml").withAllSamples(), true
 	}
 	for _, p := range all() {
 		if slices.Contains(p.Aliases, name) {
-			return p, true
+			return p.withAllSamples(), true
 		}
 	}
 	return Profile{}, false
+}
+
+// withAllSamples returns p with those of its distributions.
+func (p Profile) withAllSamples() Profile {
+	for _, name := range p.Distributions {
+		distribution, _ := Find(name)
+		for _, sample := range distribution.Samples {
+			if !slices.Contains(p.Samples, sample) {
+				p.Samples = append(p.Samples, sample)
+			}
+		}
+	}
+	return p
 }
 
 // Clusters returns the profile's sample clusters, in the order of Samples.

@@ -2,7 +2,10 @@ package profile
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"placement.fn/set-placement/transformers/placement"
 )
 
 func TestEachNameFindsOneProfile(t *testing.T) {
@@ -19,6 +22,32 @@ func TestEachNameFindsOneProfile(t *testing.T) {
 			if len(groups) == 0 {
 				t.Errorf("the sample %s has no nodes", p.Samples[i])
 			}
+		}
+	}
+}
+
+func TestPortableHasTheTaintsOfEveryControlPlane(t *testing.T) {
+	portable, _ := Find(Portable)
+	var want []string
+	for _, name := range portable.Distributions {
+		p, found := Find(name)
+		if !found {
+			t.Errorf("%s is no profile", name)
+		}
+		want = append(want, p.PoolTaints...)
+	}
+	slices.Sort(want)
+	if got := slices.Sorted(slices.Values(portable.PoolTaints)); !slices.Equal(got, slices.Compact(want)) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPortableHasEverySpellingOfTheControlPlane(t *testing.T) {
+	portable, _ := Find(Portable)
+	selectors := append([]string{portable.PoolSelector}, portable.PoolAlternatives...)
+	for _, role := range placement.Roles() {
+		if role.ControlPlane && !slices.ContainsFunc(selectors, func(selector string) bool { return strings.HasPrefix(selector, role.Key) }) {
+			t.Errorf("no selector has %s", role.Key)
 		}
 	}
 }

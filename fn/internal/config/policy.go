@@ -46,6 +46,9 @@ func policyMistakes(s transformers.Settings) []error {
 		}
 	}
 	forbid(s.Profile == profile.Original, field.NewPath("profile"), "a policy cannot restore a record; rewrite the manifests with the profile original")
+	base, _ := profile.Find(s.Profile)
+	forbid(len(base.PoolAlternatives) > 0 && s.PoolSelector == "", field.NewPath("profile"),
+		"a policy runs in one cluster, and cannot select a pool in several spellings; use that cluster's profile, or auto")
 	forbid(s.Reversible, field.NewPath("reversible"), "a policy cannot write a record; turn it off, and to undo a policy delete it and make the pods again")
 	forbid(s.Embedded, field.NewPath("embedded"), "a policy sees pods, and not the manifests that they came from; turn it off")
 	forbid(len(s.PodSpecs) > 0, field.NewPath("podSpecs"), "a policy sees pods, whichever kind made them; leave the rows out")

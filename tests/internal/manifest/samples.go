@@ -11,11 +11,11 @@ import (
 
 // A Profile is what `set-placement profiles NAME` prints.
 type Profile struct {
-	Name, Summary, Note, Source, PoolSelector, Spread string
-	Aliases, PoolTaints                               []string
-	Stances                                           map[string]string
-	Rules                                             []Rule
-	SampleClusters                                    []Sample
+	Name, Summary, Note, Source, PoolSelector, Spread    string
+	Aliases, PoolAlternatives, PoolTaints, Distributions []string
+	Stances                                              map[string]string
+	Rules                                                []Rule
+	SampleClusters                                       []Sample
 }
 
 // A Rule gives some classes a pool of their own.
@@ -48,8 +48,12 @@ func Profiles(tb testing.TB, run func(args ...string) string) []Profile {
 	return profiles
 }
 
-// InPool reports whether the profile's selector, a key or key=value, picks the node.
+// InPool reports whether the profile's selector, a key or key=value, picks the node. With alternatives, the pool is the
+// control plane.
 func (p Profile) InPool(node corev1.Node) bool {
+	if len(p.PoolAlternatives) > 0 {
+		return IsControlPlane(node)
+	}
 	key, want, exact := strings.Cut(p.PoolSelector, "=")
 	value, present := node.Labels[key]
 	return present && (!exact || value == want)
