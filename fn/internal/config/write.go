@@ -11,25 +11,42 @@ import (
 	"placement.fn/set-placement/transformers/plan"
 )
 
-const header = `# kustomize: list this file under transformers, and build with --enable-alpha-plugins.
-# kpt: name it as the configPath of a mutator with the same image.
-# A pipe: set-placement --config THIS-FILE
-apiVersion: ` + apiVersion + `
+const header = `apiVersion: ` + apiVersion + `
 kind: ` + kind + `
 metadata:
   name: placement
   annotations:
     config.kubernetes.io/local-config: "true"
-    # This is the name that "make image" gives. Change it if you push the image elsewhere.
+`
+
+const imageHeader = `# kustomize: list this file under transformers, and build with --enable-alpha-plugins.
+# kpt: name it as the configPath of a mutator with the same image.
+# A pipe: set-placement --config THIS-FILE
+` + header + `    # This is the name that "make image" gives. Change it if you push the image elsewhere.
     config.kubernetes.io/function: |
       container:
         image: localhost/set-placement:dev
 `
 
+// execHeader takes the executable's path.
+const execHeader = `# kustomize: list this file under transformers, and build with --enable-alpha-plugins --enable-exec.
+# kpt: kpt fn eval --exec %[1]s --fn-config THIS-FILE
+# A pipe: set-placement --config THIS-FILE
+` + header + `    # Without --enable-exec, kustomize skips the function in silence.
+    config.kubernetes.io/function: |
+      exec:
+        path: %[1]s
+`
+
 // Write returns a commented config with the profile, the settings that were given, and what the plan knows of the cluster.
-func (l *Loader) Write(p *plan.Plan) string {
+// It names the executable or, if that is empty, the image.
+func (l *Loader) Write(p *plan.Plan, executable string) string {
 	var out strings.Builder
-	out.WriteString(header)
+	if executable == "" {
+		out.WriteString(imageHeader)
+	} else {
+		fmt.Fprintf(&out, execHeader, document.Quote(executable))
+	}
 	for _, s := range settingsOf(&l.Settings) {
 		switch {
 		case !l.Given(s.name) && s.name != "profile" && s.name != "operators":
