@@ -20,15 +20,18 @@ type column struct {
 	nodes []*cluster.NodeInfo
 }
 
-// columnsOf parts the nodes by their group, and within a group by their signature.
+// columnsOf parts the nodes by their group, or else by their first taint, and then by their signature.
 func columnsOf(nodes []*cluster.NodeInfo, signature func(*cluster.NodeInfo) string) []column {
-	type key struct{ group, signature string }
+	type key struct{ group, taint, signature string }
 	var columns []column
 	indexes := map[key]int{}
 	for _, node := range nodes {
-		k := key{cmp.Or(node.GroupName(), node.Entry), signature(node)}
+		k := key{group: cmp.Or(node.GroupName(), node.Entry), signature: signature(node)}
 		if k.group == "" && placement.IsControlPlane(node.Labels) {
 			k.group = "control-plane"
+		}
+		if taints := cluster.Lasting(node.Taints); k.group == "" && len(taints) > 0 {
+			k.taint = taints[0].Key
 		}
 		if _, seen := indexes[k]; !seen {
 			indexes[k] = len(columns)
@@ -92,6 +95,15 @@ func describeNodes(nodes []*cluster.NodeInfo, inCluster map[string]int, clusterS
 	}
 	if taints := cluster.Lasting(nodes[0].Taints); len(taints) > 0 {
 		return "tainted " + taints[0].Key
+	}
+	for _, taint := range nodes[0].Taints {
+		switch {
+		case slices.ContainsFunc(nodes, func(node *cluster.NodeInfo) bool { return !node.HasTaint(taint.Key) }):
+		case taint.Key == corev1.TaintNodeUnschedulable:
+			return "cordoned"
+		default:
+			return "tainted " + taint.Key
+		}
 	}
 	return "workers"
 }

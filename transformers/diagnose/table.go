@@ -32,13 +32,15 @@ type Row struct {
 	Part          string // what tells it from the resource's other workloads; may be empty
 	Path          string // of its pod spec in the resource
 	Class         string
+	HasFinding    bool // above info
 	Before, After Cells
 }
 
 // Cells say where one placement may run.
 type Cells struct {
 	Replicas, Fit int
-	Causes        []scheduler.Cause // by group: what in a node's name, labels or taints keeps the pods off it, or ""
+	Causes        []scheduler.Cause   // by group: what in a node's name, labels or taints keeps the pods off it, or ""
+	Obstacles     [][]scheduler.Cause // by group: what keeps the next pod off one that admits it, if some do not fit
 }
 
 // Tables returns one for the real cluster if the settings give it, and else one for each of the profile's samples.
@@ -49,20 +51,27 @@ func (r Report) Tables() []Table {
 		unchanged.CountsOnly = true
 		before = simulation.Apply(unchanged, r.review.Plan.Clusters()...)
 	}
+	named := map[Resource]bool{}
+	for _, f := range r.Findings {
+		if f.Severity != Info && f.Resource != nil {
+			named[*f.Resource] = true
+		}
+	}
 	tables := make([]Table, len(before))
 	for i := range tables {
-		tables[i] = tableOf(b, before[i], r.review.now[i])
+		tables[i] = tableOf(b, before[i], r.review.now[i], named)
 	}
 	return tables
 }
 
-func tableOf(b *bundle.Bundle, before, after *simulation.Outcome) Table {
+func tableOf(b *bundle.Bundle, before, after *simulation.Outcome, named map[Resource]bool) Table {
 	columns := columnsOf(after.Nodes, signatureOf(slices.Concat(before.Results, after.Results)))
 	table := Table{Cluster: after.Cluster.Name, Groups: each(columns, groupOf)}
 	for i, m := range b.Workloads {
 		table.Rows = append(table.Rows, Row{
 			Resource: resourceOf(m.Source), Subject: m.String(), Part: m.Part, Path: m.Path, Class: string(m.Class),
-			Before: cellsOf(before.Results[i], columns), After: cellsOf(after.Results[i], columns),
+			HasFinding: named[resourceOf(m.Outermost())],
+			Before:     cellsOf(before.Results[i], columns), After: cellsOf(after.Results[i], columns),
 		})
 	}
 	return table
@@ -93,5 +102,51 @@ func groupOf(c column) Group {
 }
 
 func cellsOf(r simulation.Result, columns []column) Cells {
-	return Cells{r.Replicas, r.Fit, each(columns, func(c column) scheduler.Cause { return r.Match.Cause(c.nodes[0]) })}
+	causes := each(columns, func(c column) scheduler.Cause { return r.Match.Cause(c.nodes[0]) })
+	return Cells{Replicas: r.Replicas, Fit: r.Fit, Causes: causes, Obstacles: obstaclesOf(r, columns)}
+}
+
+// These stand in for the scheduler's causes, where it was not asked or gave none.
+const (
+	causeRefused scheduler.Cause = "refused"
+	causePending scheduler.Cause = "pending"
+)
+
+// obstaclesOf has at least one cause for each column that admits a workload of which no pod runs.
+func obstaclesOf(r simulation.Result, columns []column) [][]scheduler.Cause {
+	obstacles := make([][]scheduler.Cause, len(columns))
+	if !r.IsShort() {
+		return obstacles
+	}
+	byNode := map[string][]scheduler.Cause{}
+	var anywhere []scheduler.Cause
+	for _, rejection := range r.Rejected() {
+		if rejection.IsMismatch() {
+			continue
+		}
+		anywhere = append(anywhere, rejection.Reason.Cause())
+		for _, node := range rejection.Nodes {
+			byNode[node.Name] = append(byNode[node.Name], rejection.Reason.Cause())
+		}
+	}
+	for i, c := range columns {
+		if !r.Match.Admits(c.nodes[0]) {
+			continue
+		}
+		var causes []scheduler.Cause
+		for _, node := range c.nodes {
+			causes = append(causes, byNode[node.Name]...)
+		}
+		switch {
+		case r.IsRefused():
+			causes = []scheduler.Cause{causeRefused}
+		case len(causes) > 0 || r.Fit > 0:
+		case len(anywhere) > 0:
+			causes = anywhere
+		default:
+			causes = []scheduler.Cause{causePending}
+		}
+		obstacles[i] = slices.Compact(slices.Sorted(slices.Values(causes)))
+	}
+	return obstacles
 }

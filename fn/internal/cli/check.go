@@ -111,13 +111,13 @@ func (j *job) placeAndCheck() error {
 }
 
 func addOutputFlag(cmd *cobra.Command, output *string) {
-	cmd.Flags().StringVarP(output, "output", "o", "table", "the `FORMAT`: table, json, sarif or github")
+	cmd.Flags().StringVarP(output, "output", "o", "table", "the `FORMAT`: table, wide, json, sarif or github")
 	complete(cmd, "output", func() []string { return slices.Sorted(maps.Keys(report.Formats())) })
 }
 
 func checkOutput(output string) error {
 	if report.Formats()[output] == nil {
-		return fmt.Errorf("--output: want table, json, sarif or github, found %q", output)
+		return fmt.Errorf("--output: want table, wide, json, sarif or github, found %q", output)
 	}
 	return nil
 }

@@ -60,8 +60,8 @@ func terminal[Stream any](stream Stream) *report.Terminal {
 	if !isFile || !term.IsTerminal(int(file.Fd())) {
 		return nil
 	}
-	width, _, _ := term.GetSize(int(file.Fd()))
-	return &report.Terminal{Width: max(width, 0), Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	width, height, _ := term.GetSize(int(file.Fd()))
+	return &report.Terminal{Width: max(width, 0), Height: max(height, 0), Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
 // showHelp answers a command that was given no input. If it has flags, it was meant to run: then the help must not

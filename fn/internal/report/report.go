@@ -24,7 +24,7 @@ type Format func(out *bufio.Writer, run Run)
 
 // Formats returns them by the names that --output takes.
 func Formats() map[string]Format {
-	return map[string]Format{"table": writeTables, "json": writeJSON, "sarif": writeSARIF, "github": writeGitHub}
+	return map[string]Format{"table": writeTables, "wide": writeWideTables, "json": writeJSON, "sarif": writeSARIF, "github": writeGitHub}
 }
 
 // Write writes the run to w.

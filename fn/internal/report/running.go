@@ -27,6 +27,7 @@ func ClusterFormats(cluster diagnose.ClusterReport) map[string]Format {
 		}
 		s.summary(run)
 	}
+	formats["wide"] = formats["table"]
 	return formats
 }
 

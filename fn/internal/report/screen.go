@@ -22,22 +22,23 @@ const (
 )
 
 const (
-	gutter    = 2
-	pipeWidth = 120 // for tables that don't go to a terminal
+	gutter     = 2
+	pipeWidth  = 120 // for tables that don't go to a terminal
+	pipeHeight = 40
 )
 
 // A Terminal is what there is to know of one.
 type Terminal struct {
-	Width  int // 0 if it doesn't say
-	Colour bool
+	Width, Height int // 0 if it doesn't say
+	Colour        bool
 }
 
 // A screen lays text out for a person.
 type screen struct {
-	out        *bufio.Writer
-	width      int
-	isTerminal bool
-	colour     bool
+	out           *bufio.Writer
+	width, height int
+	isTerminal    bool
+	colour        bool
 }
 
 type cell struct {
@@ -49,9 +50,9 @@ type column []cell
 
 func newScreen(out *bufio.Writer, t *Terminal) screen {
 	if t == nil {
-		return screen{out: out, width: pipeWidth}
+		return screen{out: out, width: pipeWidth, height: pipeHeight}
 	}
-	return screen{out, cmp.Or(t.Width, pipeWidth), true, t.Colour}
+	return screen{out: out, width: cmp.Or(t.Width, pipeWidth), height: cmp.Or(t.Height, pipeHeight), isTerminal: true, colour: t.Colour}
 }
 
 func (s screen) styled(c cell) string {
@@ -69,21 +70,6 @@ func (c column) width() int {
 	return width
 }
 
-// shortened cuts the middle out of the cells that are wider than width. Of Kind/namespace/name, the namespace goes first.
-func (c column) shortened(width int) column {
-	c = slices.Clone(c)
-	for i, cell := range c {
-		if runes := []rune(cell.text); len(runes) > width {
-			head := slices.Index(runes, '/') + 1
-			if head == 0 || head > width/2 {
-				head = width / 3
-			}
-			c[i].text = string(runes[:head]) + "…" + string(runes[len(runes)-(width-head-1):])
-		}
-	}
-	return c
-}
-
 func totalWidth(columns []column) int {
 	total := -gutter
 	for _, c := range columns {
@@ -92,19 +78,33 @@ func totalWidth(columns []column) int {
 	return total
 }
 
-// table prints columns after names. Names are shortened to make room, and the columns that still don't fit go into
-// further tables, each with the names again.
-func (s screen) table(names column, columns []column) {
+// table prints columns after names, which must not be mistaken for the hidden ones.
+func (s screen) table(names column, columns []column, hidden ...cell) {
+	for _, part := range s.layOut(names, columns, hidden) {
+		s.rows(part)
+	}
+}
+
+// layOut makes room by shortening the names, on a terminal. The columns that still don't fit go into further tables, each
+// with the names again.
+func (s screen) layOut(names column, columns []column, hidden column) [][]column {
 	const least = 28
-	names = names.shortened(max(s.width-totalWidth(columns)-gutter, min(least, s.width/2), 4))
+	room := max(s.width-totalWidth(columns)-gutter, min(least, s.width/2), len("WORKLOAD"))
+	if s.isTerminal {
+		names = slices.Concat(names, hidden).shortened(room)[:len(names)]
+		room = names.width()
+	}
+	room = min(room, names.width())
+	var parts [][]column
 	for len(columns) > 0 {
-		count, used := 0, names.width()
+		count, used := 0, room
 		for ; count < len(columns) && (count == 0 || used+gutter+columns[count].width() <= s.width); count++ {
 			used += gutter + columns[count].width()
 		}
-		s.rows(append([]column{names}, columns[:count]...))
+		parts = append(parts, append([]column{names}, columns[:count]...))
 		columns = columns[count:]
 	}
+	return parts
 }
 
 func (s screen) rows(columns []column) {

@@ -3,14 +3,13 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/diagnose"
 )
-
-const maxHeading = 32
 
 // A grid is a table as it is shown. It stands for all the sample clusters that agree with it.
 type grid struct {
@@ -19,28 +18,85 @@ type grid struct {
 	class, fit column
 	gist       column // fit, with no figure where all the pods do
 	groups     []column
+	hidden     column // the names of the workloads that it leaves out
 }
 
-// writeTables prints the workloads by node group, the findings, and what was checked.
+// writeTables prints the findings, the workloads by node group, and what was checked. Tables that would not fit one screen
+// keep to the workloads with a finding.
 func writeTables(out *bufio.Writer, run Run) {
 	s := newScreen(out, run.Terminal)
-	for _, g := range grids(run.Tables) {
-		if len(g.titles) > 0 {
-			s.paragraph(cell{plural(len(g.titles), "sample"), bold}, strings.Join(g.titles, ", "))
-		}
-		s.table(g.names, append([]column{g.class, g.fit}, g.groups...))
+	s.findingsAboveTables(run)
+	if whole := grids(run.Tables, everything); s.heightOf(whole) <= s.height {
+		s.grids(whole)
+	} else {
+		s.grids(grids(run.Tables, problems))
+		s.tellOfHidden(run.Tables[0])
 	}
-	s.findings(run)
 	s.summary(run)
 }
 
-func grids(tables []diagnose.Table) []*grid {
+// writeWideTables is writeTables with every workload and group. In a pipe, each workload of a table has one line.
+func writeWideTables(out *bufio.Writer, run Run) {
+	s := newScreen(out, run.Terminal)
+	if !s.isTerminal {
+		s.width = math.MaxInt
+	}
+	s.findingsAboveTables(run)
+	s.grids(grids(run.Tables, everything))
+	s.summary(run)
+}
+
+func (s screen) findingsAboveTables(run Run) {
+	s.findings(run)
+	if len(Shown(run.Entries, run.Verbose)) > 0 {
+		fmt.Fprintln(s.out)
+	}
+}
+
+func (s screen) grids(all []*grid) {
+	for _, g := range all {
+		if len(g.titles) > 0 {
+			s.paragraph(cell{plural(len(g.titles), "sample"), bold}, strings.Join(g.titles, ", "))
+		}
+		s.table(g.names, s.columnsOf(g), g.hidden...)
+	}
+}
+
+// heightOf counts the lines that some grids take.
+func (s screen) heightOf(all []*grid) int {
+	lines := 0
+	for _, g := range all {
+		lines += min(len(g.titles), 1)
+		lines += len(s.layOut(g.names, s.columnsOf(g), g.hidden)) * (len(g.names) + 1)
+	}
+	return lines
+}
+
+// columnsOf returns those after the names. On a terminal, long headings are shortened.
+func (s screen) columnsOf(g *grid) []column {
+	const maxHeading = 24
+	var headings column
+	for _, c := range g.groups {
+		headings = append(headings, c[1])
+	}
+	if s.isTerminal {
+		headings = headings.shortened(maxHeading)
+	}
+	columns := []column{g.class, g.fit}
+	for i, c := range g.groups {
+		columns = append(columns, slices.Concat(c[:1], headings[i:i+1], c[2:]))
+	}
+	return columns
+}
+
+func grids(tables []diagnose.Table, pick func(diagnose.Table) view) []*grid {
 	var all []*grid
 	for _, t := range tables {
-		if len(t.Rows) == 0 {
+		v := pick(t)
+		if len(v.rows) == 0 {
 			continue
 		}
-		g := gridOf(t)
+		g := gridOf(t, v)
 		if i := slices.IndexFunc(all, g.agreesWith); i >= 0 {
 			all[i].absorb(g)
 		} else {
@@ -50,28 +106,44 @@ func grids(tables []diagnose.Table) []*grid {
 	return all
 }
 
-func gridOf(t diagnose.Table) *grid {
+func gridOf(t diagnose.Table, v view) *grid {
 	g := &grid{names: column{{}, {"WORKLOAD", bold}}, class: column{{}, {"CLASS", bold}}, fit: column{{}, {"PODS", bold}}}
 	g.gist = slices.Clone(g.fit)
 	if t.Cluster != "nodes" {
 		g.titles = []string{t.Cluster}
 	}
-	for _, row := range t.Rows {
-		g.names, g.class = append(g.names, cell{text: printable(row.Subject)}), append(g.class, cell{text: row.Class})
-		g.fit, g.gist = append(g.fit, fitCell(row, figures)), append(g.gist, fitCell(row, gist))
+	for _, row := range v.rows {
+		g.names = append(g.names, cell{text: printable(row.Subject)})
+		g.class = append(g.class, cell{text: row.Class})
+		g.fit = append(g.fit, fitCell(row, figures))
+		g.gist = append(g.gist, fitCell(row, gist))
 	}
-	for i, group := range t.Groups {
-		count := fmt.Sprintf("%d %s", len(group.Nodes), plural(len(group.Nodes), "node"))
-		if len(group.Pools) > 0 {
-			count += ", grows"
-		}
-		c := column{{count, dim}, {printable(group.Name), bold}}.shortened(maxHeading)
-		for _, row := range t.Rows {
-			c = append(c, groupCell(row.Before.Causes[i], row.After.Causes[i]))
+	for _, row := range v.hiddenRows {
+		g.hidden = append(g.hidden, cell{text: printable(row.Subject)})
+	}
+	for _, i := range v.groups {
+		c := column{{sizeOf(t.Groups[i]), dim}, {printable(t.Groups[i].Name), bold}}
+		for _, row := range v.rows {
+			c = append(c, groupCell(row, i))
 		}
 		g.groups = append(g.groups, c)
 	}
+	if len(v.hiddenGroups) > 0 {
+		g.groups = append(g.groups, hiddenGroupsColumn(v))
+	}
 	return g
+}
+
+func sizeOf(group diagnose.Group) string {
+	size := counted(len(group.Nodes), "node")
+	if len(group.Pools) > 0 {
+		size += ", grows"
+	}
+	return size
+}
+
+func counted(count int, noun string) string {
+	return fmt.Sprintf("%d %s", count, plural(count, noun))
 }
 
 func plural(count int, noun string) string {
@@ -141,14 +213,28 @@ func fitCell(row diagnose.Row, format func(diagnose.Cells) string) cell {
 }
 
 // groupCell says whether the pods may run on a group and, if not, what kind of thing is in the way.
-func groupCell(before, after scheduler.Cause) cell {
+func groupCell(row diagnose.Row, group int) cell {
+	couldRun := row.Before.Causes[group] == "" && (row.Before.Fit > 0 || row.Before.Replicas == 0)
+	mismatch, obstacles := row.After.Causes[group], row.After.Obstacles[group]
 	switch {
-	case before == "" && after == "":
-		return cell{"yes", green}
-	case after == "":
+	case mismatch != "" && couldRun:
+		return cell{"yes → no: " + string(mismatch), yellow}
+	case mismatch != "":
+		return cell{"no: " + string(mismatch), dim}
+	case len(obstacles) > 0 && row.After.Fit > 0:
+		return cell{"no more: " + joined(obstacles), yellow}
+	case len(obstacles) > 0:
+		return cell{"no: " + joined(obstacles), red}
+	case !couldRun:
 		return cell{"no → yes", green}
-	case before == "":
-		return cell{"yes → no", yellow}
 	}
-	return cell{"no: " + string(after), dim}
+	return cell{"yes", green}
+}
+
+func joined(causes []scheduler.Cause) string {
+	words := make([]string, len(causes))
+	for i, cause := range causes {
+		words[i] = string(cause)
+	}
+	return strings.Join(words, ", ")
 }
