@@ -148,6 +148,10 @@ func TestExamplesOfARunningClusterShowRealRuns(t *testing.T) {
 	}
 }
 
+func TestTheExampleOfAnAuthorsJobShowsRealRuns(t *testing.T) {
+	assertShowsRealRuns(t, "../examples/portable-bundle")
+}
+
 // A console block in a README starts with a command, and the rest is what that prints in the README's directory.
 func assertShowsRealRuns(t *testing.T, dir string) {
 	t.Helper()

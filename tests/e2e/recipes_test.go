@@ -55,13 +55,7 @@ func TestThePullRequestCheckFailsUntilTheManifestIsMended(t *testing.T) {
 	must(t, os.Mkdir(e.Path("tools"), 0o755))
 	must(t, os.Symlink(abs(t, root), e.Path("tools/set-placement")))
 
-	type workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Run string } }
-	}
-	var script string
-	for _, step := range manifest.Read[workflow](t, e.Read(t, ".github/workflows/placement.yaml"))[0].Jobs["check"].Steps {
-		script += step.Run + "\n"
-	}
+	script := jobScript(t, e.Read(t, ".github/workflows/placement.yaml"), "check")
 	hosts := map[string][]string{"::error file=manifests/cache.yaml": {"bash", "-ec", script}, "error no-node": {"pre-commit", "run", "--all-files"}}
 	for says, command := range hosts {
 		if stdout, stderr, ok := sh.try(command...); ok || !strings.Contains(stdout, says) {
@@ -72,6 +66,38 @@ func TestThePullRequestCheckFailsUntilTheManifestIsMended(t *testing.T) {
 	for _, command := range hosts {
 		sh.run(command...)
 	}
+}
+
+func TestAnAuthorsJobPassesUntilAWorkloadHasNoNodeSomewhere(t *testing.T) {
+	e := example.Example(root + "/examples/portable-bundle").Copy(t)
+	sh := shell{TB: t, dir: string(e)}
+	t.Setenv("GOBIN", t.TempDir())
+	t.Setenv("GITHUB_STEP_SUMMARY", e.Path("summary.md"))
+	sh.run("git", "init", "--quiet")
+	sh.run("actionlint")
+	must(t, os.Mkdir(e.Path("tools"), 0o755))
+	must(t, os.Symlink(abs(t, root), e.Path("tools/set-placement")))
+	script := jobScript(t, e.Read(t, ".github/workflows/portable.yaml"), "matrix")
+
+	sh.run("bash", "-ec", script)
+	e.Replace(t, "deploy/controller.yaml", "kind: Deployment", "kind: DaemonSet")
+	_, _, ok := sh.try("bash", "-ec", script)
+	if summary := e.Read(t, "summary.md"); ok || !strings.Contains(summary, "| eks | runs |") || !strings.Contains(summary, "| eks | fails |") {
+		t.Errorf("the second run gave %t, and the two wrote\n%s", ok, summary)
+	}
+}
+
+// jobScript returns the commands of a job in a GitHub workflow.
+func jobScript(t *testing.T, text, job string) string {
+	t.Helper()
+	type workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	var script string
+	for _, step := range manifest.Read[workflow](t, text)[0].Jobs[job].Steps {
+		script += step.Run + "\n"
+	}
+	return script
 }
 
 // recipe returns the first block of code after a heading of the page on hosts.

@@ -30,7 +30,7 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
 	root.AddCommand(checkCommand(), auditCommand(), whatIfCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
-	root.AddCommand(snapshotCommand())
+	root.AddCommand(snapshotCommand(), matrixCommand())
 	if isKubectlPlugin(program) {
 		nameAsKubectlPlugin(root)
 	}

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/report"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/profile"
+)
+
+type matrix struct {
+	*options
+	on     []string
+	output string
+}
+
+// A distribution is a profile's name, and its samples.
+type distribution struct {
+	name    string
+	samples []*cluster.Cluster
+}
+
+func matrixCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "matrix [flags] [FILE|DIR ...]",
+		Short: "Show on which distributions a bundle runs as it is published",
+		Long: `matrix judges a bundle, as it is, on the sample clusters of every distribution.
+It prints a row for each, with what fails there and a profile that was run and mends it.
+
+With a profile it rewrites the bundle first, and judges that one output on them all.
+It exits with 1 if a workload has no node on one of them, or its pods are refused.`,
+		Example: `  set-placement matrix deploy/
+  set-placement matrix --on kind,k0s,eks -o markdown deploy/
+  set-placement matrix --profile portable deploy/`,
+	}
+	cmd.Flags().SortFlags = false
+	m := &matrix{options: &options{cmd: cmd}}
+	cmd.Flags().StringSliceVar(&m.on, "on", nil, "keep to the distributions with these `NAMES`, separated by commas")
+	cmd.Flags().StringVarP(&m.output, "output", "o", "table", "the `FORMAT`: table or markdown")
+	cmd.Flags().StringVar(&m.config, "config", "", "read the settings from a SetPlacement or ConfigMap in `FILE`")
+	m.settings = config.AddFlags(cmd.Flags())
+	for flag, setting := range m.settings.Names() {
+		complete(cmd, flag, func() []string { return config.Choices(setting) })
+	}
+	complete(cmd, "on", allDistributions)
+	complete(cmd, "output", func() []string { return []string{"markdown", "table"} })
+	m.runOnManifests(m.run)
+	return cmd
+}
+
+func (m *matrix) run(paths []string) error {
+	format := report.MatrixFormats()[m.output]
+	if format == nil {
+		return fmt.Errorf("--output: want table or markdown, found %q", m.output)
+	}
+	distributions, err := findDistributions(m.on)
+	if err != nil {
+		return err
+	}
+	j, err := m.load(paths)
+	if err != nil {
+		return err
+	}
+	if !j.loader.Given("profile") {
+		if changes := j.loader.Changes(); len(changes) > 0 {
+			return fmt.Errorf("%s: without a profile, matrix changes nothing; give one, such as none", strings.Join(changes, ", "))
+		}
+		j.loader.Settings.Profile = profile.None
+	}
+	failures, summary, err := j.failuresWith(j.loader.Settings.Profile, samplesOf(distributions))
+	if err != nil {
+		return err
+	}
+	table := report.Matrix{Summary: summary, Terminal: terminal(m.cmd.OutOrStdout())}
+	for _, d := range distributions {
+		table.Rows = append(table.Rows, j.matrixRow(d, failures))
+	}
+	if err := format.Write(m.cmd.OutOrStdout(), table); err != nil {
+		return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
+	}
+	if slices.ContainsFunc(failures, func(f diagnose.Failure) bool { return f.IsTotal() || j.loader.Settings.Strict }) {
+		return statusFindings
+	}
+	return nil
+}
+
+func allDistributions() []string {
+	portable, _ := profile.Find(profile.Portable)
+	return portable.Distributions
+}
+
+// findDistributions returns all of them if no name is given. It also takes any other profile that has samples.
+func findDistributions(names []string) ([]distribution, error) {
+	if len(names) == 0 {
+		names = allDistributions()
+	}
+	var found []distribution
+	for i, name := range names {
+		p, err := transformers.Settings{Profile: name}.Compile()
+		if err != nil || len(p.Samples) == 0 {
+			return nil, fmt.Errorf("--on: want some of %s, found %q", strings.Join(allDistributions(), ", "), name)
+		}
+		if !slices.Contains(names[:i], name) {
+			found = append(found, distribution{name, p.Samples})
+		}
+	}
+	return found, nil
+}
+
+// samplesOf has once those that several distributions share.
+func samplesOf(distributions []distribution) []*cluster.Cluster {
+	var samples []*cluster.Cluster
+	for _, d := range distributions {
+		for _, sample := range d.samples {
+			if !slices.ContainsFunc(samples, func(other *cluster.Cluster) bool { return other.Name == sample.Name }) {
+				samples = append(samples, sample)
+			}
+		}
+	}
+	return samples
+}
+
+// failuresWith places the job's manifests with a profile and its other settings, and judges them on some samples.
+func (j *job) failuresWith(name string, samples []*cluster.Cluster) (failures []diagnose.Failure, summary string, err error) {
+	trial := *j
+	trial.loader.Settings.Profile = name
+	if err := trial.prepare(); err != nil {
+		return nil, "", err
+	}
+	if err := trial.place(); err != nil {
+		return nil, "", err
+	}
+	b := bundle.New(trial.inputs...)
+	b.OnlyChecked = true
+	failures, summary = diagnose.FailuresOn(trial.stage.Plan, b, samples)
+	return failures, summary, nil
+}
+
+// matrixRow picks a distribution's failures, and tries its own profile on them and then the portable one. A profile counts
+// only if it makes nothing else fail.
+func (j *job) matrixRow(d distribution, all []diagnose.Failure) report.MatrixRow {
+	row := report.MatrixRow{Distribution: d.name}
+	for _, sample := range d.samples {
+		row.Samples = append(row.Samples, sample.Name)
+	}
+	row.Failures = slices.DeleteFunc(slices.Clone(all), func(f diagnose.Failure) bool { return !slices.Contains(row.Samples, f.Sample) })
+	failing := report.FailingWorkloads(row.Failures)
+	for _, name := range []string{d.name, profile.Portable} {
+		if row.Mended == len(failing) {
+			break
+		}
+		left, _, err := j.failuresWith(name, d.samples)
+		if err != nil { // the other settings do not go with this profile
+			continue
+		}
+		if mended := len(failing) - len(report.FailingWorkloads(left)); mended > row.Mended && !isWorse(left, row.Failures) {
+			row.Profile = name
+			row.Mended = mended
+		}
+	}
+	return row
+}
+
+// isWorse reports whether a workload fails on a sample where it did not, or has lost its last node there.
+func isWorse(after, before []diagnose.Failure) bool {
+	type place struct{ workload, sample string }
+	codes := map[place]diagnose.Code{}
+	for _, f := range before {
+		codes[place{f.Workload, f.Sample}] = f.Code
+	}
+	return slices.ContainsFunc(after, func(f diagnose.Failure) bool {
+		was, failed := codes[place{f.Workload, f.Sample}]
+		return !failed || f.Code == diagnose.NoNode && was != diagnose.NoNode
+	})
+}

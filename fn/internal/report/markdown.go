@@ -1,0 +1,53 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// writeMarkdown prints a matrix as a table for a README.
+func writeMarkdown(out *bufio.Writer, m Matrix) {
+	fmt.Fprint(out, "| Distribution | Result | What fails | Profile that mends it |\n|---|---|---|---|\n")
+	for _, row := range m.Rows {
+		var lines []string
+		for _, c := range causesOf(row.Failures) {
+			lines = append(lines, markdownCause(c, len(c.samples) < len(row.Samples)))
+		}
+		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", row.Distribution, row.result().text, strings.Join(lines, "<br>"), row.remedy(codeSpan))
+	}
+	fmt.Fprintf(out, "\n%s\n", markdownText(m.Summary))
+}
+
+func markdownCause(c *cause, namesSamples bool) string {
+	names := make([]string, len(c.workloads))
+	for i, name := range c.workloads {
+		names[i] = codeSpan(name)
+	}
+	where := ""
+	if namesSamples {
+		where = " on " + strings.Join(c.samples, ", ")
+	}
+	return strings.Join(names, ", ") + where + ": " + markdownText(c.reason)
+}
+
+// codeSpan escapes the two characters that would end the span or its cell.
+func codeSpan(text string) string {
+	return "`" + strings.NewReplacer("`", `\x60`, "|", `\x7c`).Replace(printable(text)) + "`"
+}
+
+// proseWord matches a word in which Markdown finds no markup and no link.
+var proseWord = regexp.MustCompile(`^(\(?[A-Za-z0-9][A-Za-z0-9'-]*:?)?[.,;)]*$`)
+
+// markdownText puts every other word into a code span, since it may come from a manifest.
+func markdownText(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if !proseWord.MatchString(word) {
+			trimmed := strings.TrimRight(word, ".,;)")
+			words[i] = codeSpan(trimmed) + word[len(trimmed):]
+		}
+	}
+	return strings.Join(words, " ")
+}

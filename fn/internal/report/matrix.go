@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"placement.fn/set-placement/transformers/diagnose"
+)
+
+// A Matrix says how a bundle fares on some distributions.
+type Matrix struct {
+	Rows     []MatrixRow
+	Summary  string
+	Terminal *Terminal // nil unless the output goes to one
+}
+
+// A MatrixRow is one distribution.
+type MatrixRow struct {
+	Distribution string
+	Samples      []string
+	Failures     []diagnose.Failure
+	Profile      string // one that was run, and mends some of the workloads that fail; may be empty
+	Mended       int    // how many
+}
+
+// A MatrixFormat writes a matrix. out keeps the first error.
+type MatrixFormat func(out *bufio.Writer, m Matrix)
+
+// MatrixFormats returns them by the names that --output takes.
+func MatrixFormats() map[string]MatrixFormat {
+	return map[string]MatrixFormat{"table": writeMatrixTable, "markdown": writeMarkdown}
+}
+
+// Write writes the matrix to w.
+func (f MatrixFormat) Write(w io.Writer, m Matrix) error {
+	out := bufio.NewWriter(w)
+	f(out, m)
+	return out.Flush()
+}
+
+// FailingWorkloads names each once. The failures of one workload must be next to each other.
+func FailingWorkloads(failures []diagnose.Failure) []string {
+	names := make([]string, len(failures))
+	for i, f := range failures {
+		names[i] = f.Workload
+	}
+	return slices.Compact(names)
+}
+
+func (r MatrixRow) result() cell {
+	switch {
+	case slices.ContainsFunc(r.Failures, diagnose.Failure.IsTotal):
+		return cell{"fails", red}
+	case len(r.Failures) > 0:
+		return cell{"partly", yellow}
+	}
+	return cell{"runs", green}
+}
+
+// remedy words the profile that mends the row, which it passes through mark.
+func (r MatrixRow) remedy(mark func(string) string) string {
+	switch failing := len(FailingWorkloads(r.Failures)); {
+	case failing == 0:
+		return ""
+	case r.Mended == 0:
+		return "no profile"
+	case r.Mended < failing:
+		return fmt.Sprintf("%s (%d of %d)", mark(r.Profile), r.Mended, failing)
+	}
+	return mark(r.Profile)
+}
+
+// A cause is some workloads that fail for one reason on the same samples.
+type cause struct {
+	code               diagnose.Code
+	reason             string
+	workloads, samples []string
+}
+
+func causesOf(failures []diagnose.Failure) []*cause {
+	var workloads []diagnose.Failure // with no sample
+	samples := map[diagnose.Failure][]string{}
+	for _, f := range failures {
+		sample := f.Sample
+		f.Sample = ""
+		if samples[f] == nil {
+			workloads = append(workloads, f)
+		}
+		if !slices.Contains(samples[f], sample) {
+			samples[f] = append(samples[f], sample)
+		}
+	}
+	var causes []*cause
+	for _, f := range workloads {
+		i := slices.IndexFunc(causes, func(c *cause) bool {
+			return c.code == f.Code && c.reason == f.Reason && slices.Equal(c.samples, samples[f])
+		})
+		if i < 0 {
+			i = len(causes)
+			causes = append(causes, &cause{code: f.Code, reason: f.Reason, samples: samples[f]})
+		}
+		causes[i].workloads = append(causes[i].workloads, f.Workload)
+	}
+	return causes
+}
+
+// writeMatrixTable prints the causes, a row for each distribution, and what was checked.
+func writeMatrixTable(out *bufio.Writer, m Matrix) {
+	s := newScreen(out, m.Terminal)
+	var failures []diagnose.Failure
+	names, results, remedies, failing := column{{"DISTRIBUTION", bold}}, column{{"RESULT", bold}}, column{{"MENDED BY", bold}}, column{{"WHAT FAILS", bold}}
+	for _, row := range m.Rows {
+		failures = append(failures, row.Failures...)
+		names = append(names, cell{text: row.Distribution})
+		results = append(results, row.result())
+		remedies = append(remedies, cell{text: row.remedy(printable)})
+		failing = append(failing, cell{text: printable(firstOf(FailingWorkloads(row.Failures)))})
+	}
+	for _, c := range causesOf(failures) {
+		text := fmt.Sprintf("%s on %s: %s.", strings.Join(c.workloads, ", "), strings.Join(c.samples, ", "), c.reason)
+		s.paragraph(cell{string(c.code) + ":", red}, printable(text))
+	}
+	columns := []column{names, results}
+	if len(failures) > 0 {
+		fmt.Fprintln(out)
+		columns = append(columns, remedies)
+		if s.isTerminal {
+			failing = failing.shortened(max(s.width-totalWidth(columns)-gutter, len("WHAT FAILS")))
+		}
+		columns = append(columns, failing)
+	}
+	s.rows(columns)
+	s.summary(Run{Report: diagnose.Report{Summary: m.Summary}})
+}
+
+// firstOf names one workload, and counts the others.
+func firstOf(workloads []string) string {
+	if len(workloads) < 2 {
+		return strings.Join(workloads, "")
+	}
+	return fmt.Sprintf("%s +%d", workloads[0], len(workloads)-1)
+}
