@@ -72,7 +72,8 @@ func (s screen) heightOf(all []*grid) int {
 	return lines
 }
 
-// columnsOf returns those after the names. On a terminal, long headings are shortened.
+// columnsOf returns those after the names. On a terminal, long headings are shortened. The column for the groups that
+// are not shown comes last, unless it would need a table of its own.
 func (s screen) columnsOf(g *grid) []column {
 	const maxHeading = 24
 	var headings column
@@ -83,10 +84,19 @@ func (s screen) columnsOf(g *grid) []column {
 		headings = headings.shortened(maxHeading)
 	}
 	columns := []column{g.class, g.fit}
+	var rest []column
 	for i, c := range g.groups {
-		columns = append(columns, slices.Concat(c[:1], headings[i:i+1], c[2:]))
+		if c[1].text == restHeading {
+			rest = append(rest, c)
+		} else {
+			columns = append(columns, slices.Concat(c[:1], headings[i:i+1], c[2:]))
+		}
 	}
-	return columns
+	withRest := slices.Concat(columns, rest)
+	if len(rest) > 0 && len(s.layOut(g.names, withRest, g.hidden)) > len(s.layOut(g.names, columns, g.hidden)) {
+		return columns
+	}
+	return withRest
 }
 
 func grids(tables []diagnose.Table, pick func(diagnose.Table) view) []*grid {

@@ -8,6 +8,9 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 )
 
+// restHeading is that of the column which stands for the groups that are not shown.
+const restHeading = "the rest"
+
 // A view parts a table into what is shown and what is not.
 type view struct {
 	rows, hiddenRows     []diagnose.Row
@@ -66,7 +69,7 @@ func groupsThatMatter(row diagnose.Row) []int {
 
 // hiddenGroupsColumn stands for them all. None of them admits a workload that is shown.
 func hiddenGroupsColumn(v view) column {
-	heading := "the rest"
+	heading := restHeading
 	if len(v.groups) == 0 {
 		heading = "all"
 	}
