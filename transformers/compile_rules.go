@@ -86,11 +86,11 @@ func (v *validator) sidePool(path *field.Path, rule Rule, site *plan.Site, p *pl
 	taints := v.taints(path.Child("poolTaints"), rule.PoolTaints)
 	switch {
 	case rule.PoolSelector == "" && len(rule.PoolTaints) > 0:
-		v.add(field.Required(path.Child("poolSelector"), "the rule has poolTaints; name their pool, or give them as tolerate"))
+		v.add(field.Required(path.Child("poolSelector"), "the rule has `poolTaints`; name their pool, or give them as `tolerate`"))
 	case selector != nil && p.Real != nil && p.Mode != plan.Restore && !p.Real.Has(*selector):
 		v.add(field.Invalid(path.Child("poolSelector"), rule.PoolSelector, noSuchNode))
 	case selector != nil && p.DropMaster && selector.Key == placement.MasterKey:
-		v.add(field.Invalid(path.Child("poolSelector"), rule.PoolSelector, "dropMaster removes that label"))
+		v.add(field.Invalid(path.Child("poolSelector"), rule.PoolSelector, "`dropMaster` removes that label"))
 	}
 	if selector == nil {
 		return nil
@@ -112,9 +112,9 @@ func (v *validator) relabeling(path *field.Path, rule Rule, mode plan.Mode) plac
 		v.valid(entry, name, content.IsLabelKey)
 		switch _, renamedToo := rule.RenameLabels[name]; {
 		case slices.Contains(rule.DropLabels, old) || slices.Contains(rule.DropLabels, name):
-			v.add(field.Invalid(entry, name, "the same label is in dropLabels"))
+			v.add(field.Invalid(entry, name, "the same label is in `dropLabels`"))
 		case renamedToo && name != old && mode == plan.Extend:
-			v.add(field.Invalid(entry, name, "that label is renamed too, and under the profile none a second run would go on from the result"))
+			v.add(field.Invalid(entry, name, "that label is renamed too, and under the profile `none` a second run would go on from the result"))
 		}
 	}
 	return placement.Relabeling{Drop: rule.DropLabels, Rename: rule.RenameLabels}

@@ -76,7 +76,7 @@ func (v *validator) profileSite(p profile.Profile) plan.Site {
 func (v *validator) autoSite(selector *placement.Expression, actual *cluster.Cluster) plan.Site {
 	path := field.NewPath("poolSelector")
 	if actual == nil {
-		v.add(field.Required(field.NewPath("nodes"), "the profile auto needs them; give --nodes, or make a config with `set-placement init --nodes`"))
+		v.add(field.Required(field.NewPath("nodes"), "the profile `auto` needs them; give --live or --nodes, or make a config with `set-placement init --live`"))
 		return plan.Site{}
 	}
 	switch shared, found := placement.ControlPlaneSelector(actual.Labels()); {

@@ -49,7 +49,7 @@ func (v *validator) check(path *field.Path, value string, err error) {
 
 func (v *validator) needsPool(path *field.Path, stance placement.Stance, poolless bool) {
 	if poolless && (stance == placement.Require || stance == placement.Prefer) {
-		v.add(field.Invalid(path, string(stance), "there is no pool; name one with poolSelector, or choose allow"))
+		v.add(field.Invalid(path, string(stance), "there is no pool; name one with `poolSelector`, or choose `allow`"))
 	}
 }
 

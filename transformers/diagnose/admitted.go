@@ -12,7 +12,7 @@ func admitted(moves []reviewedMove) []Problem {
 	some := slices.DeleteFunc(slices.Clone(moves), func(m reviewedMove) bool { return !m.isAdmitted() })
 	return jointly(Admitted, some, func(m reviewedMove) rewrite.Subject { return m.Subject }, func(some []reviewedMove) (cause, remedy string) {
 		return enumerate(each(some, func(m reviewedMove) string { return m.String() })) + " never asked for the control plane, and may now run on it.",
-			"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add admitted to accept."
+			"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add `admitted` to `accept`."
 	})
 }
 
@@ -28,7 +28,7 @@ func (m reviewedMove) gainsControlPlane(r result) bool {
 
 func (m reviewedMove) admissionRemedy() string {
 	if m.Stance == "" || m.Stance == placement.Keep || m.Stance == placement.Avoid && m.Class != placement.WorkerOnly {
-		return "take its taints out of tolerate"
+		return "take its taints out of `tolerate`"
 	}
-	return "set " + m.stanceSetting() + " to keep"
+	return "set " + m.stanceSetting() + " to `keep`"
 }

@@ -25,7 +25,7 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 		return "It asks for a role that those nodes do not have in that spelling."
 	}
 	if pools := unseenNodePools(r.Cluster, nearest); len(pools) > 0 {
-		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: add `kubectl get nodepools -o yaml` to --nodes.",
+		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: use --live, or add `kubectl get nodepools -o yaml` to --nodes.",
 			plural(len(pools), "NodePool", "NodePools"), enumerate(pools), plural(len(pools), "was", "were"))
 	}
 	advice := capital(clauseOf(nearest.Reason).advice) + "."

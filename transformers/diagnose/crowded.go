@@ -37,7 +37,7 @@ func (w judgedWorkload) preempts() []Problem {
 		return nil
 	}
 	return about(w.Subject, Preempts, Warning, "runs only by evicting "+podNames(r.Victims)+".",
-		"Make room for it, or add preempts to accept if they may go.")
+		"Make room for it, or add `preempts` to `accept` if they may go.")
 }
 
 func shortfall(count *simulation.Count) string {

@@ -66,7 +66,7 @@ func (w runningWorkload) lost() []Problem {
 	if !w.Lost {
 		return nil
 	}
-	return about(w.Subject, Lost, Warning, "has no controller, so it is deleted and nothing makes it again.", "Save its manifest first, or add lost to accept.")
+	return about(w.Subject, Lost, Warning, "has no controller, so it is deleted and nothing makes it again.", "Save its manifest first, or add `lost` to `accept`.")
 }
 
 func (w runningWorkload) outage() []Problem {
@@ -97,7 +97,7 @@ func (w runningWorkload) narrowed() []Problem {
 		names := firstFew(each(nodes, func(node simulation.LeftNode) string { return node.Name }), 3)
 		problems = append(problems, about(w.Subject, Narrowed, Warning,
 			fmt.Sprintf("is an agent, and %s %s: %s %s %s.", what, enumerate(names), nodes[0].Name, c.verb.one, c.rest),
-			capital(c.advice)+"; if it is what you want, add narrowed to accept.")...)
+			capital(c.advice)+"; if it is what you want, add `narrowed` to `accept`.")...)
 	}
 	return problems
 }

@@ -35,7 +35,7 @@ func (f *Fix) Heading() string {
 	case f.Safe:
 		return "These settings mend it, and keep what its author asked for:"
 	}
-	return "These settings mend it, but loosen what its author asked for:"
+	return "These settings mend it, but loosen what was asked for:"
 }
 
 // Lines returns the command, or the settings as YAML.

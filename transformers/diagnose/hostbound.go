@@ -16,11 +16,11 @@ func hostBound(m reviewedMove) []Problem {
 	case m.isReleased(), m.wasPinned() && m.Stance == placement.Require && !m.Decision.Pool.IsControlPlane():
 		if len(uses) > 0 {
 			return about(m.Subject, HostBound, Warning, "may leave the control plane, but uses its node's "+enumerate(uses)+".",
-				"If it needs a control-plane node's, add a rule with skip; if not, add host-bound to accept.")
+				"If it needs a control-plane node's, add a rule with `skip`; if not, add `host-bound` to `accept`.")
 		}
 	case m.Workload.Controller == cluster.StatefulSet && len(m.HostPaths) > 0 && m.isSentElsewhere():
 		return about(m.Subject, HostBound, Warning, "may move to other nodes, where its data in "+enumerate(m.HostPaths)+" will not follow.",
-			"To hold it, add a rule with skip; on a new install, add host-bound to accept.")
+			"To hold it, add a rule with `skip`; on a new install, add `host-bound` to `accept`.")
 	}
 	return nil
 }

@@ -17,26 +17,26 @@ func leftAlone(m reviewedMove) []Problem {
 	if h == nil || h.EditedSince != nil || h.Ambiguous != nil {
 		return nil
 	}
-	why, remedy := "", "If that is right, add a rule with skip; if not, remove the cause."
+	why, remedy := "", "If that is right, add a rule with `skip`; if not, remove the cause."
 	switch {
 	case h.NodeName != "":
 		why = "its nodeName ties it to " + h.NodeName
 	case h.NoPool:
-		why, remedy = fmt.Sprintf("it has no pool to %s", m.Stance), "Give its rule a poolSelector, or choose allow."
+		why, remedy = fmt.Sprintf("it has no pool to %s", m.Stance), "Give its rule a `poolSelector`, or choose `allow`."
 	case h.Runtime != nil:
 		why = fmt.Sprintf("no node can match both its new placement and its RuntimeClass %s, which together ask for %s", m.Workload.Spec.RuntimeClass, labelexpr.Format(h.Runtime...))
 	case h.Owner != "":
-		why, remedy = "it takes its placement from "+h.Owner+", and a rule or a skip is for only one of the two",
+		why, remedy = "it takes its placement from "+h.Owner+", and a rule or a `skip` is for only one of the two",
 			"Copy that into its own spec, or give both the same."
 	case h.NoOwner:
 		why = "a placement of its own would replace " + m.Disowned + ", which is not in the input"
 		remedy = "Place the two in one run, or copy that into its own spec."
 	case h.Row != "":
-		why, remedy = h.Row, "Then add left-alone to accept."
+		why, remedy = h.Row, "Then add `left-alone` to `accept`."
 	case h.Impasse != nil && h.Impasse.Inherited:
-		why, remedy = "the "+h.Impasse.Field+" that it takes from elsewhere would have to change", "Change that by hand, or add a rule with skip."
+		why, remedy = "the "+h.Impasse.Field+" that it takes from elsewhere would have to change", "Change that by hand, or add a rule with `skip`."
 	case h.Impasse != nil:
-		why, remedy = "its resource has no field for the "+h.Impasse.Field+" that it needs", "Give it another stance in a rule, or add a rule with skip."
+		why, remedy = "its resource has no field for the "+h.Impasse.Field+" that it needs", "Give it another stance in a rule, or add a rule with `skip`."
 	default:
 		why = m.contradiction(*h.Contradiction)
 	}
@@ -47,9 +47,9 @@ func (m reviewedMove) contradiction(c placement.Contradiction) string {
 	rules := labelexpr.Format(c.Rules...)
 	switch c.With {
 	case placement.TheSelect:
-		return "the nodeSelector of its rule contradicts it, since no node can match " + rules
+		return "the `nodeSelector` of its rule contradicts it, since no node can match " + rules
 	case placement.TheRename:
-		return "the renameLabels of its rule would have it ask for " + rules + ", which no node can match"
+		return "the `renameLabels` of its rule would have it ask for " + rules + ", which no node can match"
 	}
 	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, m.Stance, labelexpr.Format(m.Decision.Pool.Selector()))
 }
@@ -59,7 +59,7 @@ func edited(m reviewedMove) []Problem {
 		return nil
 	}
 	return about(m.Subject, LeftAlone, Warning, "was edited since "+workload.RecordKey+" was written, so the edit is its new original.",
-		"To keep the author's placement instead, revert it and make the change with rules.")
+		"To keep the author's placement instead, revert it and make the change with `rules`.")
 }
 
 // keptApart is no matter for a single pod.
@@ -69,7 +69,7 @@ func keptApart(m reviewedMove) []Problem {
 	}
 	return about(m.Subject, LeftAlone, Warning,
 		"still runs one pod for each "+m.To.AntiAffinity()[0].TopologyKey+": that anti-affinity is its operator's own, and is left alone.",
-		"Neither spread nor a rule reaches it: change it by the operator's own setting in the resource, or add left-alone to accept.")
+		"Neither `spread` nor a rule reaches it: change it by the operator's own setting in the resource, or add `left-alone` to `accept`.")
 }
 
 // expiring finds a toleration that will have the workload evicted from a pool where it is meant to run.
@@ -122,15 +122,15 @@ func leftUnread(r *review) []Problem {
 			continue
 		case g.Why == rewrite.Placeholder:
 			cause = "is left alone: " + (&workload.PlaceholderError{Field: g.Path}).Error() + "."
-			remedy = "Run set-placement after the substitution, or add a rule with skip."
+			remedy = "Run set-placement after the substitution, or add a rule with `skip`."
 		case g.Why == rewrite.Sealed:
-			cause, remedy = "is left alone: it is sealed by SOPS, and any edit would break its MAC.", "Run set-placement on the decrypted text, or add left-alone to accept."
+			cause, remedy = "is left alone: it is sealed by SOPS, and any edit would break its MAC.", "Run set-placement on the decrypted text, or add `left-alone` to `accept`."
 		case g.Why == rewrite.Built && g.Places && (!r.Plan.OnlyLooks() || !r.Bundle.OnlyChecked):
 			cause = "is left alone: a patch in it sets placement, which may replace what is written into its base."
-			remedy = "Run set-placement on what it builds, or add left-alone to accept."
+			remedy = "Run set-placement on what it builds, or add `left-alone` to `accept`."
 		case g.Why == rewrite.Fragment && (!r.Plan.OnlyLooks() || g.Places && !r.Bundle.OnlyChecked):
 			cause = "is left alone: it is a kustomize patch, whose lists would replace its base's."
-			remedy = "If it sets placement, run set-placement on what kustomize builds; if not, add left-alone to accept."
+			remedy = "If it sets placement, run set-placement on what kustomize builds; if not, add `left-alone` to `accept`."
 		default:
 			continue
 		}

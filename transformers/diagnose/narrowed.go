@@ -20,7 +20,7 @@ func narrowed(m reviewedMove) []Problem {
 	}
 	problem := func(figures string) []Problem {
 		return about(m.Subject, Narrowed, Warning, "is an agent, and its rule takes it off nodes where it ran"+figures+".",
-			"To keep it on them, give the rule classes without "+string(m.Class)+"; if it is what you want, add narrowed to accept.")
+			"To keep it on them, give the rule `classes` without `"+string(m.Class)+"`; if it is what you want, add `narrowed` to `accept`.")
 	}
 	for _, r := range m.results {
 		matchBefore := m.matchBefore(r)

@@ -39,10 +39,10 @@ func (w judgedWorkload) noNode() []Problem {
 	case w.isOnSamples():
 		severity = Warning
 		where += " in " + sampleNames(clusters)
-		advice += " If your cluster differs, give it as nodes."
+		advice += " If your cluster differs, give it with --live or --nodes, or as `nodes`."
 	case hasMadeUpNames(clusters[0]) && slices.ContainsFunc(rejections, isOnlyByName):
 		severity = Warning
-		advice = "Nodes with a count have made-up names, so it may fit after all: list its node by name, or add no-node to accept."
+		advice = "Nodes with a `count` have made-up names, so it may fit after all: list its node by name, or add `no-node` to `accept`."
 	}
 	if w.isAgent || !failing.Workload.Daemon && failing.Replicas == 0 {
 		severity = Info

@@ -31,9 +31,9 @@ func unreached(g *rewrite.Gap) (cause, remedy string) {
 	case rewrite.Unknown:
 		return strays(g)
 	case rewrite.Embedded:
-		return "holds " + holdings(g) + ", not placed or checked.", "Set embedded to place such manifests, and only them."
+		return "holds " + holdings(g) + ", not placed or checked.", "Set `embedded` to place such manifests, and only them."
 	case rewrite.NotEmbedded:
-		return "is not placed or checked, because embedded limits the run to embedded manifests.", "Place it in another run, without embedded."
+		return "is not placed or checked, because `embedded` limits the run to embedded manifests.", "Place it in another run, without `embedded`."
 	case rewrite.Unparsed:
 		return "seems to hold a pod spec in " + g.Path + ", which cannot be read and edited as YAML.", "If it is a template, run set-placement on what it renders."
 	}
@@ -55,12 +55,12 @@ func strays(g *rewrite.Gap) (cause, remedy string) {
 		}
 		places, byHand = append(places, what), byHand || !stray.Reachable
 		if stray.Reachable {
-			rows = append(rows, fmt.Sprintf("{group: %q, kind: %q, path: %q}", g.Group, g.Kind, strings.Join(stray.Path.Keys(), ".")))
+			rows = append(rows, fmt.Sprintf("`{group: %q, kind: %q, path: %q}`", g.Group, g.Kind, strings.Join(stray.Path.Keys(), ".")))
 		}
 	}
-	remedy = "Describe its fields in a row of podSpecs, which `set-placement kinds` drafts from a CRD, or edit it by hand and add out-of-reach to accept."
+	remedy = "Describe its fields in a row of `podSpecs`, which `set-placement kinds` drafts from a CRD, or edit it by hand and add `out-of-reach` to `accept`."
 	if len(rows) > 0 {
-		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(unique(rows)) + " to podSpecs, with daemon: true where a pod runs on every node."
+		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(unique(rows)) + " to `podSpecs`, with `daemon: true` where a pod runs on every node."
 		if byHand {
 			remedy += " Edit the rest by hand."
 		}
@@ -82,7 +82,7 @@ func holdings(g *rewrite.Gap) string {
 func operated(gaps []*rewrite.Gap) (cause, remedy string) {
 	names := each(gaps, func(g *rewrite.Gap) string { return g.String() })
 	return enumerate(names) + plural(len(gaps), " makes", " make") + " pods through an operator, not placed or checked.",
-		"Set operators: true to place them; `set-placement kinds` lists what that reaches."
+		"Set `operators: true` to place them; `set-placement kinds` lists what that reaches."
 }
 
 func rendered(gaps []*rewrite.Gap) (cause, remedy string) {

@@ -31,7 +31,7 @@ func passedOver(r *review) []Problem {
 		hasOwnFinding := func(g *rewrite.Gap) bool { return g.Input == f.Name }
 		if f.SetsPlacement && !slices.ContainsFunc(r.Bundle.Gaps, hasOwnFinding) {
 			warn(f.Name, "The patch "+f.Name+" is left alone: it sets placement, which replaces what is written into its base.",
-				"Run set-placement on what kustomize builds, or add left-alone to accept.")
+				"Run set-placement on what kustomize builds, or add `left-alone` to `accept`.")
 		}
 	}
 	return problems

@@ -18,13 +18,13 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 				"Make the patches for one build at a time, or "+policy)
 		case patch.Hook:
 			found = about(p.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
-				"From Flux 2.9, set spec.postRenderStrategy to combined; before it, "+policy)
+				"From Flux 2.9, set `spec.postRenderStrategy` to `combined`; before it, "+policy)
 		case patch.AlreadyPatched:
 			found = about(p.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
 				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
 		case patch.Overridden:
 			found = about(p.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
-				"Say what that patch does in the settings and remove it, or add left-alone to accept.")
+				"Say what that patch does in the settings and remove it, or add `left-alone` to `accept`.")
 		}
 		problems = append(problems, found...)
 	}

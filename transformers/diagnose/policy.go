@@ -19,11 +19,11 @@ func ReviewPolicy(p *plan.Plan, madeUp []*rewrite.Move) []Finding {
 	problems := slices.Concat(
 		jointly(Released, telling(moves, Released, reviewedMove.isReleased), subject, func(some []reviewedMove) (cause, remedy string) {
 			return "Pods that are pinned to the control plane may now run beside ordinary pods, with the Secrets that they read: " + whose(some) + ".",
-				"To keep them apart, " + enumerate(unique(each(some, reviewedMove.releaseRemedy))) + "; if this is fine, add released to accept."
+				"To keep them apart, " + enumerate(unique(each(some, reviewedMove.releaseRemedy))) + "; if this is fine, add `released` to `accept`."
 		}),
 		jointly(Admitted, telling(moves, Admitted, reviewedMove.isAdmitted), subject, func(some []reviewedMove) (cause, remedy string) {
 			return "Pods that never asked for the control plane may now run on it: " + whose(some) + ".",
-				"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add admitted to accept."
+				"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add `admitted` to `accept`."
 		}),
 	)
 	for i := range problems {
@@ -85,7 +85,7 @@ func ReviewStranding(p *plan.Plan, after *cluster.Cluster) []Finding {
 		}
 	}
 	for i := range problems {
-		problems[i].Remedy = "That is as the policy would place it: add a rule with skip for its pods' labels, or leave its namespace out."
+		problems[i].Remedy = "That is as the policy would place it: add a rule with `skip` for its pods' labels, or leave its namespace out."
 	}
 	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.Selector.AnnotationSelector != "" }) {
 		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the annotations of running pods, which a rule targets.", "They are taken to have none."))

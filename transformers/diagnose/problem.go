@@ -61,12 +61,14 @@ type Problem struct {
 
 // about returns a problem with one subject, which is info if the user has accepted its code.
 func about(s rewrite.Subject, code Code, severity Severity, cause, remedy string) []Problem {
-	return []Problem{{Code: code, Severity: weigh(code, severity, s.Accept), Subjects: []rewrite.Subject{s}, Cause: cause, Remedy: remedy}}
+	severity = weigh(code, severity, s.Accept)
+	return []Problem{{Code: code, Severity: severity, Subjects: []rewrite.Subject{s}, Cause: cause, Remedy: remedyAt(severity, remedy)}}
 }
 
 // General returns a problem with no subject.
 func General(code Code, severity Severity, accepted []string, cause, remedy string) Problem {
-	return Problem{Code: code, Severity: weigh(code, severity, accepted), Joint: true, Cause: cause, Remedy: remedy}
+	severity = weigh(code, severity, accepted)
+	return Problem{Code: code, Severity: severity, Joint: true, Cause: cause, Remedy: remedyAt(severity, remedy)}
 }
 
 // jointly returns one warning for all the subjects, and apart from it one for those where the user has accepted the code.
@@ -77,6 +79,7 @@ func jointly[T any](code Code, items []T, subject func(T) rewrite.Subject, word 
 		if len(some) > 0 {
 			p := Problem{Code: code, Severity: severity, Subjects: each(some, subject), Joint: true}
 			p.Cause, p.Remedy = word(some)
+			p.Remedy = remedyAt(severity, p.Remedy)
 			problems = append(problems, p)
 		}
 	}
@@ -88,6 +91,14 @@ func weigh(code Code, usual Severity, accepted []string) Severity {
 		return Info
 	}
 	return usual
+}
+
+// remedyAt drops the advice to accept a problem that is already info.
+func remedyAt(severity Severity, remedy string) string {
+	if severity == Info && strings.Contains(remedy, "`accept`") {
+		return ""
+	}
+	return remedy
 }
 
 func (p Problem) willNotSchedule() bool {

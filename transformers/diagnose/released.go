@@ -13,17 +13,17 @@ func released(m reviewedMove) []Problem {
 		secrets = ", with the " + plural(len(m.Secrets), "Secret ", "Secrets ") + enumerate(m.Secrets)
 	}
 	return about(m.Subject, Released, Warning, "was pinned to the control plane and may now run beside ordinary pods"+secrets+".",
-		"To keep it apart, "+m.releaseRemedy()+"; if this is fine, add released to accept.")
+		"To keep it apart, "+m.releaseRemedy()+"; if this is fine, add `released` to `accept`.")
 }
 
 func (m reviewedMove) releaseRemedy() string {
 	if m.Decision.RulePool {
-		return "set place in its rule to require"
+		return "set `place` in its rule to `require`"
 	}
 	if pool := m.Decision.Pool; pool.Exists() && !pool.IsControlPlane() {
-		return "set " + m.stanceSetting() + " to require"
+		return "set " + m.stanceSetting() + " to `require`"
 	}
-	return "use the profile dedicated-controller-pool"
+	return "use the profile `dedicated-controller-pool`"
 }
 
 func (m reviewedMove) wasPinned() bool {

@@ -18,7 +18,7 @@ type review struct {
 	Bundle *bundle.Bundle
 
 	now     []*simulation.Outcome // on the clusters as they are
-	settled []*simulation.Outcome // once their passing taints are gone, which is what findings go by
+	settled []*simulation.Outcome // once their temporary taints are gone, which is what findings go by
 
 	search fixSearch
 	safe   []attempt // the fixes that were found, and are safe
@@ -115,9 +115,9 @@ func (m reviewedMove) matchBefore(r result) *scheduler.NodeMatch {
 // stanceSetting names the setting that gave the workload its stance.
 func (m reviewedMove) stanceSetting() string {
 	if m.Decision.RulePlaces {
-		return "place in its rule"
+		return "`place` in its rule"
 	}
-	return string(m.Class)
+	return "`" + string(m.Class) + "`"
 }
 
 // isMoved reports whether the workload's placement was changed, as against put back.

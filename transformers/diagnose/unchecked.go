@@ -122,7 +122,7 @@ func (r *review) ofUnlistedKinds() Omission {
 		kinds = append(kinds[:most-1], counted(len(kinds)-most+1, "more kind"))
 	}
 	return Omission{
-		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of podSpecs.",
+		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of `podSpecs`.",
 		phrase: fmt.Sprintf("%s (%s)", counted(count, "custom resource"), strings.Join(kinds, ", ")),
 	}
 }

@@ -50,9 +50,9 @@ func describeUnchecked(u simulation.Unchecked) Omission {
 	case simulation.UncheckedNodeZones:
 		return omission("the zones of new nodes", "a NodePool does not list them", "Give the NodePool a requirement for each topology key, zone and region that its pods name.")
 	case simulation.UncheckedRequests:
-		return omission("requests", "an operator or a substitution sets them", "Set the resources in the manifest, or name them in the row of podSpecs.")
+		return omission("requests", "an operator or a substitution sets them", "Set the resources in the manifest, or name them in the row of `podSpecs`.")
 	case simulation.UncheckedOperatorLabels:
-		return omission("neighbours", "an operator may add the pod labels that a rule names", "Set those labels in the manifest, or as addedLabels in a row of podSpecs.")
+		return omission("neighbours", "an operator may add the pod labels that a rule names", "Set those labels in the manifest, or as `addedLabels` in a row of `podSpecs`.")
 	case simulation.UncheckedReplicas:
 		return omission("replicas", "a placeholder, so taken to be 1", "Run set-placement after the substitution.")
 	case simulation.UncheckedFurtherPods:
@@ -122,6 +122,6 @@ func (r *review) ofCluster() []Omission {
 	})
 	return slices.Concat(omissionsOf(settled), omissionsOfKinds(c, all, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota), []Omission{
 		Omission{What: "namespace", Why: "none named, so taken to be default", remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, len(all)),
-		Omission{What: "passing taints", Why: "pods stay Pending until they are gone", remedy: "Check again when every node is ready."}.ofWorkloads(waiting, len(all)),
+		Omission{What: "temporary taints", Why: "pods stay Pending until they are gone", remedy: "Check again when every node is ready."}.ofWorkloads(waiting, len(all)),
 	})
 }

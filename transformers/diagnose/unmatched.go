@@ -14,28 +14,28 @@ func unmatched(r *review) []Problem {
 	b, accepted := r.Bundle, r.Plan.Accept
 	for i, d := range r.Plan.Rules {
 		if d.Setting != "" && !slices.Contains(b.Rules, i) {
-			what := "target " + d.Target.String()
+			what := "`target` " + d.Target.String()
 			if len(d.Classes) > 0 {
-				what += " or its classes"
+				what += " or its `classes`"
 			} else if d.Pool != nil && slices.ContainsFunc(b.Moves, func(m *rewrite.Move) bool { return m.Class == placement.PinnedDaemons }) {
-				what += ", or give it classes: [pinnedDaemons] to move a pinned DaemonSet"
+				what += ", or give it `classes: [pinnedDaemons]` to move a pinned DaemonSet"
 			}
 			problems = append(problems, General(Unmatched, Warning, slices.Concat(accepted, d.Accept), d.Setting+" matches no workload.",
-				"Correct its "+what+", or add unmatched to its own accept."))
+				"Correct its "+what+", or add `unmatched` to its own `accept`."))
 		}
 	}
 	for i, row := range r.Plan.Kinds.Own() {
 		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
 			problems = append(problems, General(Unmatched, Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
-				"Correct its path, or give it create: true if the operator makes those pods anyway."))
+				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway."))
 		}
 	}
 	switch {
 	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
 	case r.Plan.Embedded:
-		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn embedded off."))
+		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn `embedded` off."))
 	default:
-		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in podSpecs."))
+		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in `podSpecs`."))
 	}
 	return problems
 }

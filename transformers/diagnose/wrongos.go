@@ -38,5 +38,5 @@ func wrongOS(m reviewedMove) []Problem {
 		return nil
 	}
 	return about(m.Subject, WrongOS, Warning, "names no operating system, and may land on "+counted(windows, "Windows node")+".",
-		"Give it a rule with nodeSelector: "+corev1.LabelOSStable+"=linux, or taint those nodes.")
+		"Give it a rule with `nodeSelector: "+corev1.LabelOSStable+"=linux`, or taint those nodes.")
 }

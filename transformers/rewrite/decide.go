@@ -31,7 +31,7 @@ type decider struct {
 const maxRounds = 100
 
 var errNeverSettles = errors.New("the rules undo each other, so that every run would change the placement again; " +
-	"give them targets or classes that do not overlap")
+	"give them a `target` or `classes` that do not overlap")
 
 // decide returns what a placement becomes.
 //

@@ -78,7 +78,7 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 	}
 	if !j.loader.Given("profile") {
 		if changes := j.loader.Changes(); len(changes) > 0 {
-			return nil, nil, fmt.Errorf("%s: without a profile, check changes nothing; give one, such as none", strings.Join(changes, ", "))
+			return nil, nil, fmt.Errorf("%s: without a profile, check changes nothing; give one, such as `none`", strings.Join(changes, ", "))
 		}
 		j.loader.Settings.Profile = "none"
 	}

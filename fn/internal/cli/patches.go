@@ -103,7 +103,7 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 	b := bundle.New(j.inputs...)
 	if p.into != "" && len(b.Moves) == 0 {
 		return j, nil, fmt.Errorf("%s: the input has no workload that can be placed, so its patches stay as they are. "+
-			"Check the command that renders the input, and for an operator's resources set operators", p.into)
+			"Check the command that renders the input, and for an operator's resources set `operators`", p.into)
 	}
 	written, err := carrier.Write(changes)
 	if err != nil {
@@ -117,7 +117,7 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 // carrier returns the object of --into, or else a new Component.
 func (p *patches) carrier(settings *plan.Plan) (*patch.Carrier, error) {
 	if settings.Embedded {
-		return nil, errors.New("a patch cannot reach into the text of an embedded manifest; turn embedded off, or rewrite the manifests")
+		return nil, errors.New("a patch cannot reach into the text of an embedded manifest; turn `embedded` off, or rewrite the manifests")
 	}
 	if p.into == "" {
 		return patch.Component(), nil

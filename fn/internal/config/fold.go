@@ -10,7 +10,7 @@ import (
 )
 
 // foldedNodes returns the nodes of the settings in a form fit to keep in a repository: those that are alike are one
-// entry with a count, and names, labels that identify one machine, and passing taints are left out.
+// entry with a count, and names, labels that identify one machine, and temporary taints are left out.
 func foldedNodes(p *plan.Plan) []transformers.Node {
 	var nodes []transformers.Node
 	namesakes := map[string]int{}

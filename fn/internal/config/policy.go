@@ -45,7 +45,7 @@ func policyMistakes(s transformers.Settings) []error {
 			mistakes = append(mistakes, field.Forbidden(path, why))
 		}
 	}
-	forbid(s.Profile == profile.Original, field.NewPath("profile"), "a policy cannot restore a record; rewrite the manifests with the profile original")
+	forbid(s.Profile == profile.Original, field.NewPath("profile"), "a policy cannot restore a record; rewrite the manifests with the profile `original`")
 	base, _ := profile.Find(s.Profile)
 	forbid(len(base.PoolAlternatives) > 0 && s.PoolSelector == "", field.NewPath("profile"),
 		"a policy runs in one cluster, and cannot select a pool in several spellings; use that cluster's profile, or auto")
@@ -66,7 +66,7 @@ func policyMistakes(s transformers.Settings) []error {
 		target := rule.Target
 		checkTaints(field.NewPath("rules").Index(i).Child("tolerate"), rule.Tolerate)
 		forbid(target.Name != "", path.Child("name"), "a policy sees pods, and a pod's name is generated"+instead)
-		const noKind = "a policy sees pods, and not the kind that made them" + instead + ", or give the rule classes"
+		const noKind = "a policy sees pods, and not the kind that made them" + instead + ", or give the rule `classes`"
 		forbid(target.Kind != "", path.Child("kind"), noKind)
 		forbid(target.Group != "", path.Child("group"), noKind)
 		forbid(target.Version != "", path.Child("version"), noKind)

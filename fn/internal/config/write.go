@@ -79,7 +79,7 @@ func writeRules(out *strings.Builder, rules []transformers.Rule) {
 
 func writeNodes(out *strings.Builder, nodes []transformers.Node) {
 	if len(nodes) > 0 {
-		out.WriteString("# The cluster, without what names one machine and without passing taints. Run init again when it changes.\nnodes:\n")
+		out.WriteString("# The cluster, without what names one machine and without temporary taints. Run init again when it changes.\nnodes:\n")
 	}
 	for _, node := range nodes {
 		fmt.Fprintf(out, "- name: %s\n  count: %d\n", document.Quote(node.Name), node.Count)

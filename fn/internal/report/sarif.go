@@ -144,7 +144,7 @@ func sarifRules() []sarifRule {
 	for _, known := range diagnose.Codes() {
 		code := string(known)
 		meaning := sarifText{meanings[code]}
-		rules = append(rules, sarifRule{code, meaning, meaning, sarifText{"The message gives the way out. To let it stand, add " + code + " to the setting accept."}})
+		rules = append(rules, sarifRule{code, meaning, meaning, sarifText{"The message gives the way out. To let it stand, add `" + code + "` to `accept`."}})
 	}
 	return rules
 }
