@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -27,11 +28,11 @@ type Catalog struct {
 
 	LimitRanges map[string][]*LimitRange      // by namespace
 	Quotas      map[string][]*Quota           // by namespace
-	Budgets     map[string][]*Budget          // by namespace
 	Autoscalers map[string][]*Autoscaler      // by namespace
 	Capacities  map[string][]*StorageCapacity // by class
 	Attachments map[string][]*Attachment      // by node
 
+	budgets          func() budgetIndex
 	volumesByClass   map[string][]string // the names of those that were not bound when they were read, smallest first
 	guessesNamespace bool                // pods were given, and the labels of their namespaces were not
 }
@@ -41,9 +42,10 @@ func newCatalog(c *Cluster) *Catalog {
 		Given: c.Given, Cloud: NoCloud, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
 		Namespaces: map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
 		StorageClasses: map[string]*StorageClass{}, CSIDrivers: map[string]*CSIDriver{}, CSINodes: map[string]*CSINode{},
-		LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{}, Budgets: map[string][]*Budget{},
+		LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},
 		Autoscalers: map[string][]*Autoscaler{}, Capacities: map[string][]*StorageCapacity{}, Attachments: map[string][]*Attachment{},
 	}
+	catalog.budgets = sync.OnceValue(func() budgetIndex { return newBudgetIndex(catalog, c) })
 	if !c.IsSample {
 		catalog.Cloud = cloudOf(c.Nodes)
 	}
@@ -99,9 +101,6 @@ func (c *Catalog) add(object Object) {
 		c.LimitRanges[o.Namespace] = append(others, o)
 	case *Quota:
 		c.addQuota(*o)
-	case *Budget:
-		others := slices.DeleteFunc(c.Budgets[o.Namespace], func(old *Budget) bool { return old.Name == o.Name })
-		c.Budgets[o.Namespace] = append(others, o)
 	case *Autoscaler:
 		others := slices.DeleteFunc(c.Autoscalers[o.Namespace], func(old *Autoscaler) bool { return old.Kind == o.Kind && old.Name == o.Name })
 		c.Autoscalers[o.Namespace] = append(others, o)

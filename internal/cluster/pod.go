@@ -37,24 +37,26 @@ type Owner struct {
 // A PodSpec is what the control plane reads of one, to decide where it runs.
 type PodSpec struct {
 	Placement
-	NodeName      string
-	HostNetwork   bool
-	Ports         []Port
-	ClaimNames    []string
-	Ephemeral     []Claim // templates, each with the name of its volume
-	Disks         []Disk
-	Resources     Resources
-	RuntimeClass  string
-	PriorityClass string
-	OS            string // that of spec.os, which only the kubelet reads
-	HasDeadline   bool   // it has activeDeadlineSeconds, by which quotas are scoped
-	Unmodelled    []Unmodelled
+	NodeName       string
+	HostNetwork    bool
+	Ports          []Port
+	ClaimNames     []string
+	Ephemeral      []Claim // templates, each with the name of its volume
+	Disks          []Disk
+	Resources      Resources
+	RuntimeClass   string
+	PriorityClass  string
+	StatedPriority *int32 // that of spec.priority, which must be its class's
+	OS             string // that of spec.os, which only the kubelet reads
+	HasDeadline    bool   // it has activeDeadlineSeconds, by which quotas are scoped
+	Unmodelled     []Unmodelled
 
 	// Admission sets these.
 	Totals
-	Priority      int32
-	NeverPreempts bool
-	SelectorFrom  map[string]Origin // for each key of the nodeSelector that admission added, from what
+	Priority        int32
+	PriorityUnknown bool // it names a class that was not given
+	NeverPreempts   bool
+	SelectorFrom    map[string]Origin // for each key of the nodeSelector that admission added, from what
 }
 
 // An Unmodelled field is one that has a say in whether a pod runs, and is not played out.

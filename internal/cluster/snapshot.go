@@ -3,6 +3,7 @@ package cluster
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,6 +32,7 @@ type NodeInfo struct {
 	Index int // it never changes. The nodes of the Cluster have theirs
 	Pods  []*Pod
 
+	LowestPriority          int32 // none of its pods has a lower one
 	ScoredCPU, ScoredMemory int64
 	cpu, memory, slots      room // apart from the others, since every pod asks about them
 	requested               Amounts
@@ -99,7 +101,7 @@ func (s *Snapshot) Node(name string) *NodeInfo {
 
 // AddNode adds one with no pods.
 func (s *Snapshot) AddNode(node *Node) *NodeInfo {
-	info := &NodeInfo{Node: node, Index: len(s.nodes), owner: s}
+	info := &NodeInfo{Node: node, Index: len(s.nodes), LowestPriority: math.MaxInt32, owner: s}
 	info.cpu.allocatable, info.cpu.known = node.Allocatable[corev1.ResourceCPU]
 	info.memory.allocatable, info.memory.known = node.Allocatable[corev1.ResourceMemory]
 	info.slots.allocatable, info.slots.known = node.Allocatable[corev1.ResourcePods]
@@ -128,6 +130,7 @@ func (s *Snapshot) RemoveNode(name string) {
 func (s *Snapshot) AddPod(pod *Pod) {
 	node := s.modifiable(pod.Node)
 	node.Pods = append(node.Pods, pod)
+	node.LowestPriority = min(node.LowestPriority, pod.Priority)
 	s.count(node, pod, +1)
 }
 

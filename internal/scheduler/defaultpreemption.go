@@ -7,63 +7,114 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// maxCandidates is how many nodes with a way to preempt are compared.
+// maxCandidates is how many nodes with a way to preempt are compared, if one of them breaks no budget.
 const maxCandidates = 100
 
+// A preemption is a way to make room on one node.
+type preemption struct {
+	node       *cluster.NodeInfo
+	victims    []*cluster.Pod // the highest priority first
+	violations int            // how many of them a disruption budget does not allow
+}
+
 // preempt returns the node where the pod fits once the least important pods are gone, or nil. Disruption budgets only
-// rank such nodes, and are left out.
-func (s *Scheduler) preempt(pod PodInfo) (best *cluster.NodeInfo, victims []*cluster.Pod) {
+// rank the victims and the nodes.
+func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
 	if pod.NodeName != "" {
 		return nil, nil
 	}
-	var trial *Scheduler
+	var (
+		trial *Scheduler
+		best  preemption
+	)
 	found := 0
 	for _, node := range s.candidates(pod) {
-		if !pod.mayUse(node) || !slices.ContainsFunc(node.Pods, pod.outranks) {
+		if !pod.mayUse(node) || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || !slices.ContainsFunc(node.Pods, pod.outranks) {
 			continue
 		}
 		if trial == nil {
 			trial = s.Fork()
 		}
-		evicted, fits := trial.victimsOn(pod, node)
+		p, fits := trial.preemptOn(pod, node)
 		if !fits {
 			continue
 		}
-		if best == nil || compareVictims(evicted, victims) < 0 {
-			best, victims = node, evicted
+		if best.node == nil || cmp.Or(cmp.Compare(p.violations, best.violations), compareVictims(p.victims, best.victims)) < 0 {
+			best = p
 		}
-		if found++; found == maxCandidates {
+		found++
+		if found >= maxCandidates && best.violations == 0 {
 			break
 		}
 	}
-	return best, victims
+	return best.node, best.victims
 }
 
 // outranks reports whether the pod may take another's room. A nominated pod holds none against a higher priority.
+// A pod whose priority is not known may have the highest that a user can give, against the pods that were read.
 func (pod PodInfo) outranks(other *cluster.Pod) bool {
+	const highestUserPriority = 1_000_000_000
+	if pod.PriorityUnknown && other.MadeBy == nil {
+		return other.Priority < highestUserPriority
+	}
 	return other.Priority < pod.Priority && (other.Nominated || !pod.NeverPreempts)
 }
 
-// victimsOn takes away all the pods that it outranks, and puts back as many as still let it fit, the highest priority
-// first. It leaves the snapshot as it found it.
-func (s *Scheduler) victimsOn(pod PodInfo, node *cluster.NodeInfo) (victims []*cluster.Pod, fits bool) {
+// preemptOn takes away all the pods that it outranks, and puts back as many as still let it fit: first those that a budget
+// protects, and the highest priority first. It leaves the snapshot as it found it.
+func (s *Scheduler) preemptOn(pod PodInfo, node *cluster.NodeInfo) (p preemption, fits bool) {
 	lower := podsOn([]*cluster.NodeInfo{node}, pod.outranks)
-	slices.SortStableFunc(lower, func(a, b *cluster.Pod) int { return cmp.Compare(b.Priority, a.Priority) })
+	slices.SortStableFunc(lower, byFallingPriority)
 	for _, other := range lower {
 		s.RemovePod(other)
 	}
-	fits = s.FitsOn(pod, s.Node(node.Name))
-	for _, other := range lower {
+	if !s.FitsOn(pod, s.Node(node.Name)) {
+		for _, other := range lower {
+			s.AddPod(other)
+		}
+		return p, false
+	}
+	p.node = node
+	protected, others := s.splitByBudgets(lower)
+	for i, other := range slices.Concat(protected, others) {
 		s.AddPod(other)
-		if fits && !s.FitsOn(pod, s.Node(node.Name)) {
-			s.RemovePod(other)
-			victims = append(victims, other)
+		if s.FitsOn(pod, s.Node(node.Name)) {
+			continue
+		}
+		s.RemovePod(other)
+		p.victims = append(p.victims, other)
+		if i < len(protected) {
+			p.violations++
 		}
 	}
-	for _, victim := range victims {
+	for _, victim := range p.victims {
 		s.AddPod(victim)
 	}
-	return victims, fits
+	slices.SortStableFunc(p.victims, byFallingPriority)
+	return p, true
+}
+
+func byFallingPriority(a, b *cluster.Pod) int {
+	return cmp.Compare(b.Priority, a.Priority)
+}
+
+// splitByBudgets tells the pods that would exceed a budget, if all went in this order, from the others. Here an empty
+// selector picks no pod.
+func (s *Scheduler) splitByBudgets(pods []*cluster.Pod) (protected, others []*cluster.Pod) {
+	spent := map[*cluster.BudgetStatus]int{}
+	for _, pod := range pods {
+		exceeds := false
+		for _, budget := range s.BudgetsOf(pod) {
+			spent[budget]++
+			exceeds = exceeds || len(budget.Selector.Labels) > 0 && spent[budget] > budget.DisruptionsAllowed()
+		}
+		if exceeds {
+			protected = append(protected, pod)
+		} else {
+			others = append(others, pod)
+		}
+	}
+	return protected, others
 }
 
 // compareVictims prefers the lowest top priority, then the lowest sum of priorities, each counted from the least there is.

@@ -4,30 +4,29 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// topologyCounts has a number for each value of each topology key.
-type topologyCounts map[string]map[string]int
+// topologyCounts has a number for each domain of each topology.
+type topologyCounts map[*topology]map[domain]int
 
-func (t topologyCounts) add(key string, weight int, counts iter.Seq2[*cluster.NodeInfo, int]) {
+func (t topologyCounts) add(of *topology, weight int, counts iter.Seq2[*cluster.NodeInfo, int]) {
 	for node, count := range counts {
-		if domain, present := node.Labels[key]; present {
-			if t[key] == nil {
-				t[key] = map[string]int{}
+		if d, present := of.domainOf(node); present {
+			if t[of] == nil {
+				t[of] = map[domain]int{}
 			}
-			t[key][domain] += weight * count
+			t[of][d] += weight * count
 		}
 	}
 }
 
 // at returns the number for a node's domain, which is 0 if it lacks the key.
-func (t topologyCounts) at(key string, node *cluster.NodeInfo) int {
-	if domain, present := node.Labels[key]; present {
-		return t[key][domain]
-	}
-	return 0
+func (t topologyCounts) at(of *topology, node *cluster.NodeInfo) int {
+	d, _ := of.domainOf(node)
+	return t[of][d]
 }
 
 func (t topologyCounts) isEmpty() bool {
@@ -59,15 +58,17 @@ func (s *Scheduler) interPodAffinity(pod PodInfo) []filter {
 func (s *Scheduler) podAffinity(pod PodInfo, selectors []cluster.PodSelector) filter {
 	terms := slices.DeleteFunc(slices.Clone(pod.Terms), func(term cluster.Term) bool { return !term.IsRequiredAffinity() })
 	counts := topologyCounts{}
-	for _, term := range terms {
-		counts.add(term.TopologyKey, 1, s.CountPods(true, selectors...))
+	topologies := make([]*topology, len(terms))
+	for i, term := range terms {
+		topologies[i] = s.topology(term.TopologyKey)
+		counts.add(topologies[i], 1, s.CountPods(true, selectors...))
 	}
 	isFirst := counts.isEmpty() && s.SelectAll(selectors, pod.Pod)
 	return simpleFilter{
 		test: func(node *cluster.NodeInfo) bool {
-			return !slices.ContainsFunc(terms, func(term cluster.Term) bool {
-				_, present := node.Labels[term.TopologyKey]
-				return !present || !isFirst && counts.at(term.TopologyKey, node) <= 0
+			return !slices.ContainsFunc(topologies, func(t *topology) bool {
+				_, present := t.domainOf(node)
+				return !present || !isFirst && counts.at(t, node) <= 0
 			})
 		},
 		reason: func([]*cluster.NodeInfo) Reason { return NoPodToJoin{terms} },
@@ -76,7 +77,7 @@ func (s *Scheduler) podAffinity(pod PodInfo, selectors []cluster.PodSelector) fi
 
 func (s *Scheduler) podAntiAffinity(pod PodInfo, term cluster.Term) filter {
 	counts := topologyCounts{}
-	counts.add(term.TopologyKey, 1, s.CountPods(true, term.PodSelector))
+	counts.add(s.topology(term.TopologyKey), 1, s.CountPods(true, term.PodSelector))
 	return s.antiAffinityFilter(pod, counts, AntiAffinity{Key: term.TopologyKey}, func(other *cluster.Pod) bool { return s.Selects(term.PodSelector, other) })
 }
 
@@ -84,25 +85,26 @@ func (s *Scheduler) existingPodsAntiAffinity(pod PodInfo) []filter {
 	counts := topologyCounts{}
 	for term, pods := range s.TermsSelecting(pod.Pod) {
 		if term.IsRequiredAntiAffinity() {
-			counts.add(term.TopologyKey, 1, pods)
+			counts.add(s.topology(term.TopologyKey), 1, pods)
 		}
 	}
 	var filters []filter
-	for _, key := range slices.Sorted(maps.Keys(counts)) {
+	for _, t := range slices.SortedFunc(maps.Keys(counts), func(a, b *topology) int { return strings.Compare(a.key, b.key) }) {
 		repels := func(other *cluster.Pod) bool {
 			return slices.ContainsFunc(other.Terms, func(term cluster.Term) bool {
-				return term.IsRequiredAntiAffinity() && term.TopologyKey == key && s.Selects(term.PodSelector, pod.Pod)
+				return term.IsRequiredAntiAffinity() && term.TopologyKey == t.key && s.Selects(term.PodSelector, pod.Pod)
 			})
 		}
-		filters = append(filters, s.antiAffinityFilter(pod, counts, AntiAffinity{Key: key, Theirs: true}, repels))
+		filters = append(filters, s.antiAffinityFilter(pod, counts, AntiAffinity{Key: t.key, Theirs: true}, repels))
 	}
 	return filters
 }
 
 // antiAffinityFilter closes the domains that have a count. Its reason names the pods there that pass a test.
 func (s *Scheduler) antiAffinityFilter(pod PodInfo, counts topologyCounts, reason AntiAffinity, isInTheWay func(*cluster.Pod) bool) filter {
+	t := s.topology(reason.Key)
 	return simpleFilter{
-		test: func(node *cluster.NodeInfo) bool { return counts.at(reason.Key, node) <= 0 },
+		test: func(node *cluster.NodeInfo) bool { return counts.at(t, node) <= 0 },
 		reason: func(failing []*cluster.NodeInfo) Reason {
 			closed := map[string]bool{}
 			for _, node := range failing {
@@ -124,21 +126,21 @@ func (s *Scheduler) interPodAffinityScores(pod PodInfo, nodes []*cluster.NodeInf
 	weights := topologyCounts{}
 	for _, term := range pod.Terms {
 		if !term.Required {
-			weights.add(term.TopologyKey, weightOf(term), s.CountPods(true, term.PodSelector))
+			weights.add(s.topology(term.TopologyKey), weightOf(term), s.CountPods(true, term.PodSelector))
 		}
 	}
 	for term, pods := range s.TermsSelecting(pod.Pod) {
 		if !term.IsRequiredAntiAffinity() {
-			weights.add(term.TopologyKey, weightOf(term), pods)
+			weights.add(s.topology(term.TopologyKey), weightOf(term), pods)
 		}
 	}
 	if len(weights) == 0 {
 		return nil
 	}
 	scores := make([]float64, len(nodes))
-	for key := range weights {
+	for t := range weights {
 		for i, node := range nodes {
-			scores[i] += float64(weights.at(key, node))
+			scores[i] += float64(weights.at(t, node))
 		}
 	}
 	lowest := slices.Min(scores)

@@ -35,6 +35,7 @@ const (
 type startingNodes struct {
 	nodes, templates []*cluster.NodeInfo
 	matches          sync.Map // each *NodeMatch, by its key
+	topologies       sync.Map // each *topology, by its key
 }
 
 // Match returns the one for a pod spec.

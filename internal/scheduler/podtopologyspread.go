@@ -14,28 +14,31 @@ import (
 type spreadConstraint struct {
 	corev1.TopologySpreadConstraint
 	selector cluster.PodSelector
+	*topology
 }
 
-func spreadConstraints(pod PodInfo, action corev1.UnsatisfiableConstraintAction) []spreadConstraint {
+func (s *Scheduler) spreadConstraints(pod PodInfo, action corev1.UnsatisfiableConstraintAction) []spreadConstraint {
 	var found []spreadConstraint
 	for _, c := range pod.Spread {
 		if c.WhenUnsatisfiable == action {
 			term := corev1.PodAffinityTerm{LabelSelector: c.LabelSelector, MatchLabelKeys: c.MatchLabelKeys}
-			found = append(found, spreadConstraint{c, cluster.NewPodSelector(term, pod.Namespace, pod.Labels)})
+			found = append(found, spreadConstraint{c, cluster.NewPodSelector(term, pod.Namespace, pod.Labels), s.topology(c.TopologyKey)})
 		}
 	}
 	return found
 }
 
 func hasKeys(node *cluster.NodeInfo, constraints []spreadConstraint) bool {
-	return !slices.ContainsFunc(constraints, func(c spreadConstraint) bool {
-		_, present := node.Labels[c.TopologyKey]
-		return !present
-	})
+	for i := range constraints {
+		if _, present := constraints[i].domainOf(node); !present {
+			return false
+		}
+	}
+	return true
 }
 
 // includes follows the constraint's policies. By default a tainted node counts, as an empty domain if no pod can go there.
-func (c spreadConstraint) includes(pod PodInfo, node *cluster.NodeInfo) bool {
+func (c *spreadConstraint) includes(pod PodInfo, node *cluster.NodeInfo) bool {
 	honoursAffinity := c.NodeAffinityPolicy == nil || *c.NodeAffinityPolicy == corev1.NodeInclusionPolicyHonor
 	honoursTaints := c.NodeTaintsPolicy != nil && *c.NodeTaintsPolicy == corev1.NodeInclusionPolicyHonor
 	failed := pod.Match.failuresOf(node)
@@ -46,14 +49,14 @@ func (c spreadConstraint) includes(pod PodInfo, node *cluster.NodeInfo) bool {
 }
 
 // countByDomain counts the constraint's pods on the nodes that pass a test. An empty selector counts no pod.
-func (s *Scheduler) countByDomain(c spreadConstraint, counts func(*cluster.NodeInfo) bool) map[string]int {
-	byDomain := map[string]int{}
+func (s *Scheduler) countByDomain(c spreadConstraint, counts func(*cluster.NodeInfo) bool) map[domain]int {
+	byDomain := map[domain]int{}
 	if len(c.selector.Labels) == 0 {
 		return byDomain
 	}
 	for node, count := range s.CountPods(false, c.selector) {
-		if domain, present := node.Labels[c.TopologyKey]; present && counts(node) {
-			byDomain[domain] += count
+		if d, present := c.domainOf(node); present && counts(node) {
+			byDomain[d] += count
 		}
 	}
 	return byDomain
@@ -62,7 +65,7 @@ func (s *Scheduler) countByDomain(c spreadConstraint, counts func(*cluster.NodeI
 // podTopologySpread overlooks a node that lacks any of the keys of the DoNotSchedule constraints.
 func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 	var filters []filter
-	constraints := spreadConstraints(pod, corev1.DoNotSchedule)
+	constraints := s.spreadConstraints(pod, corev1.DoNotSchedule)
 	for i, c := range constraints {
 		filters = append(filters, simpleFilter{
 			test:   func(node *cluster.NodeInfo) bool { return hasKeys(node, constraints[i:i+1]) },
@@ -77,7 +80,10 @@ func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 			most--
 		}
 		filters = append(filters, simpleFilter{
-			test:   func(node *cluster.NodeInfo) bool { return byDomain[node.Labels[c.TopologyKey]] <= most },
+			test: func(node *cluster.NodeInfo) bool {
+				d, _ := c.domainOf(node)
+				return byDomain[d] <= most
+			},
 			reason: func([]*cluster.NodeInfo) Reason { return MaxSkew{c.TopologyKey} },
 		})
 	}
@@ -85,12 +91,10 @@ func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 }
 
 // fewestInADomain is 0 while there are fewer domains than minDomains.
-func (s *Scheduler) fewestInADomain(c spreadConstraint, byDomain map[string]int, counts func(*cluster.NodeInfo) bool) int {
+func (s *Scheduler) fewestInADomain(c spreadConstraint, byDomain map[domain]int, counts func(*cluster.NodeInfo) bool) int {
 	fewest := math.MaxInt32
-	for node := range s.ExistingNodes() {
-		if counts(node) {
-			fewest = min(fewest, byDomain[node.Labels[c.TopologyKey]])
-		}
+	for d := range c.domainsWith(s.Nodes(), counts) {
+		fewest = min(fewest, byDomain[d])
 		if fewest == 0 {
 			return 0
 		}
@@ -102,24 +106,24 @@ func (s *Scheduler) fewestInADomain(c spreadConstraint, byDomain map[string]int,
 }
 
 // defaultSpread is what the scheduler gives the pods of a ReplicaSet or a StatefulSet that have no constraints.
-func defaultSpread(pod PodInfo) []spreadConstraint {
+func (s *Scheduler) defaultSpread(pod PodInfo) []spreadConstraint {
 	if !slices.Contains([]string{"ReplicaSet", "ReplicationController", "StatefulSet"}, pod.Owner.Kind) {
 		return nil
 	}
 	term := corev1.PodAffinityTerm{LabelSelector: &metav1.LabelSelector{MatchLabels: pod.SharedLabels()}}
 	siblings := cluster.NewPodSelector(term, pod.Namespace, pod.Labels)
 	return []spreadConstraint{
-		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelHostname, MaxSkew: 3}, siblings},
-		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelTopologyZone, MaxSkew: 5}, siblings},
+		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelHostname, MaxSkew: 3}, siblings, s.topology(corev1.LabelHostname)},
+		{corev1.TopologySpreadConstraint{TopologyKey: corev1.LabelTopologyZone, MaxSkew: 5}, siblings, s.topology(corev1.LabelTopologyZone)},
 	}
 }
 
 // spreadScores are for the ScheduleAnyway constraints. A node that lacks a key of the pod's own scores nothing.
 func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float64 {
-	own := spreadConstraints(pod, corev1.ScheduleAnyway)
+	own := s.spreadConstraints(pod, corev1.ScheduleAnyway)
 	constraints := own
 	if len(pod.Spread) == 0 {
-		constraints = defaultSpread(pod)
+		constraints = s.defaultSpread(pod)
 	}
 	var crowding []float64
 	for _, c := range constraints {
@@ -130,10 +134,14 @@ func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float
 		if crowding == nil {
 			crowding = make([]float64, len(nodes))
 		}
-		weight := math.Log(float64(countDomains(nodes, c.TopologyKey) + 2))
+		domains := len(nodes)
+		if c.TopologyKey != corev1.LabelHostname {
+			domains = c.countDomains(nodes)
+		}
+		weight := math.Log(float64(domains + 2))
 		for i, node := range nodes {
-			if domain, present := node.Labels[c.TopologyKey]; present {
-				crowding[i] += float64(byDomain[domain])*weight + float64(c.MaxSkew-1)
+			if d, present := c.domainOf(node); present {
+				crowding[i] += float64(byDomain[d])*weight + float64(c.MaxSkew-1)
 			}
 		}
 	}
@@ -152,15 +160,4 @@ func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float
 		}
 	}
 	return crowding
-}
-
-func countDomains(nodes []*cluster.NodeInfo, key string) int {
-	if key == corev1.LabelHostname {
-		return len(nodes)
-	}
-	domains := map[string]bool{}
-	for _, node := range nodes {
-		domains[node.Labels[key]] = true
-	}
-	return len(domains)
 }

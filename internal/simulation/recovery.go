@@ -42,7 +42,7 @@ type progress struct {
 func (r *Running) recover(s *scheduler.Scheduler, disruptions []disruption) *recovery {
 	rec := &recovery{running: r, manager: controller.NewManager(s, r.daemons), of: map[*runningWorkload]*progress{}, madeBy: map[*cluster.Pod]*progress{}}
 	if slices.ContainsFunc(disruptions, func(d disruption) bool { return len(d.draining) > 0 }) {
-		rec.evictor = r.budgets().NewEvictor()
+		rec.evictor = controller.NewEvictor(s.Catalog)
 	}
 	for _, d := range disruptions {
 		p := rec.progressOf(d.runningWorkload)
@@ -73,8 +73,8 @@ func (rec *recovery) settle() {
 		for _, p := range rec.order {
 			moved = rec.evict(p) || moved
 		}
-		for i := 0; i < len(rec.order); i++ { // a preemption may add to it
-			moved = rec.bindWaiting(rec.order[i]) || moved
+		for _, p := range rec.order { // a victim's workload that is added meanwhile has its turn in the next round
+			moved = rec.bindWaiting(p) || moved
 		}
 	}
 }

@@ -19,7 +19,6 @@ type Running struct {
 	workloads  []*runningWorkload // the highest priority first, as the scheduler takes their pods
 	workloadOf map[*cluster.Pod]*runningWorkload
 	daemons    []controller.Daemon
-	budgets    func() *controller.Budgets
 	restarts   func() []restart // by workload, on the cluster as it is
 }
 
@@ -59,7 +58,7 @@ type Stranding struct {
 // A DrainBlock is some pods that are never evicted.
 type DrainBlock struct {
 	Pods    int
-	Budgets []controller.BudgetStatus // of the first
+	Budgets []cluster.BudgetStatus // of the first
 }
 
 // A LeftNode is one that has a daemon's pod, and does not admit it.
@@ -84,9 +83,6 @@ func NewRunning(c *cluster.Cluster) *Running {
 	if len(r.base.Templates()) > 0 {
 		r.daemons = daemonsOf(r.base, all)
 	}
-	r.budgets = sync.OnceValue(func() *controller.Budgets {
-		return controller.NewBudgets(r.base.Catalog, cluster.ObjectsOf[*cluster.Budget](c.Objects), all)
-	})
 	r.restarts = sync.OnceValue(func() []restart {
 		return parallel.Map(r.workloads, func(w *runningWorkload) restart { return r.restart(r.base, w) })
 	})

@@ -3,7 +3,7 @@ package diagnose
 import (
 	"fmt"
 
-	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
 )
 
@@ -44,13 +44,13 @@ func (w runningWorkload) drainBlocked() []Problem {
 	return about(w.Subject, DrainBlocked, Warning, fmt.Sprintf("blocks the drain with %s: %s.", counted(block.Pods, "pod"), cause), advice)
 }
 
-func describeBudgets(budgets []controller.BudgetStatus) (cause, advice string) {
+func describeBudgets(budgets []cluster.BudgetStatus) (cause, advice string) {
 	b := budgets[0]
 	name := "the PodDisruptionBudget " + b.Name
 	figures := fmt.Sprintf("%s needs %s, and has %d", name, counted(b.Desired, "ready pod"), b.Healthy)
 	switch {
 	case len(budgets) > 1:
-		names := each(budgets, func(b controller.BudgetStatus) string { return b.Name })
+		names := each(budgets, func(b cluster.BudgetStatus) string { return b.Name })
 		return "the PodDisruptionBudgets " + enumerate(names) + " select the same pod, and the API server evicts none that has more than one", "Keep only one of them."
 	case b.Unscaled:
 		return name + " counts from the replicas of a controller, and its pods have none that scales", "Give it a minAvailable that is a number."

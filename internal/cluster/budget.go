@@ -1,0 +1,132 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// This file follows kubernetes/kubernetes, pkg/controller/disruption.
+
+// A BudgetStatus is what the disruption controller works out for a budget.
+type BudgetStatus struct {
+	*Budget
+	Expected, Desired, Healthy int
+	Unscaled                   bool // it needs the replicas of its pods' controllers, and one has none, or no pod has a controller
+}
+
+// DisruptionsAllowed returns how many of its healthy pods may go.
+func (s BudgetStatus) DisruptionsAllowed() int {
+	if s.Expected == 0 {
+		return 0
+	}
+	return max(s.Healthy-s.Desired, 0)
+}
+
+// IsHealthy reports whether a budget counts the pod as available.
+func (p *Pod) IsHealthy() bool {
+	return p.Node != "" && !p.Nominated && !p.Unready && !p.Terminating
+}
+
+// A budgetIndex has the budgets by the anchors of their selectors.
+type budgetIndex map[namespacedLabel][]*BudgetStatus
+
+type namespacedLabel struct {
+	namespace string
+	Label
+}
+
+// BudgetsOf returns those that select a pod, by name. Each has the status of the cluster as it was read, and must not be modified.
+func (c *Catalog) BudgetsOf(pod *Pod) []*BudgetStatus {
+	return c.budgets().selecting(c, pod)
+}
+
+func (x budgetIndex) selecting(c *Catalog, pod *Pod) []*BudgetStatus {
+	var found []*BudgetStatus
+	for _, label := range pod.Anchors() {
+		for _, status := range x[namespacedLabel{pod.Namespace, label}] {
+			if c.Selects(status.Selector, pod) {
+				found = append(found, status)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *BudgetStatus) int { return strings.Compare(a.Name, b.Name) })
+	return found
+}
+
+// selectedPods sums up those of one budget.
+type selectedPods struct {
+	pods, healthy int
+	replicas      int  // of their controllers
+	lacksScale    bool // one of those has no replicas
+	last          *RunningWorkload
+}
+
+func newBudgetIndex(catalog *Catalog, c *Cluster) budgetIndex {
+	index, selected := budgetIndex{}, map[*BudgetStatus]*selectedPods{}
+	seen := map[[2]string]bool{}
+	for _, budget := range slices.Backward(ObjectsOf[*Budget](c.Objects)) {
+		name := [2]string{budget.Namespace, budget.Name}
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		status := &BudgetStatus{Budget: budget}
+		selected[status] = &selectedPods{}
+		size := func(label Label) int { return len(index[namespacedLabel{budget.Namespace, label}]) }
+		for _, anchor := range budget.Selector.Anchors(size) {
+			key := namespacedLabel{budget.Namespace, anchor}
+			index[key] = append(index[key], status)
+		}
+	}
+	if len(index) == 0 {
+		return nil
+	}
+	for _, w := range c.Workloads() {
+		for _, pod := range w.Pods {
+			for _, status := range index.selecting(catalog, pod) {
+				selected[status].add(w, pod)
+			}
+		}
+	}
+	for status, pods := range selected {
+		status.update(pods)
+	}
+	return index
+}
+
+// add takes the pods of each workload one after the other.
+func (s *selectedPods) add(w *RunningWorkload, pod *Pod) {
+	s.pods++
+	if pod.IsHealthy() {
+		s.healthy++
+	}
+	if w != s.last && w.Kind != "Pod" {
+		s.last = w
+		s.replicas += w.Replicas
+		s.lacksScale = s.lacksScale || w.Daemon || w.Kind == "Job" || w.Kind == "CronJob"
+	}
+}
+
+func (s *BudgetStatus) update(selected *selectedPods) {
+	scaled := func(amount *intstr.IntOrString) int {
+		n, _ := intstr.GetScaledValueFromIntOrPercent(amount, selected.replicas, true) // the API server has validated it
+		return n
+	}
+	s.Healthy = selected.healthy
+	switch {
+	case s.MinAvailable != nil && s.MinAvailable.Type == intstr.Int:
+		s.Expected = selected.pods
+		s.Desired = s.MinAvailable.IntValue()
+	case s.MinAvailable == nil && s.MaxUnavailable == nil:
+	case selected.lacksScale || selected.replicas == 0:
+		s.Unscaled = true
+	case s.MinAvailable != nil:
+		s.Expected = selected.replicas
+		s.Desired = scaled(s.MinAvailable)
+	default:
+		s.Expected = selected.replicas
+		s.Desired = max(selected.replicas-scaled(s.MaxUnavailable), 0)
+	}
+}
