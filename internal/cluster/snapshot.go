@@ -32,6 +32,7 @@ type NodeInfo struct {
 	Index int // it never changes. The nodes of the Cluster have theirs
 	Pods  []*Pod
 
+	NewPods                 int   // how many of its pods were not read from the cluster
 	LowestPriority          int32 // none of its pods has a lower one
 	ScoredCPU, ScoredMemory int64
 	cpu, memory, slots      room // apart from the others, since every pod asks about them
@@ -165,6 +166,9 @@ func (s *Snapshot) modifiable(name string) *NodeInfo {
 func (s *Snapshot) count(node *NodeInfo, pod *Pod, sign int) {
 	s.log.entries = append(s.log.entries, logEntry{pod, int32(node.Index), int32(sign)})
 	node.slots.requested += int64(sign)
+	if pod.MadeBy != nil {
+		node.NewPods += sign
+	}
 	node.ScoredCPU += int64(sign) * pod.ScoredCPU
 	node.ScoredMemory += int64(sign) * pod.ScoredMemory
 	for name, amount := range pod.Requests {

@@ -42,10 +42,29 @@ func (f resourceFilter) explain(nodes []*cluster.NodeInfo) []Rejection {
 		allocatable, requested, _ := node.Room(f.name)
 		reason.MostFree = max(reason.MostFree, allocatable-requested)
 	}
-	reason.Holders = podsOn(nodes, func(pod *cluster.Pod) bool {
-		return pod.MadeBy != nil && (pod.Requests[f.name] > 0 || f.name == corev1.ResourcePods)
-	})
+	reason.Holders = f.holders(nodes)
 	return []Rejection{{reason, nodes}}
+}
+
+// holders returns a pod of each workload whose new pods request the resource on the nodes. Among very many, none is to blame.
+func (f resourceFilter) holders(nodes []*cluster.NodeInfo) []*cluster.Pod {
+	const most = 50
+	var holders []*cluster.Pod
+	for _, node := range nodes {
+		if node.NewPods == 0 {
+			continue
+		}
+		for _, pod := range node.Pods {
+			isListed := func(other *cluster.Pod) bool { return other.MadeBy == pod.MadeBy }
+			if pod.MadeBy != nil && (pod.Requests[f.name] > 0 || f.name == corev1.ResourcePods) && !slices.ContainsFunc(holders, isListed) {
+				holders = append(holders, pod)
+			}
+		}
+		if len(holders) > most {
+			return nil
+		}
+	}
+	return holders
 }
 
 // resourceScores adds the strategy LeastAllocated and the plugin NodeResourcesBalancedAllocation.

@@ -200,6 +200,8 @@ func TestPreemption(t *testing.T) {
 		return Pod(name, "nodeName: "+node+", priority: "+priority+", "+CPU(cpu))
 	}
 	urgent := "priority: 10, " + CPU(2)
+	const guarded = "db, labels: {app: db}"
+	budget := Budget("db", "db", "minAvailable: 1")
 	nominated := Object("Pod", "next", "status: {nominatedNodeName: a}, spec: {priority: 10, "+CPU(4)+"}")
 	run(t, []rule{
 		{"a lower priority makes way", with(nodeA, running("low", "a", "9", 4)), urgent, "a evicts low"},
@@ -208,6 +210,10 @@ func TestPreemption(t *testing.T) {
 		{"a free node comes first", with(nodeA, nodeB, running("low", "a", "0", 4)), urgent, "b"},
 		{"the higher of two is spared", with(nodeA, running("low", "a", "1", 2), running("mid", "a", "5", 2)), urgent, "a evicts low"},
 		{"the node with the lowest victim is taken", with(nodeA, nodeB, running("mid", "a", "5", 4), running("low", "b", "1", 4)), urgent, "b evicts low"},
+		{"but first the one that breaks no budget", with(nodeA, nodeB, running("mid", "a", "5", 4), running(guarded, "b", "1", 4), budget), urgent, "a evicts mid"},
+		{"a budget's pod is spared before a higher one", with(nodeA, running(guarded, "a", "1", 2), running("mid", "a", "5", 2), budget), urgent, "a evicts mid"},
+		{"unless the budget allows it to go", with(nodeA, running(guarded, "a", "1", 2), running("mid", "a", "5", 2), Budget("db", "db", "minAvailable: 0")), urgent, "a evicts db"},
+		{"a budget stops no preemption", with(nodeA, running(guarded, "a", "1", 4), budget), urgent, "a evicts db"},
 		{"it cures anti-affinity", with(nodeA, Pod("db, labels: {app: db}", "nodeName: a")), "priority: 10, " + PodAffinity("podAntiAffinity", "db", host), "a evicts db"},
 		{"but no taint", with(tainted("a", "NoSchedule"), running("low", "a", "0", 4)), urgent, "UntoleratedTaints"},
 		{"a nominated pod holds its room", with(nodeA, nominated), urgent, "InsufficientResource"},

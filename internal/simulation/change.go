@@ -23,6 +23,31 @@ func (c Change) changesLabels() bool {
 	return len(c.SetLabels)+len(c.RemoveLabels) > 0
 }
 
+func (c Change) changesLabel(key string) bool {
+	_, sets := c.SetLabels[key]
+	return sets || slices.Contains(c.RemoveLabels, key)
+}
+
+// changesDomainsOf reports whether it changes a label that gives the pod's affinity or spread its domains: a topology key,
+// or one that picks the nodes which a spread counts.
+func (c Change) changesDomainsOf(pod *cluster.Pod) bool {
+	var keys []string
+	for _, term := range pod.Terms {
+		keys = append(keys, term.TopologyKey)
+	}
+	for _, constraint := range pod.Spread {
+		keys = append(keys, constraint.TopologyKey)
+	}
+	if len(pod.Spread) > 0 {
+		for _, term := range pod.NodeTerms() {
+			for _, e := range term.MatchExpressions {
+				keys = append(keys, e.Key)
+			}
+		}
+	}
+	return slices.ContainsFunc(keys, c.changesLabel)
+}
+
 // Alters reports whether the node has other labels or taints afterwards.
 func (c Change) Alters(node cluster.Node) bool {
 	after := c.applyTo(node)
@@ -43,7 +68,8 @@ func (c Change) ApplyTo(original *cluster.Cluster, nodes []string) *cluster.Clus
 
 // applyTo returns the node as it is afterwards. A taint takes the place of one with its key and effect.
 func (c Change) applyTo(node cluster.Node) *cluster.Node {
-	labels := maps.Clone(node.Labels)
+	labels := map[string]string{}
+	maps.Copy(labels, node.Labels)
 	for _, key := range c.RemoveLabels {
 		delete(labels, key)
 	}

@@ -100,7 +100,7 @@ func (rec *recovery) noteGone(p *progress, pod *cluster.Pod) {
 	p.pods--
 	p.outage = p.outage || p.pods == 0 && len(p.bound) > 1 && p.keepsReplicas()
 	switch {
-	case !p.hasController():
+	case !p.hasController() && !pod.Nominated: // which is not deleted, and only has to find another node
 		p.lost = !pod.Mirror
 	case p.Daemon && !rec.wantsDaemon(p, pod.Node):
 	default:

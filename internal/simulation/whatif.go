@@ -133,8 +133,8 @@ func (w *whatIf) changesNeighbours(rec *recovery, workload *runningWorkload) boo
 		return false
 	}
 	pod := workload.bound[0]
-	if w.changesLabels() || len(pod.Terms) == 0 {
-		return w.changesLabels() && len(pod.Terms)+len(pod.Spread) > 0
+	if w.changesLabels() && w.changesDomainsOf(pod) {
+		return true
 	}
 	selectors := pod.AffinitySelectors()
 	return len(selectors) > 0 && slices.ContainsFunc(rec.order, func(p *progress) bool { return len(p.bound) > 0 && w.base.SelectAll(selectors, p.bound[0]) })

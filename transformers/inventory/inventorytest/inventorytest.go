@@ -23,6 +23,7 @@ var apiVersions = map[string]string{
 	"Job":                     "batch/v1",
 	"HorizontalPodAutoscaler": "autoscaling/v2",
 	"NodePool":                "karpenter.sh/v1",
+	"PodDisruptionBudget":     "policy/v1",
 	"PriorityClass":           "scheduling.k8s.io/v1",
 	"RuntimeClass":            "node.k8s.io/v1",
 	"StorageClass":            "storage.k8s.io/v1",
@@ -66,6 +67,11 @@ func PodOf(kind, owner, name, spec string) string {
 // Controller writes a workload whose pods have its name as the label app.
 func Controller(kind, name, spec, podSpec string) string {
 	return Object(kind, name, fmt.Sprintf("spec: {template: {metadata: {labels: {app: %s}}, spec: {%s}}, %s}", name, podSpec, spec))
+}
+
+// Budget writes a PodDisruptionBudget for the pods with a label app.
+func Budget(name, app, fields string) string {
+	return Object("PodDisruptionBudget", name, fmt.Sprintf("spec: {selector: {matchLabels: {app: %s}}, %s}", app, fields))
 }
 
 // CPU writes the containers of a pod that requests so many.

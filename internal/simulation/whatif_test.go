@@ -1,0 +1,96 @@
+package simulation_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/simulation"
+	. "placement.fn/set-placement/transformers/inventory/inventorytest"
+)
+
+// describeFates leaves out the workloads that keep all their pods, and have no fault.
+func describeFates(state *simulation.State) []string {
+	var list []string
+	for i, result := range state.Results {
+		fate, faults := state.Fates[i], ""
+		addIf := func(holds bool, word string) {
+			if holds {
+				faults += " " + word
+			}
+		}
+		addIf(fate.Stranded != nil, "stranded")
+		addIf(fate.DrainBlock != nil, "blocks")
+		addIf(fate.Lost, "lost")
+		addIf(fate.Outage, "outage")
+		addIf(len(fate.Narrowed) > 0, "narrowed")
+		if faults != "" || result.Failure != nil || result.Crowded != nil || len(result.Victims) > 0 {
+			list = append(list, result.Workload.Name+" "+describe(result)+faults)
+		}
+	}
+	return list
+}
+
+// podsOf writes a pod of the workload for each of the nodes.
+func podsOf(kind, name, spec string, nodes ...string) []string {
+	var pods []string
+	for i, node := range nodes {
+		pods = append(pods, PodOf(kind, name, fmt.Sprint(name, "-", i), "nodeName: '"+node+"', "+spec))
+	}
+	return pods
+}
+
+func TestAChangeToOneOfTwoNodes(t *testing.T) {
+	web := func(spec string, nodes ...string) []string { return podsOf("Deployment", "web", spec, nodes...) }
+	taint := func(effect corev1.TaintEffect) simulation.Change {
+		return simulation.Change{AddTaints: []corev1.Taint{{Key: "gpu", Effect: effect}}}
+	}
+	drain, lose := simulation.Change{Drain: true}, simulation.Change{Lose: true}
+	unlabel := simulation.Change{RemoveLabels: []string{"disk"}}
+	budget := Budget("web", "web", "maxUnavailable: 1")
+	const onSSD = "nodeSelector: {disk: ssd}"
+	const spread = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: " + zone + ", whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]"
+	nominated := Object("Pod", "next", "status: {phase: Pending, nominatedNodeName: a}")
+	for _, test := range []struct {
+		name    string
+		change  simulation.Change
+		objects []string
+		want    []string
+	}{
+		{"a drained pod moves", drain, web("", "a"), nil},
+		{"or stays Pending", drain, web(CPU(3), "a", "b"), with("web 1/2")},
+		{"unless a group can grow", drain, append(web(CPU(3), "a", "b"), Object("NodePool", "main", "")), nil},
+		{"or it preempts", drain, append(web("priority: 9, "+CPU(3), "a"), podsOf("Deployment", "low", CPU(3), "b")...), with("web 1/1 preempts", "low 1/1 crowded")},
+		{"two that fit alone crowd each other", drain, append(web(CPU(3), "a"), podsOf("Deployment", "api", CPU(3), "a")...), with("api 1/1 crowded")},
+		{"all replicas go at once", drain, web("", "a", "a"), with("web 2/2 outage")},
+		{"a budget lets them go in turn", drain, append(web("", "a", "a"), budget), nil},
+		{"and never recovers if the first is Pending", drain, append(web(onSSD, "a", "a"), budget), with("web 1/2 blocks")},
+		{"a lost node asks no budget", lose, append(web(onSSD, "a", "a"), budget), with("web 0/2 outage")},
+		{"a drain leaves an agent", drain, podsOf("DaemonSet", "agent", "", "a", "b"), nil},
+		{"a pod with no controller is lost", drain, with(Pod("bare", "nodeName: a")), with("bare 0/1 lost")},
+		{"but not one that is only nominated", drain, with(nominated), nil},
+		{"a cordoned node still counts in a spread", drain, web(spread, "a", "b"), with("web 1/2")},
+		{"a lost one does not", lose, web(spread, "a", "b"), nil},
+		{"NoSchedule strands a pod", taint(corev1.TaintEffectNoSchedule), web(onSSD, "a"), with("web 1/1 stranded")},
+		{"NoExecute evicts it", taint(corev1.TaintEffectNoExecute), web(onSSD, "a"), with("web 0/1")},
+		{"unless it is tolerated", taint(corev1.TaintEffectNoExecute), web("tolerations: [{key: gpu}], "+onSSD, "a"), nil},
+		{"a label that goes strands a pod", unlabel, web(onSSD, "a"), with("web 1/1 stranded")},
+		{"and takes an agent's away", unlabel, podsOf("DaemonSet", "agent", onSSD, "a"), with("agent 0/0 narrowed")},
+		{"a new zone counts too", simulation.Change{SetLabels: map[string]string{zone: "north"}, Drain: true}, web(spread, "b", "b"), with("web 2/2 stranded")},
+		{"what was Pending before is not new", drain, web(CPU(9), ""), nil},
+		{"nor is what was stranded", unlabel, web("nodeSelector: {disk: hdd}", "a"), nil},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			nodes := with(Node("a, labels: {disk: ssd, "+zone+": east}", ""), Node("b, labels: {"+zone+": west}", ""))
+			running := simulation.NewRunning(Cluster(t, append(nodes, test.objects...)...))
+			if got := describeFates(running.WhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+			if got := describeFates(running.WhatIfEach(test.change, [][]string{{"b"}, {"a"}})[1]); !slices.Equal(got, test.want) {
+				t.Errorf("after the same change to the other node: got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
