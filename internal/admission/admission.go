@@ -16,10 +16,17 @@ type Refusal interface {
 }
 
 type (
-	// InvalidField is one of the placement.
+	// InvalidField is one for which the object itself is refused, however many pods it has.
 	InvalidField struct{ *field.Error }
 	// MissingClass is a PriorityClass or a RuntimeClass.
 	MissingClass struct{ cluster.Origin }
+	// WrongPriority is a spec.priority that is not the one which admission works out.
+	WrongPriority struct {
+		Class        string // empty if the pod has none
+		Stated, Want int32
+	}
+	// NamespaceTerminating is one in which nothing can be created.
+	NamespaceTerminating struct{ Name string }
 	// SelectorConflict is a label for which the pod's nodeSelector has another value than its namespace or RuntimeClass.
 	SelectorConflict struct {
 		cluster.Origin
@@ -62,6 +69,8 @@ const (
 
 func (InvalidField) isRefusal()         {}
 func (MissingClass) isRefusal()         {}
+func (WrongPriority) isRefusal()        {}
+func (NamespaceTerminating) isRefusal() {}
 func (SelectorConflict) isRefusal()     {}
 func (TolerationNotAllowed) isRefusal() {}
 func (OutOfRange) isRefusal()           {}
@@ -74,11 +83,27 @@ func Admit(c *cluster.Catalog, namespace string, template cluster.PodSpec) (*clu
 	spec := &template
 	var first Refusal
 	for _, plugin := range []func(*cluster.Catalog, string, *cluster.PodSpec) Refusal{
-		podNodeSelector, priority, runtimeClass, limitRanger, cloudTolerations, podTolerationRestriction,
+		namespaceLifecycle, validateResources, podNodeSelector, priority, runtimeClass, limitRanger, cloudTolerations, podTolerationRestriction,
 	} {
 		if refusal := plugin(c, namespace, spec); first == nil {
 			first = refusal
 		}
 	}
 	return spec, first
+}
+
+func namespaceLifecycle(c *cluster.Catalog, name string, _ *cluster.PodSpec) Refusal {
+	if namespace := c.Namespaces[name]; namespace != nil && namespace.Terminating {
+		return NamespaceTerminating{name}
+	}
+	return nil
+}
+
+// IsOfPodsOnly reports whether the API server takes the workload's own object, and refuses only its pods.
+func IsOfPodsOnly(r Refusal) bool {
+	switch r.(type) {
+	case InvalidField, NamespaceTerminating:
+		return false
+	}
+	return true
 }

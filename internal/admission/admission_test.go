@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
@@ -48,6 +49,14 @@ func TestRefusals(t *testing.T) {
 		{"the system's classes always exist", None("PriorityClass"), "priorityClassName: system-node-critical", nil},
 		{"classes that were not given are not missed", None("Pod"), "priorityClassName: high, runtimeClassName: kata", nil},
 		{"an unknown RuntimeClass", None("RuntimeClass"), "runtimeClassName: kata", admission.MissingClass{Origin: cluster.Origin{Kind: "RuntimeClass", Name: "kata"}}},
+		{"a priority that is its class's", Object("PriorityClass", "high", "value: 9"), "priorityClassName: high, priority: 9", nil},
+		{"one that is not", Object("PriorityClass", "high", "value: 9"), "priorityClassName: high, priority: 5", admission.WrongPriority{Class: "high", Stated: 5, Want: 9}},
+		{"one with no class", None("PriorityClass"), "priority: 5", admission.WrongPriority{Stated: 5}},
+		{"unless a default class may have it", None("Pod"), "priority: 5", nil},
+		{"a namespace that is being deleted", Object("Namespace", "default, deletionTimestamp: '2030-01-01T00:00:00Z'", ""), "", admission.NamespaceTerminating{Name: "default"}},
+		{"a request at its own limit", None("Pod"), resources("requests: {cpu: 1}, limits: {cpu: 1000m}"), nil},
+		{"and above it", None("Pod"), resources("requests: {cpu: 2}, limits: {cpu: 1}"),
+			admission.InvalidField{Error: field.Invalid(field.NewPath("containers[main].resources.requests.cpu"), "2", "want at most its limit of 1")}},
 		{"the namespace's key with its value", selects, "nodeSelector: {pool: a}", nil},
 		{"and with another", selects, "nodeSelector: {pool: b}",
 			admission.SelectorConflict{Origin: cluster.Origin{Kind: "Namespace", Name: "default"}, Key: "pool", Own: "b", Added: "a"}},

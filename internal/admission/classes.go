@@ -12,12 +12,23 @@ func priority(c *cluster.Catalog, _ string, spec *cluster.PodSpec) Refusal {
 	if spec.PriorityClass == "" {
 		class = defaultPriorityClass(c)
 	}
-	if class == nil {
-		return missing(c, cluster.KindPriorityClass, spec.PriorityClass)
+	switch {
+	case class != nil:
+	case spec.PriorityClass != "":
+		refusal := missing(c, cluster.KindPriorityClass, spec.PriorityClass)
+		spec.PriorityUnknown = refusal == nil
+		return refusal
+	case c.Given.Has(cluster.KindPriorityClass):
+		class = &cluster.PriorityClass{}
+	default:
+		return nil
 	}
 	spec.PriorityClass = class.Name
 	spec.Priority = class.Value
 	spec.NeverPreempts = class.NeverPreempts
+	if spec.StatedPriority != nil && *spec.StatedPriority != class.Value {
+		return WrongPriority{class.Name, *spec.StatedPriority, class.Value}
+	}
 	return nil
 }
 

@@ -36,10 +36,29 @@ func Validate(p cluster.Placement) Refusal {
 	for i, c := range p.Spread {
 		v.spread(field.NewPath("topologySpreadConstraints").Index(i), c, p.Spread[:i])
 	}
-	if v.first == nil {
-		return nil
+	return v.refusal()
+}
+
+// ValidateReplicas refuses a number below zero.
+func ValidateReplicas(w *cluster.Workload) Refusal {
+	if w.ReplicaSource == cluster.ReplicasNegative {
+		return InvalidField{field.Invalid(field.NewPath("replicas"), field.OmitValueType{}, "want 0 or more")}
 	}
-	return InvalidField{v.first}
+	return nil
+}
+
+// validateResources refuses a request above its own limit.
+func validateResources(_ *cluster.Catalog, _ string, spec *cluster.PodSpec) Refusal {
+	var v validator
+	for _, c := range spec.Resources.Containers {
+		list := "containers"
+		if c.Init {
+			list = "initContainers"
+		}
+		v.requests(field.NewPath(list).Key(c.Name).Child("resources"), c.ResourceRequirements)
+	}
+	v.requests(field.NewPath("resources"), spec.Resources.Pod)
+	return v.refusal()
 }
 
 const (
@@ -49,6 +68,13 @@ const (
 
 type validator struct {
 	first *field.Error
+}
+
+func (v *validator) refusal() Refusal {
+	if v.first == nil {
+		return nil
+	}
+	return InvalidField{v.first}
 }
 
 func (v *validator) need(holds bool, path *field.Path, value, want string) {
@@ -61,6 +87,14 @@ func (v *validator) label(path *field.Path, key string, values ...string) {
 	v.need(len(content.IsLabelKey(key)) == 0, path, key, "want a valid label key")
 	for _, value := range values {
 		v.need(len(content.IsLabelValue(value)) == 0, path, value, "want a valid label value")
+	}
+}
+
+func (v *validator) requests(path *field.Path, r corev1.ResourceRequirements) {
+	for _, name := range slices.Sorted(maps.Keys(r.Limits)) {
+		if request, limit := r.Requests[name], r.Limits[name]; request.Cmp(limit) > 0 {
+			v.need(false, path.Child("requests", string(name)), request.String(), "want at most its limit of "+limit.String())
+		}
 	}
 }
 

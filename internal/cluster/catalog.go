@@ -132,6 +132,7 @@ func (n Namespace) appliedTo(old *Namespace) *Namespace {
 	maps.Copy(labels, old.Labels)
 	maps.Copy(labels, n.Labels)
 	n.Labels = labels
+	n.Terminating = n.Terminating || old.Terminating
 	if n.NodeSelector == nil {
 		n.NodeSelector = old.NodeSelector
 	}

@@ -18,6 +18,7 @@ var karpenterLabels = []string{
 // A provider is Karpenter's for one cloud, with the closed list of labels that it adds.
 type provider struct {
 	nodeClassLabel string // every node of the provider has it
+	restricted     string // the domain in which a pod may name no other label
 	labels         []string
 }
 
@@ -31,6 +32,7 @@ const awsInstanceLabels = `instance-hypervisor instance-encryption-in-transit-su
 var providers = []provider{
 	{ // Source: aws/karpenter-provider-aws, pkg/apis/v1/labels.go.
 		nodeClassLabel: "karpenter.k8s.aws/ec2nodeclass",
+		restricted:     "karpenter.k8s.aws",
 		labels: slices.Concat(
 			inDomain("karpenter.k8s.aws", awsInstanceLabels),
 			inDomain("karpenter.k8s.aws", "capacity-reservation-interruptible instance-tenancy placement-group-id placement-group-partition"),
@@ -43,6 +45,7 @@ var providers = []provider{
 	},
 	{ // Source: Azure/karpenter-provider-azure, pkg/apis/v1beta1/labels.go.
 		nodeClassLabel: "karpenter.azure.com/aksnodeclass",
+		restricted:     "karpenter.azure.com",
 		labels: slices.Concat(
 			inDomain("karpenter.azure.com", `sku-name sku-family sku-series sku-version sku-cpu sku-memory sku-networking-accelerated
 				sku-storage-premium-capable sku-storage-ephemeralos-maxsize sku-gpu-name sku-gpu-manufacturer sku-gpu-count placement-scope`),
@@ -69,6 +72,19 @@ func IsWellKnown(key string, labels map[string]string) bool {
 		return hasLabel(providers[i])
 	}
 	return slices.ContainsFunc(providers, hasLabel)
+}
+
+// IsRestricted reports whether the Karpenter of a node with these labels ignores a pod that names the key: it is in
+// Karpenter's own domain or its provider's, and is not well known.
+func IsRestricted(key string, labels map[string]string) bool {
+	domain, _, hasDomain := strings.Cut(key, "/")
+	if !hasDomain || key == NodePoolLabel || IsWellKnown(key, labels) {
+		return false
+	}
+	isIn := func(restricted string) bool { return strings.HasSuffix("."+domain, "."+restricted) }
+	return isIn("karpenter.sh") || slices.ContainsFunc(providers, func(p provider) bool {
+		return labels[p.nodeClassLabel] != "" && key != p.nodeClassLabel && p.restricted != "" && isIn(p.restricted)
+	})
 }
 
 // KarpenterLabel returns the label that Karpenter reads key as. A storage driver's zone is the zone.

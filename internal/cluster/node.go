@@ -30,6 +30,7 @@ type NodeGroup struct {
 	Limits       Amounts                // for all its nodes together
 	Used         Amounts                // by its nodes, as its status says
 	NotReady     bool
+	IsStatic     bool // it is a NodePool whose replicas are its limit of nodes
 }
 
 // ResourceNodes is the number of nodes, in a group's limits.

@@ -37,6 +37,7 @@ type Namespace struct {
 	NodeSelector       map[string]string // nil unless it is annotated
 	DefaultTolerations []corev1.Toleration
 	AllowedTolerations []corev1.Toleration // none means any
+	Terminating        bool
 }
 
 // A RuntimeClass adds to the pods that name it.

@@ -29,6 +29,7 @@ const (
 	ReplicasGiven      ReplicaSource = iota
 	ReplicasUnset                    // it names none, and so keeps those that it has, or that an autoscaler gives it
 	ReplicasUnreadable               // it is a placeholder
+	ReplicasNegative                 // it is a number below zero
 )
 
 // A Workload is what a controller is asked to run.

@@ -74,6 +74,8 @@ func (m *Manager) cannotStart(template *cluster.NodeInfo, pod scheduler.PodInfo)
 		return scheduler.IgnoredByAutoscaler{LowPriority: true}
 	case group.IsNodePool && slices.ContainsFunc(pod.NodeTerms(), namesNodes):
 		return scheduler.IgnoredByAutoscaler{}
+	case group.IsNodePool && restrictedLabel(pod, template) != "":
+		return scheduler.IgnoredByAutoscaler{RestrictedLabel: restrictedLabel(pod, template)}
 	}
 	size := cluster.Amounts{cluster.ResourceNodes: 1, corev1.ResourceCPU: 1, corev1.ResourceMemory: 1}
 	for name, amount := range pod.Requests {
@@ -85,6 +87,18 @@ func (m *Manager) cannotStart(template *cluster.NodeInfo, pod scheduler.PodInfo)
 
 func namesNodes(term corev1.NodeSelectorTerm) bool {
 	return len(term.MatchFields) > 0 || slices.ContainsFunc(term.MatchExpressions, func(e labelexpr.Expression) bool { return e.Key == corev1.LabelHostname })
+}
+
+// restrictedLabel returns one that the pod names and that the template's Karpenter keeps for itself, or "".
+func restrictedLabel(pod scheduler.PodInfo, template *cluster.NodeInfo) string {
+	for _, term := range pod.NodeTerms() {
+		for _, e := range term.MatchExpressions {
+			if cluster.IsRestricted(e.Key, template.Labels) {
+				return e.Key
+			}
+		}
+	}
+	return ""
 }
 
 // explainTemplates says why no node is started from those that admit a pod.

@@ -149,6 +149,8 @@ func TestAutoscaler(t *testing.T) {
 		{"a pool must be ready", with(pool("status: {conditions: [{type: Ready, status: 'False'}]}")), web("replicas: 1", ""), "0/1, made 0: GroupNotReady"},
 		{"it offers its provider's labels", with(aws), web("replicas: 1", "nodeSelector: {karpenter.k8s.aws/instance-family: m7}"), "1/1, made 1"},
 		{"and no other provider's", with(aws), web("replicas: 1", "nodeSelector: {karpenter.azure.com/sku-family: D}"), "0/1, made 0: MissingLabels"},
+		{"it ignores a pod that names a label of Karpenter's own", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/initialized: 'true'}"), "0/1, made 0: IgnoredByAutoscaler"},
+		{"unless that is well known", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/nodepool: main, karpenter.sh/capacity-type: spot}"), "1/1, made 1"},
 		{"it ignores a pod that names a host", with(pool("")), web("replicas: 1", avoidsHost), "0/1, made 0: IgnoredByAutoscaler"},
 	})
 }

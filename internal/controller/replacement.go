@@ -54,8 +54,8 @@ func (m Maker) Replacement(s *scheduler.Scheduler, old *cluster.Pod) (scheduler.
 	if len(pod.Ephemeral) == 0 || old.Node == "" {
 		return info, nil
 	}
-	pod.Name += "-new"
-	claims := ephemeralClaims(pod)
+	pod.Name += " (made again)"
+	claims := ephemeralClaims(pod, false)
 	pod.Claims = slices.Clip(pod.ClaimNames)
 	for _, claim := range claims {
 		pod.Claims = append(pod.Claims, claim.Name)

@@ -159,7 +159,7 @@ func (r *Revision) podFor(slot int, old *cluster.Pod) (scheduler.PodInfo, []clus
 	}
 	pod := *r.Pod.Pod
 	pod.Labels = maps.Clone(pod.Labels)
-	pod.Name = r.Name + "-new-" + strconv.Itoa(slot)
+	pod.Name = r.Name + " (new pod " + strconv.Itoa(slot+1) + ")"
 	var claims []cluster.Claim
 	switch {
 	case isOrdinal:
@@ -179,7 +179,7 @@ func (r *Revision) podFor(slot int, old *cluster.Pod) (scheduler.PodInfo, []clus
 		pod.Labels[r.ShardLabel] = shard
 		pod.Labels[appsv1.ControllerRevisionHashLabelKey] += shard
 	}
-	claims = append(claims, ephemeralClaims(&pod)...)
+	claims = append(claims, ephemeralClaims(&pod, isOrdinal)...)
 	pod.Claims = slices.Clip(pod.Claims)
 	for _, claim := range claims {
 		pod.Claims = append(pod.Claims, claim.Name)
@@ -188,10 +188,15 @@ func (r *Revision) podFor(slot int, old *cluster.Pod) (scheduler.PodInfo, []clus
 	return scheduler.PodInfo{Pod: &pod, Match: r.Pod.Match}, claims
 }
 
-func ephemeralClaims(pod *cluster.Pod) []cluster.Claim {
+// ephemeralClaims names them as their controller does if the pod's name is known, and else by their volumes.
+func ephemeralClaims(pod *cluster.Pod, knowsName bool) []cluster.Claim {
 	claims := slices.Clone(pod.Ephemeral)
 	for i := range claims {
-		claims[i].NamespacedName = pod.ClaimName(pod.Name + "-" + claims[i].Name)
+		name := "for the volume " + claims[i].Name + " of " + pod.Name
+		if knowsName {
+			name = pod.Name + "-" + claims[i].Name
+		}
+		claims[i].NamespacedName = pod.ClaimName(name)
 	}
 	return claims
 }

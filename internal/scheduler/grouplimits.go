@@ -32,7 +32,7 @@ func (s *Scheduler) groupLimits(pod PodInfo) []filter {
 func (s *Scheduler) ExceedsLimits(group *cluster.NodeGroup, more cluster.Amounts) Reason {
 	for _, name := range slices.Sorted(maps.Keys(group.Limits)) {
 		if more[name] > 0 && s.groupUse(group, name)+more[name] > group.Limits[name] {
-			return GroupLimit{group.Name, name, group.Limits[name]}
+			return GroupLimit{group, name}
 		}
 	}
 	return nil

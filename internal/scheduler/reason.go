@@ -59,7 +59,7 @@ type (
 	InsufficientResource struct {
 		Resource            corev1.ResourceName
 		Requested, MostFree int64
-		Holders             []*cluster.Pod // those on the nodes that request it, and were not read from the cluster
+		Holders             []*cluster.Pod // one of each workload whose new pods request it there, unless those are very many
 	}
 	// PortInUse is a host port.
 	PortInUse struct {
@@ -135,14 +135,16 @@ type (
 type (
 	// GroupLimit is what all its nodes may have of a resource.
 	GroupLimit struct {
-		Group    string
+		Group    *cluster.NodeGroup
 		Resource corev1.ResourceName
-		Limit    int64
 	}
 	// GroupNotReady is a NodePool that is not ready, or is being deleted.
 	GroupNotReady struct{ Group string }
-	// IgnoredByAutoscaler is a pod that picks nodes by their names, or has too low a priority.
-	IgnoredByAutoscaler struct{ LowPriority bool }
+	// IgnoredByAutoscaler is a pod that picks nodes by their names or by a restricted label, or has too low a priority.
+	IgnoredByAutoscaler struct {
+		LowPriority     bool
+		RestrictedLabel string
+	}
 )
 
 // A ClaimState says why a claim is unusable.

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"slices"
 
 	"placement.fn/set-placement/internal/admission"
@@ -48,7 +49,7 @@ func validate(w *cluster.Workload) admission.Refusal {
 	if w.Operated {
 		p = cluster.Placement{NodeSelector: p.NodeSelector, Tolerations: p.Tolerations}
 	}
-	return admission.Validate(p)
+	return cmp.Or(admission.ValidateReplicas(w), admission.Validate(p))
 }
 
 func newApplication(b Bundle, c *cluster.Cluster, invalid []admission.Refusal) *application {
@@ -180,7 +181,9 @@ func (a *application) judgeWorkload(i int, together *controller.Rollout, isOnlyO
 	case !a.cluster.IsSample && !a.CountsOnly:
 		result.NextUpdate = rollout.NextUpdate()
 	}
-	result.Victims = rollout.Victims
+	if !rollout.Pod.PriorityUnknown {
+		result.Victims = rollout.Victims
+	}
 	if !a.cluster.IsSample {
 		a.noteUnchecked(i, rollout)
 	}

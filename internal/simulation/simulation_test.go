@@ -58,6 +58,9 @@ func TestApply(t *testing.T) {
 		{"one that would not fit anyway is not", with(nodeA, old), with(rolling(5)), with("0/1")},
 		{"an unchanged workload blocks only its next update", with(nodeA, old), with(rolling(3)), with("1/1 next update blocked")},
 		{"a pod that can preempt is not Pending", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: system-cluster-critical, "+CPU(2))), with("1/1 preempts")},
+		{"nor is one whose class was not given", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(2))), with("1/1")},
+		{"unless no priority would make room", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(5))), with("0/1")},
+		{"replicas below zero are refused", with(nodeA), with(deployment("web", -1, "")), with("0/1 refused")},
 		{"invalid placement is refused", with(nodeA), with(deployment("web", 1, "tolerations: [{value: a}]")), with("0/1 refused")},
 	} {
 		t.Run(test.name, func(t *testing.T) {

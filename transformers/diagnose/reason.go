@@ -42,6 +42,11 @@ func (c clause) ofNodes(count int) string {
 	return fmt.Sprintf("%d %s %s", count, plural(count, c.verb.one, c.verb.many), c.rest)
 }
 
+// ofCountedNodes writes "2 nodes lack the label a=b".
+func (c clause) ofCountedNodes(count int) string {
+	return counted(count, "node") + " " + plural(count, c.verb.one, c.verb.many) + " " + c.rest
+}
+
 // because says why one more pod does not run. The nodes that never admit it are named only if there are no others.
 func because(rejections []scheduler.Rejection) string {
 	telling := slices.DeleteFunc(slices.Clone(rejections), scheduler.Rejection.IsMismatch)
@@ -50,14 +55,13 @@ func because(rejections []scheduler.Rejection) string {
 	}
 	texts := unique(each(telling, func(r scheduler.Rejection) string {
 		c := clauseOf(r.Reason)
-		return cmp.Or(c.because, "the other nodes "+c.verb.many+" "+c.rest)
+		return cmp.Or(c.because, c.ofCountedNodes(len(r.Nodes)))
 	}))
 	// A node that is closed only for now is worth a word.
 	for _, r := range rejections {
 		taints, _ := r.Reason.(scheduler.UntoleratedTaints)
 		if r.Reason.Cause() == scheduler.CauseCordoned || len(taints.Taints) > 0 && len(cluster.Lasting(taints.Taints)) == 0 {
-			c := clauseOf(r.Reason)
-			texts = append(texts, fmt.Sprintf("%s %s %s", counted(len(r.Nodes), "node"), plural(len(r.Nodes), c.verb.one, c.verb.many), c.rest))
+			texts = append(texts, clauseOf(r.Reason).ofCountedNodes(len(r.Nodes)))
 		}
 	}
 	return strings.Join(texts, ", and ")
@@ -232,10 +236,20 @@ func groupClause(reason scheduler.Reason) clause {
 	}
 	switch r := reason.(type) {
 	case scheduler.GroupLimit:
-		return start(fmt.Sprintf("%s would pass its limit of %s for %s", r.Group, cluster.FormatAmount(r.Resource, r.Limit), r.Resource), "raise that limit")
+		kind, limit := "group", cluster.FormatAmount(r.Resource, r.Group.Limits[r.Resource])
+		if r.Group.IsNodePool {
+			kind = "NodePool"
+		}
+		if r.Group.IsStatic {
+			return start(fmt.Sprintf("the NodePool %s is static, with replicas: %s", r.Group.Name, limit), "raise that NodePool's replicas")
+		}
+		return start(fmt.Sprintf("the %s %s would pass its limit of %s for %s", kind, r.Group.Name, limit, r.Resource), "raise that limit")
 	case scheduler.GroupNotReady:
 		return start("the NodePool "+r.Group+" is not ready", "see the conditions in that NodePool's status")
 	case scheduler.IgnoredByAutoscaler:
+		if r.RestrictedLabel != "" {
+			return start("Karpenter starts no node for a pod that names its restricted label "+r.RestrictedLabel, "pick its nodes by another label")
+		}
 		if r.LowPriority {
 			return start("the autoscaler starts no node for a pod of so low a priority", "raise its priority, or add nodes")
 		}

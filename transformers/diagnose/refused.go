@@ -22,6 +22,9 @@ func (w judgedWorkload) refused() []Problem {
 		if !count.IsRefused() || r.Blocked {
 			continue
 		}
+		if count.Replicas == 0 && !r.Workload.Daemon && admission.IsOfPodsOnly(count.Refusal) {
+			severity, when = Info, " once it has replicas"
+		}
 		words := describeRefusal(count.Refusal)
 		if count.Fit > 0 {
 			when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
@@ -39,9 +42,17 @@ type refusalWords struct {
 func describeRefusal(refusal admission.Refusal) refusalWords {
 	switch r := refusal.(type) {
 	case admission.InvalidField:
-		return refusalWords{r.Error.Error(), "Correct that field."}
+		return refusalWords{r.Field + ": " + r.ErrorBody(), "Correct that field."}
 	case admission.MissingClass:
 		return refusalWords{fmt.Sprintf("the %s %s does not exist", r.Kind, r.Name), "Create it, or correct its name."}
+	case admission.WrongPriority:
+		source := "a pod with no PriorityClass"
+		if r.Class != "" {
+			source = "the PriorityClass " + r.Class
+		}
+		return refusalWords{fmt.Sprintf("its priority is %d, and that of %s is %d", r.Stated, source, r.Want), "Remove priority from its pod spec."}
+	case admission.NamespaceTerminating:
+		return refusalWords{"the namespace " + r.Name + " is being deleted", "Wait until it is gone, and create it again."}
 	case admission.SelectorConflict:
 		return refusalWords{
 			fmt.Sprintf("its nodeSelector has %s=%s, and its %s %s asks for %s=%s", r.Key, r.Own, r.Kind, r.Name, r.Key, r.Added),

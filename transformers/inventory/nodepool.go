@@ -26,6 +26,7 @@ func readNodePool(o workload.Object) (cluster.Object, error) {
 	}
 	if replicas, err := strconv.ParseInt(yamltree.Text(o.Node, "spec", "replicas"), 10, 32); err == nil {
 		group.Limits = cluster.Amounts{cluster.ResourceNodes: replicas}
+		group.IsStatic = true
 	}
 	given, err := readLabels(yamltree.Get(template, "metadata", "labels"))
 	if err != nil {

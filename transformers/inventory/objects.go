@@ -25,7 +25,7 @@ const (
 )
 
 func readNamespace(o workload.Object) (cluster.Object, error) {
-	namespace := &cluster.Namespace{Name: o.Name, Labels: o.Labels()}
+	namespace := &cluster.Namespace{Name: o.Name, Labels: o.Labels(), Terminating: isDeleting(o)}
 	annotations := yamltree.Get(o.Node, "metadata", "annotations")
 	if n := cmp.Or(yamltree.Get(annotations, nodeSelectorAnnotation), yamltree.Get(annotations, openShiftSelectorAnnotation)); n != nil && !labelexpr.IsPlaceholder(n.Value) {
 		selector, err := labels.ConvertSelectorToLabelsMap(yamltree.Text(n))

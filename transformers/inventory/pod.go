@@ -36,8 +36,8 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	pod.Terms = cluster.TermsOf(p.Affinity, pod.Namespace, pod.Labels)
 	pod.Totals = resources.Totals()
 	pod.NeverPreempts = yamltree.Text(spec, "preemptionPolicy") == string(corev1.PreemptNever)
-	if priority, err := strconv.ParseInt(yamltree.Text(spec, "priority"), 10, 32); err == nil {
-		pod.Priority = int32(priority)
+	if pod.StatedPriority != nil {
+		pod.Priority = *pod.StatedPriority
 	} else if class := cluster.BuiltInPriorityClass(pod.PriorityClass); class != nil {
 		pod.Priority = class.Value
 	}

@@ -63,5 +63,6 @@ func formatTerm(term corev1.NodeSelectorTerm) string {
 
 // FormatToleration writes what t tolerates as key=value:effect.
 func FormatToleration(t corev1.Toleration) string {
-	return (&corev1.Taint{Key: cmp.Or(t.Key, "every taint"), Value: t.Value, Effect: t.Effect}).ToString()
+	taint := corev1.Taint{Key: cmp.Or(t.Key, "every taint"), Value: t.Value, Effect: t.Effect}
+	return strings.TrimSuffix(taint.ToString(), ":")
 }

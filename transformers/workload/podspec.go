@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -22,6 +23,9 @@ func ReadPodSpec(spec *yaml.Node) cluster.PodSpec {
 		OS:            yamltree.Text(spec, "os", "name"),
 		HasDeadline:   yamltree.Text(spec, "activeDeadlineSeconds") != "",
 		Unmodelled:    uncheckedFields(spec),
+	}
+	if priority, err := strconv.ParseInt(yamltree.Text(spec, "priority"), 10, 32); err == nil {
+		pod.StatedPriority = new(int32(priority))
 	}
 	sidecars := slices.DeleteFunc(slices.Clone(yamltree.Items(yamltree.Get(spec, "initContainers"))), func(c *yaml.Node) bool { return !isSidecar(c) })
 	for _, container := range slices.Concat(yamltree.Items(yamltree.Get(spec, "containers")), sidecars) {

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 )
@@ -42,6 +43,11 @@ func (w Workload) Suspects() []Suspect {
 		}
 	}
 	return suspects
+}
+
+// isSuspect reports whether Suspects has the field, so that it needs no other finding.
+func (w Workload) isSuspect(field cluster.Unmodelled) bool {
+	return slices.ContainsFunc(w.Suspects(), func(s Suspect) bool { return s.Path == field.Field })
 }
 
 // meantBy returns the field that an unknown key of a pod spec stands for, or "".

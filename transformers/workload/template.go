@@ -30,7 +30,7 @@ func (w Workload) Describe() cluster.Workload {
 		d.Name = w.items[len(w.items)-1]
 	}
 	if !d.Operated {
-		d.Spec.Unmodelled = append(d.Spec.Unmodelled, unknownFields(w.spec())...)
+		d.Spec.Unmodelled = append(d.Spec.Unmodelled, slices.DeleteFunc(unknownFields(w.spec()), w.isSuspect)...)
 	}
 	w.describeLabels(&d)
 	for _, claim := range yamltree.Items(yamltree.Get(spec, "volumeClaimTemplates")) {
@@ -87,7 +87,9 @@ func (w Workload) replicas() (total, shards int, known cluster.ReplicaSource) {
 		if n, err := strconv.ParseUint(cmp.Or(texts...), 0, 31); err == nil {
 			return int(n)
 		}
-		if cmp.Or(texts...) != "" {
+		if n, _ := strconv.Atoi(cmp.Or(texts...)); n < 0 {
+			known = cluster.ReplicasNegative
+		} else if cmp.Or(texts...) != "" {
 			known = cluster.ReplicasUnreadable
 		}
 		return 1
@@ -131,10 +133,11 @@ func (w Workload) ReadResources() (cluster.Resources, error) {
 		isWhole = len(main.Requests)+len(main.Limits) > 0
 	}
 	resources.Unknown = quantities.Placeholder != nil
+	isReadable := quantities.Err == nil
 	if w.object.IsNative() {
 		return resources, quantities.Err
 	}
-	resources.Unknown = resources.Unknown || quantities.Err != nil || !isWhole
+	resources.Unknown = resources.Unknown || !isReadable || !isWhole
 	return resources, nil
 }
 
