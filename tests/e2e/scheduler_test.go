@@ -99,7 +99,8 @@ func TestProfilesWorkOnTheirSamples(t *testing.T) {
 			} else {
 				expect("other", 2, firstWithNodes(sidePool, all))
 			}
-			if p.Stances["workerOnly"] == "avoid" {
+			// The stance avoid adds no toleration, so it needs a node with no taint.
+			if p.Stances["workerOnly"] == "avoid" && slices.ContainsFunc(sample.Nodes(), func(node corev1.Node) bool { return len(node.Spec.Taints) == 0 }) {
 				expect("worker-only", 2, firstWithNodes(rest, all))
 			} else {
 				expect("worker-only", 2*min(len(rest), 1), rest)
