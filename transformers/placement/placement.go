@@ -62,6 +62,13 @@ func (p Placement) NodeRules() NodeRules {
 	return rules
 }
 
+// WithNodeRules returns p with other rules.
+func (p Placement) WithNodeRules(rules NodeRules) Placement {
+	p = p.Clone()
+	p.setNodeRules(rules)
+	return p
+}
+
 // setNodeRules stores rules, and drops the parents that this leaves empty.
 func (p *Placement) setNodeRules(rules NodeRules) {
 	p.NodeSelector = rules.Selector

@@ -29,7 +29,7 @@ func (s exitStatus) Error() string {
 func Run(program, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
-	root.AddCommand(checkCommand(), auditCommand(), whatIfCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
+	root.AddCommand(checkCommand(), auditCommand(), whatIfCommand(), valuesCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
 	root.AddCommand(snapshotCommand(), matrixCommand())
 	if isKubectlPlugin(program) {
 		nameAsKubectlPlugin(root)

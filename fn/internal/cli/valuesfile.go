@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A valuesFile is one that Helm takes with -f.
+type valuesFile struct {
+	*repository.File
+	values *yaml.Node // a map
+}
+
+// finalComment lists the workloads that a second run is to leave as they are.
+const finalComment = "# placement.fn/final:"
+
+var finalLine = regexp.MustCompile(`(?m)^` + finalComment + `([ 0-9a-f]*)\r?\n?`)
+
+// emptyMap is all that some files hold, beside comments.
+var emptyMap = regexp.MustCompile(`(?m)^(\{\s*\}|null|~)[ \t]*(\r?\n)?`)
+
+func parseValues(path string, text []byte) (valuesFile, error) {
+	file := valuesFile{&repository.File{Stream: stream.Cut(text, 1), Path: path}, yamltree.Map()}
+	objects, err := file.Objects()
+	switch {
+	case err != nil:
+		return file, err
+	case len(objects) > 1:
+		return file, fmt.Errorf("line %d: want one map of values, found a second document", objects[1].Line)
+	case len(objects) == 1 && !yamltree.IsMap(objects[0]) && !yamltree.IsNull(objects[0]):
+		return file, fmt.Errorf("line %d: want a map of values", objects[0].Line)
+	case len(objects) == 1 && yamltree.Get(objects[0], "sops", "mac") != nil:
+		return file, fmt.Errorf("line %d: it is sealed by SOPS; give the decrypted values", objects[0].Line)
+	case len(objects) == 1 && yamltree.IsMap(objects[0]):
+		file.values = objects[0]
+	}
+	return file, nil
+}
+
+func (f valuesFile) final() []string {
+	if line := finalLine.FindSubmatch(f.Text()); line != nil {
+		return strings.Fields(string(line[1]))
+	}
+	return nil
+}
+
+// edited returns the file's text with other values, and its other bytes as they are.
+func (f valuesFile) edited(values *yaml.Node, final []string) ([]byte, error) {
+	text, lineEnd := f.Text(), "\n"
+	if values == f.values {
+		return text, nil
+	}
+	if bytes.Contains(text, []byte("\r\n")) {
+		lineEnd = "\r\n"
+	}
+	appended := func(text []byte, more string) []byte {
+		if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+			more = "\n" + more
+		}
+		return append(bytes.Clone(text), strings.ReplaceAll(more, "\n", lineEnd)...)
+	}
+	if len(f.values.Content) == 0 && !strings.HasSuffix(f.Path, ".json") {
+		text = appended(emptyMap.ReplaceAll(text, nil), string(document.Format(values)))
+	} else {
+		parts, _, err := stream.Rewrite(f.Stream, func(*yaml.Node) (*yaml.Node, struct{}, error) { return values, struct{}{}, nil })
+		if err != nil {
+			return nil, err
+		}
+		text = parts.Bytes()
+	}
+	if text = finalLine.ReplaceAll(text, nil); len(final) > 0 {
+		text = appended(text, finalComment+" "+strings.Join(final, " ")+"\n")
+	}
+	return text, nil
+}

@@ -1,0 +1,116 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/transformers/values"
+)
+
+// Limits on one run of helm.
+const (
+	helmTime   = 2 * time.Minute
+	renderSize = 64 << 20
+)
+
+// A Template is a call of `helm template`, but for the last of its values.
+type Template struct {
+	Chart              string // an absolute path, and so are the Files, which helm therefore never takes for an address
+	Files              []string
+	Release, Namespace string
+	SkipSchema         bool
+	Server             Server
+}
+
+// Render returns the chart's objects, without its tests. The values and the render pass through pipes alone.
+func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
+	args := []string{"template", "--skip-tests", "--namespace=" + t.Namespace}
+	if t.SkipSchema {
+		args = append(args, "--skip-schema-validation")
+	}
+	if t.Server.Version != "" {
+		args = append(args, "--kube-version="+t.Server.Version, "--api-versions="+strings.Join(t.Server.APIs, ","))
+	}
+	for _, file := range t.Files {
+		args = append(args, `--values="`+strings.ReplaceAll(file, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
+	}
+	out, err := helm(string(lastValues), append(args, "--values=-", "--", t.Release, t.Chart)...)
+	if err != nil {
+		return nil, err
+	}
+	_, objects, err := stream.Rewrite(stream.Cut(out, 1), func(object *yaml.Node) (*yaml.Node, *yaml.Node, error) { return object, object, nil })
+	if err != nil { // which might quote the render
+		return nil, errors.New("what the chart renders is not a stream of manifests; `helm template` shows it")
+	}
+	return objects, nil
+}
+
+// Pull has helm fetch a chart into a folder, and returns the path of its archive. The version may be empty.
+func Pull(chart, version, folder string) (string, error) {
+	if _, err := helm("", "pull", "--destination="+folder, "--version="+version, "--", chart); err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil || len(entries) != 1 {
+		return "", cmp.Or(err, errors.New("helm pull has saved no archive"))
+	}
+	return filepath.Join(folder, entries[0].Name()), nil
+}
+
+// helm runs the one on PATH.
+func helm(stdin string, args ...string) ([]byte, error) {
+	ctx, stop := context.WithTimeout(context.Background(), helmTime)
+	defer stop()
+	stdout, stderr := &limitedBuffer{limit: renderSize, stop: stop}, &limitedBuffer{limit: 1 << 20, stop: stop}
+	cmd := exec.CommandContext(ctx, "helm", args...)
+	cmd.Env = append(os.Environ(), "HELM_DEBUG=false") // with it, an error comes with the render
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	cmd.WaitDelay = time.Second
+	switch err := cmd.Run(); {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, fmt.Errorf("%w: helm is not on PATH; install Helm 3 or 4", values.ErrCannotRender)
+	case stdout.isFull:
+		return nil, fmt.Errorf("%w: it gives more than the limit of %d MiB", values.ErrCannotRender, renderSize>>20)
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return nil, fmt.Errorf("%w: helm takes longer than the limit of %v", values.ErrCannotRender, helmTime)
+	case err != nil:
+		return nil, fmt.Errorf("helm: %s", cmp.Or(helmsReason(stderr.text.String()), err.Error()))
+	}
+	return stdout.text.Bytes(), nil
+}
+
+// helmsReason leaves out the warnings before the error, which may quote values, and the advice to print the render.
+func helmsReason(stderr string) string {
+	if _, reason, found := strings.Cut("\n"+stderr, "\nError: "); found {
+		stderr = reason
+	}
+	reason, _, _ := strings.Cut(stderr, "Use --debug flag")
+	return strings.Join(strings.Fields(reason), " ")
+}
+
+// A limitedBuffer stops a program that writes too much to it.
+type limitedBuffer struct {
+	text   bytes.Buffer
+	limit  int
+	stop   func()
+	isFull bool
+}
+
+func (b *limitedBuffer) Write(text []byte) (int, error) {
+	if b.isFull = b.isFull || b.text.Len()+len(text) > b.limit; b.isFull {
+		b.stop()
+		return len(text), nil
+	}
+	return b.text.Write(text)
+}

@@ -1,0 +1,40 @@
+package source
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/version"
+)
+
+// A Server is what a chart may ask of the API server. It is empty if that is not known.
+type Server struct {
+	Version string
+	APIs    []string // each as group/version
+}
+
+// Server asks the cluster.
+func (k Kubectl) Server(ctx context.Context) (Server, error) {
+	var (
+		info   version.Info
+		groups metav1.APIGroupList
+	)
+	infoText, infoErr := k.get(ctx, "/version")
+	if infoErr != nil {
+		return Server{}, infoErr
+	}
+	groupsText, err := k.get(ctx, "/apis")
+	if err != nil {
+		return Server{}, err
+	}
+	err = errors.Join(json.Unmarshal(infoText, &info), json.Unmarshal(groupsText, &groups))
+	server := Server{Version: info.GitVersion, APIs: []string{"v1"}}
+	for _, group := range groups.Groups {
+		for _, v := range group.Versions {
+			server.APIs = append(server.APIs, v.GroupVersion)
+		}
+	}
+	return server, err
+}

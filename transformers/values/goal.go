@@ -1,0 +1,143 @@
+package values
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+// A goal is one way to spell the placement that a workload is to get.
+type goal struct {
+	placement.Placement
+	reach Reach
+}
+
+// A Reach says how much of a rewrite the values give a workload.
+type Reach int
+
+// The reaches.
+const (
+	Placed            Reach = iota
+	WithoutPreference       // it may run on the same nodes, and lacks a preference among them
+	OnlyTolerations         // it is as it was, but for those
+	Unplaced
+)
+
+// goalsOf returns the ways to go from one placement to another, the best first. The last changes nothing. Start is what
+// the workload has with the user's own pins taken out.
+func goalsOf(from, start, to placement.Placement, clusters []*cluster.Cluster) []goal {
+	if isSame(from, to) {
+		return []goal{{from, Placed}}
+	}
+	var goals []goal
+	unpreferred := to.NodeRules()
+	unpreferred.Preferences = start.NodeRules().Preferences
+	for reach, p := range []placement.Placement{Placed: to, WithoutPreference: to.WithNodeRules(unpreferred)} {
+		for _, spelling := range []placement.Placement{p, asAffinity(p, start), asSelector(p, clusters)} {
+			if !slices.ContainsFunc(goals, func(g goal) bool { return g.Equal(spelling) }) {
+				goals = append(goals, goal{spelling, Reach(reach)})
+			}
+		}
+	}
+	tolerant := from
+	tolerant.Tolerations = to.Tolerations
+	if len(to.Tolerations) > len(from.Tolerations) {
+		goals = append(goals, goal{tolerant, OnlyTolerations})
+	}
+	return append(goals, goal{from, Unplaced})
+}
+
+// asAffinity says the whole nodeSelector in each required term, and adds nothing to the one that is there.
+func asAffinity(p, start placement.Placement) placement.Placement {
+	rules := p.NodeRules()
+	if len(rules.Selector) == 0 {
+		return p
+	}
+	rules.Terms = rules.Alternatives()
+	rules.Selector = maps.Clone(rules.Selector)
+	maps.DeleteFunc(rules.Selector, func(key, value string) bool {
+		had, isThere := start.NodeSelector[key]
+		return !isThere || had != value
+	})
+	return p.WithNodeRules(rules)
+}
+
+// asSelector says a single required term as a nodeSelector. A label that need only exist is given the value that it has
+// on all the clusters' nodes. It returns p if there is no such way.
+func asSelector(p placement.Placement, clusters []*cluster.Cluster) placement.Placement {
+	rules := p.NodeRules()
+	if len(rules.Terms) != 1 || len(rules.Terms[0].MatchFields) > 0 {
+		return p
+	}
+	selector := map[string]string{}
+	for _, e := range rules.Alternatives()[0].MatchExpressions {
+		values := e.Values
+		if e.Operator == corev1.NodeSelectorOpExists {
+			values = valuesOfLabel(e.Key, clusters)
+		}
+		if known, isThere := selector[e.Key]; !labelexpr.IsLabelRequest(e) || len(values) != 1 || isThere && known != values[0] {
+			return p
+		}
+		selector[e.Key] = values[0]
+	}
+	return p.WithNodeRules(placement.NodeRules{Selector: selector, Preferences: rules.Preferences})
+}
+
+func valuesOfLabel(key string, clusters []*cluster.Cluster) []string {
+	found := map[string]bool{}
+	for _, c := range clusters {
+		for _, node := range c.Nodes {
+			if value, isThere := node.Labels[key]; isThere {
+				found[value] = true
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(found))
+}
+
+// isSame reports whether two placements mean the same, however they are spelt.
+func isSame(a, b placement.Placement) bool {
+	x, y := a.NodeRules(), b.NodeRules()
+	others := func(p placement.Placement) placement.Placement { return p.WithNodeRules(placement.NodeRules{}) }
+	return implies(x, y) && implies(y, x) && equality.Semantic.DeepEqual(x.Preferences, y.Preferences) &&
+		isSameField(tolerations, a, b) && isSameField(spread, a, b) && isSameField(affinity, others(a), others(b))
+}
+
+// implies reports whether b admits every node that a does.
+func implies(a, b placement.NodeRules) bool {
+	return !slices.ContainsFunc(a.Alternatives(), func(term corev1.NodeSelectorTerm) bool {
+		return !slices.ContainsFunc(b.Alternatives(), func(other corev1.NodeSelectorTerm) bool {
+			isNew := func(e labelexpr.Expression) bool { return !labelexpr.Implies(term.MatchExpressions, e) }
+			return !slices.ContainsFunc(other.MatchExpressions, isNew) && equality.Semantic.DeepEqual(term.MatchFields, other.MatchFields)
+		})
+	})
+}
+
+func isSameField(f field, a, b placement.Placement) bool {
+	switch f {
+	case nodeSelector:
+		return maps.Equal(a.NodeSelector, b.NodeSelector)
+	case tolerations:
+		return len(lacking(a.Tolerations, b.Tolerations))+len(lacking(b.Tolerations, a.Tolerations)) == 0
+	case spread:
+		return equality.Semantic.DeepEqual(a.Spread, b.Spread)
+	}
+	return !slices.ContainsFunc(affinityLists, func(path []string) bool { return !isSameAt(path, encoded(a.Affinity), encoded(b.Affinity)) })
+}
+
+// lacking returns those of the tolerations that the others lack.
+func lacking(wanted, others []corev1.Toleration) []corev1.Toleration {
+	return slices.DeleteFunc(slices.Clone(wanted), func(t corev1.Toleration) bool {
+		return slices.ContainsFunc(others, func(other corev1.Toleration) bool {
+			t.Operator, other.Operator = cmp.Or(t.Operator, corev1.TolerationOpEqual), cmp.Or(other.Operator, corev1.TolerationOpEqual)
+			return equality.Semantic.DeepEqual(t, other)
+		})
+	})
+}

@@ -1,0 +1,137 @@
+package values
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// findKeys learns which keys reach which workloads, for the fields that are to change.
+func (s *solver) findKeys() error {
+	keys := keysOf(slices.Concat(pathsIn(s.inEffect), s.Chart.paths(s.inEffect)))
+	if err := s.probe(s.worthProbing(keys)); err != nil {
+		return err
+	}
+	// A chart may pass a whole map into a custom resource, and then names no key inside it.
+	var guesses [][]string
+	for _, t := range s.targets {
+		if len(t.keys) == 0 && len(t.goals) > 1 && !strings.HasSuffix(t.Path, "template.spec") && t.Kind != "Pod" {
+			guesses = append(guesses, s.pathsLike(t.Fields)...)
+		}
+	}
+	guessed := slices.DeleteFunc(keysOf(guesses), func(guess *key) bool {
+		return slices.ContainsFunc(keys, func(k *key) bool { return slices.Equal(k.path, guess.path) })
+	})
+	if err := s.probe(s.worthProbing(guessed)); err != nil {
+		return err
+	}
+	for _, t := range s.targets {
+		slices.SortFunc(t.keys, compareKeys)
+	}
+	return nil
+}
+
+// pathsLike returns the path of each field below its spec, after that of each of the user's maps that holds a setting.
+func (s *solver) pathsLike(fields []yamltree.Path) [][]string {
+	var paths [][]string
+	for _, path := range pathsIn(s.Own) {
+		parent := path[:len(path)-1]
+		if len(parent) == 0 || yamltree.IsMap(yamltree.Get(s.Own, path...)) {
+			continue
+		}
+		for _, field := range fields {
+			paths = append(paths, slices.Concat(parent, field.Keys()[1:]))
+		}
+	}
+	return paths
+}
+
+func (s *solver) worthProbing(keys []*key) []*key {
+	needed := map[field]bool{}
+	for _, t := range s.targets {
+		for _, g := range t.goals {
+			for _, f := range fields {
+				needed[f] = needed[f] || !isSameField(f, t.start, g.Placement)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(keys), func(k *key) bool { return !needed[k.field] || !canHold(s.inEffect, k) })
+}
+
+// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it halves the keys.
+func (s *solver) probe(keys []*key) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	values := s.start
+	for i, k := range keys {
+		values = s.set(values, k, withMarker(s.held(k), k.field, marker(i)))
+	}
+	r, err := s.render(values)
+	switch {
+	case fatal(err) != nil:
+		return err
+	case err != nil && len(keys) == 1:
+		return nil
+	case err != nil:
+		return errors.Join(s.probe(keys[:len(keys)/2]), s.probe(keys[len(keys)/2:]))
+	}
+	_, moves := r.moves()
+	for _, t := range s.targets {
+		m := moves[t.id]
+		if m == nil {
+			continue
+		}
+		shown := encoded(m.Current)
+		texts := map[field]string{}
+		for _, f := range fields {
+			texts[f] = workload.Text(orNull(yamltree.Get(shown, string(f))))
+		}
+		for i, k := range keys {
+			if strings.Contains(texts[k.field], marker(i)) {
+				t.reachedBy(k, m.Current)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *target) reachedBy(k *key, probed placement.Placement) {
+	k.reaches = append(k.reaches, t)
+	t.keys = append(t.keys, k)
+	t.probed[k.field] = probed
+}
+
+// marker is a label that no other contains.
+func marker(i int) string {
+	return fmt.Sprintf("placement.fn/probe-%d-x", i)
+}
+
+// withMarker adds a valid entry to what a key holds. That of an affinity is a required term, since some charts use no other.
+func withMarker(held *yaml.Node, f field, marker string) *yaml.Node {
+	appended := func(item *yaml.Node) *yaml.Node {
+		return yamltree.WithItems(nil, append(slices.Clip(yamltree.Items(held)), item))
+	}
+	switch f {
+	case nodeSelector:
+		return yamltree.With(held, marker, yamltree.String("probe"))
+	case tolerations:
+		return appended(encoded(corev1.Toleration{Key: marker, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule}))
+	case spread:
+		return appended(encoded(corev1.TopologySpreadConstraint{
+			MaxSkew: 1, TopologyKey: marker, WhenUnsatisfiable: corev1.ScheduleAnyway,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "probe"}},
+		}))
+	}
+	return with(held, affinityLists[0], encoded([]corev1.NodeSelectorTerm{{MatchExpressions: []labelexpr.Expression{labelexpr.In(marker, "probe")}}}))
+}

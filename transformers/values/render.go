@@ -1,0 +1,155 @@
+package values
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// maxRenders bounds the search, in a chart that refuses one value after another.
+const maxRenders = 80
+
+var errTooManyRenders = fmt.Errorf("no values were found within the limit of %d renders", maxRenders)
+
+// A render is what a chart gives for some values. It may hold passwords, and never leaves this package.
+type render struct {
+	objects []*yaml.Node
+	results []*rewrite.Result // by object
+	ids     []string          // by object: its kind and name in the first render
+}
+
+func (s *solver) render(values *yaml.Node) (*render, error) {
+	if s.renders++; s.renders > maxRenders {
+		return nil, errTooManyRenders
+	}
+	objects, err := s.Render(values)
+	if err != nil {
+		return nil, err
+	}
+	r, stage := &render{objects: objects}, s.Stage.Beside(objects)
+	for _, object := range objects {
+		_, result, err := stage.Object(object)
+		if err != nil {
+			return nil, errors.Join(errors.New("the chart renders a manifest that is bad input"), err)
+		}
+		r.results = append(r.results, result)
+		r.ids = append(r.ids, rewrite.Source{
+			Kind: yamltree.Text(object, "kind"), Namespace: yamltree.Text(object, "metadata", "namespace"), Name: yamltree.Text(object, "metadata", "name"),
+		}.String())
+	}
+	if s.first != nil {
+		r.pairWith(s.first)
+	}
+	return r, nil
+}
+
+// pairWith gives an object whose name has changed, as one with a hash in it does, that of the next of its kind that is missing.
+func (r *render) pairWith(first *render) {
+	for i, id := range r.ids {
+		if slices.Contains(first.ids, id) {
+			continue
+		}
+		for j, missing := range first.ids {
+			if yamltree.Text(first.objects[j], "kind") == yamltree.Text(r.objects[i], "kind") && !slices.Contains(r.ids, missing) {
+				r.ids[i] = missing
+				break
+			}
+		}
+	}
+}
+
+// moves returns the render's by an identity that is the same in every render.
+func (r *render) moves() (ids []string, byID map[string]*rewrite.Move) {
+	byID = map[string]*rewrite.Move{}
+	for i, result := range r.results {
+		if result == nil {
+			continue
+		}
+		for _, m := range result.Moves {
+			id := r.ids[i] + " " + m.Path
+			for byID[id] != nil { // a namesake
+				id += "'"
+			}
+			ids = append(ids, id)
+			byID[id] = m
+		}
+	}
+	return ids, byID
+}
+
+// A leaf is the place of a scalar in a render.
+type leaf struct{ object, pointer string }
+
+// leaves returns all that the render holds but for placement.
+func (r *render) leaves() map[leaf]string {
+	all := map[leaf]string{}
+	for i, object := range r.objects {
+		placement := map[string]bool{}
+		if r.results[i] != nil {
+			for _, m := range r.results[i].Moves {
+				for _, path := range m.Fields {
+					placement[path.Pointer()] = true
+				}
+			}
+		}
+		var add func(n *yaml.Node, pointer string)
+		add = func(n *yaml.Node, pointer string) {
+			if placement[pointer] || yamltree.IsNull(n) {
+				return
+			}
+			if n.Kind == yaml.ScalarNode {
+				all[leaf{r.ids[i], pointer}] = n.Value
+			}
+			for name, value := range yamltree.Entries(n) {
+				add(value, pointer+"/"+name)
+			}
+			for index, item := range yamltree.Items(n) {
+				add(item, pointer+"/"+strconv.Itoa(index))
+			}
+		}
+		add(object, "")
+	}
+	return all
+}
+
+func differences(a, b map[leaf]string) map[leaf]bool {
+	differ := map[leaf]bool{}
+	for _, side := range []map[leaf]string{a, b} {
+		for place := range side {
+			inA, isInA := a[place]
+			inB, isInB := b[place]
+			if inA != inB || isInA != isInB {
+				differ[place] = true
+			}
+		}
+	}
+	return differ
+}
+
+// sideEffects names the objects that differ from the first render's in more than placement. What differs between two
+// renders of the same values is random, and does not count.
+func (s *solver) sideEffects(r *render) ([]string, error) {
+	first := s.first.leaves()
+	changed := differences(first, r.leaves())
+	if len(changed) > 0 && s.random == nil {
+		again, err := s.render(s.Own)
+		if err != nil {
+			return nil, err
+		}
+		s.random = differences(first, again.leaves())
+	}
+	var names []string
+	for place := range changed {
+		if !s.random[place] && place.pointer != "/metadata/name" {
+			names = append(names, place.object)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}

@@ -1,0 +1,161 @@
+package values
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// A write is a value that a workload asks for.
+type write struct {
+	by    *target
+	key   *key
+	value *yaml.Node
+}
+
+// search tries each workload's goals in turn, all workloads together, until a render gives each the one that it is at.
+// The render is nil if some workload gets none of its goals, not even the one to stay as it was.
+func (s *solver) search() (*yaml.Node, *render, error) {
+	if err := s.findKeys(); err != nil {
+		return nil, nil, err
+	}
+	for {
+		writes, own := s.agreeOnWrites(), s.start
+		for _, w := range writes {
+			own = s.set(own, w.key, w.value)
+		}
+		r, err := s.first, error(nil)
+		if !yamltree.Equal(own, s.Own) {
+			r, err = s.render(own)
+		} else {
+			own = s.Own
+		}
+		if fatal(err) != nil {
+			return nil, nil, err
+		}
+		var moves map[string]*rewrite.Move // none if the chart has refused the values
+		if err == nil {
+			_, moves = r.moves()
+		}
+		wrong := slices.DeleteFunc(slices.Clone(s.targets), func(t *target) bool {
+			return moves[t.id] != nil && isSame(moves[t.id].Current, t.goals[0].Placement)
+		})
+		if len(wrong) == 0 {
+			return own, r, nil
+		}
+		if !giveUpFor(wrong, writes) {
+			return nil, nil, nil
+		}
+	}
+}
+
+// giveUp goes on to the workload's next goal, and reports whether it has one.
+func (t *target) giveUp(obstacle Obstacle) bool {
+	if len(t.goals) == 1 {
+		return false
+	}
+	t.goals = t.goals[1:]
+	if t.obstacle == nil {
+		t.obstacle = &obstacle
+	}
+	return true
+}
+
+// agreeOnWrites gives up each goal that has no key, or that would take a workload which shares its key elsewhere.
+func (s *solver) agreeOnWrites() []write {
+	for {
+		var all []write
+		agrees := true
+		for _, t := range s.targets {
+			writes, obstacle := s.writesFor(t)
+			for obstacle != nil && t.giveUp(*obstacle) {
+				agrees = false
+				writes, obstacle = s.writesFor(t)
+			}
+			all = append(all, writes...)
+		}
+		for _, w := range all {
+			agrees = agrees && s.settle(w)
+		}
+		if agrees {
+			return all
+		}
+	}
+}
+
+// writesFor returns those for the workload's goal, or the field that has no key.
+func (s *solver) writesFor(t *target) ([]write, *Obstacle) {
+	var writes []write
+	for _, f := range fields {
+		if isSameField(f, t.start, t.goals[0].Placement) {
+			continue
+		}
+		k := s.keyFor(t, f)
+		if k == nil {
+			return writes, &Obstacle{Field: string(f)}
+		}
+		writes = append(writes, write{t, k, s.valueFor(k, t, t.goals[0].Placement)})
+	}
+	return writes, nil
+}
+
+// settle reports whether a write suits all the workloads that share its key. If not, one that it does not suit takes
+// another spelling of its goal, or else the one that has asked for it gives up.
+func (s *solver) settle(w write) bool {
+	f := w.key.field
+	for _, other := range w.key.reaches {
+		suits := func(g goal) bool {
+			isAlike := isSameField(f, w.by.start, other.start) && isSameField(f, w.by.goals[0].Placement, g.Placement)
+			return g.reach == other.goals[0].reach && (isAlike || yamltree.Equal(orNull(w.value), orNull(s.valueFor(w.key, other, g.Placement))))
+		}
+		switch i := slices.IndexFunc(other.goals, suits); {
+		case i > 0:
+			other.goals = other.goals[i:]
+			return false
+		case i < 0 && w.by.giveUp(Obstacle{string(f), w.key.String(), other.String()}):
+			return false
+		}
+	}
+	return true
+}
+
+// keyFor returns the most specific key of a field, or nil. One that holds what the workload is to lose comes first.
+func (s *solver) keyFor(t *target, f field) *key {
+	keys := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return k.field != f })
+	for _, k := range keys {
+		for label := range yamltree.Entries(s.held(k)) {
+			if _, stays := t.goals[0].NodeSelector[label]; f == nodeSelector && !stays {
+				return k
+			}
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	return keys[0]
+}
+
+// giveUpFor blames the workloads that a render has got wrong for their own writes. If they have made none, it blames
+// the least specific write of another. It reports whether any had a goal left.
+func giveUpFor(wrong []*target, writes []write) bool {
+	gaveUp := false
+	for _, t := range wrong {
+		if i := slices.IndexFunc(writes, func(w write) bool { return w.by == t }); i >= 0 {
+			gaveUp = t.giveUp(Obstacle{Field: string(writes[i].key.field), Key: writes[i].key.String()}) || gaveUp
+		} else if !isSame(t.start, t.goals[0].Placement) {
+			gaveUp = t.giveUp(Obstacle{Field: string(affinity)}) || gaveUp
+		}
+	}
+	if gaveUp {
+		return true
+	}
+	writes = slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return len(w.by.goals) == 1 })
+	if len(writes) == 0 {
+		return false
+	}
+	widest := slices.MaxFunc(writes, func(a, b write) int { return compareKeys(a.key, b.key) })
+	return widest.by.giveUp(Obstacle{string(widest.key.field), widest.key.String(), wrong[0].String()})
+}

@@ -1,0 +1,124 @@
+package values
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+const (
+	required  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+// affinityLists are the parts of an affinity that a value can only replace whole. The first is the one that is probed.
+var affinityLists = [][]string{
+	{"nodeAffinity", required, "nodeSelectorTerms"}, {"nodeAffinity", preferred},
+	{"podAffinity", required}, {"podAffinity", preferred}, {"podAntiAffinity", required}, {"podAntiAffinity", preferred},
+}
+
+func encoded[T any](value T) *yaml.Node {
+	n, _ := yamltree.Encode(value) // the API's types cannot fail
+	return n
+}
+
+func isSameAt(path []string, a, b *yaml.Node) bool {
+	a, b = yamltree.Get(a, path...), yamltree.Get(b, path...)
+	return yamltree.IsHollow(a) && yamltree.IsHollow(b) || a != nil && b != nil && yamltree.Equal(a, b)
+}
+
+// held returns what a key holds before it is written, as the field would. Of a text, which may be a template, that is nothing.
+func (s *solver) held(k *key) *yaml.Node {
+	n := yamltree.Get(s.inEffect, k.path...)
+	switch {
+	case n == nil || n.Kind == yaml.ScalarNode:
+		return nil
+	case k.isNodeAffinity():
+		return yamltree.With(nil, "nodeAffinity", n)
+	}
+	return n
+}
+
+// set returns the user's values with a key holding what a field would. A key that holds text keeps that type.
+func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
+	if k.isNodeAffinity() {
+		value = yamltree.Get(value, "nodeAffinity")
+	}
+	if value == nil {
+		value = yamltree.Map()
+	}
+	if text := s.text(k); text != "" {
+		value = asText(value, text)
+	}
+	return with(own, k.path, override(yamltree.Get(s.lower, k.path...), yamltree.Get(own, k.path...), value))
+}
+
+// text returns the one that a key holds, or that the chart has as its default.
+func (s *solver) text(k *key) string {
+	if text := yamltree.Text(s.inEffect, k.path...); text != "" {
+		return text
+	}
+	return yamltree.Text(s.lower, k.path...)
+}
+
+// asText writes a value as YAML. Where it adds a node affinity to a template for the other parts, that template stays.
+func asText(value *yaml.Node, old string) *yaml.Node {
+	if yamltree.IsHollow(value) {
+		return yamltree.String("")
+	}
+	start := ""
+	if yamltree.Get(value, "nodeAffinity") != nil && keepsTemplate(old) {
+		start, value = strings.TrimRight(old, "\n")+"\n", yamltree.With(nil, "nodeAffinity", yamltree.Get(value, "nodeAffinity"))
+	}
+	text := yamltree.String(start + yaml.NewRNode(yamltree.Unambiguous(yamltree.Fresh(value))).MustString())
+	text.Style = yaml.LiteralStyle
+	return text
+}
+
+func keepsTemplate(text string) bool {
+	return strings.Contains(text, "{{") && strings.HasPrefix(text, "pod") && !strings.Contains(text, "nodeAffinity")
+}
+
+// valueFor returns what a key must hold for a workload to get a placement. It leaves out what the template adds by
+// itself, and writes back what setting the key has displaced.
+func (s *solver) valueFor(k *key, t *target, want placement.Placement) *yaml.Node {
+	held, probed := s.held(k), t.probed[k.field]
+	switch k.field {
+	case nodeSelector:
+		selector := maps.Clone(want.NodeSelector)
+		maps.DeleteFunc(selector, func(label, _ string) bool {
+			_, isRendered := probed.NodeSelector[label]
+			return isRendered && yamltree.Get(held, label) == nil
+		})
+		return encoded(selector)
+	case tolerations:
+		own, _ := yamltree.Decode[[]corev1.Toleration](held) // if it holds something else, no probe has got through
+		return keepingItems(held, own, lacking(want.Tolerations, lacking(probed.Tolerations, own)))
+	case spread:
+		return yamltree.WithItems(nil, yamltree.Items(encoded(want.Spread)))
+	}
+	value, wanted := held, encoded(want.Affinity)
+	for i, path := range affinityLists {
+		if !isSameAt(path, wanted, held) && (i == 0 || !isSameAt(path, wanted, encoded(probed.Affinity))) {
+			value = with(value, path, yamltree.Get(wanted, path...))
+		}
+	}
+	return value
+}
+
+// keepingItems returns a list of the wanted tolerations, in which those that it held are spelt as they were.
+func keepingItems(held *yaml.Node, own, wanted []corev1.Toleration) *yaml.Node {
+	var items []*yaml.Node
+	for i := range own {
+		if len(lacking(own[i:i+1], wanted)) == 0 {
+			items = append(items, held.Content[i])
+		}
+	}
+	return yamltree.WithItems(nil, slices.Concat(items, yamltree.Items(encoded(lacking(wanted, own)))))
+}

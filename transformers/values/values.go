@@ -1,0 +1,209 @@
+// Package values finds by trial the values that make a Helm chart render what a rewrite would give.
+//
+// It renders the chart, and takes the rewrite of that as the goal. It probes the keys that may hold placement, writes the
+// most specific of them, and renders again to see whether every workload has got what it should.
+package values
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// ErrCannotRender is in the error of a render that other values would not mend, such as one that takes too long.
+var ErrCannotRender = errors.New("the chart cannot be rendered")
+
+// A Release is a chart with the user's values.
+type Release struct {
+	Chart   *Chart
+	Earlier []*yaml.Node // values that come before Own, and are not edited
+	Own     *yaml.Node   // a map
+	Final   []string     // as an earlier Answer gave them
+
+	// Render returns the objects of the chart with these values in the place of Own.
+	Render func(own *yaml.Node) ([]*yaml.Node, error)
+	Stage  *rewrite.Stage
+}
+
+// An Answer is values that were rendered, and what they do.
+type Answer struct {
+	Own         *yaml.Node        // the release's own if nothing changes
+	Results     []*rewrite.Result // by object. Each move ends where the values put the workload
+	Shortfalls  []Shortfall
+	SideEffects []string // the objects that change in more than placement
+	Nulls       []string // the keys that are now null, to delete a default
+	WrittenBack []string // the keys that now hold a rule about other pods, which the chart had made by itself
+
+	// Final tells the workloads that are placed, and that a second run would take for another class and move again.
+	Final   []string
+	Renders int
+}
+
+// A Shortfall is a workload that the values do not give all of the rewrite.
+type Shortfall struct {
+	Subject rewrite.Subject
+	Reach   Reach
+	Obstacle
+}
+
+// An Obstacle is why. With no Key, the Field has none. With no SharedWith, the key does not give what it should.
+type Obstacle struct {
+	Field, Key, SharedWith string
+}
+
+// A solver looks for the values of one release.
+type solver struct {
+	Release
+	lower   *yaml.Node // all the values below the user's own
+	first   *render    // with the values as they came
+	random  map[leaf]bool
+	renders int
+
+	// Of one search:
+	start    *yaml.Node // the user's values that it edits
+	inEffect *yaml.Node // those over the lower
+	targets  []*target
+}
+
+// A target is one workload, and how far the search for it has come.
+type target struct {
+	*rewrite.Move // in the first render
+	id            string
+	wanted, start placement.Placement
+	keys          []*key                        // that reach it, the most specific first
+	probed        map[field]placement.Placement // what it had when the keys of a field held markers
+	goals         []goal                        // those that are left; the first is the one to try
+	obstacle      *Obstacle                     // to the first that it gave up
+}
+
+// Find returns the values for a release.
+func Find(release Release) (*Answer, error) {
+	s := &solver{Release: release, lower: release.Chart.defaults()}
+	for _, earlier := range release.Earlier {
+		s.lower = coalesce(s.lower, earlier)
+	}
+	var err error
+	if s.first, err = s.render(s.Own); err != nil {
+		return nil, err
+	}
+	s.begin(s.Own, s.first)
+	if !slices.ContainsFunc(s.targets, func(t *target) bool { return len(t.goals) > 1 }) {
+		return s.answer(s.Own, s.first)
+	}
+	lost, softens := losses(s.targets)
+	withoutRules := s.withoutOwnRules(lost)
+	for _, start := range slices.Compact([]*yaml.Node{s.withoutSwitches(withoutRules, lost, softens), withoutRules}) {
+		if own, r, err := s.searchUnpinned(start, start != withoutRules); err != nil {
+			return nil, err
+		} else if r != nil {
+			return s.answer(own, r)
+		}
+	}
+	s.begin(s.Own, s.first)
+	own, r, err := s.search()
+	if err != nil {
+		return nil, err
+	} else if r == nil { // even with no key written, it renders other placement than at first
+		return nil, errors.New("the chart renders other placement each time")
+	}
+	return s.answer(own, r)
+}
+
+// searchUnpinned starts from values with some rules taken out. The render is nil if that changes no placement, if a
+// switch changes more than placement, or if the search leaves a workload neither placed nor as it was.
+func (s *solver) searchUnpinned(start *yaml.Node, hasSwitchesOff bool) (*yaml.Node, *render, error) {
+	if start == s.Own {
+		return nil, nil, nil
+	}
+	r, err := s.render(start)
+	if err != nil {
+		return nil, nil, fatal(err)
+	}
+	s.begin(start, r)
+	var effects []string
+	if hasSwitchesOff {
+		effects, err = s.sideEffects(r)
+	}
+	isUnpinned := func(t *target) bool { return !isSame(t.start, t.Current) }
+	if err != nil || len(effects) > 0 || !slices.ContainsFunc(s.targets, isUnpinned) {
+		return nil, nil, err
+	}
+	own, r, err := s.search()
+	if !slices.ContainsFunc(s.targets, func(t *target) bool { return isUnpinned(t) && t.goals[0].reach <= WithoutPreference }) {
+		return nil, nil, err // it has gained nothing
+	}
+	return own, r, err
+}
+
+// fatal returns an error of a render if no other values would do better.
+func fatal(err error) error {
+	if errors.Is(err, errTooManyRenders) || errors.Is(err, ErrCannotRender) {
+		return err
+	}
+	return nil
+}
+
+// begin sets up a search from some values, and their render.
+func (s *solver) begin(start *yaml.Node, r *render) {
+	s.start, s.inEffect, s.targets = start, coalesce(s.lower, start), nil
+	ids, first := s.first.moves()
+	_, now := r.moves()
+	for _, id := range ids {
+		t := &target{Move: first[id], id: id, wanted: first[id].To, start: first[id].Current, probed: map[field]placement.Placement{}}
+		if slices.Contains(s.Final, digest(t.Move)) {
+			t.wanted = t.Current
+		}
+		if now[id] != nil {
+			t.start = now[id].Current
+		}
+		t.goals = goalsOf(t.Current, t.start, t.wanted, s.Stage.Plan.Clusters())
+		s.targets = append(s.targets, t)
+	}
+}
+
+// digest stands for a move, whatever the workload's name.
+func digest(m *rewrite.Move) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(workload.Text(encoded([]placement.Placement{m.Current, m.To})))))[:12]
+}
+
+func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
+	a := &Answer{Own: own, Results: s.first.results}
+	var err error
+	if a.SideEffects, err = s.sideEffects(r); err != nil {
+		return nil, err
+	}
+	_, moves := r.moves()
+	for _, t := range s.targets {
+		reach, now := t.goals[0].reach, moves[t.id]
+		if reach != Placed {
+			a.Shortfalls = append(a.Shortfalls, Shortfall{t.Subject, reach, *t.obstacle})
+		}
+		if reach <= WithoutPreference && !isSame(now.Current, now.To) {
+			a.Final = append(a.Final, digest(now))
+		}
+		if reach > WithoutPreference || isSame(t.Current, now.Current) {
+			t.Stance = ""
+		}
+		t.To, t.Changes = now.Current, !isSame(t.Current, now.Current)
+	}
+	for _, path := range pathsIn(own) {
+		value, k := yamltree.Get(own, path...), key{path: path}
+		switch name := path[len(path)-1]; {
+		case yamltree.Get(s.Own, path...) != nil:
+		case yamltree.IsNull(value):
+			a.Nulls = append(a.Nulls, k.String())
+		case (name == "podAffinity" || name == "podAntiAffinity") && yamltree.Get(s.lower, path...) == nil:
+			a.WrittenBack = append(a.WrittenBack, k.String())
+		}
+	}
+	a.Final, a.Renders = slices.Compact(slices.Sorted(slices.Values(a.Final))), s.renders
+	return a, nil
+}
