@@ -65,7 +65,7 @@ fuzz:
 	go test ./fn/internal/document -run '^$$' -fuzz FuzzRewrite $(FUZZ)
 
 bench:
-	tests/tools.sh kustomize yq time
+	tests/tools.sh kustomize yq time helm4
 	go test -trimpath -tags peers -run '^$$' -bench . -benchtime 9x ./tests/e2e
 
 # Writes docs/profiles.md, the table in docs/kinds.md, and what the examples and the scripts expect, from what the program does now.

@@ -1,0 +1,3 @@
+controller:
+  replicas: 2  # one for each zone
+  runOnControlPlane: true

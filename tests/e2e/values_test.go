@@ -1,0 +1,217 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// useHelm puts one of the tested versions on PATH under the name helm.
+func useHelm(t *testing.T, program string) {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.Symlink(path, filepath.Join(dir, "helm")))
+	t.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	for _, name := range []string{"HELM_DATA_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+}
+
+// workloadTemplate returns one whose pod spec has these lines.
+func workloadTemplate(kind, name string, lines ...string) string {
+	const form = "---\napiVersion: apps/v1\nkind: %s\nmetadata: {name: %s}\nspec:\n  template:\n    spec:\n      containers: [{name: c, image: i}]\n      %s\n"
+	return fmt.Sprintf(form, kind, name, strings.Join(lines, "\n      "))
+}
+
+// fromValues returns the lines that take these fields from the values below a path.
+func fromValues(path string, fields ...string) string {
+	var lines []string
+	for _, field := range fields {
+		lines = append(lines, fmt.Sprintf("{{ with .Values%s.%s }}%[2]s: {{ toJson . }}{{ end }}", path, field))
+	}
+	return strings.Join(lines, "\n      ")
+}
+
+const (
+	masterPin   = `{node-role.kubernetes.io/master: ""}`
+	dedicated   = "--profile=dedicated-controller-pool"
+	chartHeader = "apiVersion: v2\nversion: 1.0.0\nname: "
+)
+
+type chartCase struct {
+	template, defaults, own string
+	files                   map[string]string
+	flags                   string // the default is dedicated
+	has, lacks              string // patterns for the values
+	says                    string // a pattern for stderr
+	isShort                 bool   // a rewrite of the render would still change something
+}
+
+func chartCases() map[string]chartCase {
+	both := fromValues("", "nodeSelector", "tolerations")
+	web := workloadTemplate("Deployment", "web", both)
+	return map[string]chartCase{
+		"the user's comments stay":        {template: web, own: "# top\ntolerations:\n- {key: a, operator: Exists}  # mine\n", has: `(?s)^# top\n.*\}  # mine\n`},
+		"a default key needs null":        {template: web, defaults: "nodeSelector: " + masterPin, has: `master: null`, says: "delete a default with null"},
+		"a default list is written whole": {template: web, defaults: "tolerations: [{key: a, operator: Exists}]", has: `key: a\n`},
+		"there is only an affinity":       {template: workloadTemplate("Deployment", "web", fromValues("", "affinity", "tolerations")), has: "nodeSelectorTerms"},
+		"there is no affinity": {
+			template: web, own: "nodeSelector: " + masterPin, flags: "--profile=k0s", lacks: "master: ", says: "web gets the right nodes, but no preference",
+		},
+		"no key reaches it": {template: workloadTemplate("Deployment", "web"), says: "web is left alone: no value", isShort: true},
+		"an agent shares the key": {
+			template: web + workloadTemplate("DaemonSet", "agent", both), has: "tolerations", lacks: "nodeSelector",
+			says: "web is left alone, but for its tolerations: it shares .* with DaemonSet/.*agent", isShort: true,
+		},
+		"a hard-coded entry is not repeated": {
+			template: workloadTemplate("Deployment", "web", fromValues("", "tolerations"), "nodeSelector:", "  kubernetes.io/os: linux",
+				"{{- with .Values.nodeSelector }}{{ toYaml . | nindent 8 }}{{ end }}"),
+			lacks: "linux",
+		},
+		"a switch pins it": {
+			template: workloadTemplate("Deployment", "web", "{{ if .Values.runOnMaster }}affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+				"{nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]}]}}}{{ end }}", both),
+			own: "runOnMaster: true\n", has: "runOnMaster: false",
+		},
+		"a specific key hides a global one": {
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.web.nodeSelector | default .Values.global.nodeSelector | toJson }}", fromValues(".web", "tolerations")) +
+				workloadTemplate("DaemonSet", "agent", fromValues(".global", "nodeSelector"), fromValues(".agent", "tolerations")),
+			defaults: "{web: {}, agent: {}, global: {}}", lacks: "global",
+		},
+		"a template in a string stays one": {
+			template: workloadTemplate("Deployment", "web", "affinity: {{ tpl .Values.affinity . | nindent 8 }}", fromValues("", "tolerations")),
+			defaults: "affinity: |\n  podAntiAffinity:\n    preferredDuringSchedulingIgnoredDuringExecution:\n    - {weight: 1, podAffinityTerm: {topologyKey: {{ .Release.Name }}}}\n",
+			has:      `(?s)Release.Name.*nodeAffinity`,
+		},
+		"a subchart has an alias": {
+			files: map[string]string{
+				"Chart.yaml":           chartHeader + "app\ndependencies: [{name: db, version: 1.0.0, alias: store}]\n",
+				"charts/db/Chart.yaml": chartHeader + "db\n", "charts/db/templates/db.yaml": web,
+			},
+			has: "^store:",
+		},
+		"the schema refuses a marker": {
+			template: workloadTemplate("Deployment", "web", both), defaults: "other: {nodeSelector: {}}",
+			files: map[string]string{"values.schema.json": `{"properties": {"other": {"properties": {"nodeSelector": {"additionalProperties": false}}}}}`},
+		},
+		"a map is passed into a custom resource": {
+			template: "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: p}\nspec: {{ toJson .Values.server }}\n",
+			own:      "server: {replicas: 1}\n", flags: dedicated + " --operators", has: "dedicated: controllers",
+		},
+		"output is random, and the values are echoed": {
+			template: web + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter{{ randNumeric 9 }}}}\n" +
+				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: echo}, data: {all: {{ toJson .Values | quote }}}}\n",
+			says: `more than placement in ConfigMap/echo\.`,
+		},
+		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
+		"a second run would take it for another class": {
+			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: "nodeSelector: " + masterPin,
+			flags: dedicated + " --pinned=prefer", has: "placement.fn/final", isShort: true,
+		},
+	}
+}
+
+func TestValues(t *testing.T) {
+	for _, helm := range []string{"helm3", "helm4"} {
+		t.Run(helm, func(t *testing.T) {
+			useHelm(t, helm)
+			for name, c := range chartCases() {
+				t.Run(name, c.run)
+			}
+		})
+	}
+}
+
+func (c chartCase) run(t *testing.T) {
+	sh := shell{TB: t, dir: t.TempDir()}
+	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
+	writeFile(t, sh.dir, "chart/values.yaml", c.defaults)
+	writeFile(t, sh.dir, "chart/templates/all.yaml", strings.Replace(c.template, "apps/v1\nkind: Job", "batch/v1\nkind: Job", 1))
+	for name, text := range c.files {
+		writeFile(t, sh.dir, "chart/"+name, text)
+	}
+	own := writeFile(t, sh.dir, "own.yaml", c.own)
+	settings := strings.Fields(cmp.Or(c.flags, dedicated))
+	command := append([]string{"set-placement", "values", "--chart", "chart", "-f", own}, settings...)
+
+	_, stderr, ok := sh.try(append(command, "--in-place")...)
+	values := readFile(t, own)
+	matches := func(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
+	if !ok || !matches(c.has, values) || !matches(c.says, stderr) || matches(cmp.Or(c.lacks, "hunter")+"|hunter", values+stderr) {
+		t.Fatalf("it wrote\n%s\nand said\n%s", values, stderr)
+	}
+	sh.stdin = sh.run("helm", "template", "release", "chart", "-f", own)
+	if diff, _, same := sh.try(append([]string{"set-placement", "--diff", "--exit-code"}, settings...)...); same == c.isShort {
+		t.Errorf("with\n%s\na rewrite of the render changes\n%s", values, diff)
+	}
+	if again := sh.run(command...); again != cmp.Or(values, "{}\n") {
+		t.Errorf("a second run turns\n%s\ninto\n%s", values, again)
+	}
+}
+
+func TestValuesUseTheNetworkOnlyWithPull(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := shell{TB: t, dir: t.TempDir()}
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		http.FileServer(http.Dir(sh.dir)).ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	writeFile(t, sh.dir, "schema.json", "{}")
+	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
+	writeFile(t, sh.dir, "chart/values.schema.json", `{"$ref": "`+server.URL+`/schema.json"}`)
+	writeFile(t, sh.dir, "chart/templates/web.yaml", workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations")))
+	sh.run("helm", "package", "chart")
+
+	local, address := sh.run("set-placement", "values", dedicated, "--chart", "app-1.0.0.tgz"), server.URL+"/app-1.0.0.tgz"
+	if _, stderr, ok := sh.try("set-placement", "values", dedicated, "--chart", address); ok || !strings.Contains(stderr, "--pull") || requests.Load() > 0 {
+		t.Fatalf("it made %d requests, and said %s", requests.Load(), stderr)
+	}
+	if pulled := sh.run("set-placement", "values", dedicated, "--pull", "--chart", address); pulled != local || !strings.Contains(local, "controllers") {
+		t.Errorf("got\n%s\nand with --pull\n%s", local, pulled)
+	}
+}
+
+func TestValuesFailWithHelmsReasonAndChangeNothing(t *testing.T) {
+	program, err := exec.LookPath("set-placement")
+	must(t, err)
+	useHelm(t, "helm3")
+	sh := shell{TB: t, dir: t.TempDir()}
+	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
+	writeFile(t, sh.dir, "chart/templates/a.yaml", `{{ required "give a region" .Values.region }}`)
+	own := writeFile(t, sh.dir, "own.yaml", "a: b\n")
+	for _, reason := range []string{"give a region", "install Helm"} {
+		_, stderr, ok := sh.try(program, "values", dedicated, "--chart", "chart", "-f", own, "--in-place")
+		if ok || !strings.Contains(stderr, reason) || readFile(t, own) != "a: b\n" {
+			t.Errorf("want %q, got %s", reason, stderr)
+		}
+		t.Setenv("PATH", "")
+	}
+}
+
+func TestTheExampleOfValues(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := shell{TB: t, dir: root + "/examples/chart-values"}
+	runs := regexp.MustCompile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").FindAllStringSubmatch(readFile(t, sh.dir+"/README.md"), -1)
+	if len(runs) == 0 {
+		t.Fatal("the README shows no run")
+	}
+	for _, shown := range runs {
+		if got := sh.run(strings.Fields(shown[1])...); got != shown[2] {
+			t.Errorf("%s prints\n%s", shown[1], got)
+		}
+	}
+}
