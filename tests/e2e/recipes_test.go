@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -14,19 +13,9 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-// withHelm puts Helm 4 on PATH under its own name.
-func withHelm(t *testing.T) {
-	t.Helper()
-	helm, err := exec.LookPath("helm4")
-	must(t, err)
-	dir := t.TempDir()
-	must(t, os.Symlink(helm, filepath.Join(dir, "helm")))
-	t.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
-}
-
 // A console block starts with a command, and the rest is what that prints in the example's directory.
 func TestExamplesShowRealRuns(t *testing.T) {
-	withHelm(t)
+	useHelm(t, "helm4")
 	readmes, err := filepath.Glob(root + "/examples/*/README.md")
 	must(t, err)
 	runs := 0

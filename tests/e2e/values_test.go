@@ -72,7 +72,7 @@ func chartCases() map[string]chartCase {
 		},
 		"no key reaches it": {template: workloadTemplate("Deployment", "web"), says: "web is left alone: no value", isShort: true},
 		"an agent shares the key": {
-			template: web + workloadTemplate("DaemonSet", "agent", both), has: "tolerations", lacks: "nodeSelector",
+			template: web + workloadTemplate("DaemonSet", "agent", both), has: "tolerations", lacks: "nodeSelector:",
 			says: "web is left alone, but for its tolerations: it shares .* with DaemonSet/.*agent", isShort: true,
 		},
 		"a hard-coded entry is not repeated": {
@@ -110,7 +110,7 @@ func chartCases() map[string]chartCase {
 			template: "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: p}\nspec: {{ toJson .Values.server }}\n",
 			own:      "server: {replicas: 1}\n", flags: dedicated + " --operators", has: "dedicated: controllers",
 		},
-		"output is random, and the values are echoed": {
+		"output is random and the values are echoed": {
 			template: web + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter{{ randNumeric 9 }}}}\n" +
 				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: echo}, data: {all: {{ toJson .Values | quote }}}}\n",
 			says: `more than placement in ConfigMap/echo\.`,
@@ -199,19 +199,5 @@ func TestValuesFailWithHelmsReasonAndChangeNothing(t *testing.T) {
 			t.Errorf("want %q, got %s", reason, stderr)
 		}
 		t.Setenv("PATH", "")
-	}
-}
-
-func TestTheExampleOfValues(t *testing.T) {
-	useHelm(t, "helm4")
-	sh := shell{TB: t, dir: root + "/examples/chart-values"}
-	runs := regexp.MustCompile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").FindAllStringSubmatch(readFile(t, sh.dir+"/README.md"), -1)
-	if len(runs) == 0 {
-		t.Fatal("the README shows no run")
-	}
-	for _, shown := range runs {
-		if got := sh.run(strings.Fields(shown[1])...); got != shown[2] {
-			t.Errorf("%s prints\n%s", shown[1], got)
-		}
 	}
 }

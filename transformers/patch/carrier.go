@@ -129,7 +129,7 @@ func (c *Carrier) open() error {
 	return nil
 }
 
-const otherWays = "For a chart, set the placement in its values. Else have the API server place the pods with `set-placement policy`, " +
+const otherWays = "For a chart, use `set-placement values`. Else have the API server place the pods with `set-placement policy`, " +
 	"or render them through a kustomization"
 
 // checkSource fails for an Application that Argo CD does not build with kustomize. The key kustomize would have it try.
