@@ -3,6 +3,8 @@ package simulation
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/parallel"
@@ -20,10 +22,13 @@ func (r *Running) Audit() *State {
 	state.Results, state.Fates = make([]Result, len(r.workloads)), make([]Fate, len(r.workloads))
 	parallel.Each(r.workloads, func(w *runningWorkload) {
 		result, fate := w.untouched()
-		switch {
+		switch stuck := r.stuckPods(w); {
 		case len(w.pending) > 0:
 			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: w.pending})
 			fate.Unexplained = rec.unexplained(rec.of[w])
+		case len(stuck) > 0:
+			fate.Stuck = stuck
+			result.Replicas = max(result.Replicas, len(w.bound)+len(stuck))
 		case r.lacksPods(w):
 			result.Count = r.makeMissingPods(rec.manager, w)
 		}
@@ -51,6 +56,17 @@ func (rec *recovery) unexplained(p *progress) []*cluster.Pod {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.pending), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
+}
+
+// stuckPods returns those whose names a StatefulSet cannot use again, since no kubelet confirms that they have stopped.
+func (r *Running) stuckPods(w *runningWorkload) []*cluster.Pod {
+	if w.Kind != "StatefulSet" || !w.Inferred && len(w.bound) >= w.Replicas {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(w.Pods), func(pod *cluster.Pod) bool {
+		node := r.base.Node(pod.Node)
+		return !pod.Terminating || node == nil || !node.HasTaint(corev1.TaintNodeUnreachable) || node.HasTaint(corev1.TaintNodeOutOfService)
+	})
 }
 
 // lacksPods reports whether the workload's controller has yet to make some.

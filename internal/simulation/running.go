@@ -46,6 +46,7 @@ type Fate struct {
 	Lost        bool           // it is a pod with no controller, and is deleted
 	Outage      bool           // all its several pods are gone at one time
 	Narrowed    []LeftNode     // of a daemon
+	Stuck       []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
 	Unexplained []*cluster.Pod // the scheduler has found no node for them, although they fit
 }
 
@@ -95,6 +96,7 @@ func (r *Running) newWorkload(running *cluster.RunningWorkload) *runningWorkload
 	for _, pod := range w.Pods {
 		switch {
 		case pod.Terminating:
+		case w.Daemon && pod.Node == "" && r.base.Node(controller.NodeOfDaemonPod(pod)) == nil: // its controller deletes it
 		case pod.Node == "":
 			w.pending = append(w.pending, pod)
 		default:

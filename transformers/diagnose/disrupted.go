@@ -3,6 +3,8 @@ package diagnose
 import (
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
 )
@@ -15,6 +17,16 @@ func (w runningWorkload) unexplained() []Problem {
 	}
 	return about(w.Subject, NoNode, Warning, "has "+podNames(w.Unexplained)+" Pending, although nothing that was played out keeps it off the nodes.",
 		"If it stays so, the scheduler's own reason is in the pod's events.")
+}
+
+func (w runningWorkload) stuck() []Problem {
+	if len(w.Stuck) == 0 {
+		return nil
+	}
+	nodes := enumerate(firstFew(unique(each(w.Stuck, func(pod *cluster.Pod) string { return pod.Node })), 3))
+	return about(w.Subject, TooFewNodes, Warning,
+		fmt.Sprintf("has %s Terminating where no kubelet answers, on %s, and replaces no pod before it is gone.", podNames(w.Stuck), nodes),
+		"Bring the node back; or, once it is sure to be off, delete it or give it the taint "+corev1.TaintNodeOutOfService+":NoExecute.")
 }
 
 func (w runningWorkload) stranded() []Problem {

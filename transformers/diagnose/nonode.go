@@ -78,15 +78,7 @@ func extent(clusters ...*cluster.Cluster) string {
 
 // byNodes writes "2 lack the label a=b; 1 is cordoned".
 func byNodes(rejections []scheduler.Rejection) string {
-	var clauses []clause
-	counts := map[clause]int{}
-	for _, r := range rejections {
-		c := clauseOf(r.Reason)
-		if counts[c] == 0 {
-			clauses = append(clauses, c)
-		}
-		counts[c] += len(r.Nodes)
-	}
+	clauses, counts := countByClause(rejections)
 	if len(clauses) == 1 && clauses[0].verb == ofNoNode {
 		return clauses[0].because
 	}

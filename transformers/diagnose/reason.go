@@ -51,7 +51,8 @@ func (c clause) ofCountedNodes(count int) string {
 func because(rejections []scheduler.Rejection) string {
 	telling := slices.DeleteFunc(slices.Clone(rejections), scheduler.Rejection.IsMismatch)
 	if len(telling) == 0 {
-		return "of the nodes, " + byNodes(rejections)
+		clauses, counts := countByClause(rejections)
+		return strings.Join(each(clauses, func(c clause) string { return c.ofCountedNodes(counts[c]) }), ", and ")
 	}
 	texts := unique(each(telling, func(r scheduler.Rejection) string {
 		c := clauseOf(r.Reason)
@@ -65,6 +66,19 @@ func because(rejections []scheduler.Rejection) string {
 		}
 	}
 	return strings.Join(texts, ", and ")
+}
+
+// countByClause returns the clauses of some rejections, each once and with its number of nodes.
+func countByClause(rejections []scheduler.Rejection) (clauses []clause, counts map[clause]int) {
+	counts = map[clause]int{}
+	for _, r := range rejections {
+		c := clauseOf(r.Reason)
+		if counts[c] == 0 {
+			clauses = append(clauses, c)
+		}
+		counts[c] += len(r.Nodes)
+	}
+	return clauses, counts
 }
 
 func clauseOf(reason scheduler.Reason) clause {

@@ -60,7 +60,7 @@ func (w runningWorkload) problems() []Problem {
 	if w.Failure != nil {
 		problems = slices.Concat(problems, judged.noNode(), judged.tooFewNodes())
 	}
-	return slices.Concat(problems, w.unexplained(), w.stranded(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
+	return slices.Concat(problems, w.unexplained(), w.stuck(), w.stranded(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
 }
 
 func (w runningWorkload) row() RunningRow {
@@ -125,7 +125,11 @@ func WhatIfEach(p *plan.Plan, change simulation.Change, label string, sets []Nod
 		findings = append(findings, trial.Findings...)
 		all = append(all, workloads...)
 	}
-	summary := fmt.Sprintf("Tried the change on %s of %s in turn: %d %s nothing", counted(len(sets), "value"), label, harmless, plural(harmless, "breaks", "break"))
+	outcome := fmt.Sprintf("%d %s nothing", harmless, plural(harmless, "breaks", "break"))
+	if harmless == 0 {
+		outcome = "each breaks something"
+	}
+	summary := fmt.Sprintf("Tried the change on %s of %s in turn: %s", counted(len(sets), "value"), label, outcome)
 	report := reportOf(nil, changeOmissions(c, change, all), summary)
 	report.Findings = append(findings, report.Findings...)
 	report.Entries = report.Findings

@@ -105,6 +105,11 @@ func (w whatIf) change() (simulation.Change, error) {
 			errs = append(errs, fmt.Errorf("--label: want a valid label as key=value or key-, found %q", text))
 		}
 	}
+	for _, key := range change.RemoveLabels {
+		if _, isSet := change.SetLabels[key]; isSet {
+			errs = append(errs, fmt.Errorf("--label: %q is both set and removed", key))
+		}
+	}
 	return change, errors.Join(errs...)
 }
 
