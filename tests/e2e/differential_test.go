@@ -48,6 +48,7 @@ type claim struct {
 }
 
 func TestCheckAgreesWithTheScheduler(t *testing.T) {
+	t.Parallel()
 	plane := startControlPlane(t)
 	var none, some, all int
 	for seed := range clusters {

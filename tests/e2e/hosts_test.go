@@ -90,6 +90,7 @@ func TestHelm(t *testing.T) {
 }
 
 func TestAnArchiveWorksElsewhere(t *testing.T) {
+	t.Parallel()
 	dist := t.TempDir()
 	sh := shell{TB: t, dir: dist}
 	sh.run("make", "-C", abs(t, root), "dist", "DIST="+dist, "VERSION="+version)

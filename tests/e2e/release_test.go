@@ -138,6 +138,7 @@ func (c liveCluster) resultsOf(releases []generate.Release) []releaseResult {
 
 // The stand-ins and the controllers together must keep a budget, or the tests that drain a node show nothing.
 func TestALiveClusterKeepsADisruptionBudget(t *testing.T) {
+	t.Parallel()
 	cluster := startLiveCluster(t)
 	r := generate.Release{
 		Namespace: "team", Nodes: []generate.ReleaseNode{{Name: "only", Zone: "a", CPU: 2}},

@@ -135,6 +135,7 @@ func TestValues(t *testing.T) {
 }
 
 func (c chartCase) run(t *testing.T) {
+	t.Parallel()
 	sh := shell{TB: t, dir: t.TempDir()}
 	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
 	writeFile(t, sh.dir, "chart/values.yaml", c.defaults)
