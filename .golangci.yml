@@ -12,6 +12,7 @@ linters:
       # These close what was only read.
       - (*os.File).Close
       - (io.ReadCloser).Close
+      - (io/fs.File).Close
     revive:
       rules:
       - name: exported

@@ -87,7 +87,7 @@ func ReviewStranding(p *plan.Plan, after *cluster.Cluster) []Finding {
 	for i := range problems {
 		problems[i].Remedy = "That is as the policy would place it: add a rule with `skip` for its pods' labels, or leave its namespace out."
 	}
-	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.Selector.AnnotationSelector != "" }) {
+	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.AnnotationSelector != "" }) {
 		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the annotations of running pods, which a rule targets.", "They are taken to have none."))
 	}
 	return FindingsOf(problems)

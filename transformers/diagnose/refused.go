@@ -86,10 +86,10 @@ func describeOutOfRange(r admission.OutOfRange) string {
 		who = "the container " + r.Container
 	}
 	have, bound := cluster.FormatAmount(r.Resource, r.Have), cluster.FormatAmount(r.Resource, r.Bound)
-	switch {
-	case r.Rule == admission.RangeDefault:
+	switch r.Rule {
+	case admission.RangeDefault:
 		return fmt.Sprintf("%s requests %s of %s, above the default limit of %s from the LimitRange %s", who, have, r.Resource, bound, r.LimitRange)
-	case r.Rule == admission.RangeRatio:
+	case admission.RangeRatio:
 		have, bound = fmt.Sprint("a ratio of ", float64(r.Have)/1000), fmt.Sprint(float64(r.Bound)/1000)
 	}
 	if r.Have == 0 {

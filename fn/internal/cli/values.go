@@ -107,7 +107,7 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	if err != nil {
 		return repository.Edit{}, err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }() // what is left is only a copy of the chart
 	template, chart, err := v.template(p, folder)
 	if err != nil {
 		return repository.Edit{}, fmt.Errorf("%s: %w", v.chart, err)

@@ -71,7 +71,9 @@ func isCutOff(object *yaml.Node) bool {
 		return false
 	}
 	keys := strings.Join(yamltree.Keys(object), " ")
-	return keys == "apiVersion items" || keys == "apiVersion items kind" && strings.HasPrefix("List", yamltree.Text(object, "kind"))
+	const wholeKind = "List"
+	kind := yamltree.Text(object, "kind")
+	return keys == "apiVersion items" || keys == "apiVersion items kind" && kind == wholeKind[:min(len(kind), len(wholeKind))]
 }
 
 // readDumpFolder reads the Kubernetes objects in all the files below a folder, and passes over everything else.

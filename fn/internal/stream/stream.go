@@ -66,12 +66,12 @@ func (p Parts) trim(head, tail int) Parts {
 	for i := range p {
 		n := min(head, len(p[i]))
 		p[i] = p[i][n:]
-		head = head - n
+		head -= n
 	}
 	for i := range slices.Backward(p) {
 		n := min(tail, len(p[i]))
 		p[i] = p[i][:len(p[i])-n]
-		tail = tail - n
+		tail -= n
 	}
 	return slices.DeleteFunc(p, func(part []byte) bool { return len(part) == 0 })
 }
