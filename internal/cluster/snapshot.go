@@ -33,7 +33,7 @@ type NodeInfo struct {
 	Pods  []*Pod
 
 	NewPods                 int   // how many of its pods were not read from the cluster
-	LowestPriority          int32 // none of its pods has a lower one
+	LowestPriority          int32 // of its pods
 	ScoredCPU, ScoredMemory int64
 	cpu, memory, slots      room // apart from the others, since every pod asks about them
 	requested               Amounts
@@ -142,7 +142,20 @@ func (s *Snapshot) RemovePod(pod *Pod) {
 	}
 	node := s.modifiable(pod.Node)
 	node.Pods = slices.DeleteFunc(node.Pods, func(other *Pod) bool { return other == pod })
+	node.updateLowestPriority()
 	s.count(node, pod, -1)
+}
+
+// updateLowestPriority is for a node that has lost a pod.
+func (n *NodeInfo) updateLowestPriority() {
+	before := n.LowestPriority
+	n.LowestPriority = math.MaxInt32
+	for _, pod := range n.Pods {
+		n.LowestPriority = min(n.LowestPriority, pod.Priority)
+		if n.LowestPriority == before {
+			return
+		}
+	}
 }
 
 // HasPod reports whether the pod is on a node.

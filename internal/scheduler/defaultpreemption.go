@@ -17,6 +17,15 @@ type preemption struct {
 	violations int            // how many of them a disruption budget does not allow
 }
 
+// isAsGoodAsAnyOn reports whether no preemption on the node can rank higher, which spares trying it.
+func (p preemption) isAsGoodAsAnyOn(node *cluster.NodeInfo) bool {
+	if len(p.victims) == 0 || p.violations > 0 {
+		return false
+	}
+	top := p.victims[0].Priority
+	return top < node.LowestPriority || top == node.LowestPriority && len(p.victims) == 1
+}
+
 // preempt returns the node where the pod fits once the least important pods are gone, or nil. Disruption budgets only
 // rank the victims and the nodes.
 func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
@@ -29,7 +38,10 @@ func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
 	)
 	found := 0
 	for _, node := range s.candidates(pod) {
-		if !pod.mayUse(node) || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || !slices.ContainsFunc(node.Pods, pod.outranks) {
+		if node == nil || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || best.isAsGoodAsAnyOn(node) {
+			continue
+		}
+		if !pod.mayUse(node) || !slices.ContainsFunc(node.Pods, pod.outranks) {
 			continue
 		}
 		if trial == nil {

@@ -17,6 +17,7 @@ import (
 type nodeAffinity struct {
 	required nodeaffinity.RequiredNodeAffinity
 	terms    []corev1.NodeSelectorTerm // the same, for templates and for reasons
+	isEmpty  bool
 }
 
 func newNodeAffinity(p cluster.Placement, terms []corev1.NodeSelectorTerm) nodeAffinity {
@@ -24,7 +25,7 @@ func newNodeAffinity(p cluster.Placement, terms []corev1.NodeSelectorTerm) nodeA
 	if required := p.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
 		affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: withoutPlaceholders(required)}}
 	}
-	return nodeAffinity{nodeaffinity.NewRequiredNodeAffinity(p.NodeSelector, affinity), terms}
+	return nodeAffinity{nodeaffinity.NewRequiredNodeAffinity(p.NodeSelector, affinity), terms, affinity == nil && len(p.NodeSelector) == 0}
 }
 
 // withoutPlaceholders gives each a stand-in that Kubernetes' matchers accept, and that no node has.
@@ -48,6 +49,9 @@ func withoutPlaceholders(selector *corev1.NodeSelector) *corev1.NodeSelector {
 }
 
 func (a nodeAffinity) matches(node *cluster.Node) bool {
+	if a.isEmpty {
+		return true
+	}
 	if node.IsTemplate {
 		return MatchesAny(a.terms, node)
 	}

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -86,7 +87,7 @@ func (m *NodeMatch) test(node *cluster.Node) failures {
 	if !m.affinity.matches(node) {
 		failed |= failsLabels
 	}
-	if len(m.untolerated(node)) > 0 {
+	if slices.ContainsFunc(node.Taints, m.isKeptOffBy) {
 		failed |= failsTaints
 	}
 	return failed

@@ -20,12 +20,17 @@ func (m *NodeMatch) tolerates(taint corev1.Taint) bool {
 	return corev1helpers.TolerationsTolerateTaint(logr.Discard(), m.tolerations, &taint, true)
 }
 
-// untolerated returns the taints that keep the pod off the node. For a pod with a nodeName, the kubelet minds only NoExecute.
+// isKeptOffBy minds only NoExecute for a pod with a nodeName, as the kubelet does.
+func (m *NodeMatch) isKeptOffBy(taint corev1.Taint) bool {
+	counts := taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && m.nodeName == ""
+	return counts && !m.tolerates(taint)
+}
+
+// untolerated returns the taints that keep the pod off the node.
 func (m *NodeMatch) untolerated(node *cluster.Node) []corev1.Taint {
 	var taints []corev1.Taint
 	for _, taint := range node.Taints {
-		counts := taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && m.nodeName == ""
-		if counts && !m.tolerates(taint) {
+		if m.isKeptOffBy(taint) {
 			taints = append(taints, taint)
 		}
 	}

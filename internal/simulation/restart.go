@@ -6,16 +6,17 @@ import (
 	"placement.fn/set-placement/internal/scheduler"
 )
 
-// A restart is what happens if a workload's pods are deleted and made again, one after the other.
+// A restart is what happens if some of a workload's pods are deleted and made again, one after the other.
 type restart struct {
 	stranded *Stranding
 	narrowed []LeftNode
-	moves    bool // some pod does not fit its own node again
+	moves    bool     // some pod does not fit its own node again
+	movesTo  []string // the nodes that such pods get
 }
 
-func (r *Running) restart(s *scheduler.Scheduler, w *runningWorkload) restart {
+func (r *Running) restart(s *scheduler.Scheduler, w *runningWorkload, pods []*cluster.Pod) restart {
 	var result restart
-	if !w.hasController() || len(w.bound) == 0 {
+	if !w.hasController() || len(pods) == 0 {
 		return result
 	}
 	if refusal := w.Refusal(); refusal != nil {
@@ -23,7 +24,7 @@ func (r *Running) restart(s *scheduler.Scheduler, w *runningWorkload) restart {
 	}
 	manager := controller.NewManager(s, r.daemons)
 	manager.EnableAutoscaling()
-	for _, old := range w.bound {
+	for _, old := range pods {
 		if old.Nominated || !manager.HasPod(old) {
 			continue
 		}
@@ -46,7 +47,8 @@ func (result *restart) replace(manager *controller.Manager, w *runningWorkload, 
 	}
 	result.moves = true
 	pod, claims := w.Replacement(manager.Scheduler, old)
-	if _, runs := manager.Create(pod, claims); runs {
+	if binding, runs := manager.Create(pod, claims); runs {
+		result.movesTo = append(result.movesTo, binding.Pod.Node)
 		return
 	}
 	if result.stranded == nil {

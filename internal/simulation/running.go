@@ -85,7 +85,7 @@ func NewRunning(c *cluster.Cluster) *Running {
 		r.daemons = daemonsOf(r.base, all)
 	}
 	r.restarts = sync.OnceValue(func() []restart {
-		return parallel.Map(r.workloads, func(w *runningWorkload) restart { return r.restart(r.base, w) })
+		return parallel.Map(r.workloads, func(w *runningWorkload) restart { return r.restart(r.base, w, w.bound) })
 	})
 	return r
 }

@@ -3,8 +3,10 @@ package simulation
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
@@ -16,6 +18,7 @@ import (
 type whatIf struct {
 	*Running
 	Change
+	nodes    sets.Set[string]
 	changed  *scheduler.Scheduler
 	touched  map[*runningWorkload]*disruption // those with a pod on the nodes, or that gain one there
 	narrowed map[*runningWorkload][]LeftNode
@@ -30,18 +33,19 @@ func (r *Running) WhatIf(change Change, nodes []string) *State {
 	return state
 }
 
-// WhatIfEach makes a change to each set of nodes in turn, always from the same start. Each state has only the workloads
-// that the change may concern, and no order is tried but one.
-func (r *Running) WhatIfEach(change Change, sets [][]string) []*State {
-	return parallel.Map(sets, func(nodes []string) *State {
-		w := r.newWhatIf(change, nodes)
-		rec := r.recover(w.changed, w.disruptions())
-		return w.describe(rec, w.concerned(rec))
-	})
+// QuickWhatIf is WhatIf for one of many trials. Its state has only the workloads that the change may concern, and no
+// order is tried but one.
+func (r *Running) QuickWhatIf(change Change, nodes []string) *State {
+	w := r.newWhatIf(change, nodes)
+	rec := r.recover(w.changed, w.disruptions())
+	return w.describe(rec, w.concerned(rec))
 }
 
 func (r *Running) newWhatIf(change Change, nodes []string) *whatIf {
-	w := &whatIf{Running: r, Change: change, changed: r.base.Fork(), touched: map[*runningWorkload]*disruption{}, narrowed: map[*runningWorkload][]LeftNode{}}
+	w := &whatIf{
+		Running: r, Change: change, nodes: sets.New(nodes...), changed: r.base.Fork(),
+		touched: map[*runningWorkload]*disruption{}, narrowed: map[*runningWorkload][]LeftNode{},
+	}
 	for _, name := range nodes {
 		before := r.base.Node(name)
 		if change.Lose {
@@ -121,9 +125,17 @@ func (w *whatIf) disruptions() []disruption {
 
 // concerned returns the workloads that may be worse off. Any other has its nodes, its room and its neighbours as before.
 func (w *whatIf) concerned(rec *recovery) []*runningWorkload {
-	restarts := w.restarts()
 	return slices.DeleteFunc(slices.Clone(w.workloads), func(workload *runningWorkload) bool {
-		return w.touched[workload] == nil && rec.of[workload] == nil && !restarts[workload.index].moves && !w.changesNeighbours(rec, workload)
+		return w.touched[workload] == nil && rec.of[workload] == nil && !w.changesWayBack(rec, workload) && !w.changesNeighbours(rec, workload)
+	})
+}
+
+// changesWayBack reports whether a node has changed, or is yet to be started, that the workload's pods would move to if
+// they were made again.
+func (w *whatIf) changesWayBack(rec *recovery, workload *runningWorkload) bool {
+	return slices.ContainsFunc(w.restarts()[workload.index].movesTo, func(name string) bool {
+		before := w.base.Node(name)
+		return before == nil || rec.manager.Node(name) != before
 	})
 }
 
@@ -161,21 +173,58 @@ func (w *whatIf) describeWorkload(rec *recovery, workload *runningWorkload) (Res
 	}
 	fate.Narrowed = w.narrowed[workload]
 	if result.Failure == nil && result.Crowded == nil && fate.DrainBlock == nil && w.mayStrand(rec, workload) {
-		if after := w.restart(rec.manager.Scheduler, workload); after.strandedPods() > w.restarts()[workload.index].strandedPods() {
+		if after := w.restart(rec.manager.Scheduler, workload, workload.bound); after.strandedPods() > w.restarts()[workload.index].strandedPods() {
 			fate.Stranded = after.stranded
 		}
 	}
 	return result, fate
 }
 
-// mayStrand reports whether the pods that a workload keeps may have lost their way back. A node that is only drained
-// or lost keeps none but those of daemons.
+// mayStrand reports whether the pods that a workload keeps may have lost their way back. If all fitted their own nodes
+// before, a few of them tell.
 func (w *whatIf) mayStrand(rec *recovery, workload *runningWorkload) bool {
-	if w.touched[workload] != nil && (w.changesLabels() || len(w.AddTaints) > 0) {
+	if w.changesWayBack(rec, workload) || w.changesNeighbours(rec, workload) {
 		return true
 	}
-	hasSpread := len(workload.bound) > 0 && len(workload.bound[0].Spread) > 0
-	return w.restarts()[workload.index].moves || w.changesNeighbours(rec, workload) || hasSpread && rec.of[workload] != nil
+	if w.touched[workload] == nil && rec.of[workload] == nil {
+		return false
+	}
+	return w.restarts()[workload.index].moves || w.restart(rec.manager.Scheduler, workload, w.exposedPods(rec, workload)).moves
+}
+
+// exposedPods returns those that are left on the changed nodes, and one for each domain of a spread.
+func (w *whatIf) exposedPods(rec *recovery, workload *runningWorkload) []*cluster.Pod {
+	type group struct {
+		owner   cluster.Owner
+		domains string
+	}
+	var pods []*cluster.Pod
+	seen := map[group]bool{}
+	for _, pod := range workload.bound {
+		if w.nodes.Has(pod.Node) {
+			pods = append(pods, pod)
+			continue
+		}
+		if len(pod.Spread) == 0 || !rec.manager.HasPod(pod) {
+			continue
+		}
+		if g := (group{pod.Owner, spreadDomains(pod, w.changed.Node(pod.Node))}); g.domains != "" && !seen[g] {
+			seen[g] = true
+			pods = append(pods, pod)
+		}
+	}
+	return pods
+}
+
+// spreadDomains names the node's domains of the pod's DoNotSchedule constraints. It is empty if the pod has none.
+func spreadDomains(pod *cluster.Pod, node *cluster.NodeInfo) string {
+	var domains strings.Builder
+	for _, c := range pod.Spread {
+		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
+			domains.WriteString(node.Labels[c.TopologyKey] + ",")
+		}
+	}
+	return domains.String()
 }
 
 // tryOtherOrders finds the workloads that get their pods back in one order, and not in another. The state has them all.

@@ -79,6 +79,7 @@ func TestAChangeToOneOfTwoNodes(t *testing.T) {
 		{"a label that goes strands a pod", unlabel, web(onSSD, "a"), with("web 1/1 stranded")},
 		{"and takes an agent's away", unlabel, podsOf("DaemonSet", "agent", onSSD, "a"), with("agent 0/0 narrowed")},
 		{"a new zone counts too", simulation.Change{SetLabels: map[string]string{zone: "north"}, Drain: true}, web(spread, "b", "b"), with("web 2/2 stranded")},
+		{"a pod that has outlived its node's label loses its way back", drain, web(onSSD, "b"), with("web 1/1 stranded")},
 		{"what was Pending before is not new", drain, web(CPU(9), ""), nil},
 		{"nor is what was stranded", unlabel, web("nodeSelector: {disk: hdd}", "a"), nil},
 	} {
@@ -88,8 +89,8 @@ func TestAChangeToOneOfTwoNodes(t *testing.T) {
 			if got := describeFates(running.WhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
-			if got := describeFates(running.WhatIfEach(test.change, [][]string{{"b"}, {"a"}})[1]); !slices.Equal(got, test.want) {
-				t.Errorf("after the same change to the other node: got %q, want %q", got, test.want)
+			if got := describeFates(running.QuickWhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
+				t.Errorf("again, and quickly: got %q, want %q", got, test.want)
 			}
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -81,7 +82,7 @@ func Audit(p *plan.Plan, namespace string) ClusterReport {
 	if len(problems) == 0 && len(workloads) > 0 {
 		summary += ": no pod is left Pending, and each would come back"
 	}
-	omissions := runningOmissions(c, workloads, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
+	omissions := runningOmissions(c, uncheckedResults(workloads), cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
 	return ClusterReport{Report: reportOf(problems, omissions, summary), Trials: []Trial{trial}}
 }
 
@@ -94,7 +95,7 @@ func WhatIf(p *plan.Plan, change simulation.Change, nodes []string) ClusterRepor
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
 	}
-	return ClusterReport{Report: reportOf(problems, changeOmissions(c, change, workloads), summary), Trials: []Trial{trial}}
+	return ClusterReport{Report: reportOf(problems, changeOmissions(c, change, uncheckedResults(workloads)), summary), Trials: []Trial{trial}}
 }
 
 // A NodeSet is the nodes that have one value of a label.
@@ -106,24 +107,31 @@ type NodeSet struct {
 // WhatIfEach reports on a change to each of the sets in turn. It tries no fixes.
 func WhatIfEach(p *plan.Plan, change simulation.Change, label string, sets []NodeSet) ClusterReport {
 	c := p.Real
-	states := simulation.NewRunning(c).WhatIfEach(change, each(sets, func(set NodeSet) []string { return set.Nodes }))
+	type answer struct {
+		trial   Trial
+		results []simulation.Result
+	}
+	running := simulation.NewRunning(c)
+	answers := parallel.Map(sets, func(set NodeSet) answer {
+		workloads := runningWorkloads(running.QuickWhatIf(change, set.Nodes), p.Accept)
+		trial := trialOf(set.Value, workloads, slices.Concat(each(workloads, runningWorkload.problems)...))
+		for i := range trial.Findings {
+			trial.Findings[i].Cluster = trial.Name
+			trial.Findings[i].Message = fmt.Sprintf("With %s=%s, %s", label, trial.Name, trial.Findings[i].Message)
+		}
+		return answer{trial, uncheckedResults(workloads)}
+	})
 	var (
 		trials   []Trial
 		findings []Finding
-		all      []runningWorkload
+		all      []simulation.Result
 	)
 	harmless := 0
-	for i, state := range states {
-		workloads := runningWorkloads(state, p.Accept)
-		trial := trialOf(sets[i].Value, workloads, slices.Concat(each(workloads, runningWorkload.problems)...))
-		for j := range trial.Findings {
-			trial.Findings[j].Cluster = trial.Name
-			trial.Findings[j].Message = fmt.Sprintf("With %s=%s, %s", label, trial.Name, trial.Findings[j].Message)
-		}
-		harmless += oneIf(!slices.ContainsFunc(trial.Findings, func(f Finding) bool { return f.Severity != Info }))
-		trials = append(trials, trial)
-		findings = append(findings, trial.Findings...)
-		all = append(all, workloads...)
+	for _, a := range answers {
+		harmless += oneIf(!slices.ContainsFunc(a.trial.Findings, func(f Finding) bool { return f.Severity != Info }))
+		trials = append(trials, a.trial)
+		findings = append(findings, a.trial.Findings...)
+		all = append(all, a.results...)
 	}
 	outcome := fmt.Sprintf("%d %s nothing", harmless, plural(harmless, "breaks", "break"))
 	if harmless == 0 {
@@ -136,17 +144,24 @@ func WhatIfEach(p *plan.Plan, change simulation.Change, label string, sets []Nod
 	return ClusterReport{Report: report, Trials: trials, IsEach: true}
 }
 
-func changeOmissions(c *cluster.Cluster, change simulation.Change, workloads []runningWorkload) []Omission {
+// uncheckedResults keeps only what was not judged of each workload, so that its fork of the cluster can be freed.
+func uncheckedResults(workloads []runningWorkload) []simulation.Result {
+	return each(workloads, func(w runningWorkload) simulation.Result {
+		return simulation.Result{Workload: w.Workload, Unchecked: w.Unchecked}
+	})
+}
+
+func changeOmissions(c *cluster.Cluster, change simulation.Change, workloads []simulation.Result) []Omission {
 	omissions := runningOmissions(c, workloads, cluster.KindQuota)
 	if change.Drain && !c.Given.Has(cluster.KindBudget) {
-		names := unique(each(workloads, func(w runningWorkload) string { return w.Workload.ID }))
+		names := unique(each(workloads, func(w simulation.Result) string { return w.Workload.ID }))
 		omissions = append(omissions, Omission{What: "disruption budgets", Why: "none given", remedy: giveSnapshot}.ofWorkloads(names, len(names)))
 	}
 	return omissions
 }
 
 // runningOmissions returns what was not judged. A workload may be in the list more than once.
-func runningOmissions(c *cluster.Cluster, workloads []runningWorkload, kinds ...cluster.Kind) []Omission {
+func runningOmissions(c *cluster.Cluster, workloads []simulation.Result, kinds ...cluster.Kind) []Omission {
 	var results []simulation.Result
 	indexes := map[*cluster.Workload]int{}
 	for _, w := range workloads {
@@ -155,7 +170,7 @@ func runningOmissions(c *cluster.Cluster, workloads []runningWorkload, kinds ...
 			continue
 		}
 		indexes[w.Workload] = len(results)
-		results = append(results, *w.Result)
+		results = append(results, w)
 	}
 	names := each(results, func(r simulation.Result) string { return r.Workload.ID })
 	return slices.Concat(omissionsOf(results), omissionsOfKinds(c, names, kinds...))
