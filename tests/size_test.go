@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// kustomize starts the program for each build, so its size is time. It has 18 MB. If any package calls methods by
-// reflection, as text/template does, the linker keeps every method and it has 24 MB.
+// kustomize starts the program for each build, so its size is time. It has 23 MB. If any package calls methods by
+// reflection, as text/template does, the linker keeps every method and it has 6 MB more.
 func TestTheProgramStaysSmall(t *testing.T) {
-	const limit = 22_000_000
+	const limit = 24_500_000
 	program := filepath.Join(t.TempDir(), "set-placement")
 	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "../fn/cmd/set-placement")
 	if output, err := build.CombinedOutput(); err != nil {

@@ -46,3 +46,17 @@ func Each[In any](list []In, do func(In)) {
 		return struct{}{}
 	})
 }
+
+// Counter returns a function to call, from any goroutine, as each of so many pieces of work ends.
+func Counter(total int, progress func(done, total int)) func() {
+	var (
+		lock sync.Mutex
+		done int
+	)
+	return func() {
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		progress(done, total)
+	}
+}

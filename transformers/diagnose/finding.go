@@ -72,7 +72,7 @@ func FindingsOf(problems []Problem) []Finding {
 	for _, p := range problems {
 		f := Finding{Code: string(p.Code), Severity: p.Severity, Message: p.Message(), Fix: p.Fix, fails: p.Fails}
 		if p.File != "" {
-			f.File, f.Line = p.File, 1
+			f.File, f.Line = p.File, max(p.Line, 1)
 		}
 		if len(p.Subjects) == 1 {
 			f.Resource = new(resourceOf(p.Subjects[0].Outermost()))

@@ -78,5 +78,9 @@ func (r *review) repeat(fixes []*Fix) ([]standing, error) {
 
 // SafeFixes returns the settings of as many of the safe fixes as serve all in one run.
 func (r Report) SafeFixes() plan.Addition {
-	return additionOf(fixesOf(r.review.search.compatible(nil, r.review.safe)))
+	var fixes []*Fix
+	for _, review := range r.reviews {
+		fixes = append(fixes, fixesOf(review.search.compatible(nil, review.safe))...)
+	}
+	return additionOf(fixes)
 }

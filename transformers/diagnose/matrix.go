@@ -6,9 +6,7 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/placement"
-	"placement.fn/set-placement/transformers/plan"
 )
 
 // A Failure is a workload of which pods would not run on a sample cluster.
@@ -26,12 +24,18 @@ func (f Failure) IsTotal() bool {
 
 // FailuresOn judges a bundle as the plan has placed it, on any samples, and says what was checked. Unlike a review, it
 // also judges the workloads that were left alone. It leaves out what is only info.
-func FailuresOn(p *plan.Plan, b *bundle.Bundle, samples []*cluster.Cluster) (failures []Failure, summary string) {
-	elsewhere := *p
-	elsewhere.Samples = samples
-	elsewhere.Real = nil
-	r := newReview(&elsewhere, b)
-	for i, m := range b.Workloads {
+func FailuresOn(parts []Part, samples []*cluster.Cluster) (failures []Failure, summary string) {
+	reviews := each(parts, func(part Part) *review {
+		elsewhere := *part.Plan
+		elsewhere.Samples = samples
+		elsewhere.Real = nil
+		return newReview(&elsewhere, part.Bundle)
+	})
+	return slices.Concat(each(reviews, (*review).failures)...), wholeOf(reviews).summary()
+}
+
+func (r *review) failures() (failures []Failure) {
+	for i, m := range r.Bundle.Workloads {
 		for _, outcome := range r.settled {
 			one := result{outcome, &outcome.Results[i]}
 			w := judgedWorkload{Subject: m.Subject, results: []result{one}, isAgent: m.Class == placement.Agents, isConfined: m.To.Class(false).IsPinned()}
@@ -42,7 +46,7 @@ func FailuresOn(p *plan.Plan, b *bundle.Bundle, samples []*cluster.Cluster) (fai
 			}
 		}
 	}
-	return failures, r.summary()
+	return failures
 }
 
 func (r result) whyShort() string {

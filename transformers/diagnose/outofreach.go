@@ -88,8 +88,8 @@ func operated(gaps []*rewrite.Gap) (cause, remedy string) {
 func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
 	return enumerate(each(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
 			plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
-		"Write the change into each as patches, as in `helm template CHART | set-placement patches --profile PROFILE --into helmrelease.yaml`, " +
-			"or have the API server place the pods with `set-placement policy`."
+		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull. " +
+			"Or use `set-placement patches` on what it renders, or `set-placement policy`."
 }
 
 type kindCount struct {

@@ -57,6 +57,7 @@ type Problem struct {
 	Fails    bool // pods stay Pending, although with its code they do not always
 	Fix      *Fix
 	File     string // where to show one that has no subject, if anywhere
+	Line     int
 }
 
 // about returns a problem with one subject, which is info if the user has accepted its code.

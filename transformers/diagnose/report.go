@@ -12,12 +12,10 @@ type Report struct {
 	Unchecked []Omission
 	Summary   string // what was checked and what was not, in one line
 
-	review *review
+	reviews []*review // one for each bundle
 }
 
 // Review judges a bundle. The problems of its patches, if it has any, come after its own.
 func Review(p *plan.Plan, b *bundle.Bundle, more ...Problem) Report {
-	r := newReview(p, b)
-	problems := append(r.problems(), more...)
-	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(Merge(problems)), Unchecked: r.omissions(), Summary: r.summary(), review: r}
+	return ReviewParts([]Part{{Plan: p, Bundle: b}}, more...)
 }

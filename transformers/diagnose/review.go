@@ -20,6 +20,10 @@ type review struct {
 	now     []*simulation.Outcome // on the clusters as they are
 	settled []*simulation.Outcome // once their temporary taints are gone, which is what findings go by
 
+	// Of a review that stands for several:
+	bundles  int // that have workloads
+	unjudged int // workloads, whose bundles have no cluster
+
 	search fixSearch
 	safe   []attempt // the fixes that were found, and are safe
 }
@@ -77,10 +81,9 @@ func (r *review) moves() []reviewedMove {
 	return moves
 }
 
-// problems returns those of each workload in the order of the input, and then those of the whole.
-func (r *review) problems() []Problem {
+// problemsOf returns those of each workload, in the order of the input.
+func (r *review) problemsOf(moves []reviewedMove) []Problem {
 	var problems []Problem
-	moves := r.moves()
 	ofPods := each(moves, pending)
 	r.findFixes(moves, ofPods)
 	for i, m := range moves {
@@ -89,7 +92,12 @@ func (r *review) problems() []Problem {
 			changed(m), released(m), hostBound(m), narrowed(m), ofPods[i], wrongOS(m), suspect(m),
 		)...)
 	}
-	return slices.Concat(problems, orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), unchecked(r.omissions()), passedOver(r))
+	return problems
+}
+
+// problemsOfAll returns those that are not of one workload.
+func (r *review) problemsOfAll(moves []reviewedMove) []Problem {
+	return slices.Concat(orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), unchecked(r.omissions()), passedOver(r))
 }
 
 // pending returns the problems of the workload's pods.

@@ -31,6 +31,7 @@ type Row struct {
 	Subject       string // the workload, as findings name it
 	Part          string // what tells it from the resource's other workloads; may be empty
 	Path          string // of its pod spec in the resource
+	Bundle        string // the folder that builds it, if there are several
 	Class         string
 	HasFinding    bool // above info
 	Before, After Cells
@@ -45,23 +46,43 @@ type Cells struct {
 
 // Tables returns one for the real cluster if the settings give it, and else one for each of the profile's samples.
 func (r Report) Tables() []Table {
-	b, before := r.review.Bundle, r.review.now
-	if slices.ContainsFunc(b.Workloads, func(m *rewrite.Move) bool { return !m.To.Equal(m.Current) }) {
-		unchanged := b.ToApply(bundle.Before)
-		unchanged.CountsOnly = true
-		before = simulation.Apply(unchanged, r.review.Plan.Clusters()...)
-	}
 	named := map[Resource]bool{}
 	for _, f := range r.Findings {
 		if f.Severity != Info && f.Resource != nil {
 			named[*f.Resource] = true
 		}
 	}
-	tables := make([]Table, len(before))
-	for i := range tables {
-		tables[i] = tableOf(b, before[i], r.review.now[i], named)
+	// The bundles that are judged on one cluster share a table.
+	type contents struct {
+		bundle        bundle.Bundle
+		before, after simulation.Outcome
 	}
-	return tables
+	var all []*contents
+	byCluster := map[*cluster.Cluster]*contents{}
+	for _, review := range r.reviews {
+		before := review.before()
+		for i, c := range review.Plan.Clusters() {
+			if byCluster[c] == nil {
+				byCluster[c] = &contents{after: simulation.Outcome{Cluster: review.now[i].Cluster, Nodes: review.now[i].Nodes}}
+				all = append(all, byCluster[c])
+			}
+			t := byCluster[c]
+			t.bundle.Workloads = append(t.bundle.Workloads, review.Bundle.Workloads...)
+			t.before.Results = append(t.before.Results, before[i].Results...)
+			t.after.Results = append(t.after.Results, review.now[i].Results...)
+		}
+	}
+	return each(all, func(t *contents) Table { return tableOf(&t.bundle, &t.before, &t.after, named) })
+}
+
+// before returns what becomes of the bundle as it is in the input.
+func (r *review) before() []*simulation.Outcome {
+	if !slices.ContainsFunc(r.Bundle.Workloads, func(m *rewrite.Move) bool { return !m.To.Equal(m.Current) }) {
+		return r.now
+	}
+	unchanged := r.Bundle.ToApply(bundle.Before)
+	unchanged.CountsOnly = true
+	return simulation.Apply(unchanged, r.Plan.Clusters()...)
 }
 
 func tableOf(b *bundle.Bundle, before, after *simulation.Outcome, named map[Resource]bool) Table {
@@ -69,7 +90,7 @@ func tableOf(b *bundle.Bundle, before, after *simulation.Outcome, named map[Reso
 	table := Table{Cluster: after.Cluster.Name, Groups: each(columns, groupOf)}
 	for i, m := range b.Workloads {
 		table.Rows = append(table.Rows, Row{
-			Resource: resourceOf(m.Source), Subject: m.String(), Part: m.Part, Path: m.Path, Class: string(m.Class),
+			Resource: resourceOf(m.Source), Subject: m.String(), Part: m.Part, Path: m.Path, Bundle: m.Bundle, Class: string(m.Class),
 			HasFinding: named[resourceOf(m.Outermost())],
 			Before:     cellsOf(before.Results[i], columns), After: cellsOf(after.Results[i], columns),
 		})

@@ -44,7 +44,11 @@ func (r *review) summary() string {
 	if r.isReal() {
 		where = extent(r.settled[0].Cluster)
 	}
-	line := fmt.Sprintf("Checked %s on %s.", counted(len(r.Bundle.Workloads), "workload"), where)
+	what := counted(len(r.Bundle.Workloads), "workload")
+	if r.bundles > 1 {
+		what += " of " + counted(r.bundles, "bundle")
+	}
+	line := fmt.Sprintf("Checked %s on %s.", what, where)
 	phrases := each(slices.DeleteFunc(r.omissions(), func(o Omission) bool { return o.What == files }), func(o Omission) string { return o.phrase })
 	if passed := r.Bundle.PassedOver; len(passed) > 0 {
 		reasons := unique(each(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
@@ -78,7 +82,7 @@ func (r *review) ofObjects() []Omission {
 		rewrite.Embedded: "embedded manifests", rewrite.Unparsed: "embedded manifests",
 		rewrite.NotEmbedded: "not embedded", rewrite.Sealed: string(bundle.Sealed), rewrite.Fragment: string(bundle.Patches),
 	}
-	var whys []string
+	whys := slices.Repeat([]string{"no cluster is given for them"}, r.unjudged)
 	for _, g := range r.Bundle.Gaps {
 		if why, counts := reasons[g.Why]; counts && (g.Why != rewrite.Fragment || !slices.Contains(r.files(bundle.Patches), g.Input)) {
 			whys = append(whys, why)

@@ -10,18 +10,7 @@ import (
 
 // ReviewValues judges what a chart renders with the values that were found for it.
 func ReviewValues(p *plan.Plan, answer *values.Answer, schemaIsSkipped bool) Report {
-	var problems []Problem
-	for _, s := range answer.Shortfalls {
-		problems = append(problems, shortOfRewrite(s)...)
-	}
-	warn := func(names []string, cause, remedy string) {
-		if len(names) > 0 {
-			problems = append(problems, General(LeftAlone, Warning, p.Accept, fmt.Sprintf(cause, enumerate(names)), remedy))
-		}
-	}
-	warn(answer.SideEffects, "The values change more than placement in %s.", "A chart may pass placement on to pods that are made at run time: compare the two renders.")
-	warn(answer.Nulls, "The values delete a default with null: %s.", "Flux and Argo CD may drop a null, so give them these values as text: in `valuesFrom`, or in `helm.values`.")
-	warn(answer.WrittenBack, "The values now spell out %s, which the chart had made by itself.", "They may hold the release's name: run again if that changes.")
+	problems := problemsOfAnswer(p, answer)
 	if schemaIsSkipped {
 		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the chart's schema, which refers to another.", "Give --pull to have helm fetch that."))
 	}
@@ -42,4 +31,20 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 		why = fmt.Sprintf("the value `%s` cannot give it the %s that it needs", s.Key, s.Field)
 	}
 	return about(s.Subject, LeftAlone, Warning, state+": "+why+".", "For the rest, use `set-placement patches` on what the chart renders, or `set-placement policy`.")
+}
+
+func problemsOfAnswer(p *plan.Plan, answer *values.Answer) []Problem {
+	var problems []Problem
+	for _, s := range answer.Shortfalls {
+		problems = append(problems, shortOfRewrite(s)...)
+	}
+	warn := func(names []string, cause, remedy string) {
+		if len(names) > 0 {
+			problems = append(problems, General(LeftAlone, Warning, p.Accept, fmt.Sprintf(cause, enumerate(names)), remedy))
+		}
+	}
+	warn(answer.SideEffects, "The values change more than placement in %s.", "A chart may pass placement on to pods that are made at run time: compare the two renders.")
+	warn(answer.Nulls, "The values delete a default with null: %s.", "Flux and Argo CD may drop a null, so give them these values as text: in `valuesFrom`, or in `helm.values`.")
+	warn(answer.WrittenBack, "The values now spell out %s, which the chart had made by itself.", "They may hold the release's name: run again if that changes.")
+	return problems
 }

@@ -139,7 +139,7 @@ func (c *Carrier) checkSource(find SourceFinder) error {
 	}
 	source := c.settings.Parent().In(c.node)
 	settings := c.settings.In(c.node)
-	isOnlyOurs := len(yamltree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !isOurs(n) })
+	isOnlyOurs := len(yamltree.Keys(settings)) == 1 && len(c.patches()) > 0 && !slices.ContainsFunc(c.patches(), func(n *yaml.Node) bool { return !IsOurs(n) })
 	dir := cmp.Or(yamltree.Text(source, "path"), ".")
 	switch has, found := find(dir); {
 	case has:
@@ -200,9 +200,9 @@ func (c *Carrier) lists(root *yaml.Node) []yamltree.Path {
 	return paths
 }
 
-// isOurs reports whether set-placement wrote a patch. A user's own may start with a comment about set-placement too, so
+// IsOurs reports whether set-placement wrote a patch. A user's own may start with a comment about set-placement too, so
 // a mark that is followed by a remark counts only above the test that each of ours starts with.
-func isOurs(patch *yaml.Node) bool {
+func IsOurs(patch *yaml.Node) bool {
 	first, rest, _ := strings.Cut(yamltree.Text(patch, "patch"), "\n")
 	return strings.TrimSpace(first) == mark || strings.HasPrefix(first, mark+":") && strings.HasPrefix(rest, testPrefix)
 }

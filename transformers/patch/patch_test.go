@@ -149,7 +149,7 @@ func TestIsOurs(t *testing.T) {
 		{"the mark further down", "- {op: add, path: /a}\n# set-placement", false},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := isOurs(yamltree.With(yamltree.Map(), "patch", yamltree.String(test.text))); got != test.want {
+			if got := IsOurs(yamltree.With(yamltree.Map(), "patch", yamltree.String(test.text))); got != test.want {
 				t.Errorf("got %v, want %v", got, test.want)
 			}
 		})

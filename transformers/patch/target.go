@@ -142,7 +142,7 @@ func (p earlierPatch) matches(kind resid.Gvk, namespace, name string) bool {
 func (c *Carrier) readEarlier() {
 	for _, patch := range c.patches() {
 		selector, err := yamltree.Decode[types.Selector](yamltree.Get(patch, "target"))
-		if err != nil || !isOurs(patch) {
+		if err != nil || !IsOurs(patch) {
 			continue
 		}
 		if target, err := types.NewSelectorRegex(&selector); err == nil {

@@ -151,7 +151,7 @@ func (c *Carrier) deliveryProblems(change *Change) []Problem {
 	}
 	overrides := func(patch *yaml.Node) bool {
 		name := yamltree.Text(patch, "target", "name")
-		return !isOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch")) && (name == "" || name == change.name || regexp.QuoteMeta(name) != name) &&
+		return !IsOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch")) && (name == "" || name == change.name || regexp.QuoteMeta(name) != name) &&
 			cmp.Or(yamltree.Text(patch, "target", "kind"), change.kind) == change.kind
 	}
 	later := c.patches()
@@ -169,7 +169,7 @@ func (c *Carrier) deliveryProblems(change *Change) []Problem {
 func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 	root := c.node
 	lists := c.lists(c.node)
-	current := slices.IndexFunc(lists, func(list yamltree.Path) bool { return slices.ContainsFunc(yamltree.Items(list.In(root)), isOurs) })
+	current := slices.IndexFunc(lists, func(list yamltree.Path) bool { return slices.ContainsFunc(yamltree.Items(list.In(root)), IsOurs) })
 	switch {
 	case current < 0 && len(patches) == 0:
 		return root
@@ -181,7 +181,7 @@ func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 		old := yamltree.Items(list.In(root))
 		if i == max(current, 0) {
 			root = c.set(root, list, c.replace(old, patches))
-		} else if slices.ContainsFunc(old, isOurs) {
+		} else if slices.ContainsFunc(old, IsOurs) {
 			root = c.set(root, list, c.replace(old, nil))
 		}
 	}
@@ -196,8 +196,8 @@ func (c *Carrier) replace(old, patches []*yaml.Node) []*yaml.Node {
 			patches[i] = old[same]
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(old), isOurs)
-	at := slices.IndexFunc(old, isOurs)
+	own := slices.DeleteFunc(slices.Clone(old), IsOurs)
+	at := slices.IndexFunc(old, IsOurs)
 	if at < 0 && c.kind == kustomization {
 		at = len(own)
 	}

@@ -33,6 +33,7 @@ type Subject struct {
 	Holder *Holder  // nil unless it is embedded
 	Accept []string // the codes of the findings about it that the user accepts
 	Input  string   // the file that the program read it from, if any; the bundle fills it in
+	Bundle string   // the folder that builds it, if a run has several
 }
 
 // A Holder is a ConfigMap or a Secret, and the value in it.
@@ -49,6 +50,9 @@ func (s Subject) String() string {
 	}
 	if s.Holder != nil {
 		name += " (in " + s.Holder.Path + " of " + s.Holder.String() + ")"
+	}
+	if s.Bundle != "" {
+		name += " (from " + s.Bundle + ")"
 	}
 	return name
 }

@@ -12,7 +12,6 @@ import (
 
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
 )
 
@@ -31,6 +30,8 @@ func checkCommand() *cobra.Command {
 It asks the real cluster if you give --live or --nodes, and else the profile's sample clusters.
 With a profile it shows before and after; without one, the manifests as they are.
 
+A directory stands for what it builds: each kustomization, with its Flux and Argo CD releases.
+
 It ends by saying what it did not check, and exits with 1 if pods would stay Pending.`,
 		Example: `  set-placement check --live driver.yaml
   set-placement check --profile k0s driver.yaml
@@ -41,6 +42,7 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 	addOutputFlag(cmd, &c.output)
 	cmd.Flags().BoolVar(&c.fix, "fix", false, "write the safe fixes into the file of --config, and report as on a new run")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "with --fix, print them as a unified diff and write nothing")
+	c.addBuildFlags()
 	c.runOnManifests(c.run)
 	return cmd
 }
@@ -85,6 +87,9 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 	if err := j.prepare(); err != nil {
 		return nil, nil, err
 	}
+	if err := j.findAndRenderBundles(); err != nil {
+		return nil, nil, err
+	}
 	if err := j.placeAndCheck(); err != nil {
 		return nil, nil, err
 	}
@@ -101,12 +106,11 @@ func (c *check) judge(paths []string) (*job, []diagnose.Table, error) {
 }
 
 func (j *job) placeAndCheck() error {
-	if err := j.place(); err != nil {
+	parts, err := j.parts(j.stage.Plan)
+	if err != nil {
 		return err
 	}
-	b := bundle.New(j.inputs...)
-	b.OnlyChecked = true
-	j.review = diagnose.Review(j.stage.Plan, b)
+	j.review = diagnose.ReviewParts(parts, j.notBuilt(j.stage.Plan.Accept)...)
 	return nil
 }
 

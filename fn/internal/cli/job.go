@@ -7,21 +7,24 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/build"
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // A job is one run over some manifests.
 type job struct {
 	*options
-	files  []*repository.File
-	host   host
-	loader config.Loader
+	files   []*repository.File
+	bundles []*build.Bundle // for the commands that judge what is built
+	host    host
+	loader  config.Loader
 
 	stage  *rewrite.Stage
 	edited []stream.Parts // by file; nil for one that was not placed
@@ -61,15 +64,20 @@ func (j *job) prepare() error {
 	if err != nil {
 		return err
 	}
+	j.stage = stageFor(p, j.files, nil)
+	return nil
+}
+
+// stageFor returns one that knows the other objects of a bundle: those in its files, and those that were built.
+func stageFor(p *plan.Plan, files []*repository.File, built []*yaml.Node) *rewrite.Stage {
 	stage := rewrite.Stage{Plan: p, Edit: editEmbedded}
-	var surroundings []*yaml.Node
-	for _, f := range j.files {
+	surroundings := slices.Clip(built)
+	for _, f := range files {
 		if f.Kind == "" {
 			surroundings = append(surroundings, f.Find(stage.SurroundingKinds())...)
 		}
 	}
-	j.stage = stage.Beside(surroundings)
-	return nil
+	return stage.Beside(surroundings)
 }
 
 func editEmbedded(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node, rewrite.Result, error)) ([]byte, []rewrite.Result, error) {

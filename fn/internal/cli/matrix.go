@@ -12,7 +12,6 @@ import (
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers"
-	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/profile"
 )
@@ -53,6 +52,7 @@ It exits with 1 if a workload has no node on one of them, or its pods are refuse
 	}
 	complete(cmd, "on", allDistributions)
 	complete(cmd, "output", func() []string { return []string{"markdown", "table"} })
+	m.addBuildFlags()
 	m.runOnManifests(m.run)
 	return cmd
 }
@@ -76,6 +76,10 @@ func (m *matrix) run(paths []string) error {
 		}
 		j.loader.Settings.Profile = profile.None
 	}
+	if err := j.findAndRenderBundles(); err != nil {
+		return err
+	}
+	m.tell(diagnose.FindingsOf(j.notBuilt(j.loader.Settings.Accept)))
 	failures, summary, err := j.failuresWith(j.loader.Settings.Profile, samplesOf(distributions))
 	if err != nil {
 		return err
@@ -136,12 +140,11 @@ func (j *job) failuresWith(name string, samples []*cluster.Cluster) (failures []
 	if err := trial.prepare(); err != nil {
 		return nil, "", err
 	}
-	if err := trial.place(); err != nil {
+	parts, err := trial.parts(trial.stage.Plan)
+	if err != nil {
 		return nil, "", err
 	}
-	b := bundle.New(trial.inputs...)
-	b.OnlyChecked = true
-	failures, summary = diagnose.FailuresOn(trial.stage.Plan, b, samples)
+	failures, summary = diagnose.FailuresOn(parts, samples)
 	return failures, summary, nil
 }
 

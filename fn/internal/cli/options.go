@@ -24,6 +24,8 @@ type options struct {
 	config, report string
 	nodes, exclude []string
 	configText     []byte // once it is read
+	charts         string
+	pull           bool
 	verbose        bool
 	into           string
 	live           bool

@@ -26,32 +26,40 @@ type valuesRun struct {
 	delivery
 	chart, version, release string
 	files                   []string
-	pull                    bool
 }
 
 func valuesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "values [flags] --chart CHART [-f FILE]...",
+		Use:   "values [flags] --chart CHART [-f FILE]... | (--in-place | --diff) FILE|DIR ...",
 		Short: "Place a Helm chart through its own values",
 		Long: `values finds by trial the values that make a chart render what a rewrite would give,
 and prints the last -f file with them, or new values if there is none.
 
+Given a repository, it does that for each Flux HelmRelease, Argo CD Application and
+k3s HelmChart, in the file and the field where its values are.
+
 It runs your helm, renders the answer again, and names each workload that no value
 reaches. It prints nothing of a render, and uses the network only with --pull.`,
 		Example: `  set-placement values --profile k0s --chart ./chart -f values.yaml --in-place
+  set-placement values --profile k0s --pull --in-place .
   set-placement values --config placement.yaml --pull --chart vendor/driver --chart-version 1.2.0`,
-		Args: cobra.NoArgs,
 	}
 	v := &valuesRun{}
 	cmd.Flags().StringVar(&v.chart, "chart", "", "the `CHART`: a folder or an archive, or with --pull whatever helm can fetch")
 	cmd.Flags().StringArrayVarP(&v.files, "values", "f", nil, "a `FILE` of your values; repeatable, and the last is the one to edit")
 	cmd.Flags().StringVar(&v.release, "release", "release", "the `NAME` of the release")
-	cmd.Flags().BoolVar(&v.pull, "pull", false, "let helm fetch the chart, and what its schema refers to")
 	cmd.Flags().StringVar(&v.version, "chart-version", "", "with --pull, the `VERSION` to fetch")
-	cmd.Flags().BoolVar(&v.write, "in-place", false, "write the last -f file, instead of printing")
+	cmd.Flags().BoolVar(&v.write, "in-place", false, "write the last -f file, or the releases' files")
 	v.addFlags(cmd, "the values")
 	v.options = addRunFlags(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error { return v.run() }
+	v.addBuildFlags()
+	cmd.Flags().StringArrayVar(&v.exclude, "exclude", nil, "pass over the files and directories that match `GLOB`; repeatable")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if len(paths) > 0 {
+			return v.runOnRepository(paths)
+		}
+		return v.run()
+	}
 	return cmd
 }
 
@@ -79,7 +87,7 @@ func (v *valuesRun) run() error {
 func (v *valuesRun) validateFlags() error {
 	switch {
 	case v.chart == "":
-		return errors.New("--chart: name the chart's folder or archive")
+		return errors.New("--chart: name the chart's folder or archive; or name a repository's directory")
 	case v.version != "" && !v.pull:
 		return errors.New("--chart-version needs --pull")
 	case (v.write || v.diff) && len(v.files) == 0:
@@ -100,8 +108,8 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	if err := errors.Join(err, filesErr); err != nil {
 		return repository.Edit{}, err
 	}
-	if p.Mode == plan.Restore || p.Reversible || p.Embedded {
-		return repository.Edit{}, errors.New("values hold no record and no embedded manifests; leave out the profile `original`, `reversible` and `embedded`")
+	if err := checkForValues(p); err != nil {
+		return repository.Edit{}, err
 	}
 	folder, err := os.MkdirTemp("", "set-placement-") // for a chart that is pulled
 	if err != nil {
@@ -185,4 +193,11 @@ func (v *valuesRun) template(p *plan.Plan, folder string) (source.Template, *val
 	chart, err := source.ReadChart(t.Chart)
 	t.SkipSchema = err == nil && !v.pull && chart.HasRemoteSchema()
 	return t, chart, repository.WithoutPath(err)
+}
+
+func checkForValues(p *plan.Plan) error {
+	if p.Mode == plan.Restore || p.Reversible || p.Embedded {
+		return errors.New("values hold no record and no embedded manifests; leave out the profile `original`, `reversible` and `embedded`")
+	}
+	return nil
 }

@@ -55,18 +55,9 @@ func (f valuesFile) final() []string {
 
 // edited returns the file's text with other values, and its other bytes as they are.
 func (f valuesFile) edited(values *yaml.Node, final []string) ([]byte, error) {
-	text, lineEnd := f.Text(), "\n"
+	text := f.Text()
 	if values == f.values {
 		return text, nil
-	}
-	if bytes.Contains(text, []byte("\r\n")) {
-		lineEnd = "\r\n"
-	}
-	appended := func(text []byte, more string) []byte {
-		if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-			more = "\n" + more
-		}
-		return append(bytes.Clone(text), strings.ReplaceAll(more, "\n", lineEnd)...)
 	}
 	if len(f.values.Content) == 0 && !strings.HasSuffix(f.Path, ".json") {
 		text = appended(emptyMap.ReplaceAll(text, nil), string(document.Format(values)))
@@ -77,8 +68,24 @@ func (f valuesFile) edited(values *yaml.Node, final []string) ([]byte, error) {
 		}
 		text = parts.Bytes()
 	}
+	return withFinal(text, final), nil
+}
+
+// withFinal returns a file's text with that comment at its end, or without it.
+func withFinal(text []byte, final []string) []byte {
 	if text = finalLine.ReplaceAll(text, nil); len(final) > 0 {
-		text = appended(text, finalComment+" "+strings.Join(final, " ")+"\n")
+		return appended(text, finalComment+" "+strings.Join(final, " ")+"\n")
 	}
-	return text, nil
+	return text
+}
+
+// appended adds lines to a text, with its line ends.
+func appended(text []byte, lines string) []byte {
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		lines = "\n" + lines
+	}
+	if bytes.Contains(text, []byte("\r\n")) {
+		lines = strings.ReplaceAll(lines, "\n", "\r\n")
+	}
+	return append(bytes.Clone(text), lines...)
 }

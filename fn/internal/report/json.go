@@ -24,6 +24,7 @@ type jsonWorkload struct {
 	Pools    []string `json:"pools,omitempty"`
 	Replicas int      `json:"replicas"`
 	Fit      int      `json:"fit"`
+	Bundle   string   `json:"bundle,omitempty"`
 }
 
 func writeJSON(out *bufio.Writer, run Run) {
@@ -45,7 +46,7 @@ func jsonWorkloads(tables []diagnose.Table) iter.Seq[jsonWorkload] {
 	return func(yield func(jsonWorkload) bool) {
 		for _, table := range tables {
 			for _, row := range table.Rows {
-				w := jsonWorkload{table.Cluster, row.Resource, row.Path, row.Part, row.Class, []string{}, nil, row.After.Replicas, row.After.Fit}
+				w := jsonWorkload{table.Cluster, row.Resource, row.Path, row.Part, row.Class, []string{}, nil, row.After.Replicas, row.After.Fit, row.Bundle}
 				for i, cause := range row.After.Causes {
 					if cause == "" {
 						w.Nodes = append(w.Nodes, table.Groups[i].Nodes...)

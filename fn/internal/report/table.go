@@ -169,7 +169,7 @@ func (g *grid) agreesWith(other *grid) bool {
 		namesake := g.namesake(c)
 		return namesake != nil && !slices.Equal(namesake[1:], c[1:])
 	}
-	return slices.Equal(g.gist, other.gist) && !slices.ContainsFunc(other.groups, differs)
+	return slices.Equal(g.names, other.names) && slices.Equal(g.gist, other.gist) && !slices.ContainsFunc(other.groups, differs)
 }
 
 func (g *grid) namesake(group column) column {

@@ -24,6 +24,9 @@ const (
 	renderSize = 64 << 20
 )
 
+// ErrNoHelm says what to install.
+var ErrNoHelm = errors.New("helm is not on PATH; install Helm 3 or 4")
+
 // A Template is a call of `helm template`, but for the last of its values.
 type Template struct {
 	Chart              string // an absolute path, and so are the Files, which helm therefore never takes for an address
@@ -58,7 +61,16 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 
 // Pull has helm fetch a chart into a folder, and returns the path of its archive. The version may be empty.
 func Pull(chart, version, folder string) (string, error) {
-	if _, err := helm("", "pull", "--destination="+folder, "--version="+version, "--", chart); err != nil {
+	return PullFrom("", chart, version, folder)
+}
+
+// PullFrom is Pull for a chart of the repository or registry at an address.
+func PullFrom(repository, chart, version, folder string) (string, error) {
+	if strings.HasPrefix(repository, "oci://") {
+		chart = strings.TrimSuffix(repository, "/") + "/" + chart
+		repository = ""
+	}
+	if _, err := helm("", "pull", "--destination="+folder, "--repo="+repository, "--version="+version, "--", chart); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(folder)
@@ -79,7 +91,7 @@ func helm(stdin string, args ...string) ([]byte, error) {
 	cmd.WaitDelay = time.Second
 	switch err := cmd.Run(); {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("%w: helm is not on PATH; install Helm 3 or 4", values.ErrCannotRender)
+		return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, ErrNoHelm)
 	case stdout.isFull:
 		return nil, fmt.Errorf("%w: it gives more than the limit of %d MiB", values.ErrCannotRender, renderSize>>20)
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

@@ -1,0 +1,228 @@
+package build
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// This file says how each host names a release, finds its chart and gives it values.
+
+const renderByHand = "Render it with `helm template`, and pipe that in."
+
+// A releaseDraft is a release whose chart is yet to be found.
+type releaseDraft struct {
+	*Release
+	chart chartReference
+}
+
+// releasesIn returns those of a bundle's objects, each once.
+func (r *repo) releasesIn(b *Bundle, known []Object) []*Release {
+	var drafts []releaseDraft
+	seen := map[string]bool{}
+	for i := len(known) - 1; i >= 0; i-- { // an object that was built counts before its file
+		o := known[i]
+		if seen[o.id()] || r.excluded[realPath(o.File)] || yamltree.Get(o.Node, "sops") != nil {
+			continue
+		}
+		seen[o.id()] = true
+		var found []releaseDraft
+		switch {
+		case o.is(fluxHelm, "HelmRelease"):
+			found = append(found, r.fluxRelease(o, known))
+		case o.is(k3sHelm, "HelmChart"):
+			found = append(found, k3sRelease(o))
+		case o.is(argo, "Application"):
+			found = r.argoReleases(o)
+		case o.is(argo, "ApplicationSet"):
+			b.Templated = append(b.Templated, Unreached{o.Origin, "the ApplicationSet " + o.name() + ", whose generators would have to be run",
+				"Find the values with `set-placement values --chart`, and put them into its template."})
+		}
+		drafts = append(found, drafts...)
+	}
+	for _, draft := range drafts {
+		r.markChart(b, draft.chart.path)
+	}
+	return parallel.Map(drafts, r.open)
+}
+
+// valuesIn returns the map that a text holds.
+func (r *Release) valuesIn(text []byte, what string) *yaml.Node {
+	objects, err := stream.Cut(text, 1).Objects()
+	switch {
+	case err != nil || len(objects) > 1 || len(objects) == 1 && !yamltree.IsMap(objects[0]) && !yamltree.IsNull(objects[0]):
+		r.block("whose "+what+" is not a map of values", "Correct it.")
+	case len(objects) == 1 && yamltree.Get(objects[0], "sops") != nil:
+		r.block("whose "+what+" is sealed by SOPS", renderByHand)
+	case len(objects) == 1 && yamltree.IsMap(objects[0]):
+		return objects[0]
+	}
+	return yamltree.Map()
+}
+
+func (r *Release) takeValuesAt(path yamltree.Path, isText bool) {
+	r.ValuesAt, r.IsText, r.Values = path, isText, path.In(r.Node)
+	if isText {
+		r.Values = r.valuesIn([]byte(yamltree.Text(r.Values)), path.Last())
+	} else if !yamltree.IsMap(r.Values) {
+		r.Values = yamltree.Map()
+	}
+}
+
+// addValuesFile takes a file of the repository for the strongest of the Earlier values so far.
+func (r *repo) addValuesFile(release *Release, dir, name string, mayBeMissing bool) {
+	text, err := r.readText(filepath.Join(dir, name))
+	switch {
+	case dir != "" && err == nil:
+		release.Earlier = append(release.Earlier, release.valuesIn(text, "file "+name))
+	case dir == "" && filepath.Clean(name) == "values.yaml", dir != "" && mayBeMissing:
+	default:
+		release.block("whose file "+name+" is not in this repository", renderByHand)
+	}
+}
+
+func (r *repo) fluxRelease(o Object, known []Object) releaseDraft {
+	spec := yamltree.Get(o.Node, "spec")
+	target := yamltree.Text(spec, "targetNamespace")
+	release := &Release{Object: o, Name: fluxReleaseName(o), Namespace: cmp.Or(target, o.namespace())}
+	chartSpec, from := yamltree.Get(spec, "chart", "spec"), referredTo(yamltree.Get(spec, "chartRef"), o, known)
+	if yamltree.Text(from, "kind") == "HelmChart" {
+		chartSpec = yamltree.Get(from, "spec")
+	}
+	reference := yamltree.Get(chartSpec, "sourceRef")
+	chart := chartReference{name: yamltree.Text(chartSpec, "chart"), version: yamltree.Text(chartSpec, "version")}
+	switch url := yamltree.Text(from, "spec", "url"); {
+	case yamltree.Text(from, "kind") == "OCIRepository":
+		chart = chartAt(url, cmp.Or(yamltree.Text(from, "spec", "ref", "semver"), yamltree.Text(from, "spec", "ref", "tag")))
+	case chartSpec == nil:
+		release.block("whose chart is named by an object that is not in its bundle", renderByHand)
+	case yamltree.Text(reference, "kind") == "HelmRepository":
+		chart.repository = yamltree.Text(referredTo(reference, o, known), "spec", "url")
+	case r.isThisRepository(reference, o, known) && r.isChart(filepath.Join(r.root, chart.name)):
+		chart.path = realPath(filepath.Join(r.root, chart.name))
+	default:
+		chart = chartReference{name: filepath.Base(chart.name)}
+	}
+	filesAt := ""
+	if chart.path != "" {
+		filesAt = r.root
+	}
+	for _, name := range yamltree.Strings(yamltree.Get(chartSpec, "valuesFiles")) {
+		r.addValuesFile(release, filesAt, name, yamltree.IsTrue(chartSpec, "ignoreMissingValuesFiles"))
+	}
+	for _, item := range yamltree.Items(yamltree.Get(spec, "valuesFrom")) {
+		release.addValuesFrom(item, referredTo(item, o, known))
+	}
+	release.takeValuesAt(yamltree.Path{}.Join("spec.values"), false)
+	return releaseDraft{release, chart}
+}
+
+func fluxReleaseName(o Object) string {
+	const longest = 53
+	name := o.name()
+	if target := yamltree.Text(o.Node, "spec", "targetNamespace"); target != "" {
+		name = target + "-" + name
+	}
+	if name = cmp.Or(yamltree.Text(o.Node, "spec", "releaseName"), name); len(name) > longest {
+		return fmt.Sprintf("%s-%x", name[:40], sha256.Sum256([]byte(name)))[:longest]
+	}
+	return name
+}
+
+// addValuesFrom takes an item of a HelmRelease's valuesFrom, and the object that it names. A Secret is never opened.
+func (r *Release) addValuesFrom(item, source *yaml.Node) {
+	what := yamltree.Text(item, "kind") + " " + yamltree.Text(item, "name")
+	text := yamltree.Get(source, "data", cmp.Or(yamltree.Text(item, "valuesKey"), "values.yaml"))
+	switch path := yamltree.Text(item, "targetPath"); {
+	case source == nil && yamltree.IsTrue(item, "optional"):
+	case yamltree.Text(item, "kind") != "ConfigMap" || text == nil || yamltree.Get(source, "sops") != nil:
+		r.block("whose values from the "+what+" cannot be read here", renderByHand)
+	case path != "":
+		r.setLater(path, text.Value, yamltree.IsTrue(item, "literal"))
+	default:
+		r.Earlier = append(r.Earlier, r.valuesIn([]byte(text.Value), what))
+	}
+}
+
+// setLater does what --set does, for a path of plain keys.
+func (r *Release) setLater(path, value string, isString bool) {
+	if strings.ContainsAny(path, `[\`) || !isString && strings.ContainsAny(value, "{,") {
+		r.block("which sets "+path+" in a form that is not read", renderByHand)
+	}
+	node := yamltree.String(value)
+	if isTyped := value == "true" || value == "false" || value == "null" || value != "" && strings.Trim(value, "0123456789") == "" && value[0] != '0'; isTyped && !isString {
+		node, _ = yamltree.FromJSON([]byte(value))
+	}
+	r.later = yamltree.Path{}.Join(path).Set(cmp.Or(r.later, yamltree.Map()), node)
+}
+
+func (r *repo) argoReleases(o Object) []releaseDraft {
+	var drafts []releaseDraft
+	for _, path := range argoSources(o.Node) {
+		source := path.In(o.Node)
+		url, version, helm := yamltree.Text(source, "repoURL"), yamltree.Text(source, "targetRevision"), yamltree.Get(source, "helm")
+		chart := chartReference{name: yamltree.Text(source, "chart"), version: version, repository: url}
+		switch dir, isHere := r.pathOfArgoSource(source); {
+		case isHere && r.isChart(dir):
+			chart = chartReference{path: dir}
+		case chart.name == "" && strings.HasPrefix(url, "oci://"):
+			chart = chartAt(url, version)
+		case chart.name == "" && helm != nil:
+			chart = chartReference{name: filepath.Base(yamltree.Text(source, "path"))}
+		case chart.name == "":
+			continue
+		case !strings.Contains(url, "://"):
+			chart.repository = "oci://" + url
+		}
+		release := &Release{
+			Object: o, Name: cmp.Or(yamltree.Text(helm, "releaseName"), o.name()),
+			Namespace: cmp.Or(yamltree.Text(helm, "namespace"), yamltree.Text(o.Node, "spec", "destination", "namespace")),
+		}
+		for _, name := range yamltree.Strings(yamltree.Get(helm, "valueFiles")) {
+			dir := chart.path
+			if strings.HasPrefix(name, "$") || strings.HasPrefix(name, "/") { // from the top of a repository
+				_, name, _ = strings.Cut(name, "/")
+				dir = r.root
+			}
+			r.addValuesFile(release, dir, name, yamltree.IsTrue(helm, "ignoreMissingValueFiles"))
+		}
+		if yamltree.Get(helm, "valuesObject") != nil { // which replaces values
+			release.takeValuesAt(path.Join("helm.valuesObject"), false)
+		} else {
+			release.takeValuesAt(path.Join("helm.values"), true)
+		}
+		for _, parameter := range yamltree.Items(yamltree.Get(helm, "parameters")) {
+			release.setLater(yamltree.Text(parameter, "name"), yamltree.Text(parameter, "value"), yamltree.IsTrue(parameter, "forceString"))
+		}
+		if !yamltree.IsHollow(yamltree.Get(helm, "fileParameters")) {
+			release.block("which has fileParameters", renderByHand)
+		}
+		drafts = append(drafts, releaseDraft{release, chart})
+	}
+	return drafts
+}
+
+func k3sRelease(o Object) releaseDraft {
+	spec := yamltree.Get(o.Node, "spec")
+	release := &Release{Object: o, Name: o.name(), Namespace: cmp.Or(yamltree.Text(spec, "targetNamespace"), o.namespace())}
+	chart := chartReference{name: filepath.Base(yamltree.Text(spec, "chart")), version: yamltree.Text(spec, "version"), repository: yamltree.Text(spec, "repo")}
+	if url := yamltree.Text(spec, "chart"); strings.HasPrefix(url, "oci://") {
+		chart = chartAt(url, chart.version)
+	}
+	release.takeValuesAt(yamltree.Path{}.Join("spec.valuesContent"), true)
+	for path, value := range yamltree.Entries(yamltree.Get(spec, "set")) {
+		release.setLater(path, value.Value, false)
+	}
+	if !yamltree.IsHollow(yamltree.Get(spec, "valuesSecrets")) || !yamltree.IsHollow(yamltree.Get(spec, "values")) {
+		release.block("which has values beside its valuesContent", renderByHand)
+	}
+	return releaseDraft{release, chart}
+}

@@ -1,0 +1,264 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	sigsyaml "sigs.k8s.io/yaml"
+
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// maxVisits bounds how often one build may come to a kustomization, since each that names two others doubles the work.
+const maxVisits = 2000
+
+// A kustomizeRun is one build. It reads each kustomization first, and gives kustomize a copy without what must not run.
+type kustomizeRun struct {
+	filesys.FileSystem // for all but the contents of files
+	*repo
+	bundle *Bundle
+	served map[string][]byte // by real path, in the place of the file; nil for one that is hidden
+	open   []string          // the folders that are being read
+	visits int
+}
+
+// errUnreached ends a build that would need the network. The bundle has the reason.
+var errUnreached = errors.New("the build needs the network")
+
+// kustomize builds a folder. If edit is not nil, it changes the folder's kustomization first, or an empty one if it has none.
+func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization, exists bool)) ([]Object, error) {
+	run := &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}}
+	file, err := run.prepare(dir, edit)
+	var objects []Object
+	if err == nil {
+		objects, err = run.build(dir, file)
+	}
+	if errors.Is(err, errUnreached) {
+		return nil, nil
+	}
+	return objects, err
+}
+
+// ReadFile is the only way in which kustomize reads a file.
+func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
+	real := realPath(name)
+	if text, isServed := run.served[real]; isServed && text != nil {
+		return text, nil
+	} else if isServed {
+		return nil, errors.New("there is no such file")
+	}
+	run.bundle.used[real] = true
+	return run.read(real)
+}
+
+func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
+	text, err := runKustomize(run, dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), strings.ReplaceAll(err.Error(), run.root+string(filepath.Separator), ""))
+	}
+	return parseMarked(text, Origin{run.display(file), 1})
+}
+
+func runKustomize(files filesys.FileSystem, dir string) (text []byte, err error) {
+	defer func() { // as kustomize does on some patches that are not valid
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	options := krusty.MakeDefaultOptions() // which runs no plugin, and no helm
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	built, err := krusty.MakeKustomizer(options).Run(files, dir)
+	if err != nil {
+		return nil, err
+	}
+	return built.AsYaml()
+}
+
+// kustomizationFile returns the folder's, or the name that it would have.
+func (r *repo) kustomizationFile(dir string) (file string, exists bool) {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		if _, err := r.stat(filepath.Join(dir, name)); err == nil {
+			return filepath.Join(dir, name), true
+		}
+	}
+	return filepath.Join(dir, konfig.DefaultKustomizationFileName()), false
+}
+
+// prepare reads a folder's kustomization and all that it names, and returns its file.
+func (run *kustomizeRun) prepare(dir string, edit func(*types.Kustomization, bool)) (string, error) {
+	file, exists := run.kustomizationFile(dir)
+	fail := func(err error) (string, error) { return file, fmt.Errorf("%s: %w", run.display(file), err) }
+	switch run.visits++; {
+	case slices.Contains(run.open, dir):
+		return fail(errors.New("it is in a cycle of kustomizations that name each other"))
+	case run.visits > maxVisits:
+		return fail(fmt.Errorf("the build takes more than the limit of %d kustomizations", maxVisits))
+	case !exists && edit == nil:
+		return fail(errors.New("there is no such file"))
+	}
+	run.open = append(run.open, dir)
+	defer func() { run.open = run.open[:len(run.open)-1] }()
+	run.bundle.used[dir], run.bundle.used[realPath(file)] = true, true
+
+	var k types.Kustomization
+	if exists {
+		text, err := run.readText(file)
+		if err == nil {
+			err = k.Unmarshal(text)
+		}
+		if err != nil {
+			return fail(err)
+		}
+	}
+	k.FixKustomization()
+	if edit != nil {
+		edit(&k, exists)
+	}
+	configs, err := run.restrict(&k, file)
+	if err == nil {
+		err = run.serve(file, k)
+	}
+	if err == nil && len(configs) > 0 {
+		err = run.carryOut(configs, dir, file, k.Kind)
+	}
+	return file, err
+}
+
+// serve has kustomize read a kustomization in the place of a file.
+func (run *kustomizeRun) serve(file string, k types.Kustomization) error {
+	k.BuildMetadata = nil
+	if k.Resources == nil {
+		k.Resources = []string{}
+	}
+	if k.CheckEmpty() != nil || len(k.Resources) == 0 { // all that it had may be out of reach
+		k.MetaData = &types.ObjectMeta{Name: "placement"}
+	}
+	text, err := sigsyaml.Marshal(k)
+	run.served[realPath(file)] = text
+	return err
+}
+
+// address matches what kustomize would fetch, by HTTP or with git.
+var address = regexp.MustCompile(`(?i)^\s*([^=\s]*=)?([a-z][a-z0-9+.-]*://|git::|github\.com[/:]|[a-z][a-z0-9-]*@)`)
+
+// restrict takes out of a kustomization what needs the network or a program, and prepares the rest. It returns the
+// SetPlacements among its transformers.
+func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object, error) {
+	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 {
+		run.leaveOut(file, "helmCharts", "its helmCharts", "Pipe in `kustomize build --enable-helm`.")
+		k.HelmCharts, k.HelmChartInflationGenerator = nil, nil
+	}
+	if len(k.OpenAPI) > 0 { // kustomize keeps it in a global, which builds share
+		run.leaveOut(file, "openapi", "its openapi", "Pipe in `kustomize build`.")
+		k.OpenAPI = nil
+	}
+	for _, name := range filesRead(k) {
+		if address.MatchString(name) {
+			run.leaveOut(file, name, "what is built with "+name, "Pipe in `kustomize build`.")
+			return nil, errUnreached
+		}
+	}
+	var errs [5]error
+	k.Resources, errs[0] = run.prepareResources(k.Resources, file)
+	k.Components, errs[1] = run.prepareResources(k.Components, file)
+	var configs []Object
+	k.Transformers, configs, errs[2] = run.preparePlugins(k.Transformers, file)
+	k.Generators, _, errs[3] = run.preparePlugins(k.Generators, file)
+	k.Validators = nil // they change nothing
+	errs[4] = run.markPatches(k, filepath.Dir(file))
+	return configs, errors.Join(errs[:]...)
+}
+
+// filesRead returns those that a kustomization names, other than its resources and plugins.
+func filesRead(k *types.Kustomization) []string {
+	names := slices.Concat(k.Crds, k.Configurations, patchFiles(k))
+	for _, replacement := range k.Replacements {
+		names = append(names, replacement.Path)
+	}
+	for _, generator := range k.ConfigMapGenerator {
+		names = slices.Concat(names, generator.FileSources, generator.EnvSources)
+	}
+	for _, generator := range k.SecretGenerator {
+		names = slices.Concat(names, generator.FileSources, generator.EnvSources)
+	}
+	return names
+}
+
+func patchFiles(k *types.Kustomization) []string {
+	var names []string
+	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // repositories still have them
+		names = append(names, patch.Path)
+	}
+	for _, entry := range k.PatchesStrategicMerge { //nolint:staticcheck // likewise
+		names = append(names, string(entry))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// leaveOut notes what is not built, at the line of a file that has some text.
+func (run *kustomizeRun) leaveOut(file, text, what, remedy string) {
+	before, _, found := strings.Cut(run.textOf(file), text)
+	origin := Origin{run.display(file), 1}
+	if found {
+		origin.Line += strings.Count(before, "\n")
+	}
+	if u := (Unreached{origin, what, remedy}); !slices.Contains(run.bundle.Unreached, u) {
+		run.bundle.Unreached = append(run.bundle.Unreached, u)
+	}
+}
+
+// prepareResources returns the entries that are in the repository. If some are not, the patches and other parts of
+// the build may fail for want of them.
+func (run *kustomizeRun) prepareResources(entries []string, file string) ([]string, error) {
+	var kept []string
+	for _, entry := range entries {
+		if address.MatchString(entry) {
+			run.leaveOut(file, entry, entry, "Pipe in `kustomize build`, or keep a copy in the repository.")
+			continue
+		}
+		real := realPath(filepath.Join(filepath.Dir(file), entry))
+		info, err := run.stat(real)
+		switch {
+		case filepath.IsAbs(entry):
+			err = errors.New("want a relative path")
+		case err == nil && info.IsDir():
+			if _, err := run.prepare(real, nil); err != nil {
+				return nil, err
+			}
+		case err == nil:
+			run.bundle.used[real] = true
+			if run.served[real], err = run.readMarked(real); err != nil {
+				return nil, fmt.Errorf("%s: %w", run.display(real), err)
+			}
+			run.served[real] = append(slices.Clip(run.served[real]), '\n')
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", run.display(file), entry, err)
+		}
+		kept = append(kept, entry)
+	}
+	return kept, nil
+}
+
+// markPatches makes a patch that sets placement or values the origin of what it patches.
+func (run *kustomizeRun) markPatches(k *types.Kustomization, dir string) error {
+	for _, name := range patchFiles(k) {
+		real := realPath(filepath.Join(dir, name))
+		if text := run.textOf(real); workload.NamesPlacement(text) && !strings.Contains(text, "op:") && !strings.Contains(text, `"op"`) {
+			run.bundle.used[real] = true
+			var err error
+			if run.served[real], err = run.readMarked(real); err != nil {
+				return fmt.Errorf("%s: %w", run.display(real), err)
+			}
+		}
+	}
+	return nil
+}

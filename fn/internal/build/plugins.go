@@ -1,0 +1,103 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// preparePlugins returns the entries that are kustomize's own, and the SetPlacements. No other plugin is run.
+func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn []string, configs []Object, err error) {
+	for _, entry := range entries {
+		text, origin := []byte(entry), file
+		if !strings.Contains(entry, "\n") {
+			origin = realPath(filepath.Join(filepath.Dir(file), entry))
+			if address.MatchString(entry) || run.isDir(origin) {
+				run.leaveOut(file, entry, "the plugins of "+entry, "Pipe in `kustomize build`.")
+				continue
+			}
+			run.bundle.used[origin] = true
+			if text, err = run.readText(origin); err != nil {
+				return nil, nil, fmt.Errorf("%s: %s: %w", run.display(file), entry, err)
+			}
+		}
+		objects, err := stream.Cut(text, 1).Objects()
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", run.display(origin), err)
+		}
+		for _, object := range objects {
+			config := Object{object, Origin{run.display(origin), object.Line}}
+			switch {
+			case config.is("placement.fn", "SetPlacement") || callsSetPlacement(object):
+				configs = append(configs, config)
+			case isBuiltIn(object):
+				inline, err := yamltree.JSON(object)
+				builtIn = append(builtIn, string(inline)+"\n")
+				if err != nil {
+					return nil, nil, err
+				}
+			default:
+				run.leaveOut(file, entry, "the plugin "+yamltree.Text(object, "kind"), "Pipe in `kustomize build`.")
+			}
+		}
+	}
+	return builtIn, configs, nil
+}
+
+func callsSetPlacement(config *yaml.Node) bool {
+	function := yamltree.Text(config, "metadata", "annotations", "config.kubernetes.io/function")
+	return yamltree.Text(config, "kind") == "ConfigMap" && strings.Contains(function, "set-placement")
+}
+
+func isBuiltIn(config *yaml.Node) bool {
+	return yamltree.Text(config, "apiVersion") == "builtin" && !strings.HasPrefix(yamltree.Text(config, "kind"), "Helm") && !namesAddress(config)
+}
+
+func namesAddress(n *yaml.Node) bool {
+	return address.MatchString(n.Value) || slices.ContainsFunc(n.Content, namesAddress)
+}
+
+// carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.
+func (run *kustomizeRun) carryOut(configs []Object, dir, file, kind string) error {
+	if kind == types.ComponentKind { // which has no objects of its own to build
+		run.leaveOut(file, "transformers", "the SetPlacement of a Component", "Pipe in `kustomize build`.")
+		return nil
+	}
+	objects, err := run.build(dir, file)
+	if err != nil {
+		return err
+	}
+	nodes := nodesOf(objects)
+	for _, config := range configs {
+		if run.bundle.Plan, err = run.Compile(config.File, config.Node); err != nil {
+			return err
+		}
+		stage := (&rewrite.Stage{Plan: run.bundle.Plan}).Beside(nodes)
+		for i := range nodes {
+			if nodes[i], _, err = stage.Object(nodes[i]); err != nil {
+				return fmt.Errorf("%s: %w", objects[i].File, err)
+			}
+		}
+	}
+	const placed = ".placed.yaml"
+	text, err := manifests(nodes)
+	run.served[filepath.Join(dir, placed)] = append(text, '\n')
+	return errors.Join(err, run.serve(file, types.Kustomization{Resources: []string{placed}}))
+}
+
+func nodesOf(objects []Object) []*yaml.Node {
+	nodes := make([]*yaml.Node, len(objects))
+	for i, o := range objects {
+		nodes[i] = o.Node
+	}
+	return nodes
+}

@@ -1,0 +1,198 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/bundle"
+)
+
+// A repo is the files that builds may read. It is safe for concurrent use.
+type repo struct {
+	Options
+	root     string // a real path
+	base     string // what messages give paths from; empty for absolute ones
+	remotes  []string
+	excluded map[string]bool
+	marked   sync.Map // each file with its objects' origins, by its real path
+	pulled   sync.Map // each func() (string, error) that pulls a chart, by its address
+}
+
+var (
+	errOutside = errors.New("it is outside the repository")
+	remoteURL  = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
+)
+
+// newRepo takes the root from the first folder. One that is neither in git nor below the current folder is its own root.
+func newRepo(files []*repository.File, options Options) *repo {
+	folder := filepath.Dir(files[0].Path)
+	if i := slices.IndexFunc(files, func(f *repository.File) bool { return f.Root != "" }); i >= 0 {
+		folder = files[i].Root
+	}
+	r := &repo{Options: options, root: repository.Root(folder), excluded: map[string]bool{}}
+	if !r.holds(realPath(folder)) {
+		r.root = realPath(folder)
+	}
+	if !filepath.IsAbs(folder) {
+		r.base = realPath(".")
+	}
+	for _, match := range remoteURL.FindAllStringSubmatch(r.textOf(filepath.Join(r.root, ".git", "config")), -1) {
+		r.remotes = append(r.remotes, repositoryName(match[1]))
+	}
+	for _, f := range files {
+		if f.Kind == bundle.Excluded {
+			r.excluded[realPath(f.Path)] = true
+		}
+	}
+	return r
+}
+
+// repositoryName is the same for each spelling of a Git address, and for its forks.
+func repositoryName(url string) string {
+	return strings.ToLower(strings.TrimSuffix(path.Base(url), ".git"))
+}
+
+// mayBeAt reports whether an address could be this repository's. Either may be unknown.
+func (r *repo) mayBeAt(url string) bool {
+	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(r.remotes, repositoryName(url))
+}
+
+// realPath returns an absolute one with no links in it, as far as it exists.
+func realPath(name string) string {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return name
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	return absolute
+}
+
+func (r *repo) holds(real string) bool {
+	below, err := filepath.Rel(r.root, real)
+	return err == nil && filepath.IsLocal(below)
+}
+
+func (r *repo) display(real string) string {
+	if relative, err := filepath.Rel(r.base, real); r.base != "" && err == nil {
+		return relative
+	}
+	return real
+}
+
+// stat fails for what is outside the repository.
+func (r *repo) stat(name string) (fs.FileInfo, error) {
+	if !r.holds(realPath(name)) {
+		return nil, errOutside
+	}
+	info, err := os.Stat(name)
+	return info, repository.WithoutPath(err)
+}
+
+func (r *repo) isDir(name string) bool {
+	info, err := r.stat(name)
+	return err == nil && info.IsDir()
+}
+
+func (r *repo) read(name string) ([]byte, error) {
+	info, err := r.stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	var text []byte
+	if info.Size() > stream.MaxInput {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", stream.MaxInput>>20)
+	}
+	text, err = os.ReadFile(name)
+	return text, repository.WithoutPath(err)
+}
+
+// readText is read for a file of text, which it gives as UTF-8.
+func (r *repo) readText(name string) ([]byte, error) {
+	text, err := r.read(name)
+	if err != nil {
+		return nil, err
+	}
+	return stream.Read(strings.NewReader(string(text)), stream.MaxInput)
+}
+
+func (r *repo) textOf(name string) string {
+	text, _ := r.readText(name)
+	return string(text)
+}
+
+// originKey is an annotation that carries an object's origin through a build. That of a patch replaces its base's.
+const originKey = "placement.fn/built-from"
+
+var originPath = yamltree.Path{}.Join("metadata.annotations").Key(originKey)
+
+// readMarked returns a file of manifests with the origin in each.
+func (r *repo) readMarked(real string) ([]byte, error) {
+	once, _ := r.marked.LoadOrStore(real, sync.OnceValues(func() ([]byte, error) {
+		text, err := r.readText(real)
+		if err != nil {
+			return nil, err
+		}
+		marked, _, err := stream.Rewrite(stream.Cut(text, 1), func(object *yaml.Node) (*yaml.Node, struct{}, error) {
+			if yamltree.IsMap(yamltree.Get(object, "metadata")) && yamltree.Text(object, "kind") != "" {
+				object = withOrigin(object, Origin{r.display(real), object.Line})
+			}
+			return object, struct{}{}, nil
+		})
+		return marked.Bytes(), err
+	}))
+	return once.(func() ([]byte, error))()
+}
+
+func withOrigin(object *yaml.Node, origin Origin) *yaml.Node {
+	return originPath.Set(object, yamltree.String(fmt.Sprint(origin.Line, " ", origin.File)))
+}
+
+// parseMarked returns the objects of a build. One that has lost its origin, or was generated, gets the one given.
+func parseMarked(text []byte, otherwise Origin) ([]Object, error) {
+	_, objects, err := stream.Rewrite(stream.Cut(text, 1), func(node *yaml.Node) (*yaml.Node, Object, error) {
+		origin := otherwise
+		if line, file, found := strings.Cut(yamltree.Text(originPath.In(node)), " "); found {
+			origin.File = file
+			origin.Line, _ = strconv.Atoi(line)
+		}
+		return node, at(origin, node), nil
+	})
+	return objects, err
+}
+
+// manifests writes objects for a build to read again.
+func manifests(objects []*yaml.Node) ([]byte, error) {
+	var text []byte
+	for _, object := range objects {
+		document, err := yamltree.JSON(object)
+		if err != nil {
+			return nil, err
+		}
+		text = append(append(append(text, "---\n"...), document...), '\n')
+	}
+	return text, nil
+}
+
+// IsSameFile reports whether two paths lead to one file.
+func IsSameFile(a, b string) bool {
+	return a == b || filepath.Base(a) == filepath.Base(b) && realPath(a) == realPath(b)
+}

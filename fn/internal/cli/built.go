@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// addBuildFlags is for the commands that take a directory for what it builds.
+func (o *options) addBuildFlags() {
+	o.cmd.Flags().StringVar(&o.charts, "charts", "", "look in the folder `DIR` for the charts of releases, by name and version")
+	o.cmd.Flags().BoolVar(&o.pull, "pull", false, "let helm fetch the charts that are not at hand")
+}
+
+// findBundles builds the job's repository. With no directory among its paths, its files are one bundle as they are.
+func (j *job) findBundles() error {
+	if !slices.ContainsFunc(j.files, func(f *repository.File) bool { return f.Root != "" }) {
+		j.bundles = []*build.Bundle{{Files: j.files}}
+		return nil
+	}
+	return j.buildRepository()
+}
+
+func (j *job) buildRepository() error {
+	options := build.Options{Charts: j.charts, Pull: j.pull, Compile: j.compileTransformer}
+	var err error
+	if _, statErr := os.ReadDir(j.charts); j.charts != "" && statErr != nil {
+		return fmt.Errorf("--charts: %s: %w", j.charts, repository.WithoutPath(statErr))
+	}
+	if j.live {
+		if options.Server, err = (source.Kubectl{Context: j.context}).Server(j.cmd.Context()); err != nil {
+			return err
+		}
+	}
+	j.bundles, err = build.Repository(j.files, options)
+	return err
+}
+
+// compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.
+func (j *job) compileTransformer(file string, object *yaml.Node) (*plan.Plan, error) {
+	var loader config.Loader
+	loader.Object(file, object)
+	if len(loader.Settings.Nodes) == 0 {
+		loader.Settings.Nodes, loader.Settings.Cluster = j.loader.Settings.Nodes, j.loader.Settings.Cluster
+	}
+	return loader.Plan()
+}
+
+// findAndRenderBundles is findBundles, with the manifests of their releases.
+func (j *job) findAndRenderBundles() error {
+	if err := j.findBundles(); err != nil {
+		return err
+	}
+	show, wipe := j.progress("Rendering releases")
+	defer wipe()
+	return build.Render(j.bundles, show)
+}
+
+// progress returns functions that show a count on a terminal, and clear it.
+func (o *options) progress(what string) (show func(done, total int), wipe func()) {
+	out := io.Discard
+	if stderr := o.cmd.ErrOrStderr(); terminal(stderr) != nil {
+		out = stderr
+	}
+	const emptyLine = "\r\x1b[K"
+	return func(done, total int) { _, _ = fmt.Fprintf(out, "%s%s: %d of %d", emptyLine, what, done, total) }, func() { _, _ = fmt.Fprint(out, emptyLine) }
+}
+
+// parts places each of the job's bundles, for a verdict alone.
+func (j *job) parts(p *plan.Plan) ([]diagnose.Part, error) {
+	isOneOfSeveral := len(j.bundles) > 2 // the last is that of the files
+	return parallel.Try(j.bundles, func(b *build.Bundle) (diagnose.Part, error) {
+		one := *j
+		one.files = b.Files
+		objects := make([]*yaml.Node, len(b.Objects))
+		for i, o := range b.Objects {
+			objects[i] = o.Node
+		}
+		one.stage = stageFor(p, b.Files, objects)
+		errs := []error{one.place()}
+		for _, o := range b.Objects {
+			_, result, err := one.stage.Object(o.Node)
+			if err != nil {
+				errs = append(errs, fmt.Errorf("%s: in what is built from line %d: %w", o.File, o.Line, err))
+			}
+			repeat := one.stage.RepeatOf(func() ([]*yaml.Node, error) { return []*yaml.Node{o.Node}, nil })
+			one.inputs = append(one.inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}, Repeat: repeat})
+		}
+		part := diagnose.Part{Plan: withClustersOf(p, b.Plan), Bundle: bundle.New(one.inputs...)}
+		part.Bundle.OnlyChecked = true
+		if isOneOfSeveral {
+			for _, m := range part.Bundle.Moves {
+				m.Bundle = b.Name
+			}
+		}
+		part.Bundle.Gaps = slices.DeleteFunc(part.Bundle.Gaps, func(g *rewrite.Gap) bool {
+			return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && slices.Contains(b.Followed, build.Origin{File: g.Input, Line: g.Line})
+		})
+		return part, errors.Join(errs...)
+	})
+}
+
+// withClustersOf returns the run's plan, with the clusters of a bundle's own if the run has no real one.
+func withClustersOf(p, own *plan.Plan) *plan.Plan {
+	if own == nil || p.Real != nil || own.Real == nil && len(p.Samples) > 0 {
+		return p
+	}
+	borrowed := *p
+	borrowed.Real, borrowed.Samples = own.Real, own.Samples
+	borrowed.With = func(addition plan.Addition) (*plan.Plan, error) {
+		more, err := p.With(addition)
+		return withClustersOf(more, own), err
+	}
+	return &borrowed
+}
+
+// notBuilt returns a problem for each thing that the job's builds have left out. A release that only lacks its chart
+// has none here: one finding counts all those.
+func (j *job) notBuilt(accepted []string) []diagnose.Problem {
+	var problems []diagnose.Problem
+	seen := map[build.Unreached]bool{}
+	for _, b := range j.bundles {
+		for _, u := range b.Unreached {
+			if !seen[u] && u.Remedy != build.FetchTheChart {
+				problems = append(problems, diagnose.NotBuilt(accepted, u.File, u.Line, u.What, u.Remedy))
+			}
+			seen[u] = true
+		}
+	}
+	return problems
+}
