@@ -88,7 +88,7 @@ func operated(gaps []*rewrite.Gap) (cause, remedy string) {
 func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
 	return enumerate(each(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
 			plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
-		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull. " +
+		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull; --verbose then says what each lacks. " +
 			"Or use `set-placement patches` on what it renders, or `set-placement policy`."
 }
 

@@ -86,3 +86,10 @@ func NotBuilt(accepted []string, file string, line int, what, remedy string) Pro
 	problem.File, problem.Line = file, line
 	return problem
 }
+
+// NotRendered returns the reason why a release was not.
+func NotRendered(file string, line int, what, remedy string) Problem {
+	problem := General(Unchecked, Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy)
+	problem.File, problem.Line = file, line
+	return problem
+}

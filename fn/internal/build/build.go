@@ -181,7 +181,7 @@ func (r *repo) unusedFiles(files []*repository.File, bundles []*Bundle) []*repos
 	return slices.DeleteFunc(slices.Clone(files), func(f *repository.File) bool { return f.Root != "" && used[realPath(f.Path)] })
 }
 
-// Render adds the manifests of each release to its bundle, or says why that cannot be done.
+// Render adds the manifests of each release to its bundle, unless it has an obstacle.
 func Render(bundles []*Bundle, progress func(done, total int)) error {
 	var all []*Release
 	for _, b := range bundles {
@@ -213,7 +213,6 @@ func Render(bundles []*Bundle, progress func(done, total int)) error {
 
 func (b *Bundle) addRelease(release *Release, objects []*yaml.Node) {
 	if release.Obstacle != nil {
-		b.Unreached = append(b.Unreached, *release.Obstacle)
 		return
 	}
 	b.Followed = append(b.Followed, release.Origin)

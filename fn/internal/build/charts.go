@@ -19,9 +19,6 @@ import (
 	"placement.fn/set-placement/fn/internal/source"
 )
 
-// FetchTheChart is the remedy of a release whose chart is not at hand.
-const FetchTheChart = "Give --charts a folder that has it, or give --pull."
-
 // A chartReference is how a release names its chart.
 type chartReference struct {
 	path          string // a real one in the repository. If it is empty, the others count
@@ -53,7 +50,7 @@ func (r *repo) open(draft releaseDraft) *Release {
 	}
 	location, err := r.locate(draft.chart)
 	if location == "" && err == nil {
-		release.block("whose chart is not at hand", FetchTheChart)
+		release.block("whose chart is not at hand", "Give --charts a folder that has it, or give --pull.")
 		return release
 	}
 	if err == nil {

@@ -24,10 +24,11 @@ const maxVisits = 2000
 type kustomizeRun struct {
 	filesys.FileSystem // for all but the contents of files
 	*repo
-	bundle *Bundle
-	served map[string][]byte // by real path, in the place of the file; nil for one that is hidden
-	open   []string          // the folders that are being read
-	visits int
+	bundle    *Bundle
+	served    map[string][]byte // by real path, in the place of the file; nil for one that is hidden
+	open      []string          // the folders that are being read
+	visits    int
+	isPartial bool // something was left out
 }
 
 // errUnreached ends a build that would need the network. The bundle has the reason.
@@ -40,6 +41,10 @@ func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization
 	var objects []Object
 	if err == nil {
 		objects, err = run.build(dir, file)
+		if err != nil && run.isPartial { // a patch may be for what was left out
+			run.leaveOut(file, "", "this kustomization, which does not build without that", "Pipe in `kustomize build`.")
+			return nil, nil
+		}
 	}
 	if errors.Is(err, errUnreached) {
 		return nil, nil
@@ -205,6 +210,7 @@ func patchFiles(k *types.Kustomization) []string {
 
 // leaveOut notes what is not built, at the line of a file that has some text.
 func (run *kustomizeRun) leaveOut(file, text, what, remedy string) {
+	run.isPartial = true
 	before, _, found := strings.Cut(run.textOf(file), text)
 	origin := Origin{run.display(file), 1}
 	if found {

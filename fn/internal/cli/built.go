@@ -128,17 +128,31 @@ func withClustersOf(p, own *plan.Plan) *plan.Plan {
 	return &borrowed
 }
 
-// notBuilt returns a problem for each thing that the job's builds have left out. A release that only lacks its chart
-// has none here: one finding counts all those.
+// notBuilt returns a problem for each thing that the job's builds have left out.
 func (j *job) notBuilt(accepted []string) []diagnose.Problem {
 	var problems []diagnose.Problem
 	seen := map[build.Unreached]bool{}
 	for _, b := range j.bundles {
 		for _, u := range b.Unreached {
-			if !seen[u] && u.Remedy != build.FetchTheChart {
+			if !seen[u] {
 				problems = append(problems, diagnose.NotBuilt(accepted, u.File, u.Line, u.What, u.Remedy))
 			}
 			seen[u] = true
+		}
+	}
+	return problems
+}
+
+// notRendered gives the reason for each release that was not. Those are info, since one warning counts them all.
+func (j *job) notRendered() []diagnose.Problem {
+	var problems []diagnose.Problem
+	seen := map[build.Unreached]bool{}
+	for _, b := range j.bundles {
+		for _, release := range b.Releases {
+			if u := release.Obstacle; u != nil && !seen[*u] {
+				seen[*u] = true
+				problems = append(problems, diagnose.NotRendered(u.File, u.Line, u.What, u.Remedy))
+			}
 		}
 	}
 	return problems

@@ -110,7 +110,7 @@ func (j *job) placeAndCheck() error {
 	if err != nil {
 		return err
 	}
-	j.review = diagnose.ReviewParts(parts, j.notBuilt(j.stage.Plan.Accept)...)
+	j.review = diagnose.ReviewParts(parts, append(j.notBuilt(j.stage.Plan.Accept), j.notRendered()...)...)
 	return nil
 }
 
