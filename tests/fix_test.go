@@ -102,6 +102,7 @@ func TestNoFixIsOfferedThatFailsOrHarms(t *testing.T) {
 			db, workloadWith("Deployment", "x", 1, "nodeSelector: {pool: db}, "+big) + workloadWith("Deployment", "y", 1, "tolerations: [{key: db, operator: Exists}], "+big),
 		},
 		"its image is for another system": {nodeWith("a", "kubernetes.io/os: linux", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {kubernetes.io/os: windows}")},
+		"no node has its device":          {nodeWith("a", "", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {nvidia.com/gpu.present: 'true'}")},
 		"the old pods repel the softened ones": {
 			nodeWith("a", "", "") + nodeWith("b", "", "") + runs("one", "a", keptApart) + runs("two", "b", keptApart), workloadWith("Deployment", "x", 3, keptApart),
 		},
@@ -114,6 +115,32 @@ func TestNoFixIsOfferedThatFailsOrHarms(t *testing.T) {
 				t.Errorf("got %s %v", fix.Settings, fix.Command)
 			}
 		})
+	}
+}
+
+func TestAFixLeavesANamesakeInAnotherNamespaceAlone(t *testing.T) {
+	dir := example.Example(t.TempDir())
+	other := strings.Replace(workloadWith("Deployment", "x", 1, ""), "namespace: default", "namespace: other", 1)
+	stuck := strings.Replace(workloadWith("Deployment", "x", 1, "nodeSelector: {pool: db}"), ", namespace: default", "", 1)
+	dir.Write(t, "nodes.yaml", nodeWith("a", "", "")+nodeWith("db", "pool: db", "taints: [{key: db, effect: NoSchedule}]"))
+	dir.Write(t, "app.yaml", stuck+other)
+	dir.Write(t, "config.yaml", bareConfig)
+	output(t, "", "check", "--fix", "--config", dir.Path("config.yaml"), "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml"))
+	if placed := output(t, "", "--config", dir.Path("config.yaml"), dir.Path("app.yaml")); !strings.HasSuffix(placed, other) {
+		t.Errorf("got\n%s", placed)
+	}
+}
+
+func TestAFixIsNotSafeIfItOpensNodesToAnotherPart(t *testing.T) {
+	const rows = "podSpecs: [{group: example.com, kind: Store, path: spec.db}, {group: example.com, kind: Store, path: spec.web}]\n"
+	for web, safe := range map[string]bool{"{containers: []}": false, "{nodeSelector: {pool: apps}}": true} {
+		dir := example.Example(t.TempDir())
+		dir.Write(t, "nodes.yaml", nodeWith("a", "pool: apps", "")+nodeWith("db", "pool: db", "taints: [{key: db, effect: NoSchedule}]"))
+		dir.Write(t, "app.yaml", "--- {apiVersion: example.com/v1, kind: Store, metadata: {name: x}, spec: {db: {nodeSelector: {pool: db}}, web: "+web+"}}\n")
+		dir.Write(t, "config.yaml", bareConfig+rows)
+		if fix := firstFix(t, "check", "--config", dir.Path("config.yaml"), "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml")); fix == nil || fix.Safe != safe {
+			t.Errorf("beside %s got %+v", web, fix)
+		}
 	}
 }
 

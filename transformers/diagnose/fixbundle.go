@@ -19,10 +19,14 @@ func (r *review) findFixes(moves []reviewedMove, problems [][]Problem) {
 	}
 	r.search = fixSearch{repeat: r.repeat, runs: runsFor(len(moves), r.Plan.Clusters()...)}
 	possible := make([][]*Fix, len(moves))
+	byName := map[rewrite.Source][]*rewrite.Move{}
+	for _, m := range moves {
+		byName[kindAndName(m.Move)] = append(byName[kindAndName(m.Move)], m.Move)
+	}
 	for i, m := range moves {
 		r.search.before = append(r.search.before, standingOf(m.results, problems[i]))
 		if hasPendingPods(problems[i]) {
-			possible[i] = m.possibleFixes()
+			possible[i] = m.possibleFixes(byName)
 		}
 	}
 	for i, fix := range r.search.find(possible) {
@@ -33,11 +37,15 @@ func (r *review) findFixes(moves []reviewedMove, problems [][]Problem) {
 	}
 }
 
+func kindAndName(m *rewrite.Move) rewrite.Source {
+	return rewrite.Source{Kind: m.Kind, Name: m.Name}
+}
+
 func hasPendingPods(problems []Problem) bool {
 	return slices.ContainsFunc(problems, Problem.willNotSchedule)
 }
 
-func (m reviewedMove) possibleFixes() []*Fix {
+func (m reviewedMove) possibleFixes(byName map[rewrite.Source][]*rewrite.Move) []*Fix {
 	i := slices.IndexFunc(m.results, func(r result) bool { return len(r.allRejections()) > 0 })
 	if i < 0 {
 		return nil
@@ -45,8 +53,9 @@ func (m reviewedMove) possibleFixes() []*Fix {
 	w := stuckWorkload{
 		Subject: *cmp.Or(m.TakenFrom, &m.Subject), result: m.results[i], class: m.Class, rejections: m.results[i].allRejections(),
 		isOnPool: m.Stance == placement.Require && m.Decision.Pool.Confines(m.To), isSoftened: m.Plan.Soften,
+		namesakes: slices.DeleteFunc(slices.Clone(byName[kindAndName(m.Move)]), func(other *rewrite.Move) bool { return other == m.Move }),
 	}
-	if m.IsLeft() || m.Plan.Mode == plan.Restore { // no rule has an effect on it
+	if m.IsLeft() || m.Plan.Mode == plan.Restore || w.Name == "" { // no rule has an effect on it, or on it alone
 		return w.possibleCommands()
 	}
 	return w.possibleFixes(w.possibleCommands())
@@ -64,7 +73,7 @@ func (r *review) repeat(fixes []*Fix) ([]standing, error) {
 		names[plan.AddedTarget{Kind: rule.Target.Kind, Name: rule.Target.Name}] = true
 	}
 	b, err := r.Bundle.Repeat(p, func(m *rewrite.Move) bool {
-		return addition.Spread != "" || names[targetOf(rewrite.Source{Kind: m.Kind, Name: m.Name})]
+		return addition.Spread != "" || names[targetOf(kindAndName(m))]
 	})
 	if err != nil {
 		return nil, err

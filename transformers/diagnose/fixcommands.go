@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -26,7 +27,7 @@ func (w stuckWorkload) possibleCommands() []*Fix {
 		case scheduler.Cordoned:
 			fixes = append(fixes, w.commandsOn(nodes, "uncordon", nil, simulation.Change{RemoveTaints: []corev1.Taint{cluster.Cordon()}})...)
 		case scheduler.MissingLabels:
-			if len(fixes) == 0 && !w.AdmitsAny(w.Match) {
+			if len(fixes) == 0 && !w.selectsAny(w.Match) {
 				fixes = w.labelCommands(nodes, reason)
 			}
 		}
@@ -43,7 +44,9 @@ func (w stuckWorkload) labelCommands(nodes []*cluster.NodeInfo, missing schedule
 	var words []string
 	for _, e := range missing.Labels {
 		value := labelexpr.FirstValue(e)
-		if !labelexpr.IsLabelRequest(e) || placement.IsRole(e) || cluster.IsOwnedLabel(e.Key) || len(content.IsLabelKey(e.Key))+len(content.IsLabelValue(value)) > 0 {
+		isValid := len(content.IsLabelKey(e.Key))+len(content.IsLabelValue(value)) == 0
+		hasOwner := placement.IsRole(e) || cluster.IsOwnedLabel(e.Key) || isHardwareLabel(e.Key)
+		if !labelexpr.IsLabelRequest(e) || !isValid || hasOwner {
 			return nil
 		}
 		change.SetLabels[e.Key] = value
@@ -51,6 +54,14 @@ func (w stuckWorkload) labelCommands(nodes []*cluster.NodeInfo, missing schedule
 		nodes = slices.DeleteFunc(nodes, func(node *cluster.NodeInfo) bool { return labelexpr.Matches(node.Labels, labelexpr.Exists(e.Key)) })
 	}
 	return w.commandsOn(nodes, "label", words, change)
+}
+
+// isHardwareLabel reports whether an agent sets the label from what it finds in the machine.
+func isHardwareLabel(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return slices.ContainsFunc([]string{"feature.node.kubernetes.io", "nvidia.com", "amd.com", "intel.com"}, func(known string) bool {
+		return domain == known || strings.HasSuffix(domain, "."+known)
+	})
 }
 
 // commandsOn returns one for the node with the most free cpu, and one for as many nodes as there are pods without one.

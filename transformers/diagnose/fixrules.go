@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
@@ -24,6 +25,7 @@ type stuckWorkload struct {
 	rejections []scheduler.Rejection
 	isOnPool   bool // a stance confines it to a pool
 	isSoftened bool
+	namesakes  []*rewrite.Move // the other workloads of its kind and name, such as the other parts of its object
 }
 
 func (w stuckWorkload) placement() placement.Placement {
@@ -55,10 +57,25 @@ func (w stuckWorkload) possibleFixes(commands []*Fix) []*Fix {
 
 func (w stuckWorkload) fix(safe bool, rule plan.AddedRule) *Fix {
 	rule.Target = targetOf(w.Source)
+	hasNamespace := func(m *rewrite.Move) bool { return m.Namespace != "" }
+	if w.Namespace == "" && slices.ContainsFunc(w.namesakes, hasNamespace) { // a target with none is for every namespace
+		rule.Target.Namespace = metav1.NamespaceDefault
+	}
 	if w.Part != "" || w.class == placement.PinnedDaemons && rule.Place+rule.PoolSelector != "" {
 		rule.Classes = []string{string(w.class)}
 	}
-	return &Fix{Safe: safe && len(rule.DropLabels) == 0, Settings: &plan.Addition{Rules: []plan.AddedRule{rule}}}
+	safe = safe && len(rule.DropLabels) == 0 && !w.opensNodesToOthers(rule)
+	return &Fix{Safe: safe, Settings: &plan.Addition{Rules: []plan.AddedRule{rule}}}
+}
+
+// opensNodesToOthers reports whether the rule's tolerations also reach a workload that does not pick its nodes.
+// No target tells the parts of one object apart.
+func (w stuckWorkload) opensNodesToOthers(rule plan.AddedRule) bool {
+	return len(rule.Tolerate) > 0 && slices.ContainsFunc(w.namesakes, func(m *rewrite.Move) bool {
+		isInNamespace := cmp.Or(m.Namespace, metav1.NamespaceDefault) == cmp.Or(w.Namespace, metav1.NamespaceDefault)
+		isInClass := len(rule.Classes) == 0 || m.Class == w.class
+		return isInNamespace && isInClass && !m.IsLeft() && !picksItsNodes(m.To)
+	})
 }
 
 func targetOf(s rewrite.Source) plan.AddedTarget {
@@ -197,7 +214,7 @@ func (w stuckWorkload) renames() map[string]string {
 }
 
 // droppableLabels returns the keys that the nearest nodes lack, if no node admits the workload. An image runs on only
-// one operating system and processor, and a role is for a stance to change.
+// one operating system and processor, a device does not come with a rule, and a role is for a stance to change.
 func (w stuckWorkload) droppableLabels() []string {
 	if w.AdmitsAny(w.Match) {
 		return nil
@@ -208,7 +225,7 @@ func (w stuckWorkload) droppableLabels() []string {
 		own := slices.DeleteFunc(slices.Clone(missing.Labels), placement.IsRole)
 		keys := unique(each(own, func(e labelexpr.Expression) string { return e.Key }))
 		isFixed := func(key string) bool {
-			return cluster.IsPlatformLabel(key) || labelexpr.IsPlaceholder(key) || strings.TrimSpace(key) == ""
+			return cluster.IsPlatformLabel(key) || isHardwareLabel(key) || labelexpr.IsPlaceholder(key) || strings.TrimSpace(key) == ""
 		}
 		if len(keys) > 0 && missing.AddedBy.Kind == "" && !slices.ContainsFunc(keys, isFixed) && (nearest == nil || len(keys) < len(nearest)) {
 			nearest = keys
