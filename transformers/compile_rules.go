@@ -2,6 +2,7 @@ package transformers
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -71,6 +72,7 @@ func (v *validator) rule(path *field.Path, rule Rule, site *plan.Site, p *plan.P
 
 func (v *validator) target(path *field.Path, given types.Selector) plan.Target {
 	t := plan.Target{Selector: given}
+	t.HasPlainName = given.Name != "" && regexp.QuoteMeta(given.Name) == given.Name
 	var err error
 	t.Identity, err = types.NewSelectorRegex(&given)
 	v.check(path, t.String(), err)

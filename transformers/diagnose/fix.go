@@ -20,7 +20,7 @@ import (
 type Fix struct {
 	Safe     bool           `json:"safe"` // it keeps what the workload's author asked for
 	Settings *plan.Addition `json:"settings,omitempty"`
-	Command  []string       `json:"command,omitempty"` // none of its words needs quotes
+	Command  []string       `json:"command,omitempty"`
 
 	// What the command does.
 	change simulation.Change
@@ -41,7 +41,7 @@ func (f *Fix) Heading() string {
 // Lines returns the command, or the settings as YAML.
 func (f *Fix) Lines() []string {
 	if f.Settings == nil {
-		return []string{strings.Join(f.Command, " ")}
+		return []string{strings.Join(each(f.Command, shellWord), " ")}
 	}
 	var lines []string
 	if f.Settings.Spread != "" {
@@ -54,6 +54,15 @@ func (f *Fix) Lines() []string {
 		lines = append(lines, "- "+inFlowStyle(rule))
 	}
 	return lines
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@=-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // String is the heading and the fix on one line.

@@ -17,7 +17,7 @@ func (r *review) findFixes(moves []reviewedMove, problems [][]Problem) {
 	if !r.Bundle.CanRepeat() || !slices.ContainsFunc(problems, hasPendingPods) {
 		return
 	}
-	r.search = fixSearch{repeat: r.repeat, runs: runsFor(len(moves), r.Plan.Clusters()...)}
+	r.search = fixSearch{repeat: r.repeat, runsLeft: runsFor(len(moves))}
 	possible := make([][]*Fix, len(moves))
 	byName := map[rewrite.Source][]*rewrite.Move{}
 	for _, m := range moves {
@@ -30,7 +30,7 @@ func (r *review) findFixes(moves []reviewedMove, problems [][]Problem) {
 		}
 	}
 	for i, fix := range r.search.find(possible) {
-		attach(fix, problems[i])
+		attach(fix, problems[i], r.Plan.Context)
 		if fix != nil && fix.Safe {
 			r.safe = append(r.safe, attempt{i, fix})
 		}

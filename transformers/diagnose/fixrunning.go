@@ -26,9 +26,10 @@ func (q question) askOf(c *cluster.Cluster) []runningWorkload {
 
 // answer returns the workloads of a namespace, or of all, with their problems and the fixes for those.
 func (q question) answer(namespace string) (workloads []runningWorkload, problems []Problem) {
+	const fewestRuns = 6 // to read a cluster takes longer than to ask it
 	all := q.askOf(q.plan.Real)
 	own, possible := each(all, runningWorkload.problems), make([][]*Fix, len(all))
-	search := fixSearch{repeat: q.repeat, runs: runsFor(0, q.plan.Real)}
+	search := fixSearch{repeat: q.repeat, runsLeft: max(runsFor(len(all)), fewestRuns)}
 	isAsked := func(w runningWorkload) bool { return namespace == "" || w.Namespace == namespace }
 	for i, w := range all {
 		search.before = append(search.before, w.standing(own[i]))
@@ -38,7 +39,7 @@ func (q question) answer(namespace string) (workloads []runningWorkload, problem
 	}
 	for i, fix := range search.find(possible) {
 		if isAsked(all[i]) {
-			attach(fix, own[i])
+			attach(fix, own[i], q.plan.Context)
 			workloads = append(workloads, all[i])
 			problems = append(problems, own[i]...)
 		}

@@ -12,9 +12,8 @@ type fixSearch struct {
 	before []standing // by workload
 	// repeat returns the standings of the same workloads, in a run with all these fixes.
 	repeat func([]*Fix) ([]standing, error)
-	// runs is how many times a run is repeated for the first possible fix of every workload. With more workloads than
-	// that, several share a run; if they then harm each other or a third, it is repeated with fewer.
-	runs int
+	// runsLeft bounds the time of the search. With few left, more fixes share a run, and at none the search ends.
+	runsLeft int
 }
 
 // A standing is how one workload fares in a run.
@@ -40,13 +39,9 @@ func standingOf(results []result, problems []Problem) standing {
 	return s
 }
 
-// runsFor keeps the search to about twice the time of a run of this size.
-func runsFor(workloads int, clusters ...*cluster.Cluster) int {
-	size := 20 * workloads
-	for _, c := range clusters {
-		size += len(c.Pods)
-	}
-	return min(max(40_000/(size+1), 2), 8)
+// runsFor allows fewer the longer each takes, which goes by the number of workloads.
+func runsFor(workloads int) int {
+	return max(2000/(workloads+1), 2)
 }
 
 // An attempt is one possible fix for one workload.
@@ -56,7 +51,7 @@ type attempt struct {
 }
 
 // find returns, by workload, the first of its possible fixes that serves, or nil.
-func (s fixSearch) find(possible [][]*Fix) []*Fix {
+func (s *fixSearch) find(possible [][]*Fix) []*Fix {
 	found := make([]*Fix, len(possible))
 	for round := 0; ; round++ {
 		var own, forAll []attempt
@@ -78,9 +73,15 @@ func (s fixSearch) find(possible [][]*Fix) []*Fix {
 	}
 }
 
-// try returns those of the attempts that serve.
-func (s fixSearch) try(attempts []attempt) []attempt {
-	if len(attempts) > s.runs { // one run rules out all those that fail by themselves
+// try returns those of the attempts that serve. It keeps half of the runs for the next ones.
+func (s *fixSearch) try(attempts []attempt) []attempt {
+	const mostGroups = 8
+	if s.runsLeft == 0 {
+		return nil
+	}
+	groupCount := min(max(s.runsLeft/4, 1), mostGroups)
+	if groupCount > 1 && len(attempts) > groupCount { // one run rules out all those that fail by themselves
+		s.runsLeft--
 		if after, err := s.repeatWith(attempts); err == nil {
 			attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return after[a.workload].fails && !after[a.workload].isCrowded })
 		}
@@ -88,25 +89,41 @@ func (s fixSearch) try(attempts []attempt) []attempt {
 	if len(attempts) == 0 {
 		return nil
 	}
-	groups := slices.Collect(slices.Chunk(attempts, (len(attempts)+s.runs-1)/s.runs))
-	return slices.Concat(parallel.Map(groups, s.tryTogether)...)
+	groups := slices.Collect(slices.Chunk(attempts, (len(attempts)+groupCount-1)/groupCount))
+	share := max(s.runsLeft/2/len(groups), 1)
+	var serving []attempt
+	for _, t := range parallel.Map(groups, func(group []attempt) trial { return s.tryTogether(group, share) }) {
+		serving = append(serving, t.serving...)
+		s.runsLeft -= t.runs
+	}
+	return serving
 }
 
-func (s fixSearch) tryTogether(attempts []attempt) []attempt {
+// A trial is the attempts that were found to serve, and how many runs that took.
+type trial struct {
+	serving []attempt
+	runs    int
+}
+
+// tryTogether tries each half again if the attempts get in each other's way or harm a third, while it has the runs.
+func (s *fixSearch) tryTogether(attempts []attempt, runs int) trial {
 	after, err := s.repeatWith(attempts)
 	isCrowded := func(a attempt) bool { return after[a.workload].isCrowded }
-	switch {
-	case err == nil && !s.harms(after) && !slices.ContainsFunc(attempts, isCrowded):
-		return slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return after[a.workload].fails })
-	case len(attempts) == 1:
-		return nil
+	isHarmless := err == nil && !s.harms(after)
+	if len(attempts) > 1 && runs > 2 && (!isHarmless || slices.ContainsFunc(attempts, isCrowded)) {
+		half := len(attempts) / 2
+		first := s.tryTogether(attempts[:half], runs/2)
+		second := s.tryTogether(attempts[half:], runs-1-first.runs)
+		return trial{slices.Concat(first.serving, second.serving), 1 + first.runs + second.runs}
 	}
-	half := len(attempts) / 2
-	return slices.Concat(s.tryTogether(attempts[:half]), s.tryTogether(attempts[half:]))
+	if !isHarmless {
+		return trial{runs: 1}
+	}
+	return trial{slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return after[a.workload].fails || isCrowded(a) }), 1}
 }
 
 // compatible returns as many of the attempts as serve all in one run, beside some that are known to.
-func (s fixSearch) compatible(known, attempts []attempt) []attempt {
+func (s *fixSearch) compatible(known, attempts []attempt) []attempt {
 	if len(attempts) == 0 {
 		return known
 	}
@@ -122,7 +139,7 @@ func (s fixSearch) compatible(known, attempts []attempt) []attempt {
 	return s.compatible(s.compatible(known, attempts[:half]), attempts[half:])
 }
 
-func (s fixSearch) repeatWith(attempts []attempt) ([]standing, error) {
+func (s *fixSearch) repeatWith(attempts []attempt) ([]standing, error) {
 	return s.repeat(fixesOf(attempts))
 }
 
@@ -130,7 +147,7 @@ func fixesOf(attempts []attempt) []*Fix {
 	return each(attempts, func(a attempt) *Fix { return a.Fix })
 }
 
-func (s fixSearch) harms(after []standing) bool {
+func (s *fixSearch) harms(after []standing) bool {
 	if len(after) != len(s.before) {
 		return true
 	}
@@ -142,8 +159,12 @@ func (s fixSearch) harms(after []standing) bool {
 	return false
 }
 
-// attach gives the fix to those of a workload's problems that leave pods Pending.
-func attach(fix *Fix, problems []Problem) {
+// attach gives the fix to those of a workload's problems that leave pods Pending. A command gets kubectl's context, if
+// the cluster was read from one.
+func attach(fix *Fix, problems []Problem, context string) {
+	if fix != nil && fix.Command != nil && context != "" {
+		fix.Command = append(fix.Command, "--context="+context)
+	}
 	for i := range problems {
 		if fix == nil || !problems[i].willNotSchedule() {
 			continue

@@ -43,6 +43,7 @@ type Plan struct {
 
 	Samples []*cluster.Cluster
 	Real    *cluster.Cluster // nil if it was not given
+	Context string           // kubectl's, if Real was read from one that was named
 
 	// With compiles the same settings, and some more.
 	With func(Addition) (*Plan, error)

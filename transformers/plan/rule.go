@@ -64,19 +64,24 @@ type Target struct {
 	types.Selector
 	Identity            *types.SelectorRegex
 	Labels, Annotations labels.Selector
+	HasPlainName        bool // it has a name, which matches only itself
 }
 
 // Matches goes by the object's present name and namespace, or by those that it had before kustomize changed them.
 // An object with no namespace is in the one given, or else in default.
 func (t Target) Matches(o workload.Object, namespace string) bool {
+	const previous = "internal.config.kubernetes.io/previous"
+	if t.HasPlainName && t.Name != o.Name && o.Annotation(previous+"Names") == "" { // which is faster to tell than a match
+		return false
+	}
 	first := func(key, present string) string {
-		name, _, _ := strings.Cut(o.Annotation("internal.config.kubernetes.io/"+key), ",")
+		name, _, _ := strings.Cut(o.Annotation(previous+key), ",")
 		return cmp.Or(name, present)
 	}
 	namespace = cmp.Or(o.Namespace, namespace, resid.DefaultNamespace)
 	return t.Identity.MatchGvk(resid.Gvk{Group: o.Group, Version: o.Version, Kind: o.Kind}) &&
-		(t.Identity.MatchName(o.Name) || t.Identity.MatchName(first("previousNames", o.Name))) &&
-		(t.Identity.MatchNamespace(namespace) || t.Identity.MatchNamespace(first("previousNamespaces", namespace))) &&
+		(t.Identity.MatchName(o.Name) || t.Identity.MatchName(first("Names", o.Name))) &&
+		(t.Identity.MatchNamespace(namespace) || t.Identity.MatchNamespace(first("Namespaces", namespace))) &&
 		(t.Labels.Empty() || t.Labels.Matches(labels.Set(o.Labels()))) &&
 		(t.Annotations.Empty() || t.Annotations.Matches(labels.Set(o.Annotations())))
 }

@@ -44,6 +44,7 @@ func (c *check) applyFixes(j *job) error {
 		if j.stage.Plan, err = j.stage.Plan.With(addition); err != nil {
 			return err
 		}
+		j.stage.Plan.Context = c.context
 		if err := j.placeAndCheck(); err != nil {
 			return err
 		}

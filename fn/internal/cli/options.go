@@ -155,6 +155,7 @@ func (o *options) loadLive(loader *config.Loader) error {
 	if err != nil {
 		return err
 	}
+	loader.Context = o.context
 	return loader.Cluster("--live", snapshot.Reader())
 }
 

@@ -14,6 +14,7 @@ import (
 // A Loader reads settings from one source after another. A later source beats an earlier one, setting by setting.
 // Mistakes are collected, and all come out of Plan.
 type Loader struct {
+	Context  string // kubectl's, if the cluster is read from one that is named
 	Settings transformers.Settings
 
 	origins    map[string]string // by the path of a setting or of a part of one, where it was given
@@ -77,6 +78,7 @@ func (l *Loader) Plan() (*plan.Plan, error) {
 // compile also reports the mistakes that a command has found in the settings.
 func (l *Loader) compile(mistakes []error) (*plan.Plan, error) {
 	p, err := l.Settings.Compile()
+	p.Context = l.Context
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		mistakes = append(mistakes, joined.Unwrap()...)
 	}
