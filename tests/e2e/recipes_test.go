@@ -99,6 +99,21 @@ func recipe(t *testing.T, heading string) string {
 	return found[1]
 }
 
+func TestTheKustomizeRecipeRunsAsWritten(t *testing.T) {
+	sh := shell{TB: t, dir: t.TempDir()}
+	writeFile(t, sh.dir, "input.yaml", underKustomize.Read(t, "input.yaml"))
+	sh.run("kustomize", "create", "--autodetect")
+	manifest.AssertSamePods(t, sh.run("dash", "-ec", recipe(t, "kustomize")), underKustomize.Read(t, "expected.yaml"))
+}
+
+func TestTheKptRecipeRunsAsWritten(t *testing.T) {
+	sh := shell{TB: t, dir: t.TempDir()}
+	input := writeFile(t, sh.dir, "input.yaml", underKustomize.Read(t, "input.yaml"))
+	sh.run("kpt", "pkg", "init")
+	sh.run("dash", "-ec", recipe(t, "kpt"))
+	manifest.AssertSamePods(t, readFile(t, input), underKustomize.Read(t, "expected.yaml"))
+}
+
 func TestTheArgoCDPluginRunsUnderDash(t *testing.T) {
 	type plugin struct {
 		Spec struct {

@@ -42,7 +42,7 @@ func describeUnchecked(u simulation.Unchecked) Omission {
 	omission := func(what, why, remedy string) Omission { return Omission{What: what, Why: why, remedy: remedy} }
 	switch u.Kind {
 	case simulation.UncheckedRoom:
-		return omission("room", "no allocatable", "Give --nodes the nodes with their status, or give each entry of nodes an allocatable.")
+		return omission("room", "no allocatable", "Give --nodes the nodes with their status, or give each entry of `nodes` an `allocatable`.")
 	case simulation.UncheckedNodeSize:
 		return omission("the size of new nodes", "a NodePool's instance types are not known", "Compare the largest requests with what the NodePool may start.")
 	case simulation.UncheckedNodeResource:

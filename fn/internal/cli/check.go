@@ -35,7 +35,8 @@ A directory stands for what it builds: each kustomization, with its Flux and Arg
 It ends by saying what it did not check, and exits with 1 if pods would stay Pending.`,
 		Example: `  set-placement check --live driver.yaml
   set-placement check --profile k0s driver.yaml
-  kustomize build . | set-placement check --nodes nodes.yaml -o json
+  kustomize build . | set-placement check --live -o json
+  set-placement check --live --fix --config placement.yaml driver.yaml
   set-placement check --config placement.yaml --exclude 'testdata' -o github .`,
 	}
 	c := &check{options: addRunFlags(cmd)}
