@@ -147,6 +147,9 @@ func (w stuckWorkload) taintSets(match *scheduler.NodeMatch) [][]string {
 
 // roleRules returns those that give the workload its role in this cluster's spelling, or release it from that role.
 func (w stuckWorkload) roleRules(base plan.AddedRule, selectsAny bool) []*Fix {
+	if !w.isOnPool && !w.class.IsPinned() && w.class != placement.WorkerOnly {
+		return nil
+	}
 	onControlPlane, hasControlPlane := w.controlPlaneRule(base)
 	placed := func(safe bool, rule plan.AddedRule, stance placement.Stance) *Fix {
 		rule.Place = string(stance)

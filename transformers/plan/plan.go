@@ -76,8 +76,8 @@ type Match struct {
 // object as a whole, which only rules without classes match.
 func (p *Plan) Match(o workload.Object, class placement.Class, daemon bool) Match {
 	m := Match{Skip: o.IsSkipped(), Accept: p.Accept, plan: p, daemon: daemon}
-	for i, rule := range p.Rules {
-		if rule.Covers(class) && rule.Target.Matches(o, p.Namespace) {
+	for i := range p.Rules {
+		if rule := &p.Rules[i]; rule.Target.Matches(o, p.Namespace) && rule.Covers(class) {
 			m.Rules = append(m.Rules, i)
 			m.Skip = m.Skip || rule.Skip
 			m.Accept = slices.Concat(m.Accept, rule.Accept)

@@ -69,7 +69,7 @@ type Target struct {
 
 // Matches goes by the object's present name and namespace, or by those that it had before kustomize changed them.
 // An object with no namespace is in the one given, or else in default.
-func (t Target) Matches(o workload.Object, namespace string) bool {
+func (t *Target) Matches(o workload.Object, namespace string) bool {
 	const previous = "internal.config.kubernetes.io/previous"
 	if t.HasPlainName && t.Name != o.Name && o.Annotation(previous+"Names") == "" { // which is faster to tell than a match
 		return false
@@ -87,7 +87,7 @@ func (t Target) Matches(o workload.Object, namespace string) bool {
 }
 
 // String writes the target as a config may.
-func (t Target) String() string {
+func (t *Target) String() string {
 	var parts []string
 	for _, part := range [][2]string{
 		{"group", t.Group}, {"version", t.Version}, {"kind", t.Kind}, {"namespace", t.Namespace},
