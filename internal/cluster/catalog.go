@@ -16,8 +16,9 @@ import (
 
 // A Catalog has the objects that no pod changes, by name. All the forks of a snapshot share it.
 type Catalog struct {
-	Given sets.Set[Kind]
-	Cloud Cloud
+	Given    sets.Set[Kind]
+	Cloud    Cloud
+	IsSample bool
 
 	Namespaces      map[string]*Namespace
 	RuntimeClasses  map[string]*RuntimeClass
@@ -39,7 +40,7 @@ type Catalog struct {
 
 func newCatalog(c *Cluster) *Catalog {
 	catalog := &Catalog{
-		Given: c.Given, Cloud: NoCloud, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
+		Given: c.Given, Cloud: NoCloud, IsSample: c.IsSample, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
 		Namespaces: map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
 		StorageClasses: map[string]*StorageClass{}, CSIDrivers: map[string]*CSIDriver{}, CSINodes: map[string]*CSINode{},
 		LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},

@@ -122,7 +122,7 @@ func (s *Scheduler) defaultSpread(pod PodInfo) []spreadConstraint {
 func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float64 {
 	own := s.spreadConstraints(pod, corev1.ScheduleAnyway)
 	constraints := own
-	if len(pod.Spread) == 0 {
+	if len(pod.Spread) == 0 && !s.IsSample { // where it would take time, and only choose among nodes that are made up
 		constraints = s.defaultSpread(pod)
 	}
 	var crowding []float64
