@@ -14,7 +14,7 @@ func BenchmarkTryingFixes(b *testing.B) {
 		selectors := []string{"{pool: db}", "{pool: retired}", "{}"}
 		return fmt.Sprintf("apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: w%d}\nspec: {template: {spec: {nodeSelector: %s}}}\n", n, selectors[n%len(selectors)])
 	}
-	for _, size := range []struct{ nodes, workloads int }{{10, 30}, {10, 1000}, {1000, 100}} {
+	for _, size := range []struct{ nodes, workloads int }{{10, 30}, {10, 1000}, {100, 100}} {
 		dump, dir := jsonDump(b, size.nodes), b.TempDir()
 		check := "set-placement check --nodes - --nodes " + writeFile(b, dir, "pool.yaml", pool) + " " + writeFile(b, dir, "bundle.yaml", repeat(size.workloads, "---\n", workload))
 		name := fmt.Sprintf("%d-workloads-on-%d-nodes/", size.workloads, size.nodes)

@@ -50,8 +50,9 @@ func (f *Fix) Lines() []string {
 	if len(f.Settings.Rules) > 0 {
 		lines = append(lines, "rules:")
 	}
-	for _, rule := range f.Settings.Rules {
-		lines = append(lines, "- "+inFlowStyle(rule))
+	rules, _ := yamltree.Encode(f.Settings.Rules) // texts cannot fail
+	for _, rule := range yamltree.Items(rules) {
+		lines = append(lines, "- "+flow(rule))
 	}
 	return lines
 }
@@ -70,12 +71,8 @@ func (f *Fix) String() string {
 	if f.Settings == nil {
 		return f.Heading() + " `" + f.Lines()[0] + "`"
 	}
-	return f.Heading() + " `" + inFlowStyle(f.Settings) + "`"
-}
-
-func inFlowStyle[T any](value T) string {
-	node, _ := yamltree.Encode(value) // texts cannot fail
-	return flow(node)
+	settings, _ := yamltree.Encode(f.Settings) // texts cannot fail
+	return f.Heading() + " `" + flow(settings) + "`"
 }
 
 var plainScalar = regexp.MustCompile(`^[A-Za-z][\w./=-]*$`)
@@ -128,7 +125,8 @@ func additionOf(fixes []*Fix) plan.Addition {
 			continue
 		}
 		for _, rule := range f.Settings.Rules {
-			if !slices.ContainsFunc(all.Rules, func(known plan.AddedRule) bool { return known.Target == rule.Target && reflect.DeepEqual(known, rule) }) {
+			isSame := func(known plan.AddedRule) bool { return known.Target == rule.Target && reflect.DeepEqual(known, rule) }
+			if !slices.ContainsFunc(all.Rules, isSame) {
 				all.Rules = append(all.Rules, rule)
 			}
 		}
