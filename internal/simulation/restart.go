@@ -10,8 +10,14 @@ import (
 type restart struct {
 	stranded *Stranding
 	narrowed []LeftNode
-	moves    bool     // some pod does not fit its own node again
-	movesTo  []string // the nodes that such pods get
+	moves    bool   // some pod does not fit its own node again
+	moved    []move // those of such pods that get another
+}
+
+// A move is a pod, and the node of the one that replaces it.
+type move struct {
+	old *cluster.Pod
+	to  string
 }
 
 func (r *Running) restart(s *scheduler.Scheduler, w *runningWorkload, pods []*cluster.Pod) restart {
@@ -48,7 +54,7 @@ func (result *restart) replace(manager *controller.Manager, w *runningWorkload, 
 	result.moves = true
 	pod, claims := w.Replacement(manager.Scheduler, old)
 	if binding, runs := manager.Create(pod, claims); runs {
-		result.movesTo = append(result.movesTo, binding.Pod.Node)
+		result.moved = append(result.moved, move{old, binding.Pod.Node})
 		return
 	}
 	if result.stranded == nil {

@@ -130,13 +130,23 @@ func (w *whatIf) concerned(rec *recovery) []*runningWorkload {
 	})
 }
 
-// changesWayBack reports whether a node has changed, or is yet to be started, that the workload's pods would move to if
-// they were made again.
+// changesWayBack reports whether a node that the workload's pods would move to, if they were made again, may no longer take them.
 func (w *whatIf) changesWayBack(rec *recovery, workload *runningWorkload) bool {
-	return slices.ContainsFunc(w.restarts()[workload.index].movesTo, func(name string) bool {
-		before := w.base.Node(name)
-		return before == nil || rec.manager.Node(name) != before
-	})
+	moved := w.restarts()[workload.index].moved
+	for i, m := range moved {
+		before, after := w.base.Node(m.to), rec.manager.Node(m.to)
+		if before == nil || after == nil {
+			return true
+		}
+		if after == before {
+			continue
+		}
+		isShared := slices.ContainsFunc(moved[:i], func(other move) bool { return other.to == m.to })
+		if pod, _ := workload.Replacement(rec.manager.Scheduler, m.old); isShared || !rec.manager.FitsOn(pod, after) {
+			return true
+		}
+	}
+	return false
 }
 
 // changesNeighbours reports whether the workload minds the labels of other nodes, or must sit beside a pod that has gone.
