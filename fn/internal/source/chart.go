@@ -163,7 +163,9 @@ func (r *chartReader) subchartsOf(files chartFiles) (map[string]chartFiles, erro
 	for name, text := range files {
 		rest, isBelow := strings.CutPrefix(name, "charts/")
 		folder, inner, isInFolder := strings.Cut(rest, "/")
-		if !isBelow || !isInFolder && path.Ext(rest) != ".tgz" || isInFolder && files["charts/"+folder+"/Chart.yaml"] == nil {
+		isChart := !isInFolder && path.Ext(rest) == ".tgz" || isInFolder && files["charts/"+folder+"/Chart.yaml"] != nil
+		isIgnored := strings.IndexAny(folder, "_.") == 0 // as in Helm
+		if !isBelow || !isChart || isIgnored {
 			continue
 		}
 		if subcharts[folder] == nil {
