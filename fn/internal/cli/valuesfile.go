@@ -2,8 +2,11 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -12,6 +15,7 @@ import (
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
 )
 
 // A valuesFile is one that Helm takes with -f.
@@ -24,9 +28,6 @@ type valuesFile struct {
 const finalComment = "# placement.fn/final:"
 
 var finalLine = regexp.MustCompile(`(?m)^` + finalComment + `([ 0-9a-f]*)\r?\n?`)
-
-// emptyMap is all that some files hold, beside comments.
-var emptyMap = regexp.MustCompile(`(?m)^(\{\s*\}|null|~)[ \t]*(\r?\n)?`)
 
 func parseValues(path string, text []byte) (valuesFile, error) {
 	file := valuesFile{&repository.File{Stream: stream.Cut(text, 1), Path: path}, yamltree.Map()}
@@ -53,22 +54,45 @@ func (f valuesFile) final() []string {
 	return nil
 }
 
-// edited returns the file's text with other values, and its other bytes as they are.
-func (f valuesFile) edited(values *yaml.Node, final []string) ([]byte, error) {
-	text := f.Text()
-	if values == f.values {
-		return text, nil
+// edited returns the file's text with other values, and its other bytes as they are. Its error ends a search, which would
+// else take it for a chart that refuses the values.
+func (f valuesFile) edited(want *yaml.Node, final []string) ([]byte, error) {
+	if want == f.values {
+		return f.Text(), nil
 	}
-	if len(f.values.Content) == 0 && !strings.HasSuffix(f.Path, ".json") {
-		text = appended(emptyMap.ReplaceAll(text, nil), string(document.Format(values)))
-	} else {
-		parts, _, err := stream.Rewrite(f.Stream, func(*yaml.Node) (*yaml.Node, struct{}, error) { return values, struct{}{}, nil })
+	text, err := f.withValues(want)
+	if err != nil {
+		return nil, fmt.Errorf("%w, since the values cannot be edited: %w", values.ErrCannotRender, err)
+	}
+	return withFinal(text, final), nil
+}
+
+// besideComments matches all that a file with no values holds but for comments and `---`.
+var besideComments = regexp.MustCompile(`(?m)^[ \t]*(([{}~]|null|Null|NULL|\.\.\.)[ \t]*)+(\r?\n)?`)
+
+var commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
+
+func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
+	isEmpty := len(f.values.Content) == 0
+	switch {
+	case len(want.Content) == 0:
+		return appended(slices.Concat(commentLine.FindAll(f.Text(), -1)...), "{}\n"), nil
+	case isEmpty && strings.HasSuffix(f.Path, ".json"):
+		compact, err := yamltree.JSON(want)
 		if err != nil {
 			return nil, err
 		}
-		text = parts.Bytes()
+		var text bytes.Buffer
+		err = json.Indent(&text, compact, "", "  ")
+		return append(text.Bytes(), '\n'), err
+	case isEmpty:
+		return appended(besideComments.ReplaceAll(f.Text(), nil), string(document.Format(want))), nil
 	}
-	return withFinal(text, final), nil
+	parts, visits, err := stream.Rewrite(f.Stream, func(*yaml.Node) (*yaml.Node, struct{}, error) { return want, struct{}{}, nil })
+	if err == nil && len(visits) == 0 {
+		err = errors.New("the file is a manifest")
+	}
+	return parts.Bytes(), err
 }
 
 // withFinal returns a file's text with that comment at its end, or without it.

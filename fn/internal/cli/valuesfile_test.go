@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"testing"
+
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
+)
+
+func addValue(t *testing.T, path, text string) ([]byte, error) {
+	t.Helper()
+	file, err := parseValues(path, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.edited(yamltree.With(file.values, "z", yamltree.String("new")), nil)
+}
+
+func TestAValueIsAddedToAFileHoweverItWasSaved(t *testing.T) {
+	for name, c := range map[string]struct{ path, text, want string }{
+		"empty":                       {"v.yaml", "", "z: new\n"},
+		"comments alone":              {"v.yaml", "# a: {}\r\n# b", "# a: {}\r\n# b\r\nz: new\r\n"},
+		"an empty map with a comment": {"v.yaml", "  { } # none\n", "# none\nz: new\n"},
+		"a null":                      {"v.yaml", "Null\n", "z: new\n"},
+		"markers around no values":    {"v.yaml", "---\n# a\n...\n", "---\n# a\nz: new\n"},
+		"a marker after the values":   {"v.yaml", "a: b # mine\n---\n", "a: b # mine\nz: new\n---\n"},
+		"empty JSON":                  {"v.json", "", "{\n  \"z\": \"new\"\n}\n"},
+		"JSON":                        {"v.json", `{"a": 1}`, `{"a": 1, "z": "new"}`},
+	} {
+		if got, err := addValue(t, c.path, c.text); err != nil || string(got) != c.want {
+			t.Errorf("%s: got %q and %v, want %q", name, got, err, c.want)
+		}
+	}
+}
+
+func TestCommentsStayWhenTheLastValueGoes(t *testing.T) {
+	file, err := parseValues("v.yaml", []byte("# top\na: b\n# end"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := file.edited(yamltree.With(file.values, "a", nil), nil); err != nil || string(got) != "# top\n# end\n{}\n" {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestValuesThatCannotBeEditedEndTheSearch(t *testing.T) {
+	_, err := addValue(t, "v.yaml", "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n")
+	if !errors.Is(err, values.ErrCannotRender) {
+		t.Errorf("got %v", err)
+	}
+}
