@@ -52,6 +52,7 @@ const (
 
 type chartCase struct {
 	template, defaults, own string
+	earlier                 string // the values of a file before the one to edit
 	files                   map[string]string
 	flags                   string // the default is dedicated
 	has, lacks              string // patterns for the values
@@ -62,6 +63,7 @@ type chartCase struct {
 func chartCases() map[string]chartCase {
 	both := fromValues("", "nodeSelector", "tolerations")
 	web := workloadTemplate("Deployment", "web", both)
+	ofPart := strings.ReplaceAll(both, ".Values", "$part")
 	return map[string]chartCase{
 		"the user's comments stay":        {template: web, own: "# top\ntolerations:\n- {key: a, operator: Exists}  # mine\n", has: `(?s)^# top\n.*\}  # mine\n`},
 		"a default key needs null":        {template: web, defaults: "nodeSelector: " + masterPin, has: `master: null`, says: "delete a default with null"},
@@ -110,6 +112,34 @@ func chartCases() map[string]chartCase {
 			template: "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: p}\nspec: {{ toJson .Values.server }}\n",
 			own:      "server: {replicas: 1}\n", flags: dedicated + " --operators", has: "dedicated: controllers",
 		},
+		"a map of defaults is passed into a custom resource": {
+			template: "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: p}\nspec: {{ toJson .Values.server }}\n",
+			defaults: "{server: {retention: 1d}, other: {size: 1}}", flags: dedicated + " --operators", has: "^server:", lacks: "other|retention",
+		},
+		"a key is read through a variable": {
+			template: "{{ range $name, $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $name }}", ofPart) + "{{ end }}",
+			defaults: "parts: {api: {replicas: 1}, web: {image: i}}", has: `(?s)api:.*web:`,
+		},
+		"a key is in an item of the user's list": {
+			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
+			own:      "parts:\n- name: api # first\n- name: web\n  nodeSelector: " + masterPin + "\n", has: "^parts:\n- name: api # first\n", lacks: "master: ",
+		},
+		"a list of the chart's is not repeated": {
+			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
+			defaults: "parts: [{name: web, nodeSelector: {}}]", lacks: "parts:", says: "web is left alone", isShort: true,
+		},
+		"the schema refuses every guess": {
+			template: "{{ $part := dict }}\n" + workloadTemplate("Deployment", "web", ofPart), own: "parts:\n" + strings.Repeat("- {name: a}\n", 50),
+			files: map[string]string{"values.schema.json": `{"properties": {"parts": {"items": {"maxProperties": 1}}}}`},
+			says:  "web is left alone", isShort: true,
+		},
+		"an earlier file pins it": {
+			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), earlier: "nodeSelector: " + masterPin,
+			flags: "--profile=k0s", has: "nodeSelector: null",
+		},
+		"an earlier file's label cannot be replaced": {
+			template: web, earlier: "nodeSelector: " + masterPin, says: "an earlier values file sets `nodeSelector`.* Run this on that file", isShort: true,
+		},
 		"output is random and the values are echoed": {
 			template: web + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter{{ randNumeric 9 }}}}\n" +
 				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: echo}, data: {all: {{ toJson .Values | quote }}}}\n",
@@ -145,7 +175,8 @@ func (c chartCase) run(t *testing.T) {
 	}
 	own := writeFile(t, sh.dir, "own.yaml", c.own)
 	settings := strings.Fields(cmp.Or(c.flags, dedicated))
-	command := append([]string{"set-placement", "values", "--chart", "chart", "-f", own}, settings...)
+	earlier := writeFile(t, sh.dir, "earlier.yaml", c.earlier)
+	command := append([]string{"set-placement", "values", "--chart", "chart", "-f", earlier, "-f", own}, settings...)
 
 	_, stderr, ok := sh.try(append(command, "--in-place")...)
 	values := readFile(t, own)
@@ -153,7 +184,7 @@ func (c chartCase) run(t *testing.T) {
 	if !ok || !matches(c.has, values) || !matches(c.says, stderr) || matches(cmp.Or(c.lacks, "hunter")+"|hunter", values+stderr) {
 		t.Fatalf("it wrote\n%s\nand said\n%s", values, stderr)
 	}
-	sh.stdin = sh.run("helm", "template", "release", "chart", "-f", own)
+	sh.stdin = sh.run("helm", "template", "release", "chart", "-f", earlier, "-f", own)
 	if diff, _, same := sh.try(append([]string{"set-placement", "--diff", "--exit-code"}, settings...)...); same == c.isShort {
 		t.Errorf("with\n%s\na rewrite of the render changes\n%s", values, diff)
 	}

@@ -24,13 +24,17 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 		values.Unplaced:          "is left alone",
 	}[s.Reach]
 	why := "no value of the chart sets its " + s.Field
+	remedy := "For the rest, use `set-placement patches` on what the chart renders, or `set-placement policy`."
 	switch {
+	case s.IsSetEarlier:
+		why = fmt.Sprintf("an earlier values file sets `%s`, and in Helm a later one cannot remove one of its labels", s.Key)
+		remedy = "Run this on that file first."
 	case s.SharedWith != "":
 		why = fmt.Sprintf("it shares the value `%s` with %s, which is to run elsewhere", s.Key, s.SharedWith)
 	case s.Key != "":
 		why = fmt.Sprintf("the value `%s` cannot give it the %s that it needs", s.Key, s.Field)
 	}
-	return about(s.Subject, LeftAlone, Warning, state+": "+why+".", "For the rest, use `set-placement patches` on what the chart renders, or `set-placement policy`.")
+	return about(s.Subject, LeftAlone, Warning, state+": "+why+".", remedy)
 }
 
 func problemsOfAnswer(p *plan.Plan, answer *values.Answer) []Problem {

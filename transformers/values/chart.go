@@ -83,6 +83,17 @@ func (c *Chart) paths(inEffect *yaml.Node) [][]string {
 	return paths
 }
 
+// readsIndirectly reports whether a template names a field other than by its whole path, as in `$pool.nodeSelector`.
+func (c *Chart) readsIndirectly(f field) bool {
+	for _, text := range c.Templates {
+		rest := valuesReference.ReplaceAllString(text, "")
+		if strings.Contains(rest, "."+string(f)) || strings.Contains(rest, `"`+string(f)+`"`) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.Subcharts)), func(sub *Chart) bool { return sub.readsIndirectly(f) })
+}
+
 // A schemaWalk collects the paths of a JSON Schema's properties. References may form a cycle, so its steps are limited.
 type schemaWalk struct {
 	root      *yaml.Node
@@ -95,7 +106,7 @@ func (w *schemaWalk) visit(schema, inEffect *yaml.Node, path []string) {
 	if w.stepsLeft--; schema == nil || w.stepsLeft < 0 || len(path) > deepest {
 		return
 	}
-	if len(path) > 0 && fieldOf(path[len(path)-1]) != noField {
+	if len(path) > 0 && isNamedLikeField(path[len(path)-1]) {
 		w.paths = append(w.paths, path)
 		return
 	}

@@ -38,6 +38,10 @@ func fieldOf(name string) field {
 	return noField
 }
 
+func isNamedLikeField(name string) bool {
+	return fieldOf(name) != noField
+}
+
 // A key is a value that may set a field of some workloads.
 type key struct {
 	path    []string
@@ -46,7 +50,7 @@ type key struct {
 }
 
 func (k *key) String() string {
-	return strings.Join(k.path, ".")
+	return strings.ReplaceAll(strings.Join(k.path, "."), ".[", "[")
 }
 
 // isNodeAffinity reports whether the key holds only that part of an affinity.
@@ -70,7 +74,7 @@ func keysOf(paths [][]string) []*key {
 	var keys []*key
 	seen := map[string]bool{}
 	for _, path := range paths {
-		i := slices.IndexFunc(path, func(name string) bool { return fieldOf(name) != noField })
+		i := slices.IndexFunc(path, isNamedLikeField)
 		if i < 0 {
 			continue
 		}
@@ -82,25 +86,14 @@ func keysOf(paths [][]string) []*key {
 	return keys
 }
 
-// pathsIn returns that of each value in a tree of maps, and of each map on the way.
-func pathsIn(values *yaml.Node) [][]string {
-	var paths [][]string
-	for name, value := range yamltree.Entries(values) {
-		paths = append(paths, []string{name})
-		for _, below := range pathsIn(value) {
-			paths = append(paths, append([]string{name}, below...))
-		}
-	}
-	return paths
-}
-
 // canHold reports whether a key could be set among these values, and be what its name suggests.
 func canHold(values *yaml.Node, k *key) bool {
-	for i := range k.path {
-		if n := yamltree.Get(values, k.path[:i]...); !yamltree.IsNull(n) && !yamltree.IsMap(n) {
+	for i, step := range k.path {
+		n := get(values, k.path[:i])
+		if _, isItem := indexIn(n, step); !isItem && !yamltree.IsNull(n) && !yamltree.IsMap(n) {
 			return false
 		}
 	}
-	n := yamltree.Get(values, k.path...)
+	n := get(values, k.path)
 	return yamltree.IsNull(n) || n.Kind != yaml.ScalarNode || n.ShortTag() == yaml.NodeTagString
 }

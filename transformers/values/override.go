@@ -82,16 +82,3 @@ func orNull(n *yaml.Node) *yaml.Node {
 	}
 	return n
 }
-
-// with returns root with a value at a path. A nil value removes the key, and the maps that this leaves empty.
-func with(root *yaml.Node, path []string, value *yaml.Node) *yaml.Node {
-	if value == yamltree.Get(root, path...) {
-		return root
-	}
-	if len(path) > 1 {
-		if value = with(yamltree.Get(root, path[0]), path[1:], value); len(value.Content) == 0 {
-			value = nil
-		}
-	}
-	return yamltree.With(root, path[0], value)
-}

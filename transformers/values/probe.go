@@ -1,7 +1,6 @@
 package values
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,42 +17,29 @@ import (
 
 // findKeys learns which keys reach which workloads, for the fields that are to change.
 func (s *solver) findKeys() error {
-	keys := keysOf(slices.Concat(pathsIn(s.inEffect), s.Chart.paths(s.inEffect)))
-	if err := s.probe(s.worthProbing(keys)); err != nil {
+	tried := keysOf(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect)))
+	if err := s.probe(s.worthProbing(tried), maxRenders); err != nil {
 		return err
 	}
-	// A chart may pass a whole map into a custom resource, and then names no key inside it.
-	var guesses [][]string
-	for _, t := range s.targets {
-		if len(t.keys) == 0 && len(t.goals) > 1 && !strings.HasSuffix(t.Path, "template.spec") && t.Kind != "Pod" {
-			guesses = append(guesses, s.pathsLike(t.Fields)...)
+	for _, guess := range []func(*target) [][]string{s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps} {
+		var paths [][]string
+		for _, t := range s.targets {
+			if len(t.missingFields()) > 0 {
+				paths = append(paths, guess(t)...)
+			}
 		}
-	}
-	guessed := slices.DeleteFunc(keysOf(guesses), func(guess *key) bool {
-		return slices.ContainsFunc(keys, func(k *key) bool { return slices.Equal(k.path, guess.path) })
-	})
-	if err := s.probe(s.worthProbing(guessed)); err != nil {
-		return err
+		guessed := slices.DeleteFunc(keysOf(paths), func(guessed *key) bool {
+			return slices.ContainsFunc(tried, func(k *key) bool { return slices.Equal(k.path, guessed.path) })
+		})
+		tried = append(tried, guessed...)
+		if err := s.probe(s.worthProbing(guessed), s.renders+rendersForGuesses); err != nil {
+			return err
+		}
 	}
 	for _, t := range s.targets {
 		slices.SortFunc(t.keys, compareKeys)
 	}
 	return nil
-}
-
-// pathsLike returns the path of each field below its spec, after that of each of the user's maps that holds a setting.
-func (s *solver) pathsLike(fields []yamltree.Path) [][]string {
-	var paths [][]string
-	for _, path := range pathsIn(s.Own) {
-		parent := path[:len(path)-1]
-		if len(parent) == 0 || yamltree.IsMap(yamltree.Get(s.Own, path...)) {
-			continue
-		}
-		for _, field := range fields {
-			paths = append(paths, slices.Concat(parent, field.Keys()[1:]))
-		}
-	}
-	return paths
 }
 
 func (s *solver) worthProbing(keys []*key) []*key {
@@ -68,9 +54,10 @@ func (s *solver) worthProbing(keys []*key) []*key {
 	return slices.DeleteFunc(slices.Clone(keys), func(k *key) bool { return !needed[k.field] || !canHold(s.inEffect, k) })
 }
 
-// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it halves the keys.
-func (s *solver) probe(keys []*key) error {
-	if len(keys) == 0 {
+// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it halves the keys,
+// until the count of renders has passed a limit.
+func (s *solver) probe(keys []*key, limit int) error {
+	if len(keys) == 0 || s.renders > limit {
 		return nil
 	}
 	values := s.start
@@ -84,7 +71,10 @@ func (s *solver) probe(keys []*key) error {
 	case err != nil && len(keys) == 1:
 		return nil
 	case err != nil:
-		return errors.Join(s.probe(keys[:len(keys)/2]), s.probe(keys[len(keys)/2:]))
+		if err := s.probe(keys[:len(keys)/2], limit); err != nil {
+			return err
+		}
+		return s.probe(keys[len(keys)/2:], limit)
 	}
 	_, moves := r.moves()
 	for _, t := range s.targets {

@@ -83,6 +83,11 @@ func (r *render) moves() (ids []string, byID map[string]*rewrite.Move) {
 	return ids, byID
 }
 
+func (r *render) objectOf(m *rewrite.Move) *yaml.Node {
+	holds := func(result *rewrite.Result) bool { return result != nil && slices.Contains(result.Moves, m) }
+	return r.objects[slices.IndexFunc(r.results, holds)]
+}
+
 // A leaf is the place of a scalar in a render.
 type leaf struct{ object, pointer string }
 

@@ -46,7 +46,7 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 		if len(wrong) == 0 {
 			return own, r, nil
 		}
-		if !giveUpFor(wrong, writes) {
+		if !s.giveUpFor(wrong, writes) {
 			return nil, nil, nil
 		}
 	}
@@ -115,7 +115,7 @@ func (s *solver) settle(w write) bool {
 		case i > 0:
 			other.goals = other.goals[i:]
 			return false
-		case i < 0 && w.by.giveUp(Obstacle{string(f), w.key.String(), other.String()}):
+		case i < 0 && w.by.giveUp(Obstacle{Field: string(f), Key: w.key.String(), SharedWith: other.String()}):
 			return false
 		}
 	}
@@ -140,11 +140,12 @@ func (s *solver) keyFor(t *target, f field) *key {
 
 // giveUpFor blames the workloads that a render has got wrong for their own writes. If they have made none, it blames
 // the least specific write of another. It reports whether any had a goal left.
-func giveUpFor(wrong []*target, writes []write) bool {
+func (s *solver) giveUpFor(wrong []*target, writes []write) bool {
 	gaveUp := false
 	for _, t := range wrong {
 		if i := slices.IndexFunc(writes, func(w write) bool { return w.by == t }); i >= 0 {
-			gaveUp = t.giveUp(Obstacle{Field: string(writes[i].key.field), Key: writes[i].key.String()}) || gaveUp
+			k := writes[i].key
+			gaveUp = t.giveUp(Obstacle{Field: string(k.field), Key: k.String(), IsSetEarlier: s.selectsEarlier(k)}) || gaveUp
 		} else if !isSame(t.start, t.goals[0].Placement) {
 			gaveUp = t.giveUp(Obstacle{Field: string(affinity)}) || gaveUp
 		}
@@ -157,5 +158,5 @@ func giveUpFor(wrong []*target, writes []write) bool {
 		return false
 	}
 	widest := slices.MaxFunc(writes, func(a, b write) int { return compareKeys(a.key, b.key) })
-	return widest.by.giveUp(Obstacle{string(widest.key.field), widest.key.String(), wrong[0].String()})
+	return widest.by.giveUp(Obstacle{Field: string(widest.key.field), Key: widest.key.String(), SharedWith: wrong[0].String()})
 }

@@ -21,8 +21,8 @@ func (s *solver) withoutOwnRules(lost []string) *yaml.Node {
 	namesLost := func(n *yaml.Node) bool {
 		return n != nil && slices.ContainsFunc(lost, func(label string) bool { return strings.Contains(workload.Text(n), label) })
 	}
-	for _, k := range keysOf(pathsIn(s.Own)) {
-		value := yamltree.Get(own, k.path...)
+	for _, k := range keysOf(pathsWithItems(s.Own)) {
+		value := get(own, k.path)
 		switch {
 		case k.field == nodeSelector && yamltree.IsMap(value):
 			for _, label := range lost {

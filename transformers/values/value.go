@@ -35,7 +35,7 @@ func isSameAt(path []string, a, b *yaml.Node) bool {
 
 // held returns what a key holds before it is written, as the field would. Of a text, which may be a template, that is nothing.
 func (s *solver) held(k *key) *yaml.Node {
-	n := yamltree.Get(s.inEffect, k.path...)
+	n := get(s.inEffect, k.path)
 	switch {
 	case n == nil || n.Kind == yaml.ScalarNode:
 		return nil
@@ -53,15 +53,25 @@ func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
 	if value == nil {
 		value = yamltree.Map()
 	}
+	if yamltree.IsHollow(value) && s.selectsEarlier(k) {
+		return with(own, k.path, yamltree.Null("null"))
+	}
 	if text := s.text(k); text != "" {
 		value = asText(value, text)
 	}
-	return with(own, k.path, override(yamltree.Get(s.lower, k.path...), yamltree.Get(own, k.path...), value))
+	return with(own, k.path, override(yamltree.Get(s.lower, k.path...), get(own, k.path), value))
+}
+
+// selectsEarlier reports whether the key is a nodeSelector with labels from the user's earlier values. A null for one of
+// those stays in the render, where it asks for an empty label. Only a null for the whole key takes them back.
+func (s *solver) selectsEarlier(k *key) bool {
+	hasLabels := func(earlier *yaml.Node) bool { return len(yamltree.Keys(yamltree.Get(earlier, k.path...))) > 0 }
+	return k.field == nodeSelector && slices.ContainsFunc(s.Earlier, hasLabels)
 }
 
 // text returns the one that a key holds, or that the chart has as its default.
 func (s *solver) text(k *key) string {
-	if text := yamltree.Text(s.inEffect, k.path...); text != "" {
+	if text := yamltree.Text(get(s.inEffect, k.path)); text != "" {
 		return text
 	}
 	return yamltree.Text(s.lower, k.path...)

@@ -57,6 +57,7 @@ type Shortfall struct {
 // An Obstacle is why. With no Key, the Field has none. With no SharedWith, the key does not give what it should.
 type Obstacle struct {
 	Field, Key, SharedWith string
+	IsSetEarlier           bool // the key has labels from earlier values, which later ones cannot take back singly
 }
 
 // A solver looks for the values of one release.
@@ -77,6 +78,7 @@ type solver struct {
 type target struct {
 	*rewrite.Move // in the first render
 	id            string
+	object        *yaml.Node // that holds it, in the first render
 	wanted, start placement.Placement
 	keys          []*key                        // that reach it, the most specific first
 	probed        map[field]placement.Placement // what it had when the keys of a field held markers
@@ -158,6 +160,7 @@ func (s *solver) begin(start *yaml.Node, r *render) {
 	_, now := r.moves()
 	for _, id := range ids {
 		t := &target{Move: first[id], id: id, wanted: first[id].To, start: first[id].Current, probed: map[field]placement.Placement{}}
+		t.object = s.first.objectOf(t.Move)
 		if slices.Contains(s.Final, digest(t.Move)) {
 			t.wanted = t.Current
 		}

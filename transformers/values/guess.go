@@ -1,0 +1,101 @@
+package values
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A chart may have a key that it never names in full: a template passes on a whole map, or reads one through `with`,
+// `range` or a variable. Such keys are guessed, for the workloads that lack one.
+
+// rendersForGuesses bounds each kind of guess, since a strict schema refuses every one.
+const rendersForGuesses = 7
+
+// missingFields returns those that the workload's best goal changes, and that no key is known to reach.
+func (t *target) missingFields() []field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
+		hasKey := slices.ContainsFunc(t.keys, func(k *key) bool { return k.field == f })
+		return hasKey || isSameField(f, t.start, t.goals[0].Placement)
+	})
+}
+
+// mapsInEffect returns the path of each map that a key could be added to.
+func (s *solver) mapsInEffect() [][]string {
+	return slices.DeleteFunc(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start)), func(path []string) bool {
+		return !yamltree.IsMap(get(s.inEffect, path)) || slices.ContainsFunc(path, isNamedLikeField)
+	})
+}
+
+// guessesInPassedMaps returns the path of each field in each map whose keys are all in a map above that field.
+func (s *solver) guessesInPassedMaps(t *target) [][]string {
+	var paths [][]string
+	for _, parent := range s.mapsInEffect() {
+		for _, field := range t.Fields {
+			steps := field.Keys()
+			for depth := 1; depth < len(steps); depth++ {
+				if isPassedInto(get(s.inEffect, parent), yamltree.Get(t.object, steps[:depth]...)) {
+					paths = append(paths, slices.Concat(parent, steps[depth:]))
+				}
+			}
+		}
+	}
+	return paths
+}
+
+func isPassedInto(values, rendered *yaml.Node) bool {
+	found := false
+	for name, value := range yamltree.Entries(values) {
+		switch {
+		case yamltree.Get(rendered, name) != nil:
+			found = true
+		case !yamltree.IsHollow(value):
+			return false
+		}
+	}
+	return found
+}
+
+// guessesInOwnMaps returns the path of each field below a custom resource's spec, in each of the user's maps that holds
+// a setting.
+func (s *solver) guessesInOwnMaps(t *target) [][]string {
+	if strings.HasSuffix(t.Path, "template.spec") || t.Kind == "Pod" {
+		return nil
+	}
+	var paths [][]string
+	for _, path := range pathsIn(s.Own) {
+		parent := path[:len(path)-1]
+		if len(parent) == 0 || yamltree.IsMap(yamltree.Get(s.Own, path...)) {
+			continue
+		}
+		for _, field := range t.Fields {
+			paths = append(paths, slices.Concat(parent, field.Keys()[1:]))
+		}
+	}
+	return paths
+}
+
+// guessesInComponents returns the path of each field that a template reads from some map, in each map that seems to be a
+// workload's settings.
+func (s *solver) guessesInComponents(t *target) [][]string {
+	var paths [][]string
+	for _, f := range t.missingFields() {
+		if !s.Chart.readsIndirectly(f) {
+			continue
+		}
+		for _, parent := range s.mapsInEffect() {
+			isItem := strings.HasPrefix(parent[len(parent)-1], "[")
+			if isItem || slices.ContainsFunc(yamltree.Keys(get(s.inEffect, parent)), isWorkloadSetting) {
+				paths = append(paths, append(slices.Clip(parent), string(f)))
+			}
+		}
+	}
+	return paths
+}
+
+func isWorkloadSetting(name string) bool {
+	return isNamedLikeField(name) || slices.Contains([]string{"image", "replicas", "replicaCount", "resources"}, name)
+}
