@@ -43,8 +43,9 @@ type Bundle struct {
 	Unreached []Unreached
 	Plan      *plan.Plan // of its last SetPlacement; may be nil
 
-	used map[string]bool // the real paths of the files and folders that it was built from
-	err  error
+	pointers []Object        // those of its Files
+	used     map[string]bool // the real paths of the files and folders that it was built from
+	err      error
 }
 
 // An Object is one that would be deployed.
@@ -67,6 +68,11 @@ type Unreached struct {
 
 func (o Object) is(group, kind string) bool {
 	return yamltree.Text(o.Node, "kind") == kind && filepath.Dir(yamltree.Text(o.Node, "apiVersion")) == group
+}
+
+// isPointer reports whether the object has Flux or Argo CD deploy a path.
+func (o Object) isPointer() bool {
+	return o.is(fluxKustomize, "Kustomization") || o.is(argo, "Application")
 }
 
 func (o Object) name() string {
@@ -93,24 +99,69 @@ func Repository(files []*repository.File, options Options) ([]*Bundle, error) {
 	})
 	bundles = withoutThoseUsed(bundles)
 
-	loose := &Bundle{Files: r.unusedFiles(files, bundles), used: map[string]bool{}}
-	pointers := r.pointersIn(loose.Files)
-	loose.err = r.follow(loose, pointers)
-	bundles = slices.DeleteFunc(bundles, func(b *Bundle) bool { return loose.used[realPath(b.Name)] })
-	bundles = append(bundles, loose)
+	loose := r.looseBundles(r.unusedFiles(files, bundles))
+	bundles = slices.DeleteFunc(bundles, func(b *Bundle) bool { return anyUses(loose, realPath(b.Name)) })
+	bundles = append(bundles, loose...)
 
 	var errs []error
 	for _, b := range bundles {
-		known := b.Objects
-		if b == loose {
-			known = slices.Concat(pointers, known)
-		}
-		b.Releases = r.releasesIn(b, known)
+		b.Releases = r.releasesIn(b, slices.Concat(b.pointers, b.Objects))
 		b.Objects = slices.DeleteFunc(b.Objects, func(o Object) bool { return r.excluded[realPath(o.File)] })
 		errs = append(errs, b.err)
 	}
-	loose.Files = r.unusedFiles(loose.Files, []*Bundle{loose})
+	for _, b := range loose {
+		b.Files = r.unusedFiles(b.Files, loose)
+	}
 	return bundles, errors.Join(errs...)
+}
+
+// looseBundles makes one of the files that no kustomization uses, and follows its objects. Folders whose Flux
+// Kustomizations or Applications have the same names are for different clusters, so each is a bundle before that one.
+func (r *repo) looseBundles(files []*repository.File) []*Bundle {
+	namesakes := namesakesByFolder(r.pointersIn(files))
+	byFolder := map[string][]*repository.File{}
+	rest := &Bundle{used: map[string]bool{}}
+	for _, f := range files {
+		if dir := filepath.Dir(f.Path); namesakes[dir] != "" {
+			byFolder[dir] = append(byFolder[dir], f)
+		} else {
+			rest.Files = append(rest.Files, f)
+		}
+	}
+	var bundles []*Bundle
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		bundles = append(bundles, &Bundle{Name: dir, Files: byFolder[dir], used: map[string]bool{}})
+	}
+	bundles = append(bundles, rest)
+	parallel.Each(bundles, func(b *Bundle) {
+		b.pointers = r.pointersIn(b.Files)
+		b.err = r.follow(b, b.pointers)
+	})
+	return slices.DeleteFunc(slices.Clone(bundles), func(b *Bundle) bool {
+		file := realPath(namesakes[b.Name])
+		return b != rest && !b.used[file] && anyUses(bundles, file)
+	})
+}
+
+// namesakesByFolder returns a file from each folder that has a Flux Kustomization or an Application of the same name as another's.
+func namesakesByFolder(objects []Object) map[string]string {
+	namesakes, firstFile := map[string]string{}, map[string]string{}
+	for _, o := range objects {
+		if !o.isPointer() {
+			continue
+		}
+		first := cmp.Or(firstFile[o.id()], o.File)
+		firstFile[o.id()] = first
+		if filepath.Dir(first) != filepath.Dir(o.File) {
+			namesakes[filepath.Dir(first)] = first
+			namesakes[filepath.Dir(o.File)] = o.File
+		}
+	}
+	return namesakes
+}
+
+func anyUses(bundles []*Bundle, real string) bool {
+	return slices.ContainsFunc(bundles, func(b *Bundle) bool { return b.used[real] })
 }
 
 // unusedKustomizations returns the folders of those that no other one names. A Component is never built by itself.

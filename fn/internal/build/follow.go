@@ -53,7 +53,7 @@ func (r *repo) follow(b *Bundle, start []Object) error {
 	}
 	for i := 0; i < len(known); i++ { //nolint:intrange // it grows
 		pointer := known[i]
-		if isPointer := pointer.is(fluxKustomize, "Kustomization") || pointer.is(argo, "Application"); !isPointer || seen[pointer.id()] {
+		if !pointer.isPointer() || seen[pointer.id()] {
 			continue
 		}
 		if seen[pointer.id()] = true; len(seen) > maxPaths {
@@ -64,16 +64,31 @@ func (r *repo) follow(b *Bundle, start []Object) error {
 			return err
 		}
 		for _, o := range objects { // a path may hold the very objects that name it
-			if at, isThere := inBundle[o.id()]; isThere {
+			id := o.id() + otherCluster(pointer)
+			if at, isThere := inBundle[id]; isThere {
 				b.Objects[at] = o
 			} else {
-				inBundle[o.id()] = len(b.Objects)
+				inBundle[id] = len(b.Objects)
 				b.Objects = append(b.Objects, o)
 			}
 		}
 		known = append(known, objects...)
 	}
 	return nil
+}
+
+// otherCluster names the one that an object of Flux or Argo CD deploys to, unless that is the one it is in.
+func otherCluster(pointer Object) string {
+	spec := yamltree.Get(pointer.Node, "spec")
+	cluster := cmp.Or(
+		yamltree.Text(spec, "destination", "server"),
+		yamltree.Text(spec, "destination", "name"),
+		yamltree.Text(spec, "kubeConfig", "secretRef", "name"),
+	)
+	if cluster == "https://kubernetes.default.svc" || cluster == "in-cluster" {
+		return ""
+	}
+	return cluster
 }
 
 func (r *repo) deployedBy(b *Bundle, pointer Object, known []Object) ([]Object, error) {
@@ -163,7 +178,7 @@ func (r *repo) deployedByFlux(b *Bundle, pointer Object, known []Object) ([]Obje
 		return nil, err
 	}
 	b.Followed = append(b.Followed, pointer.Origin)
-	if postBuild := yamltree.Get(spec, "postBuild"); postBuild != nil {
+	if postBuild := yamltree.Get(spec, "postBuild"); yamltree.IsMap(postBuild) {
 		return variablesOf(postBuild, pointer, slices.Concat(known, objects)).substitute(objects)
 	}
 	return objects, nil
@@ -174,6 +189,9 @@ func (r *repo) kustomizeFor(b *Bundle, pointer Object, dir string, settings *yam
 	patches, err := yamltree.Decode[[]types.Patch](yamltree.Get(settings, "patches"))
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", pointer.File, err)
+	}
+	for i := range patches {
+		patches[i].Patch = markedPatch(patches[i].Patch, pointer.Origin)
 	}
 	return r.kustomize(b, dir, func(k *types.Kustomization, exists bool) {
 		if !exists {

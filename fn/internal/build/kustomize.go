@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	sigsyaml "sigs.k8s.io/yaml"
 
-	"placement.fn/set-placement/transformers/workload"
+	"placement.fn/set-placement/internal/kustomization"
 )
 
 // maxVisits bounds how often one build may come to a kustomization, since each that names two others doubles the work.
@@ -25,7 +25,8 @@ type kustomizeRun struct {
 	filesys.FileSystem // for all but the contents of files
 	*repo
 	bundle    *Bundle
-	served    map[string][]byte // by real path, in the place of the file; nil for one that is hidden
+	served    map[string][]byte // manifests and patches by real path, in the place of the file
+	prepared  map[string][]byte // kustomizations by their file, which may be a link that several folders share
 	open      []string          // the folders that are being read
 	visits    int
 	isPartial bool // something was left out
@@ -36,15 +37,11 @@ var errUnreached = errors.New("the build needs the network")
 
 // kustomize builds a folder. If edit is not nil, it changes the folder's kustomization first, or an empty one if it has none.
 func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization, exists bool)) ([]Object, error) {
-	run := &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}}
+	run := &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}, prepared: map[string][]byte{}}
 	file, err := run.prepare(dir, edit)
 	var objects []Object
 	if err == nil {
 		objects, err = run.build(dir, file)
-		if err != nil && run.isPartial { // a patch may be for what was left out
-			run.leaveOut(file, "", "this kustomization, which does not build without that", "Pipe in `kustomize build`.")
-			return nil, nil
-		}
 	}
 	if errors.Is(err, errUnreached) {
 		return nil, nil
@@ -52,13 +49,18 @@ func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization
 	return objects, err
 }
 
-// ReadFile is the only way in which kustomize reads a file.
+// ReadFile is the only way in which kustomize reads a file. A kustomization that was not prepared reads as empty.
 func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
+	if kustomization.IsFile(name) {
+		if text, isPrepared := run.prepared[name]; isPrepared {
+			return text, nil
+		}
+		_, err := run.stat(name)
+		return nil, err
+	}
 	real := realPath(name)
-	if text, isServed := run.served[real]; isServed && text != nil {
+	if text, isServed := run.served[real]; isServed {
 		return text, nil
-	} else if isServed {
-		return nil, errors.New("there is no such file")
 	}
 	run.bundle.used[real] = true
 	return run.read(real)
@@ -66,6 +68,10 @@ func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
 
 func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
 	text, err := runKustomize(run, dir)
+	if err != nil && run.isPartial { // a patch may be for what was left out
+		run.leaveOut(file, "", "this kustomization, which does not build without that", "Pipe in `kustomize build`.")
+		return nil, errUnreached
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), strings.ReplaceAll(err.Error(), run.root+string(filepath.Separator), ""))
 	}
@@ -147,12 +153,16 @@ func (run *kustomizeRun) serve(file string, k types.Kustomization) error {
 		k.MetaData = &types.ObjectMeta{Name: "placement"}
 	}
 	text, err := sigsyaml.Marshal(k)
-	run.served[realPath(file)] = text
+	run.prepared[file] = text
 	return err
 }
 
-// address matches what kustomize would fetch, by HTTP or with git.
-var address = regexp.MustCompile(`(?i)^\s*([^=\s]*=)?([a-z][a-z0-9+.-]*://|git::|github\.com[/:]|[a-z][a-z0-9-]*@)`)
+var (
+	// address matches a resource that kustomize would fetch, by HTTP or with git.
+	address = regexp.MustCompile(`(?is)^([a-z][a-z0-9+.-]*://|git::|github\.com[/:]|[a-z][a-z0-9-]*@.*[:/])`)
+	// download matches any other file that it would fetch.
+	download = regexp.MustCompile(`(?i)^https?:`)
+)
 
 // restrict takes out of a kustomization what needs the network or a program, and prepares the rest. It returns the
 // SetPlacements among its transformers.
@@ -166,7 +176,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object
 		k.OpenAPI = nil
 	}
 	for _, name := range filesRead(k) {
-		if address.MatchString(name) {
+		if download.MatchString(name) {
 			run.leaveOut(file, name, "what is built with "+name, "Pipe in `kustomize build`.")
 			return nil, errUnreached
 		}
@@ -178,7 +188,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object
 	k.Transformers, configs, errs[2] = run.preparePlugins(k.Transformers, file)
 	k.Generators, _, errs[3] = run.preparePlugins(k.Generators, file)
 	k.Validators = nil // they change nothing
-	errs[4] = run.markPatches(k, filepath.Dir(file))
+	errs[4] = run.markPatches(k, file)
 	return configs, errors.Join(errs[:]...)
 }
 
@@ -189,12 +199,21 @@ func filesRead(k *types.Kustomization) []string {
 		names = append(names, replacement.Path)
 	}
 	for _, generator := range k.ConfigMapGenerator {
-		names = slices.Concat(names, generator.FileSources, generator.EnvSources)
+		names = slices.Concat(names, withoutKeys(generator.FileSources), generator.EnvSources)
 	}
 	for _, generator := range k.SecretGenerator {
-		names = slices.Concat(names, generator.FileSources, generator.EnvSources)
+		names = slices.Concat(names, withoutKeys(generator.FileSources), generator.EnvSources)
 	}
 	return names
+}
+
+// withoutKeys returns the paths of a generator's files, each of which may be KEY=PATH.
+func withoutKeys(sources []string) []string {
+	paths := make([]string, len(sources))
+	for i, source := range sources {
+		paths[i] = source[strings.Index(source, "=")+1:]
+	}
+	return paths
 }
 
 func patchFiles(k *types.Kustomization) []string {
@@ -211,14 +230,18 @@ func patchFiles(k *types.Kustomization) []string {
 // leaveOut notes what is not built, at the line of a file that has some text.
 func (run *kustomizeRun) leaveOut(file, text, what, remedy string) {
 	run.isPartial = true
-	before, _, found := strings.Cut(run.textOf(file), text)
-	origin := Origin{run.display(file), 1}
-	if found {
-		origin.Line += strings.Count(before, "\n")
-	}
-	if u := (Unreached{origin, what, remedy}); !slices.Contains(run.bundle.Unreached, u) {
+	if u := (Unreached{run.placeOf(text, file), what, remedy}); !slices.Contains(run.bundle.Unreached, u) {
 		run.bundle.Unreached = append(run.bundle.Unreached, u)
 	}
+}
+
+// placeOf returns the first line of a file that has some text, or else its first.
+func (r *repo) placeOf(text, file string) Origin {
+	origin := Origin{r.display(file), 1}
+	if before, _, found := strings.Cut(r.textOf(file), text); found {
+		origin.Line += strings.Count(before, "\n")
+	}
+	return origin
 }
 
 // prepareResources returns the entries that are in the repository. If some are not, the patches and other parts of
@@ -252,19 +275,4 @@ func (run *kustomizeRun) prepareResources(entries []string, file string) ([]stri
 		kept = append(kept, entry)
 	}
 	return kept, nil
-}
-
-// markPatches makes a patch that sets placement or values the origin of what it patches.
-func (run *kustomizeRun) markPatches(k *types.Kustomization, dir string) error {
-	for _, name := range patchFiles(k) {
-		real := realPath(filepath.Join(dir, name))
-		if text := run.textOf(real); workload.NamesPlacement(text) && !strings.Contains(text, "op:") && !strings.Contains(text, `"op"`) {
-			run.bundle.used[real] = true
-			var err error
-			if run.served[real], err = run.readMarked(real); err != nil {
-				return fmt.Errorf("%s: %w", run.display(real), err)
-			}
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn []string, configs []Object, err error) {
 	for _, entry := range entries {
 		text, origin := []byte(entry), file
-		if !strings.Contains(entry, "\n") {
+		if !strings.Contains(entry, "\n") && !strings.HasPrefix(entry, "{") {
 			origin = realPath(filepath.Join(filepath.Dir(file), entry))
 			if address.MatchString(entry) || run.isDir(origin) {
 				run.leaveOut(file, entry, "the plugins of "+entry, "Pipe in `kustomize build`.")
@@ -59,11 +60,33 @@ func callsSetPlacement(config *yaml.Node) bool {
 }
 
 func isBuiltIn(config *yaml.Node) bool {
-	return yamltree.Text(config, "apiVersion") == "builtin" && !strings.HasPrefix(yamltree.Text(config, "kind"), "Helm") && !namesAddress(config)
+	return yamltree.Text(config, "apiVersion") == "builtin" && !strings.HasPrefix(yamltree.Text(config, "kind"), "Helm") && !needsNetwork(config)
 }
 
-func namesAddress(n *yaml.Node) bool {
-	return address.MatchString(n.Value) || slices.ContainsFunc(n.Content, namesAddress)
+// needsNetwork reads a config as kustomize will be given it.
+func needsNetwork(config *yaml.Node) bool {
+	var decoded any
+	text, err := yamltree.JSON(config)
+	return err != nil || json.Unmarshal(text, &decoded) != nil || namesDownload(decoded)
+}
+
+// textFields are those of kustomize's own plugins that never name a file.
+var textFields = []string{"metadata", "annotations", "labels", "literals", "patch"}
+
+func namesDownload(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return download.MatchString(value) || download.MatchString(withoutKeys([]string{value})[0])
+	case []any:
+		return slices.ContainsFunc(value, namesDownload)
+	case map[string]any:
+		for key, field := range value {
+			if !slices.Contains(textFields, key) && namesDownload(field) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.

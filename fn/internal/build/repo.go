@@ -140,7 +140,10 @@ func (r *repo) textOf(name string) string {
 }
 
 // originKey is an annotation that carries an object's origin through a build. That of a patch replaces its base's.
-const originKey = "placement.fn/built-from"
+const (
+	originKey  = "placement.fn/" + originName
+	originName = "built-from"
+)
 
 var originPath = yamltree.Path{}.Join("metadata.annotations").Key(originKey)
 
@@ -163,7 +166,11 @@ func (r *repo) readMarked(real string) ([]byte, error) {
 }
 
 func withOrigin(object *yaml.Node, origin Origin) *yaml.Node {
-	return originPath.Set(object, yamltree.String(fmt.Sprint(origin.Line, " ", origin.File)))
+	return originPath.Set(object, yamltree.String(origin.annotation()))
+}
+
+func (o Origin) annotation() string {
+	return fmt.Sprint(o.Line, " ", o.File)
 }
 
 // parseMarked returns the objects of a build. One that has lost its origin, or was generated, gets the one given.

@@ -1,0 +1,337 @@
+package build_test
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A tree is the text of each file by its path. "-> TARGET" is a symbolic link.
+type tree map[string]string
+
+func pod(name string) string {
+	return "apiVersion: v1\nkind: Pod\nmetadata: {name: " + name + "}\nspec: {}\n"
+}
+
+func flux(name, spec string) string {
+	return "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: " + name + ", namespace: flux-system}\n" +
+		"spec: {sourceRef: {kind: GitRepository, name: flux-system}, " + spec + "}\n"
+}
+
+func application(name, spec string) string {
+	return "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: " + name + "}\nspec: {" + spec + "}\n"
+}
+
+// bundlesOf builds a tree as the current folder. It has a parent that is the test's too.
+func bundlesOf(t *testing.T, files tree, exclude ...string) ([]*build.Bundle, error) {
+	t.Helper()
+	root := filepath.Join(t.TempDir(), "repo")
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(os.MkdirAll(filepath.Join(root, ".git"), 0o755))
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		text = strings.ReplaceAll(text, "PARENT", filepath.Dir(root))
+		check(os.MkdirAll(filepath.Dir(path), 0o755))
+		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
+			check(os.Symlink(target, path))
+		} else {
+			check(os.WriteFile(path, []byte(text), 0o755))
+		}
+	}
+	t.Chdir(root)
+	read, err := repository.Read([]string{"."}, exclude, nil)
+	if err != nil {
+		return nil, err
+	}
+	return build.Repository(read, build.Options{})
+}
+
+// podsOf describes each Pod that a tree builds.
+func podsOf(t *testing.T, files tree, describe func(*build.Bundle, build.Object) string, exclude ...string) string {
+	t.Helper()
+	bundles, err := bundlesOf(t, files, exclude...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, b := range bundles {
+		for _, o := range b.Objects {
+			if yamltree.Text(o.Node, "kind") == "Pod" {
+				lines = append(lines, describe(b, o))
+			}
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, " ")
+}
+
+func bundleAndName(b *build.Bundle, o build.Object) string {
+	return cmp.Or(b.Name, "files") + ":" + filepath.Join(yamltree.Text(o.Node, "metadata", "namespace"), yamltree.Text(o.Node, "metadata", "name"))
+}
+
+func TestBundles(t *testing.T) {
+	const component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [pod.yaml]"
+	for name, c := range map[string]struct {
+		files   tree
+		exclude []string
+		want    string
+	}{
+		"overlays": {want: "prod:prod/web test:test-web", files: tree{
+			"prod/kustomization.yaml": "{resources: [../base], namespace: prod}",
+			"test/kustomization.yml":  "{bases: [../base], namePrefix: test-}",
+		}},
+		"components": {want: "base:web prod:cache", files: tree{
+			"prod/kustomization.yaml":   "components: [../cache]",
+			"cache/kustomization.yaml":  component,
+			"cache/pod.yaml":            pod("cache"),
+			"unused/kustomization.yaml": component,
+			"unused/pod.yaml":           pod("unused"),
+		}},
+		"a Flux bootstrap whose path holds itself": {want: "cluster/flux-system:shop/web", files: tree{
+			"cluster/flux-system/kustomization.yaml": "resources: [sync.yaml]",
+			"cluster/flux-system/sync.yaml":          flux("flux-system", "path: ./cluster"),
+			"cluster/apps.yaml":                      flux("apps", "path: ./base, targetNamespace: shop"),
+		}},
+		"two clusters of Flux with the same names": {want: "prod:prod/web test:test/web", files: tree{
+			"prod/apps.yaml": flux("apps", "path: ./base, targetNamespace: prod"),
+			"test/apps.yaml": flux("apps", "path: ./base, targetNamespace: test"),
+		}},
+		"Argo CD paths": {want: "files:jobs/top files:shop/a-web", files: tree{
+			"shop.yaml":           application("shop", "source: {path: base, kustomize: {namePrefix: a-}}, destination: {namespace: shop}"),
+			"jobs.yaml":           application("jobs", "sources: [{path: jobs}], destination: {namespace: jobs}"),
+			"jobs/top.yaml":       pod("top"),
+			"jobs/below/pod.yaml": pod("below"),
+		}},
+		"Argo CD to two clusters": {want: "files:web files:web", files: tree{
+			"east.yaml": application("east", "source: {path: base}, destination: {name: east}"),
+			"west.yaml": application("west", "source: {path: base}, destination: {name: west}"),
+		}},
+		"an excluded file": {want: "prod:web", exclude: []string{"debug.yaml"}, files: tree{
+			"prod/kustomization.yaml": "resources: [../base, debug.yaml]",
+			"prod/debug.yaml":         pod("debug"),
+		}},
+		"files with an at sign": {want: "prod:two prod:web", files: tree{
+			"prod/kustomization.yaml": "{resources: [../base, pod@2.yaml], configMapGenerator: [{name: icons, files: [icon=icon@2x.png]}]}",
+			"prod/pod@2.yaml":         pod("two"),
+			"prod/icon@2x.png":        "icon",
+		}},
+		"a transformer of kustomize's on one line, with an address as text": {want: "prod:web", files: tree{
+			"prod/kustomization.yaml": `{resources: [../base], transformers: ["{apiVersion: builtin, kind: AnnotationsTransformer, metadata: {name: a}, annotations: {docs: 'https://docs.invalid'}}"]}`,
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.files["base/kustomization.yaml"] = "resources: [pod.yaml]"
+			c.files["base/pod.yaml"] = pod("web")
+			if got := podsOf(t, c.files, bundleAndName, c.exclude...); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestOrigins(t *testing.T) {
+	const (
+		overlay    = "resources: [../base]\npatches:\n- target: {kind: Pod}\n"
+		merge      = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {nodeSelector: {pool: db}}}"
+		operations = "[{op: add, path: /spec/nodeSelector, value: {pool: db}}]"
+	)
+	inFile := func(patch string) tree {
+		return tree{"prod/kustomization.yaml": overlay + "  path: patch.yaml", "prod/patch.yaml": patch}
+	}
+	for name, c := range map[string]struct {
+		files tree
+		want  string
+	}{
+		"no patch":                   {tree{}, "base/pod.yaml:6"},
+		"a patch of something else":  {inFile(strings.Replace(merge, "nodeSelector", "overhead", 1)), "base/pod.yaml:6"},
+		"a merge patch":              {inFile(merge), "prod/patch.yaml:1"},
+		"one that drops a privilege": {inFile(strings.Replace(merge, "spec: {", "spec: {containers: [{name: a, securityContext: {capabilities: {drop: [ALL]}}}], ", 1)), "prod/patch.yaml:1"},
+		"operations":                 {inFile("# On the pool.\n" + operations), "prod/patch.yaml:2"},
+		"an inline merge patch":      {tree{"prod/kustomization.yaml": overlay + "  patch: |\n    " + merge}, "prod/kustomization.yaml:5"},
+		"inline operations":          {tree{"prod/kustomization.yaml": overlay + "  patch: |\n    " + operations}, "prod/kustomization.yaml:5"},
+		"a patch of Flux's":          {tree{"apps.yaml": flux("apps", "path: base, patches: [{target: {kind: Pod}, patch: '"+operations+"'}]")}, "apps.yaml:1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.files["base/kustomization.yaml"] = "resources: [pod.yaml]"
+			c.files["base/pod.yaml"] = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {}\n---\n" + pod("web")
+			got := podsOf(t, c.files, func(_ *build.Bundle, o build.Object) string { return fmt.Sprint(o.File, ":", o.Line) })
+			if got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestSubstitutions(t *testing.T) {
+	for _, c := range []struct{ postBuild, value, want string }{
+		{"{substitute: {POOL: db}}", "${POOL}", "db"},
+		{"{substitute: {POOL: db}}", "$${POOL}", "${POOL}"},
+		{"{substitute: {ZONE: north}}", "${POOL:=apps}", "apps"},
+		{"{substitute: {ZONE: north}}", "a${POOL}", "a"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}]}", "${POOL}", "batch"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}], substitute: {POOL: db}}", "${POOL}", "db"},
+		{"{substituteFrom: [{kind: Secret, name: settings}]}", "${POOL}", "${POOL}"},
+		{"null", "${POOL}", "${POOL}"},
+	} {
+		t.Run(c.postBuild+c.value, func(t *testing.T) {
+			files := tree{
+				"apps.yaml":     flux("apps", "path: apps, postBuild: "+c.postBuild),
+				"settings.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: flux-system}, data: {POOL: batch}}",
+				"apps/pod.yaml": strings.Replace(pod("web"), " {}", "\n  nodeSelector:\n    pool: "+c.value, 1),
+			}
+			got := podsOf(t, files, func(_ *build.Bundle, o build.Object) string {
+				return yamltree.Text(o.Node, "spec", "nodeSelector", "pool")
+			})
+			if got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestNoFileOutsideTheRepositoryIsRead(t *testing.T) {
+	for _, kustomization := range []string{
+		"resources: [../outside/pod.yaml]",
+		"resources: [../outside]",
+		"resources: [PARENT/outside/pod.yaml]",
+		"resources: [link/pod.yaml]",
+		"resources: [link]",
+		"components: [link]",
+		"patches: [{path: 'PARENT/outside/pod.yaml'}]",
+		"transformers: [link/pod.yaml]",
+		"crds: [link/pod.yaml]",
+		"configMapGenerator: [{name: a, files: [../outside/pod.yaml]}]",
+		"secretGenerator: [{name: a, envs: [link/pod.yaml]}]",
+		`generators: ["{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: a}, files: [link/pod.yaml]}"]`,
+	} {
+		t.Run(kustomization, func(t *testing.T) {
+			_, err := bundlesOf(t, tree{
+				"kustomization.yaml":            kustomization,
+				"link":                          "-> ../outside",
+				"../outside/kustomization.yaml": "resources: [pod.yaml]",
+				"../outside/pod.yaml":           pod("outside"),
+			})
+			if text := fmt.Sprint(err); !strings.Contains(text, "outside the repository") && !strings.Contains(text, "want a relative path") {
+				t.Errorf("got the error %v", err)
+			}
+		})
+	}
+	t.Run("the paths of Flux and Argo CD", func(t *testing.T) {
+		files := tree{
+			"flux.yaml":           flux("a", "path: ../outside"),
+			"argo.yaml":           application("a", "source: {path: link}"),
+			"link":                "-> ../outside",
+			"../outside/pod.yaml": pod("outside"),
+		}
+		if got := podsOf(t, files, bundleAndName); got != "" {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func hasUnreached(b *build.Bundle) bool {
+	return len(b.Unreached) > 0
+}
+
+func TestNoAddressIsFetched(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	fill := strings.NewReplacer("URL", server.URL+"/a/b", "BINARY", base64.StdEncoding.EncodeToString([]byte(server.URL)))
+	for _, kustomization := range []string{
+		"resources: ['URL']",
+		"resources: ['git::URL']",
+		"resources: [remote]",
+		"{resources: [remote], patches: [{path: remote/kustomization.yaml}]}",
+		"resources: [remote, remote/kustomization.yaml]",
+		"components: ['URL']",
+		"crds: ['URL']",
+		"configurations: ['URL']",
+		"openapi: {path: 'URL'}",
+		"patches: [{path: 'URL'}]",
+		"patchesStrategicMerge: ['URL']",
+		"patchesJson6902: [{path: 'URL', target: {name: a}}]",
+		"replacements: [{path: 'URL'}]",
+		"configMapGenerator: [{name: a, files: ['key=URL']}]",
+		"configMapGenerator: [{name: a, files: ['two words=URL']}]",
+		"secretGenerator: [{name: a, env: 'URL'}]",
+		"transformers: ['URL']",
+		"generators: ['URL']",
+		`transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: 'URL'}\n"]`,
+		`transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: !!binary BINARY}\n"]`,
+		`generators: ["{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: a}, files: ['two words=URL']}\n"]`,
+	} {
+		t.Run(kustomization, func(t *testing.T) {
+			bundles, err := bundlesOf(t, tree{
+				"kustomization.yaml":        fill.Replace(kustomization),
+				"remote/kustomization.yaml": fill.Replace("resources: ['URL'] # with a nodeSelector"),
+			})
+			if count := requests.Swap(0); count > 0 {
+				t.Errorf("the server got %d requests", count)
+			}
+			if err == nil && !slices.ContainsFunc(bundles, hasUnreached) {
+				t.Error("nothing is said to be left out")
+			}
+		})
+	}
+}
+
+func TestNoProgramIsRun(t *testing.T) {
+	for _, more := range []string{"transformers: [plugin.yaml]", "generators: [plugin.yaml]", "validators: [plugin.yaml]", "helmCharts: [{name: a}]"} {
+		t.Run(more, func(t *testing.T) {
+			files := tree{
+				"kustomization.yaml": "resources: [pod.yaml]\n" + more,
+				"pod.yaml":           pod("web"),
+				"plugin.yaml":        "{apiVersion: a/v1, kind: A, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: ./helm}'}}}",
+				"helm":               "#!/bin/sh\n: > PARENT/repo/ran\n",
+			}
+			t.Setenv("PATH", ".")
+			if got := podsOf(t, files, bundleAndName); got != ".:web" {
+				t.Errorf("got %q, want the rest to be built", got)
+			}
+			if _, err := os.Stat("ran"); err == nil {
+				t.Error("the program was run")
+			}
+		})
+	}
+}
+
+func TestBuildsThatAreRefused(t *testing.T) {
+	doubling := tree{"30/kustomization.yaml": "resources: []"}
+	for level := range 30 {
+		doubling[fmt.Sprint(level, "/kustomization.yaml")] = fmt.Sprintf("resources: [../%d, ../%[1]d/]", level+1)
+	}
+	for name, c := range map[string]struct {
+		files tree
+		want  string
+	}{
+		"itself":         {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
+		"each other":     {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
+		"through a link": {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
+		"doubling":       {doubling, "limit of 2000 kustomizations"},
+		"a missing file": {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
+		"two files":      {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := bundlesOf(t, c.files); !strings.Contains(fmt.Sprint(err), c.want) {
+				t.Errorf("got the error %v, want %q", err, c.want)
+			}
+		})
+	}
+}
