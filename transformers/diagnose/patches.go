@@ -37,3 +37,9 @@ func Removals(file string, targets []string) []Problem {
 		return General(Changed, Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
 	})
 }
+
+// NotTried says why a file was not built with its new patches.
+func NotTried(file string, reason error) Problem {
+	return General(Unchecked, Info, nil, "The patches were not tried, since "+file+" cannot be built here: "+reason.Error()+".",
+		"See that their targets match what is deployed. For a chart, give --charts or --pull.")
+}

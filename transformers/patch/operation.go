@@ -32,7 +32,10 @@ type Change struct {
 	applied         *yaml.Node // the carrier's earlier patch, if the input has it in it
 	group           string
 	kind            string
-	namespace, name string // as the object has them
+	namespace, name string          // as the object has them
+	patchedAs       string          // its name when the patches apply, if a build has shown it
+	placed          *yaml.Node      // the object after the rewrite
+	fields          []yamltree.Path // those that change
 	isHook          bool
 	operations      []operation // none if it stays as it is
 }
@@ -55,6 +58,7 @@ func (c *Carrier) Change(stage *rewrite.Stage, object *yaml.Node) (*Change, erro
 	}
 	change := between(o, placed, moves)
 	change.Result = result
+	change.placed = placed
 	change.applied = applied
 	return change, nil
 }
@@ -78,6 +82,7 @@ func between(before workload.Object, after *yaml.Node, moves []*rewrite.Move) *C
 			if !differs(field) {
 				continue
 			}
+			c.fields = append(c.fields, field)
 			path := reachable(field, root)
 			tests = append(tests, testsOf(path, root)...)
 			if value := path.In(after); value == nil {

@@ -18,7 +18,8 @@ import (
 
 // target returns a kustomize target that matches the change's object, and no other with that kind and name. Each of its
 // values is a regular expression, and to kustomize an object with no namespace is in default.
-func (c *Carrier) target(change *Change, sameName []*Change, prefixes []string) *yaml.Node {
+func (c *Carrier) target(change *Change, input inputIndex, prefixes []string) *yaml.Node {
+	sameName := input.sameName(change)
 	target := yamltree.Map()
 	set := func(key, pattern string) {
 		if pattern != "" {
@@ -30,7 +31,7 @@ func (c *Carrier) target(change *Change, sameName []*Change, prefixes []string) 
 		set("group", "()")
 	}
 	set("kind", c.literal(change.kind))
-	set("name", c.namePattern(change.name, prefixes))
+	set("name", c.namePattern(c.targetNames(change, input, prefixes)))
 	if len(sameName) > 1 || change.namespace != "" && !c.maySetNamespace() {
 		set("namespace", c.literal(cmp.Or(change.namespace, resid.DefaultNamespace)))
 	}
@@ -43,7 +44,8 @@ func (c *Carrier) nameTest(change *Change, unchanged []string) []operation {
 	isCopy := func(name string) bool {
 		return name != change.name && (strings.HasPrefix(name, change.name) || strings.HasSuffix(name, change.name))
 	}
-	if c.kind == helmRelease || c.namePattern(change.name, nil) != c.literal(change.name) || !slices.ContainsFunc(unchanged, isCopy) {
+	isRenamed := len(c.possibleNames(change.name, nil)) > 1 || cmp.Or(change.patchedAs, change.name) != change.name
+	if c.kind == helmRelease || isRenamed || !slices.ContainsFunc(unchanged, isCopy) {
 		return nil
 	}
 	return []operation{{"test", "/metadata/name", yamltree.String(change.name)}}
@@ -86,9 +88,26 @@ func (c *Carrier) possiblePrefixes(changes []*Change) []string {
 	return prefixes
 }
 
-// namePattern matches the name, and the name without the carrier's namePrefix and nameSuffix or one of the prefixes,
+// targetNames returns the names that a target matches. They are the same with and without a build, unless the build shows
+// that they miss the object or match another.
+func (c *Carrier) targetNames(change *Change, input inputIndex, prefixes []string) []string {
+	names := c.possibleNames(change.name, prefixes)
+	switch {
+	case change.patchedAs == "":
+		return names
+	case c.kind == helmRelease:
+		return []string{change.patchedAs}
+	case !slices.Contains(names, change.patchedAs):
+		names = []string{change.name, change.patchedAs}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return name != change.patchedAs && input.patchedAs[kindAndName{change.kind, name}]
+	})
+}
+
+// possibleNames returns the name, and the name without the carrier's namePrefix and nameSuffix or one of the prefixes,
 // since kustomize renames after it patches.
-func (c *Carrier) namePattern(name string, prefixes []string) string {
+func (c *Carrier) possibleNames(name string, prefixes []string) []string {
 	settings := c.settings.In(c.node)
 	names := []string{name}
 	for _, prefix := range append([]string{yamltree.Text(settings, "namePrefix")}, prefixes...) {
@@ -96,10 +115,15 @@ func (c *Carrier) namePattern(name string, prefixes []string) string {
 			names = append(names, bare)
 		}
 	}
-	for i := range names {
-		names[i] = c.literal(names[i])
+	return names
+}
+
+func (c *Carrier) namePattern(names []string) string {
+	patterns := make([]string, len(names))
+	for i, name := range names {
+		patterns[i] = c.literal(name)
 	}
-	return strings.Join(names, "|")
+	return strings.Join(patterns, "|")
 }
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}`)

@@ -37,6 +37,8 @@ type Written struct {
 	Object   *yaml.Node
 	Problems []Problem
 	Removed  []string // the targets that had a patch, and have none now
+
+	patched []*Change
 }
 
 // Write replaces the carrier's earlier patches with those for the changes. It needs a change for every object of the
@@ -75,7 +77,7 @@ func (c *Carrier) Write(changes []*Change) (Written, error) {
 			problems = append(problems, c.deliveryProblems(change)...)
 		}
 	}
-	return Written{Object: c.with(patches), Problems: problems, Removed: c.removed(patches, patched)}, nil
+	return Written{Object: c.with(patches), Problems: problems, Removed: c.removed(patches, patched), patched: patched}, nil
 }
 
 type kindAndName struct {
@@ -85,19 +87,22 @@ type kindAndName struct {
 // An inputIndex holds what a patch's target must know of the other objects of the input.
 type inputIndex struct {
 	byName         map[kindAndName][]*Change
-	unchangedNames map[string][]string // by kind
-	prefixes       []string            // that a namePrefix may have added
+	unchangedNames map[string][]string  // by kind
+	patchedAs      map[kindAndName]bool // the names that objects have when the patches apply, as far as a build has shown them
+	prefixes       []string             // that a namePrefix may have added
 }
 
 func (c *Carrier) index(changes []*Change) inputIndex {
 	input := inputIndex{
 		byName:         map[kindAndName][]*Change{},
 		unchangedNames: map[string][]string{},
+		patchedAs:      map[kindAndName]bool{},
 		prefixes:       c.possiblePrefixes(changes),
 	}
 	for _, change := range changes {
 		key := kindAndName{change.kind, change.name}
 		input.byName[key] = append(input.byName[key], change)
+		input.patchedAs[kindAndName{change.kind, change.patchedAs}] = true
 		if len(change.operations) == 0 {
 			input.unchangedNames[change.kind] = append(input.unchangedNames[change.kind], change.name)
 		}
@@ -114,12 +119,12 @@ func (input inputIndex) sameName(change *Change) []*Change {
 func (c *Carrier) patchFor(change *Change, input inputIndex) (*yaml.Node, error) {
 	nameTest := c.nameTest(change, input.unchangedNames[change.kind])
 	if nameTest == nil {
-		return c.patch(change, c.target(change, input.sameName(change), input.prefixes))
+		return c.patch(change, c.target(change, input, input.prefixes))
 	}
 	// The test passes for one name only, so the target must not match the name without a prefix.
 	tested := *change
 	tested.operations = slices.Concat(nameTest, change.operations)
-	return c.patch(&tested, c.target(change, input.sameName(change), nil))
+	return c.patch(&tested, c.target(change, input, nil))
 }
 
 // hasIdentityOf reports whether two objects with the same kind and name also have the same group and namespace.

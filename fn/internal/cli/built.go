@@ -35,16 +35,22 @@ func (j *job) findBundles() error {
 	return j.buildRepository()
 }
 
-func (j *job) buildRepository() error {
+func (j *job) buildOptions() (build.Options, error) {
 	options := build.Options{Charts: j.charts, Pull: j.pull, Compile: j.compileTransformer}
 	var err error
 	if _, statErr := os.ReadDir(j.charts); j.charts != "" && statErr != nil {
-		return fmt.Errorf("--charts: %s: %w", j.charts, repository.WithoutPath(statErr))
+		return options, fmt.Errorf("--charts: %s: %w", j.charts, repository.WithoutPath(statErr))
 	}
 	if j.live {
-		if options.Server, err = (source.Kubectl{Context: j.context}).Server(j.cmd.Context()); err != nil {
-			return err
-		}
+		options.Server, err = (source.Kubectl{Context: j.context}).Server(j.cmd.Context())
+	}
+	return options, err
+}
+
+func (j *job) buildRepository() error {
+	options, err := j.buildOptions()
+	if err != nil {
+		return err
 	}
 	j.bundles, err = build.Repository(j.files, options)
 	return err

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,7 +39,9 @@ as a kustomize Component, which needs no function.
 
 Each patch first tests the fields that it writes and the rules that gave the class,
 so a later release that changes them fails the build. A renamed workload fails
-nothing: run with --into FILE --diff --exit-code in CI.`,
+nothing: run with --into FILE --diff --exit-code in CI.
+
+--into builds FILE with the new patches where it can, and fails if one takes no effect.`,
 		Example: `  helm template app CHART | set-placement patches --profile k0s --into helmrelease.yaml
   helm template app CHART | set-placement patches --profile k0s --into helmrelease.yaml --diff --exit-code
   set-placement patches --profile k0s driver.yaml > placement/kustomization.yaml`,
@@ -49,6 +50,7 @@ nothing: run with --into FILE --diff --exit-code in CI.`,
 	cmd.Flags().StringVar(&p.into, "into", "",
 		"write them into the Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization in `FILE`")
 	p.addFlags(cmd, "writing the file of --into")
+	p.addBuildFlags()
 	p.runOnManifests(p.run)
 	return cmd
 }
@@ -105,12 +107,12 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 		return j, nil, fmt.Errorf("%s: the input has no workload that can be placed, so its patches stay as they are. "+
 			"Check the command that renders the input, and for an operator's resources set `operators`", p.into)
 	}
-	written, err := carrier.Write(changes)
+	written, untried, err := p.writeAndTry(j, carrier, changes)
 	if err != nil {
-		return j, nil, fmt.Errorf("%s: %w", cmp.Or(p.into, "patches"), err)
+		return j, nil, err
 	}
 	p.removals = diagnose.Removals(p.into, written.Removed)
-	j.review = diagnose.Review(j.stage.Plan, b, append(diagnose.PatchProblems(written.Problems), p.removals...)...)
+	j.review = diagnose.Review(j.stage.Plan, b, slices.Concat(diagnose.PatchProblems(written.Problems), p.removals, untried)...)
 	return j, written.Object, nil
 }
 
