@@ -149,7 +149,7 @@ func TestOrigins(t *testing.T) {
 	const (
 		overlay    = "resources: [../base]\npatches:\n- target: {kind: Pod}\n"
 		merge      = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {nodeSelector: {pool: db}}}"
-		operations = "[{op: add, path: /spec/nodeSelector, value: {pool: db}}]"
+		operations = `[{"op": "add", "path": "/spec/nodeSelector", "value": {"pool": "db"}}]`
 	)
 	inFile := func(patch string) tree {
 		return tree{"prod/kustomization.yaml": overlay + "  path: patch.yaml", "prod/patch.yaml": patch}

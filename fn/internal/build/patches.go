@@ -54,8 +54,11 @@ func placementLine(patch string) string {
 	return ""
 }
 
-// operationsOf returns those of a JSON 6902 patch, or nil.
+// operationsOf returns those of a JSON 6902 patch, or nil. To kustomize, one that starts as JSON must be JSON.
 func operationsOf(patch string) []json.RawMessage {
+	if strings.HasPrefix(patch, "[") && !json.Valid([]byte(patch)) {
+		return nil
+	}
 	var operations []json.RawMessage
 	if sigsyaml.Unmarshal([]byte(patch), &operations) != nil {
 		return nil
