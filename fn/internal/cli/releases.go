@@ -98,14 +98,21 @@ func (v *valuesRun) placeReleases(paths []string) (*job, []repository.Edit, erro
 // sourceObjectsOf groups the job's releases by the object in a file that each is built from.
 func sourceObjectsOf(j *job) []sourceObject {
 	var objects []sourceObject
-	indexes := map[build.Origin]int{}
+	indexes := map[*yaml.Node]int{}
+	sources := map[build.Origin]sourceObject{}
 	for _, b := range j.bundles {
 		for _, release := range b.Releases {
-			if _, isKnown := indexes[release.Origin]; !isKnown {
-				indexes[release.Origin] = len(objects)
-				objects = append(objects, findSource(j.files, release))
+			source, isKnown := sources[release.Origin]
+			if !isKnown {
+				source = findSource(j.files, release)
+				sources[release.Origin] = source
 			}
-			o := &objects[indexes[release.Origin]]
+			node := cmp.Or(source.node, release.Node) // one patch may be the origin of many
+			if _, isKnown := indexes[node]; !isKnown {
+				indexes[node] = len(objects)
+				objects = append(objects, source)
+			}
+			o := &objects[indexes[node]]
 			o.releases = append(o.releases, release)
 		}
 	}
