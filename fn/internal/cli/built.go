@@ -83,7 +83,17 @@ func (o *options) progress(what string) (show func(done, total int), wipe func()
 		out = stderr
 	}
 	const emptyLine = "\r\x1b[K"
-	return func(done, total int) { _, _ = fmt.Fprintf(out, "%s%s: %d of %d", emptyLine, what, done, total) }, func() { _, _ = fmt.Fprint(out, emptyLine) }
+	isShown := false
+	show = func(done, total int) {
+		isShown = true
+		_, _ = fmt.Fprintf(out, "%s%s: %d of %d", emptyLine, what, done, total)
+	}
+	wipe = func() {
+		if isShown {
+			_, _ = fmt.Fprint(out, emptyLine)
+		}
+	}
+	return show, wipe
 }
 
 // parts places each of the job's bundles, for a verdict alone.
