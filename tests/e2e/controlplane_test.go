@@ -24,6 +24,8 @@ import (
 
 // A controlPlane is etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback. It has no kubelets.
 type controlPlane struct {
+	cleared string // the namespace of the last round that has ended
+
 	t               *testing.T
 	dir, url, token string
 	client          *http.Client

@@ -148,8 +148,8 @@ func TestAPatchDoesNotMoveASkippedCopyInSilence(t *testing.T) {
 	writeFile(t, sh.dir, "canary/kustomization.yaml", "resources: [../base]\nnamePrefix: canary-\ncommonAnnotations: {placement.fn/skip: \"true\"}\n")
 	writeFile(t, sh.dir, "kustomization.yaml", "resources: [base, canary]\n")
 	sh.stdin = sh.run(builders[0]...)
-	sh.run("set-placement", "patches", "--profile", "dedicated-controller-pool", "--into", "kustomization.yaml")
-	if _, stderr, _ := sh.try(builders[0]...); !strings.Contains(stderr, "/metadata/name") {
-		t.Errorf("the build says %q", stderr)
+	_, stderr, ok := sh.try("set-placement", "patches", "--profile", "dedicated-controller-pool", "--into", "kustomization.yaml")
+	if ok || !strings.Contains(stderr, "/metadata/name") || readFile(t, sh.dir+"/kustomization.yaml") != "resources: [base, canary]\n" {
+		t.Errorf("it says %q", stderr)
 	}
 }

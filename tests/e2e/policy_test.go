@@ -22,7 +22,6 @@ import (
 
 // One control plane serves all of these, each in namespaces of its own.
 func TestPolicy(t *testing.T) {
-	t.Parallel()
 	plane := startControlPlane(t)
 	for _, test := range []struct {
 		name string

@@ -57,6 +57,11 @@ func (c *controlPlane) addNodes(namespace string, nodes []corev1.Node) {
 		NodeSelector: map[string]string{"round": namespace}, Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 	}))
 	c.await("the nodes to be known", func() bool { return len(c.landings(namespace)["everywhere"].bound) == len(nodes) })
+
+	// A controller that had not yet heard of the last round's end may have made its pods again.
+	if c.cleared != "" {
+		c.call(http.MethodDelete, "/api/v1/namespaces/"+c.cleared+"/pods?gracePeriodSeconds=0", "")
+	}
 }
 
 func (c *controlPlane) land(namespace string, workloads []manifest.Workload) map[string]landing {
@@ -92,6 +97,7 @@ func (c *controlPlane) clear(namespace string) {
 	}
 	c.call(http.MethodDelete, "/api/v1/namespaces/"+namespace+"/pods?gracePeriodSeconds=0", "")
 	c.call(http.MethodDelete, "/api/v1/nodes", "")
+	c.cleared = namespace
 }
 
 // create takes a Pod in the form of a workload, too.

@@ -16,7 +16,6 @@ import (
 )
 
 func TestExamplesGoFromPendingToBound(t *testing.T) {
-	t.Parallel()
 	// By example, or else by workload, how the nodes' names start where its controllers land.
 	homes := map[string]string{
 		"csi-on-k0s": "worker", "csi-on-dedicated-pool": "pool", "master-pin-on-kind": "control-plane", "hostpath-on-minikube": "minikube",
@@ -66,7 +65,6 @@ const published = `
 `
 
 func TestProfilesWorkOnTheirSamples(t *testing.T) {
-	t.Parallel()
 	var input string
 	for _, w := range manifest.Read[manifest.Workload](t, "---"+published) {
 		input += manifest.JSON(manifest.NewWorkload(w.Kind, w.Name, 2, w.Spec.Template.Spec))
@@ -120,7 +118,6 @@ func firstWithNodes(first, second []string) []string {
 
 // Softening has traps: the API server takes minDomains only on a hard constraint, and one soft constraint for a key.
 func TestSoftenedSpreadIsAcceptedAndFitsOneNode(t *testing.T) {
-	t.Parallel()
 	spec := manifest.Read[corev1.PodSpec](t, `
 affinity:
   podAntiAffinity:
