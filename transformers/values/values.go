@@ -43,8 +43,7 @@ type Answer struct {
 	WrittenBack []string // the keys that now hold a rule about other pods, which the chart had made by itself
 
 	// Final tells the workloads that are placed, and that a second run would take for another class and move again.
-	Final   []string
-	Renders int
+	Final []string
 }
 
 // A Shortfall is a workload that the values do not give all of the rewrite.
@@ -207,6 +206,6 @@ func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 			a.WrittenBack = append(a.WrittenBack, k.String())
 		}
 	}
-	a.Final, a.Renders = slices.Compact(slices.Sorted(slices.Values(a.Final))), s.renders
+	a.Final = slices.Compact(slices.Sorted(slices.Values(a.Final)))
 	return a, nil
 }

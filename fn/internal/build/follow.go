@@ -197,12 +197,17 @@ func (r *repo) kustomizeFor(b *Bundle, pointer Object, dir string, settings *yam
 		if !exists {
 			k.Resources = r.manifestsIn(dir, ".", recurses)
 		}
-		k.Namespace = cmp.Or(namespace, k.Namespace)
-		k.NamePrefix = cmp.Or(yamltree.Text(settings, "namePrefix"), k.NamePrefix)
-		k.NameSuffix = cmp.Or(yamltree.Text(settings, "nameSuffix"), k.NameSuffix)
-		k.Patches = append(k.Patches, patches...)
-		k.Components = append(k.Components, yamltree.Strings(yamltree.Get(settings, "components"))...)
+		addHostSettings(k, settings, namespace, patches)
 	})
+}
+
+// addHostSettings changes a kustomization as Flux and Argo CD do.
+func addHostSettings(k *types.Kustomization, settings *yaml.Node, namespace string, patches []types.Patch) {
+	k.Namespace = cmp.Or(namespace, k.Namespace)
+	k.NamePrefix = cmp.Or(yamltree.Text(settings, "namePrefix"), k.NamePrefix)
+	k.NameSuffix = cmp.Or(yamltree.Text(settings, "nameSuffix"), k.NameSuffix)
+	k.Patches = slices.Concat(k.Patches, patches)
+	k.Components = append(k.Components, yamltree.Strings(yamltree.Get(settings, "components"))...)
 }
 
 // manifestsIn returns the entries of a kustomization for a folder that has none.

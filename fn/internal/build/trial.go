@@ -172,11 +172,8 @@ func (t *Trial) kustomize(node *yaml.Node, withOurPatches bool) ([]*yaml.Node, e
 		if !exists {
 			k.Resources = t.repo.manifestsIn(t.dir, ".", true)
 		}
-		k.Namespace = cmp.Or(yamltree.Text(settings, "targetNamespace"), yamltree.Text(settings, "namespace"), k.Namespace)
-		k.NamePrefix = cmp.Or(yamltree.Text(settings, "namePrefix"), k.NamePrefix)
-		k.NameSuffix = cmp.Or(yamltree.Text(settings, "nameSuffix"), k.NameSuffix)
-		k.Patches = slices.Concat(k.Patches, []types.Patch{recordName}, patches)
-		k.Components = append(k.Components, yamltree.Strings(yamltree.Get(settings, "components"))...)
+		namespace := cmp.Or(yamltree.Text(settings, "targetNamespace"), yamltree.Text(settings, "namespace"))
+		addHostSettings(k, settings, namespace, slices.Concat([]types.Patch{recordName}, patches))
 	})
 	switch {
 	case err != nil:

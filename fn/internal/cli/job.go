@@ -106,7 +106,7 @@ func (j *job) eachManifest(read func(i int, f *repository.File) error) error {
 		var err error
 		switch {
 		case f.Kind == "":
-			j.inputs[i].Repeat = j.stage.RepeatOf(func() ([]*yaml.Node, error) { return objectsOf(f) })
+			j.inputs[i].Repeat = j.stage.RepeatOf(f.VisitedObjects)
 			err = read(i, f)
 		case f.Kind == bundle.Foreign && f.Stream != nil:
 			err = f.Validate()
@@ -116,12 +116,6 @@ func (j *job) eachManifest(read func(i int, f *repository.File) error) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// objectsOf returns those of a file, in the order of a rewrite's results.
-func objectsOf(f *repository.File) ([]*yaml.Node, error) {
-	_, objects, err := stream.Rewrite(f.Stream, func(object *yaml.Node) (*yaml.Node, *yaml.Node, error) { return object, object, nil })
-	return objects, err
 }
 
 // takeAsManifests has a file placed after all if it is sealed, since its workloads are then left alone and reported one by

@@ -52,7 +52,7 @@ func (j *job) releaseNames(own string) []string {
 		if f.Kind != "" {
 			continue
 		}
-		objects, _ := objectsOf(f) // they have been read once without an error
+		objects, _ := f.VisitedObjects() // they have been read once without an error
 		for _, object := range objects {
 			if name := yamltree.Text(object, "metadata", "labels", "app.kubernetes.io/instance"); name != "" && !slices.Contains(names, name) {
 				return slices.Insert(names, 0, name)

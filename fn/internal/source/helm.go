@@ -52,7 +52,7 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, objects, err := stream.Rewrite(stream.Cut(out, 1), func(object *yaml.Node) (*yaml.Node, *yaml.Node, error) { return object, object, nil })
+	objects, err := stream.Cut(out, 1).VisitedObjects()
 	if err != nil { // which might quote the render
 		return nil, errors.New("what the chart renders is not a stream of manifests; `helm template` shows it")
 	}

@@ -23,6 +23,12 @@ func (s *Stream) Objects() ([]*yaml.Node, error) {
 	return Collect(s, itself)
 }
 
+// VisitedObjects returns those that Rewrite visits, in the order of its results.
+func (s *Stream) VisitedObjects() ([]*yaml.Node, error) {
+	_, objects, err := Rewrite(s, func(object *yaml.Node) (*yaml.Node, *yaml.Node, error) { return object, object, nil })
+	return objects, err
+}
+
 // Find returns the objects of some kinds, and others that it had to parse to tell. In a broken text it finds nothing.
 func (s *Stream) Find(kinds []string) []*yaml.Node {
 	_, found, _ := reading(itself, func(o outline) bool { return o.mayBe(kinds) }).run(s)
