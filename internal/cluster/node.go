@@ -118,3 +118,8 @@ func (n *Node) HasTaint(key string) bool {
 func (n *Node) IsDown() bool {
 	return n.HasTaint(corev1.TaintNodeNotReady) || n.HasTaint(corev1.TaintNodeUnreachable)
 }
+
+// KeepsDeletedPods reports whether a pod that is deleted there stays Terminating, since no kubelet answers for it.
+func (n *Node) KeepsDeletedPods() bool {
+	return n.HasTaint(corev1.TaintNodeUnreachable) && !n.HasTaint(corev1.TaintNodeOutOfService)
+}

@@ -3,8 +3,6 @@ package simulation
 import (
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/parallel"
@@ -65,7 +63,7 @@ func (r *Running) stuckPods(w *runningWorkload) []*cluster.Pod {
 	}
 	return slices.DeleteFunc(slices.Clone(w.Pods), func(pod *cluster.Pod) bool {
 		node := r.base.Node(pod.Node)
-		return !pod.Terminating || node == nil || !node.HasTaint(corev1.TaintNodeUnreachable) || node.HasTaint(corev1.TaintNodeOutOfService)
+		return !pod.Terminating || node == nil || !node.KeepsDeletedPods()
 	})
 }
 

@@ -31,11 +31,12 @@ type recovery struct {
 // A progress is how far one workload has come in a recovery.
 type progress struct {
 	disruption
-	pods    int // that have a node
-	created []*cluster.Pod
-	victims []*cluster.Pod
-	lost    bool
-	outage  bool
+	pods        int // that have a node
+	created     []*cluster.Pod
+	victims     []*cluster.Pod
+	terminating []*cluster.Pod // they were evicted, and never go
+	lost        bool
+	outage      bool
 }
 
 // recover plays the disruptions in a fork of s, in their order.
@@ -85,6 +86,9 @@ func (rec *recovery) evict(p *progress) (moved bool) {
 			return false
 		}
 		rec.manager.RemovePod(pod)
+		if rec.manager.Node(pod.Node).KeepsDeletedPods() {
+			p.terminating = append(p.terminating, pod)
+		}
 		rec.noteGone(p, pod)
 		moved = true
 		return true
@@ -102,6 +106,7 @@ func (rec *recovery) noteGone(p *progress, pod *cluster.Pod) {
 	switch {
 	case !p.hasController() && !pod.Nominated: // which is not deleted, and only has to find another node
 		p.lost = !pod.Mirror
+	case p.Kind == "StatefulSet" && slices.Contains(p.terminating, pod): // whose name is still taken
 	case p.Daemon && !rec.wantsDaemon(p, pod.Node):
 	default:
 		p.waiting = append(p.waiting, pod)
@@ -218,6 +223,7 @@ func (rec *recovery) describe(s *scheduler.Scheduler, d disruption) (Result, Fat
 	result, fate := d.untouched()
 	result.Count, result.Victims = rec.count(p), p.victims
 	fate.Lost, fate.Outage = p.lost, p.outage
+	fate.Terminating = p.terminating
 	if len(p.draining) > 0 {
 		fate.DrainBlock = &DrainBlock{len(p.draining), rec.evictor.Refusing(p.draining[0])}
 	}
@@ -238,7 +244,9 @@ func uncheckedOfPods(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
 		for _, field := range pod.Unmodelled {
 			found = append(found, Unchecked{UncheckedField, field.String()})
 		}
-		if node := s.Node(pod.Node); node != nil && node.Allocatable == nil && node.Group == nil {
+		if node := s.Node(pod.Node); node == nil {
+			found = append(found, Unchecked{Kind: UncheckedMissingNode})
+		} else if node.Allocatable == nil && node.Group == nil {
 			found = append(found, Unchecked{Kind: UncheckedRoom})
 		}
 	}

@@ -46,6 +46,7 @@ type Fate struct {
 	Lost        bool           // it is a pod with no controller, and is deleted
 	Outage      bool           // all its several pods are gone at one time
 	Narrowed    []LeftNode     // of a daemon
+	Terminating []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
 	Stuck       []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
 	Unexplained []*cluster.Pod // the scheduler has found no node for them, although they fit
 }

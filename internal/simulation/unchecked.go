@@ -38,6 +38,7 @@ const (
 	UncheckedClaims                               // of this kind, what its claims need was not given
 	UncheckedStorageCapacity                      // its driver publishes that, and none was given
 	UncheckedAttachLimits                         // it has volumes, and no CSINode was given
+	UncheckedMissingNode                          // a pod of it is on a node that was not given
 	UncheckedRuntimeClass                         // this one was not given
 	UncheckedPriorityClass                        // this one was not given
 )

@@ -49,6 +49,11 @@ func (w runningWorkload) stranded() []Problem {
 
 func (w runningWorkload) drainBlocked() []Problem {
 	block := w.DrainBlock
+	if block == nil && len(w.Terminating) > 0 {
+		return about(w.Subject, DrainBlocked, Warning,
+			fmt.Sprintf("blocks the drain with %s: the node %s is unreachable, so an evicted pod stays Terminating.", counted(len(w.Terminating), "pod"), w.Terminating[0].Node),
+			"Bring the node back, or shut it down and delete it.")
+	}
 	if block == nil {
 		return nil
 	}

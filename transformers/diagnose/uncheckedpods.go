@@ -76,6 +76,8 @@ func describeUnchecked(u simulation.Unchecked) Omission {
 		return omission("storage capacity", "no CSIStorageCapacity given", "Also give --nodes the output of `kubectl get csistoragecapacities -A -o json`.")
 	case simulation.UncheckedAttachLimits:
 		return omission("attach limits", "no CSINode given", "Also give --nodes the output of `kubectl get csinodes -o json`.")
+	case simulation.UncheckedMissingNode:
+		return omission("pods", "their node is not given", giveSnapshot)
 	case simulation.UncheckedRuntimeClass:
 		return omission("RuntimeClass", u.Name+" not given", giveSnapshot)
 	case simulation.UncheckedPriorityClass:
