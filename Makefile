@@ -11,6 +11,8 @@ BUILD := -trimpath -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement
 TAGS := e2e,container,peers
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# golangci-lint caches absolute paths. With a cache that another checkout shares, it looks for nolint comments there.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
 .PHONY: build install image dist test e2e test-container lint fuzz bench generate
 
