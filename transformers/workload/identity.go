@@ -119,14 +119,12 @@ func (r *Record) Match(workloads []Workload) {
 
 // isAmbiguous reports whether an entry, which was matched without its identity, may belong to another list item.
 func (r *Record) isAmbiguous(e *entry, workloads []Workload) bool {
-	if e.SharesWritten {
+	if e.SharesWritten || r.hasLostPosition(e, workloads) {
 		return true
 	}
 	for _, w := range workloads {
 		other := r.entryOf(w)
 		switch {
-		case other == nil && e.hasPositionOf(w): // the item may have stayed in its position, and been edited
-			return true
 		case other == nil && e.hasNamesOf(w) && e.wasWrittenTo(w):
 			return true
 		case other != nil && !other.identifies(w) && e.hasNamesOf(w) && e.wasWrittenTo(w) && !e.hasPlacementOf(other):
@@ -136,6 +134,19 @@ func (r *Record) isAmbiguous(e *entry, workloads []Workload) bool {
 		}
 	}
 	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool { return other.at == nil && e.canBeMistakenFor(other) })
+}
+
+// hasLostPosition reports whether some index that is recorded for the entry's list no longer holds a recorded item. An item
+// was then edited or deleted, and one that always had the same placement may be taken for it.
+func (r *Record) hasLostPosition(e *entry, workloads []Workload) bool {
+	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool {
+		isHeld := slices.ContainsFunc(workloads, func(w Workload) bool { return other.hasPositionOf(w) && r.Has(w) })
+		return other.keys() == e.keys() && other.hasIndex() && !isHeld
+	})
+}
+
+func (e *entry) hasIndex() bool {
+	return slices.ContainsFunc(itemSelectors(e.Path), func(s itemSelector) bool { return s.key == "" })
 }
 
 // canBeMistakenFor reports whether two entries of one list have different originals, which were replaced by the same placement.
