@@ -122,7 +122,7 @@ func (e *objectEdit) place(w workload.Workload) (*Move, []int, error) {
 		Path:      w.At.String(),
 		Class:     class,
 		Skipped:   match.Skip,
-		Opaque:    w.Leave != "" && (w.IsMissing() || w.Unchecked != ""),
+		Opaque:    w.Leave != "" && (w.IsMissing() || w.Create && w.Unchecked != ""),
 		Unchecked: w.Unchecked,
 		Current:   p.effective.Current.Placement,
 		From:      p.effective.Current.Placement,

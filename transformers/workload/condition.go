@@ -40,12 +40,34 @@ func (c condition) accepts(n *yaml.Node) bool {
 // applies reports whether the conditions of the workload's row hold for it.
 func (w Workload) applies() bool {
 	for _, c := range w.conditions {
-		found := slices.ContainsFunc(c.paths, func(path string) bool { return c.accepts(w.near(path)) })
+		found := slices.ContainsFunc(c.paths, func(path string) bool { return c.accepts(w.nearWithDots(path)) })
 		if found == c.negated {
 			return false
 		}
 	}
 	return true
+}
+
+// nearWithDots is near for a path whose keys may hold dots, as an annotation's does.
+func (w Workload) nearWithDots(dotted string) *yaml.Node {
+	path := w.At.Along(dotted)
+	shared := path
+	for !w.At.HasPrefix(shared) {
+		shared = shared.Parent()
+	}
+	return getWithDots(shared.In(w.object.Node), path[len(shared):].Keys())
+}
+
+func getWithDots(n *yaml.Node, keys []string) *yaml.Node {
+	if n == nil || len(keys) == 0 {
+		return n
+	}
+	for i := range keys {
+		if found := getWithDots(yamltree.Get(n, strings.Join(keys[:i+1], ".")), keys[i+1:]); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // asksFor reports whether a condition of the workload's row wants the path to be there.

@@ -61,7 +61,9 @@ func (v *rowValidator) checkPaths() {
 	v.needPaths("owner.path", v.Owner.Path)
 	for _, c := range v.conditions {
 		v.need(len(c.paths) > 0, "when", v.When, "want path, !path, path=value or path!=value, with commas between them")
-		v.needPaths("when", c.paths...)
+		for _, path := range c.paths {
+			v.need(isPath(strings.ReplaceAll(path, "/", ".")), "when", path, "want keys joined by dots") // an annotation's key has a slash
+		}
 	}
 	for _, alternative := range slices.Concat(v.replicaFactors...) {
 		v.needPaths("replicas", alternative.path)

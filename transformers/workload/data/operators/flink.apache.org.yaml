@@ -1,5 +1,46 @@
 - project: Flink Kubernetes Operator
   podSpecs:
+  # The operator writes a pod template to a file, which takes the place of one that the configuration names (its
+  # FlinkConfigBuilder.java). So none is made.
+  - &templateFile
+    group: flink.apache.org
+    kind: FlinkDeployment
+    path: spec.podTemplate.spec
+    when: >-
+      !spec.podTemplate, !spec.jobManager.podTemplate|spec.taskManager.podTemplate,
+      spec.flinkConfiguration.kubernetes.pod-template-file|
+      spec.flinkConfiguration.kubernetes.pod-template-file.default|
+      spec.flinkConfiguration.kubernetes.pod-template-file.jobmanager|
+      spec.flinkConfiguration.kubernetes.pod-template-file.taskmanager
+    create: true
+    unchecked: the pod template file that Flink's configuration names
+    leave: >-
+      a podTemplate would replace the file that kubernetes.pod-template-file names; move that file's content to
+      spec.podTemplate
+  - <<: *templateFile
+    part: jobManager
+    path: spec.jobManager.podTemplate.spec
+    within: spec.jobManager
+  - <<: *templateFile
+    part: taskManager
+    path: spec.taskManager.podTemplate.spec
+
+  # Flink adds these to the pod templates' own (apache/flink, InitTaskManagerDecorator.java).
+  - group: flink.apache.org
+    kind: FlinkDeployment
+    part: flinkConfiguration
+    path: spec.flinkConfiguration
+    when: >-
+      spec.flinkConfiguration.kubernetes.jobmanager.node-selector|
+      spec.flinkConfiguration.kubernetes.taskmanager.node-selector|
+      spec.flinkConfiguration.kubernetes.jobmanager.tolerations|
+      spec.flinkConfiguration.kubernetes.taskmanager.tolerations
+    create: true
+    unchecked: the node selectors and tolerations in Flink's configuration
+    leave: >-
+      its node-selector and tolerations keys add to the placement of the pod templates, and may contradict it; move them
+      to a podTemplate
+
   # The shared template is merged with each role's, and lists merge by position, which blends unrelated tolerations and
   # terms. So placement is written at one level only: the shared one if it is there already, else each role's
   # (apache/flink-kubernetes-operator docs/content/docs/custom-resource/pod-template.md). A template needs no containers

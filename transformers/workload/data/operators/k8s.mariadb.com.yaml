@@ -131,20 +131,49 @@
             labelSelector:
               matchExpressions:
               - {key: app.kubernetes.io/instance, operator: In, values: [$(name)]}
+  # The job of a physical backup has the server's placement, and of restoreJob only the resources and metadata
+  # (pkg/builder/batch_builder.go, BuildPhysicalBackupRestoreJob).
+  - <<: *restore
+    when: >-
+      spec.bootstrapFrom.backupContentType|spec.bootstrapFrom.backupRef.kind=Physical|PhysicalBackup,
+      spec.bootstrapFrom.restoreJob.nodeSelector|spec.bootstrapFrom.restoreJob.tolerations|
+      spec.bootstrapFrom.restoreJob.affinity.nodeAffinity
+    unchecked: &physicalRestore room for MariaDB's physical restore job on the database's nodes
+    leave: &ignored >-
+      the job of a physical backup has the database's placement, and the operator ignores that in restoreJob; remove it
+      there
+  - <<: *restore
+    when: spec.bootstrapFrom.backupContentType|spec.bootstrapFrom.backupRef.kind=Physical|PhysicalBackup
+    inheritsFields: &serverNodes
+      nodeSelector: spec.nodeSelector
+      nodeAffinity: spec.affinity.nodeAffinity
+      tolerations: spec.tolerations
   - <<: *restore
     when: ""
     inheritsFields: *serverFields
-  - group: k8s.mariadb.com
+
+  # A replica is always restored from a physical backup. To recover one, the job must run on that replica's node
+  # (pkg/builder, WithReplicaRecovery).
+  - &replicaRestore
+    group: k8s.mariadb.com
     kind: MariaDB
     part: replica restore
     path: spec.replication.replica.bootstrapFrom.restoreJob
+    when: >-
+      !spec.replication.replica.bootstrapFrom.restoreJob.nodeSelector,
+      !spec.replication.replica.bootstrapFrom.restoreJob.tolerations,
+      !spec.replication.replica.bootstrapFrom.restoreJob.affinity.nodeAffinity
     controller: CronJob
     fields: *jobFields
     create: true
     within: spec.replication.replica.bootstrapFrom
     labels: spec.replication.replica.bootstrapFrom.restoreJob.metadata.labels
     resources: spec.replication.replica.bootstrapFrom.restoreJob.resources
-    inheritsFields: *serverFields
+    inheritsFields: *serverNodes
+    unchecked: *physicalRestore
+  - <<: *replicaRestore
+    when: ""
+    leave: *ignored
 
   # antiAffinityEnabled keeps a job from the database's pods (mariadb-operator/mariadb-operator
   # api/v1alpha1/base_types.go, backup_types.go, restore_types.go and sqljob_types.go).

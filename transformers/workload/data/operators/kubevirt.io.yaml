@@ -23,6 +23,7 @@
       - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
       - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
     whole: true
+    unchecked: the selector for Linux and the toleration of CriticalAddonsOnly that KubeVirt adds to its own pods
 
   # A selector would take virt-handler off nodes with running machines (kubevirt/user-guide
   # docs/cluster_admin/installation.md).
@@ -34,16 +35,19 @@
     fields: {tolerations: tolerations}
     create: true
 
-  # kubevirt/user-guide docs/compute/node_assignment.md
+  # A machine's pod also needs kubevirt.io/schedulable, labels for its CPU, and devices (kubevirt/kubevirt
+  # pkg/virt-controller/services/nodeselectorrenderer.go).
   - group: kubevirt.io
     kind: VirtualMachine, VirtualMachineInstanceReplicaSet
     path: spec.template.spec
+    unchecked: the node labels and devices that KubeVirt requires for a virtual machine
     leave: >-
       a virtual machine needs nodes that offer virtualization, and moves only when it is restarted or migrated; if the
       pool can run it, a row of your own in podSpecs places it
   - group: kubevirt.io
     kind: VirtualMachineInstance
     path: spec
+    unchecked: the node labels and devices that KubeVirt requires for a virtual machine
     leave: >-
       a virtual machine needs nodes that offer virtualization, and moves only when it is restarted or migrated; if the
       pool can run it, a row of your own in podSpecs places it
