@@ -144,6 +144,21 @@ func TestAFixIsNotSafeIfItOpensNodesToAnotherPart(t *testing.T) {
 	}
 }
 
+func TestEachCarriesAFixThatServesInEveryTrial(t *testing.T) {
+	dir := example.Example(t.TempDir())
+	const pod = "--- {apiVersion: v1, kind: Pod, metadata: {name: db-0, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}, spec: {nodeName: a, nodeSelector: {pool: db}}}\n"
+	spare := nodeWith("b", "pool: db, zone: z2", "taints: [{key: spare, effect: NoSchedule}]")
+	dir.Write(t, "cluster.yaml", nodeWith("a", "pool: db, zone: z1", "")+spare+pod)
+	fix := firstFix(t, "what-if", "--nodes", dir.Path("cluster.yaml"), "--each", "zone", "--lose")
+	if fix == nil || !fix.Safe {
+		t.Fatalf("got %+v", fix)
+	}
+	dir.Write(t, "config.json", `{"apiVersion": "placement.fn/v1", "kind": "SetPlacement", "profile": "none", `+string(fix.Settings[1:]))
+	dir.Write(t, "left.yaml", spare)
+	dir.Write(t, "db.yaml", "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: default}, spec: {template: {spec: {nodeSelector: {pool: db}}}}}\n")
+	output(t, "", "check", "--config", dir.Path("config.json"), "--nodes", dir.Path("left.yaml"), dir.Path("db.yaml"))
+}
+
 func TestAFixFromARunningClusterMendsTheManifest(t *testing.T) {
 	dir := example.Example("../examples/kubeadm-upgrade").Copy(t)
 	fix := firstFix(t, "what-if", "--nodes", dir.Path("cluster.yaml"), "cp-1", "--label", "node-role.kubernetes.io/master-",

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -124,6 +125,26 @@ type Disk struct {
 	Type, ID  string // as in iscsi, and its IQN
 	Driver    string // the CSI driver that attaches it, if one does
 	Exclusive bool   // no other pod of its node may use it
+}
+
+// IsQueued reports whether the default scheduler looks at the pod: it has no gate, and names no other scheduler.
+func (p *Pod) IsQueued() bool {
+	return !p.IsGated() && p.OtherScheduler() == ""
+}
+
+// IsGated reports whether the pod has a scheduling gate.
+func (p *Pod) IsGated() bool {
+	return slices.ContainsFunc(p.Unmodelled, func(u Unmodelled) bool { return u.Field == "schedulingGates" })
+}
+
+// OtherScheduler returns the one that the pod names, unless that is the default.
+func (p *Pod) OtherScheduler() string {
+	for _, u := range p.Unmodelled {
+		if u.Field == "schedulerName" {
+			return u.Value
+		}
+	}
+	return ""
 }
 
 // IsDaemon reports whether a DaemonSet controls the pod.

@@ -91,25 +91,25 @@ func (pod PodInfo) mayUse(node *cluster.NodeInfo) bool {
 	return node != nil && !node.IsTemplate && pod.Match.Admits(node)
 }
 
-// feasible returns up to most of the nodes that pass every filter, and where the next search is to start.
-func (s *Scheduler) feasible(pod PodInfo, most int) (found []*cluster.NodeInfo, next int) {
+// feasible returns some of the nodes that pass every filter, and where the next search is to start.
+func (s *Scheduler) feasible(pod PodInfo) (found []*cluster.NodeInfo, next int) {
 	nodes, filters := s.candidates(pod), s.filters(pod)
+	found = make([]*cluster.NodeInfo, 0, min(len(nodes), nodesToScore))
 	for i := range nodes {
 		node := nodes[(s.next+i)%len(nodes)]
 		if pod.mayUse(node) && passesAll(filters, node) {
 			found = append(found, node)
 		}
-		if len(found) == most {
+		if len(found) == nodesToScore {
 			return found, (s.next + i + 1) % len(nodes)
 		}
 	}
 	return found, s.next
 }
 
-// nodesToScore follows percentageOfNodesToScore: in a large cluster the search stops early.
-func nodesToScore(nodes int) int {
-	return max(nodes*max(50-nodes/125, 5)/100, 100)
-}
+// nodesToScore is where the search for nodes that fit stops. That is kube-scheduler's minimum. From 200 nodes on it goes
+// further, so that a pod would cost more the larger the cluster is. Neither misses the only node that fits.
+const nodesToScore = 100
 
 // Schedule binds the pod to the best node, if need be in the place of pods of a lower priority. If it fails, the
 // snapshot is as it was.
@@ -130,7 +130,7 @@ func (s *Scheduler) Schedule(pod PodInfo) (binding Binding, bound bool) {
 
 // choose returns nil if there is no node for the pod.
 func (s *Scheduler) choose(pod PodInfo) (node *cluster.NodeInfo, victims []*cluster.Pod) {
-	nodes, next := s.feasible(pod, nodesToScore(len(s.Nodes())))
+	nodes, next := s.feasible(pod)
 	if len(nodes) == 0 {
 		return s.preempt(pod)
 	}

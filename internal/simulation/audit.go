@@ -12,8 +12,8 @@ import (
 func (r *Running) Audit() *State {
 	var disruptions []disruption
 	for _, w := range r.workloads {
-		if len(w.pending) > 0 {
-			disruptions = append(disruptions, disruption{runningWorkload: w, waiting: w.pending})
+		if queued := w.queued(); len(queued) > 0 {
+			disruptions = append(disruptions, disruption{runningWorkload: w, waiting: queued})
 		}
 	}
 	rec, restarts, state := r.recover(r.base, disruptions), r.restarts(), r.newState(r.base)
@@ -21,9 +21,10 @@ func (r *Running) Audit() *State {
 	parallel.Each(r.workloads, func(w *runningWorkload) {
 		result, fate := w.untouched()
 		switch stuck := r.stuckPods(w); {
-		case len(w.pending) > 0:
-			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: w.pending})
+		case len(w.queued()) > 0:
+			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: w.queued()})
 			fate.Unexplained = rec.unexplained(rec.of[w])
+		case len(w.pending) > 0:
 		case len(stuck) > 0:
 			fate.Stuck = stuck
 			result.Replicas = max(result.Replicas, len(w.bound)+len(stuck))
@@ -33,11 +34,17 @@ func (r *Running) Audit() *State {
 		if result.Failure == nil && result.Crowded == nil {
 			fate.Stranded = restarts[w.index].stranded
 		}
+		fate.Unqueued = slices.DeleteFunc(slices.Clone(w.pending), (*cluster.Pod).IsQueued)
 		fate.Narrowed = restarts[w.index].narrowed
 		result.Unchecked = uncheckedOfPods(rec.manager.Snapshot, slices.Concat(rec.createdOf(w), w.bound))
 		state.Results[w.index], state.Fates[w.index] = result, fate
 	})
 	return state
+}
+
+// queued returns the Pending pods that the scheduler looks at.
+func (w *runningWorkload) queued() []*cluster.Pod {
+	return slices.DeleteFunc(slices.Clone(w.pending), func(pod *cluster.Pod) bool { return !pod.IsQueued() })
 }
 
 func (rec *recovery) createdOf(w *runningWorkload) []*cluster.Pod {
@@ -53,7 +60,7 @@ func (rec *recovery) unexplained(p *progress) []*cluster.Pod {
 	if len(p.waiting)+len(p.victims) > 0 || slices.ContainsFunc(p.created, needsNewNode) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.pending), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
+	return slices.DeleteFunc(p.queued(), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
 }
 
 // stuckPods returns those whose names a StatefulSet cannot use again, since no kubelet confirms that they have stopped.

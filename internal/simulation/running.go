@@ -20,6 +20,7 @@ type Running struct {
 	workloadOf map[*cluster.Pod]*runningWorkload
 	daemons    []controller.Daemon
 	restarts   func() []restart // by workload, on the cluster as it is
+	dependents func() []*runningWorkload
 }
 
 // A runningWorkload is one of the cluster's, with its pods by their state. Those that are terminating are in neither list.
@@ -29,6 +30,9 @@ type runningWorkload struct {
 	match   *scheduler.NodeMatch
 	bound   []*cluster.Pod
 	pending []*cluster.Pod
+
+	spreading []*cluster.Pod // those of the bound that have a spread constraint
+	lacksNode bool           // one of the bound is on a node that was not given
 }
 
 // A State is what becomes of a running cluster's workloads.
@@ -48,6 +52,7 @@ type Fate struct {
 	Narrowed    []LeftNode     // of a daemon
 	Terminating []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
 	Stuck       []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
+	Unqueued    []*cluster.Pod // they are Pending, and wait for a scheduling gate or another scheduler
 	Unexplained []*cluster.Pod // the scheduler has found no node for them, although they fit
 }
 
@@ -88,7 +93,16 @@ func NewRunning(c *cluster.Cluster) *Running {
 	r.restarts = sync.OnceValue(func() []restart {
 		return parallel.Map(r.workloads, func(w *runningWorkload) restart { return r.restart(r.base, w, w.bound) })
 	})
+	r.dependents = sync.OnceValue(r.findDependents)
 	return r
+}
+
+// findDependents returns the workloads that depend on nodes where they have no pod: one that is made again would move
+// there, or must sit beside a pod of another.
+func (r *Running) findDependents() []*runningWorkload {
+	return slices.DeleteFunc(slices.Clone(r.workloads), func(w *runningWorkload) bool {
+		return len(r.restarts()[w.index].moved) == 0 && (len(w.bound) == 0 || len(w.bound[0].AffinitySelectors()) == 0)
+	})
 }
 
 func (r *Running) newWorkload(running *cluster.RunningWorkload) *runningWorkload {
@@ -102,6 +116,10 @@ func (r *Running) newWorkload(running *cluster.RunningWorkload) *runningWorkload
 			w.pending = append(w.pending, pod)
 		default:
 			w.bound = append(w.bound, pod)
+			w.lacksNode = w.lacksNode || r.base.Node(pod.Node) == nil
+			if len(pod.Spread) > 0 {
+				w.spreading = append(w.spreading, pod)
+			}
 		}
 	}
 	return w

@@ -2,11 +2,11 @@ package simulation
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
@@ -18,9 +18,9 @@ import (
 type whatIf struct {
 	*Running
 	Change
-	nodes    sets.Set[string]
 	changed  *scheduler.Scheduler
 	touched  map[*runningWorkload]*disruption // those with a pod on the nodes, or that gain one there
+	onNodes  map[*runningWorkload][]*cluster.Pod
 	narrowed map[*runningWorkload][]LeftNode
 }
 
@@ -43,8 +43,8 @@ func (r *Running) QuickWhatIf(change Change, nodes []string) *State {
 
 func (r *Running) newWhatIf(change Change, nodes []string) *whatIf {
 	w := &whatIf{
-		Running: r, Change: change, nodes: sets.New(nodes...), changed: r.base.Fork(),
-		touched: map[*runningWorkload]*disruption{}, narrowed: map[*runningWorkload][]LeftNode{},
+		Running: r, Change: change, changed: r.base.Fork(),
+		touched: map[*runningWorkload]*disruption{}, onNodes: map[*runningWorkload][]*cluster.Pod{}, narrowed: map[*runningWorkload][]LeftNode{},
 	}
 	for _, name := range nodes {
 		before := r.base.Node(name)
@@ -76,6 +76,7 @@ func (w *whatIf) disrupt(pod *cluster.Pod, before *cluster.NodeInfo) {
 		return
 	}
 	d, node := w.disruptionOf(w.workloadOf[pod]), w.changed.Node(pod.Node)
+	w.onNodes[d.runningWorkload] = append(w.onNodes[d.runningWorkload], pod)
 	isDeleted := w.Lose || !pod.Mirror && slices.ContainsFunc(w.AddTaints, func(taint corev1.Taint) bool { return controller.IsEvictedBy(pod, taint) })
 	if d.Daemon && !w.Lose {
 		isDeleted = isDeleted || d.match.Selects(before) && !d.match.Selects(node)
@@ -125,9 +126,18 @@ func (w *whatIf) disruptions() []disruption {
 
 // concerned returns the workloads that may be worse off. Any other has its nodes, its room and its neighbours as before.
 func (w *whatIf) concerned(rec *recovery) []*runningWorkload {
-	return slices.DeleteFunc(slices.Clone(w.workloads), func(workload *runningWorkload) bool {
-		return w.touched[workload] == nil && rec.of[workload] == nil && !w.changesWayBack(rec, workload) && !w.changesNeighbours(rec, workload)
-	})
+	others := w.dependents()
+	if w.changesLabels() {
+		others = w.workloads
+	}
+	found := slices.AppendSeq(slices.Collect(maps.Keys(w.touched)), maps.Keys(rec.of))
+	for _, workload := range others {
+		if w.changesWayBack(rec, workload) || w.changesNeighbours(rec, workload) {
+			found = append(found, workload)
+		}
+	}
+	slices.SortFunc(found, func(a, b *runningWorkload) int { return a.index - b.index })
+	return slices.Compact(found)
 }
 
 // changesWayBack reports whether a node that the workload's pods would move to, if they were made again, may no longer take them.
@@ -182,6 +192,9 @@ func (w *whatIf) describeWorkload(rec *recovery, workload *runningWorkload) (Res
 		}
 	}
 	fate.Narrowed = w.narrowed[workload]
+	if workload.lacksNode {
+		result.Unchecked = append(result.Unchecked, Unchecked{Kind: UncheckedMissingNode})
+	}
 	if result.Failure == nil && result.Crowded == nil && fate.DrainBlock == nil && w.mayStrand(rec, workload) {
 		if after := w.restart(rec.manager.Scheduler, workload, workload.bound); after.strandedPods() > w.restarts()[workload.index].strandedPods() {
 			fate.Stranded = after.stranded
@@ -208,14 +221,11 @@ func (w *whatIf) exposedPods(rec *recovery, workload *runningWorkload) []*cluste
 		owner   cluster.Owner
 		domains string
 	}
-	var pods []*cluster.Pod
+	isGone := func(pod *cluster.Pod) bool { return !rec.manager.HasPod(pod) }
+	pods := slices.DeleteFunc(slices.Clone(w.onNodes[workload]), isGone)
 	seen := map[group]bool{}
-	for _, pod := range workload.bound {
-		if w.nodes.Has(pod.Node) {
-			pods = append(pods, pod)
-			continue
-		}
-		if len(pod.Spread) == 0 || !rec.manager.HasPod(pod) {
+	for _, pod := range workload.spreading {
+		if isGone(pod) || slices.Contains(pods, pod) {
 			continue
 		}
 		if g := (group{pod.Owner, spreadDomains(pod, w.changed.Node(pod.Node))}); g.domains != "" && !seen[g] {

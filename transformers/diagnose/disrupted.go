@@ -19,6 +19,22 @@ func (w runningWorkload) unexplained() []Problem {
 		"If it stays so, the scheduler's own reason is in the pod's events.")
 }
 
+func (w runningWorkload) unqueued() []Problem {
+	if len(w.Unqueued) == 0 {
+		return nil
+	}
+	code, cause := TooFewNodes, "has "+podNames(w.Unqueued)+" Pending"
+	if w.Running == 0 {
+		code = NoNode
+	}
+	if first := w.Unqueued[0]; !first.IsGated() {
+		return about(w.Subject, code, Warning, cause+" with the scheduler "+first.OtherScheduler()+", which is not played out.",
+			"See that this scheduler runs; its reason is in the pod's events.")
+	}
+	return about(w.Subject, code, Warning, cause+" behind a scheduling gate, so no scheduler looks for a node.",
+		"The controller that set `spec.schedulingGates`, such as a job queue, must remove it.")
+}
+
 func (w runningWorkload) stuck() []Problem {
 	if len(w.Stuck) == 0 {
 		return nil

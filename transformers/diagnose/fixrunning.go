@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -13,43 +14,47 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A question is one that is asked of a plan's cluster, and can be asked again of another.
-type question struct {
-	plan           *plan.Plan
-	ask            func(*simulation.Running) *simulation.State
-	allowsCommands bool
-}
-
-func (q question) askOf(c *cluster.Cluster) []runningWorkload {
-	return runningWorkloads(q.ask(simulation.NewRunning(c)), q.plan.Accept)
-}
-
-// answer returns the workloads of a namespace, or of all, with their problems and the fixes for those.
-func (q question) answer(namespace string) (workloads []runningWorkload, problems []Problem) {
-	const fewestRuns = 6 // to read a cluster takes longer than to ask it
-	all := q.askOf(q.plan.Real)
-	own, possible := each(all, runningWorkload.problems), make([][]*Fix, len(all))
-	search := fixSearch{repeat: q.repeat, runsLeft: max(runsFor(len(all)), fewestRuns)}
-	isAsked := func(w runningWorkload) bool { return namespace == "" || w.Namespace == namespace }
-	for i, w := range all {
-		search.before = append(search.before, w.standing(own[i]))
-		if isAsked(w) && hasPendingPods(own[i]) {
-			possible[i] = w.possibleFixes(q.allowsCommands)
+// findFixes looks for one fix for each workload, which mends it in all the trials.
+func (q question) findFixes(replies []*reply) {
+	if !slices.ContainsFunc(replies, func(r *reply) bool { return len(r.possible) > 0 }) {
+		return
+	}
+	indexes := map[cluster.WorkloadKey]int{}
+	for i, w := range q.plan.Real.Workloads() {
+		indexes[w.Key()] = i
+	}
+	standings := func(replies []*reply) []standing {
+		sums := make([]standing, len(indexes))
+		for _, r := range replies {
+			sums[indexes[r.workload.Key()]].add(r.standing)
+		}
+		return sums
+	}
+	possible := make([][]*Fix, len(indexes))
+	for _, r := range replies {
+		if i := indexes[r.workload.Key()]; len(possible[i]) == 0 {
+			possible[i] = r.possible
 		}
 	}
-	for i, fix := range search.find(possible) {
-		if isAsked(all[i]) {
-			attach(fix, own[i], q.plan.Context)
-			workloads = append(workloads, all[i])
-			problems = append(problems, own[i]...)
-		}
+	search := fixSearch{before: standings(replies), runsLeft: runsFor(len(replies)), repeat: func(fixes []*Fix) ([]standing, error) {
+		after, err := q.repeat(fixes)
+		return standings(after), err
+	}}
+	if len(q.trials) == 1 {
+		const fewestRuns = 6 // to read a cluster takes longer than one trial
+		search.runsLeft = max(search.runsLeft, fewestRuns)
 	}
-	return workloads, problems
+	found := search.find(possible)
+	for _, r := range replies {
+		attach(found[indexes[r.workload.Key()]], r.problems, q.plan.Context)
+	}
 }
 
+// standing counts the pods that the workload gains or loses, so a trial that leaves it out and one that leaves it be are alike.
 func (w runningWorkload) standing(problems []Problem) standing {
 	s := standingOf([]result{w.result}, problems)
-	s.alone -= len(w.Narrowed)
+	s.alone -= w.Running + len(w.Narrowed)
+	s.together -= w.Running
 	return s
 }
 
@@ -83,7 +88,7 @@ func hasManifest(w *cluster.Workload) bool {
 var errRolloutFails = errors.New("the rollout of a fix does not end")
 
 // repeat rewrites the workloads as the fixes' settings would their manifests, and asks again.
-func (q question) repeat(fixes []*Fix) ([]standing, error) {
+func (q question) repeat(fixes []*Fix) ([]*reply, error) {
 	addition := additionOf(fixes)
 	p, err := q.plan.With(addition)
 	if err != nil {
@@ -94,20 +99,30 @@ func (q question) repeat(fixes []*Fix) ([]standing, error) {
 	for _, rule := range addition.Rules {
 		targets[rule.Target] = true
 	}
-	var rollouts []*cluster.Workload
+	var (
+		rollouts []*cluster.Workload
+		last     workload.Sketch
+		to       cluster.Placement // of last
+	)
 	placed, err := c.WithPlacement(func(w *cluster.RunningWorkload, pod *cluster.Pod) (cluster.Placement, error) {
 		isSoftened := addition.Spread != "" && len(pod.Terms)+len(pod.Spread)+len(placement.Placement(pod.Placement).AntiAffinity()) > 0
 		isTarget := len(targets) > 0 && targets[targetOf(rewrite.Source{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name})]
 		if !hasManifest(w.Workload) || !isSoftened && !isTarget {
 			return pod.Placement, nil
 		}
-		to, err := stage.PlaceSketch(workload.Sketch{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name, Placement: pod.Placement})
+		sketch := workload.Sketch{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name, Placement: pod.Placement}
+		if !reflect.DeepEqual(sketch, last) { // a workload's pods are mostly alike
+			last = sketch
+			if to, err = stage.PlaceSketch(sketch); err != nil {
+				return to, err
+			}
+		}
 		if isTemplate := pod.Name == ""; isTemplate && !w.Inferred {
 			revised := *w.Workload
 			revised.Spec.Placement = to
 			rollouts = append(rollouts, &revised)
 		}
-		return to, err
+		return to, nil
 	})
 	if err != nil {
 		return nil, err
@@ -118,5 +133,5 @@ func (q question) repeat(fixes []*Fix) ([]standing, error) {
 			return nil, errRolloutFails
 		}
 	}
-	return each(q.askOf(placed), func(w runningWorkload) standing { return w.standing(w.problems()) }), nil
+	return slices.Concat(q.ask(placed, runningWorkload.reply)...), nil
 }

@@ -28,6 +28,14 @@ func (s standing) isWorseThan(before standing) bool {
 	return s.alone < before.alone || s.together < before.together || s.victims > before.victims || s.fails && !before.fails
 }
 
+func (s *standing) add(other standing) {
+	s.alone += other.alone
+	s.together += other.together
+	s.victims += other.victims
+	s.fails = s.fails || other.fails
+	s.isCrowded = s.isCrowded || other.isCrowded
+}
+
 func standingOf(results []result, problems []Problem) standing {
 	s := standing{fails: slices.ContainsFunc(problems, Problem.willNotSchedule)}
 	for _, r := range results {
@@ -163,7 +171,8 @@ func (s *fixSearch) harms(after []standing) bool {
 // the cluster was read from one.
 func attach(fix *Fix, problems []Problem, context string) {
 	if fix != nil && fix.Command != nil && context != "" {
-		fix.Command = append(fix.Command, "--context="+context)
+		fix = new(*fix)
+		fix.Command = append(slices.Clip(fix.Command), "--context="+context)
 	}
 	for i := range problems {
 		if fix == nil || !problems[i].willNotSchedule() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
-	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -61,7 +60,7 @@ func (w runningWorkload) problems() []Problem {
 	if w.Failure != nil {
 		problems = slices.Concat(problems, judged.noNode(), judged.tooFewNodes())
 	}
-	return slices.Concat(problems, w.unexplained(), w.stuck(), w.stranded(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
+	return slices.Concat(problems, w.unqueued(), w.unexplained(), w.stuck(), w.stranded(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
 }
 
 func (w runningWorkload) row() RunningRow {
@@ -69,33 +68,30 @@ func (w runningWorkload) row() RunningRow {
 	return RunningRow{resourceOf(w.Source), count.Replicas, w.Running, count.Fit}
 }
 
-func trialOf(name string, workloads []runningWorkload, problems []Problem) Trial {
-	return Trial{Name: name, Workloads: each(workloads, runningWorkload.row), Findings: FindingsOf(problems)}
-}
-
 // Audit reports on a plan's cluster as it is, or on one namespace of it.
 func Audit(p *plan.Plan, namespace string) ClusterReport {
 	c := p.Real
-	workloads, problems := question{plan: p, ask: (*simulation.Running).Audit, allowsCommands: true}.answer(namespace)
-	trial := trialOf(c.Name, workloads, problems)
-	summary := fmt.Sprintf("Checked %s on %s", counted(len(workloads), "workload"), extent(c))
-	if len(problems) == 0 && len(workloads) > 0 {
+	replies := question{plan: p, trials: []trialFunc{(*simulation.Running).Audit}, namespace: namespace, allowsCommands: true}.answer()[0]
+	problems := problemsIn(replies)
+	summary := fmt.Sprintf("Checked %s on %s", counted(len(replies), "workload"), extent(c))
+	if len(problems) == 0 && len(replies) > 0 {
 		summary += ": no pod is left Pending, and each would come back"
 	}
-	omissions := runningOmissions(c, uncheckedResults(workloads), cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
-	return ClusterReport{Report: reportOf(problems, omissions, summary), Trials: []Trial{trial}}
+	omissions := runningOmissions(c, replies, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
+	return ClusterReport{Report: reportOf(problems, omissions, summary), Trials: []Trial{trialOf(c.Name, replies)}}
 }
 
 // WhatIf reports on what a change to some nodes would break.
 func WhatIf(p *plan.Plan, change simulation.Change, nodes []string) ClusterReport {
 	c := p.Real
-	workloads, problems := question{plan: p, ask: func(r *simulation.Running) *simulation.State { return r.WhatIf(change, nodes) }}.answer("")
-	trial := trialOf(c.Name, workloads, problems)
-	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(nodes), extent(c), counted(len(workloads), "workload"))
+	trial := func(r *simulation.Running) *simulation.State { return r.WhatIf(change, nodes) }
+	replies := question{plan: p, trials: []trialFunc{trial}}.answer()[0]
+	problems := problemsIn(replies)
+	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(nodes), extent(c), counted(len(replies), "workload"))
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
 	}
-	return ClusterReport{Report: reportOf(problems, changeOmissions(c, change, uncheckedResults(workloads)), summary), Trials: []Trial{trial}}
+	return ClusterReport{Report: reportOf(problems, changeOmissions(c, change, replies), summary), Trials: []Trial{trialOf(c.Name, replies)}}
 }
 
 // A NodeSet is the nodes that have one value of a label.
@@ -104,73 +100,66 @@ type NodeSet struct {
 	Nodes []string
 }
 
-// WhatIfEach reports on a change to each of the sets in turn. It tries no fixes.
+// WhatIfEach reports on a change to each of the sets in turn.
 func WhatIfEach(p *plan.Plan, change simulation.Change, label string, sets []NodeSet) ClusterReport {
-	c := p.Real
-	type answer struct {
-		trial   Trial
-		results []simulation.Result
-	}
-	running := simulation.NewRunning(c)
-	answers := parallel.Map(sets, func(set NodeSet) answer {
-		workloads := runningWorkloads(running.QuickWhatIf(change, set.Nodes), p.Accept)
-		trial := trialOf(set.Value, workloads, slices.Concat(each(workloads, runningWorkload.problems)...))
-		for i := range trial.Findings {
-			trial.Findings[i].Cluster = trial.Name
-			trial.Findings[i].Message = fmt.Sprintf("With %s=%s, %s", label, trial.Name, trial.Findings[i].Message)
-		}
-		return answer{trial, uncheckedResults(workloads)}
-	})
+	answers := question{plan: p, trials: each(sets, func(set NodeSet) trialFunc {
+		return func(r *simulation.Running) *simulation.State { return r.QuickWhatIf(change, set.Nodes) }
+	})}.answer()
 	var (
 		trials   []Trial
 		findings []Finding
-		all      []simulation.Result
 	)
 	harmless := 0
-	for _, a := range answers {
-		harmless += oneIf(!slices.ContainsFunc(a.trial.Findings, func(f Finding) bool { return f.Severity != Info }))
-		trials = append(trials, a.trial)
-		findings = append(findings, a.trial.Findings...)
-		all = append(all, a.results...)
+	for i, replies := range answers {
+		trial := trialOf(sets[i].Value, replies)
+		for j := range trial.Findings {
+			trial.Findings[j].Cluster = trial.Name
+			trial.Findings[j].Message = fmt.Sprintf("With %s=%s, %s", label, trial.Name, trial.Findings[j].Message)
+		}
+		harmless += oneIf(!slices.ContainsFunc(trial.Findings, func(f Finding) bool { return f.Severity != Info }))
+		trials = append(trials, trial)
+		findings = append(findings, trial.Findings...)
 	}
 	outcome := fmt.Sprintf("%d %s nothing", harmless, plural(harmless, "breaks", "break"))
 	if harmless == 0 {
 		outcome = "each breaks something"
 	}
 	summary := fmt.Sprintf("Tried the change on %s of %s in turn: %s", counted(len(sets), "value"), label, outcome)
-	report := reportOf(nil, changeOmissions(c, change, all), summary)
+	report := reportOf(nil, changeOmissions(p.Real, change, slices.Concat(answers...)), summary)
 	report.Findings = append(findings, report.Findings...)
 	report.Entries = report.Findings
 	return ClusterReport{Report: report, Trials: trials, IsEach: true}
 }
 
-// uncheckedResults keeps only what was not judged of each workload, so that its fork of the cluster can be freed.
-func uncheckedResults(workloads []runningWorkload) []simulation.Result {
-	return each(workloads, func(w runningWorkload) simulation.Result {
-		return simulation.Result{Workload: w.Workload, Unchecked: w.Unchecked}
-	})
+func problemsIn(replies []*reply) []Problem {
+	return slices.Concat(each(replies, func(r *reply) []Problem { return r.problems })...)
 }
 
-func changeOmissions(c *cluster.Cluster, change simulation.Change, workloads []simulation.Result) []Omission {
-	omissions := runningOmissions(c, workloads, cluster.KindQuota)
+func trialOf(name string, replies []*reply) Trial {
+	return Trial{Name: name, Workloads: each(replies, func(r *reply) RunningRow { return r.row }), Findings: FindingsOf(problemsIn(replies))}
+}
+
+func changeOmissions(c *cluster.Cluster, change simulation.Change, replies []*reply) []Omission {
+	omissions := runningOmissions(c, replies, cluster.KindQuota)
 	if change.Drain && !c.Given.Has(cluster.KindBudget) {
-		names := unique(each(workloads, func(w simulation.Result) string { return w.Workload.ID }))
+		names := unique(each(replies, func(r *reply) string { return r.workload.ID }))
 		omissions = append(omissions, Omission{What: "disruption budgets", Why: "none given", remedy: giveSnapshot}.ofWorkloads(names, len(names)))
 	}
 	return omissions
 }
 
-// runningOmissions returns what was not judged. A workload may be in the list more than once.
-func runningOmissions(c *cluster.Cluster, workloads []simulation.Result, kinds ...cluster.Kind) []Omission {
+// runningOmissions returns what was not judged. A workload may have several replies.
+func runningOmissions(c *cluster.Cluster, replies []*reply, kinds ...cluster.Kind) []Omission {
 	var results []simulation.Result
 	indexes := map[*cluster.Workload]int{}
-	for _, w := range workloads {
-		if i, seen := indexes[w.Workload]; seen {
-			results[i].Unchecked = unique(slices.Concat(results[i].Unchecked, w.Unchecked))
-			continue
+	for _, r := range replies {
+		if _, seen := indexes[r.workload]; !seen {
+			indexes[r.workload] = len(results)
+			results = append(results, simulation.Result{Workload: r.workload})
 		}
-		indexes[w.Workload] = len(results)
-		results = append(results, w)
+		if result := &results[indexes[r.workload]]; len(r.unchecked) > 0 {
+			result.Unchecked = unique(append(result.Unchecked, r.unchecked...))
+		}
 	}
 	names := each(results, func(r simulation.Result) string { return r.Workload.ID })
 	return slices.Concat(omissionsOf(results), omissionsOfKinds(c, names, kinds...))

@@ -102,6 +102,6 @@ func (s screen) trials(trials []diagnose.Trial) {
 		}
 	}
 	if anyBreaks {
-		fmt.Fprintln(s.out, "\n--verbose gives the causes.")
+		fmt.Fprintln(s.out, "\n--verbose gives the causes, and the fixes that were found.")
 	}
 }
