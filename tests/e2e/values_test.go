@@ -124,9 +124,55 @@ func chartCases() map[string]chartCase {
 			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
 			own:      "parts:\n- name: api # first\n- name: web\n  nodeSelector: " + masterPin + "\n", has: "^parts:\n- name: api # first\n", lacks: "master: ",
 		},
-		"a list of the chart's is not repeated": {
+		"a key is in an item of the chart's list": {
 			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
-			defaults: "parts: [{name: web, nodeSelector: {}}]", lacks: "parts:", says: "web is left alone", isShort: true,
+			defaults: "parts: [{name: web, tls: yes, nodeSelector: {}}]\nports: [{name: http}]", has: "tls: true", lacks: "ports", says: "repeat all of the chart's parts,",
+		},
+		"a list of an earlier file is not copied": {
+			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
+			earlier:  "parts: [{name: web, password: hunter, nodeSelector: {}}]", says: "web is left alone", isShort: true,
+		},
+		"the file has two documents": {
+			template: web, own: "# a\nnodeSelector: " + masterPin + "\n---\n# b\nnodeSelector: {kubernetes.io/os: linux}\n",
+			has: "(?s)^# a\n.*controllers.*---\n# b\n.*linux", lacks: "master: ",
+		},
+		"JSON that a second run would take for another class": {
+			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: `{"nodeSelector": {"node-role.kubernetes.io/master": ""}}`,
+			flags: dedicated + " --pinned=prefer", has: `"placement.fn/final": "`, lacks: "#", isShort: true,
+		},
+		"an item of the chart's list is passed into a custom resource": {
+			template: "{{ range .Values.servers }}\n---\napiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: {{ .name }}}\nspec: {{ toJson .spec }}\n{{ end }}",
+			defaults: "servers: [{name: a, spec: {retention: 1d}}]", flags: dedicated + " --operators", has: "retention: .?1d",
+		},
+		"the chart makes an affinity of the nodeSelector": {
+			template: workloadTemplate("Deployment", "web", fromValues("", "tolerations"), "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+				"{nodeSelectorTerms: [{matchExpressions: [{{ range $k, $v := .Values.nodeSelector }}{key: {{ $k }}, operator: In, values: [{{ $v }}]},{{ end }}]}]}}}"),
+			own: "nodeSelector: {kubernetes.io/os: linux}\n", has: "linux.*controllers",
+		},
+		"the keys have other spellings": {
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ toJson .Values.node_selectors }}", "tolerations: {{ toJson .Values.toleration }}"),
+			has:      "node_selectors",
+		},
+		"the most specific key is shared and hides another": {
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.agent.nodeSelector | default .Values.nodeSelector | toJson }}", fromValues("", "tolerations")) +
+				workloadTemplate("DaemonSet", "agent", fromValues(".agent", "nodeSelector"), fromValues("", "tolerations")),
+			defaults: "agent: {}", has: "(?m)^nodeSelector", lacks: "agent",
+		},
+		"the schema refuses the most specific key's value alone": {
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ merge dict .Values.web.nodeSelector .Values.nodeSelector | toJson }}", fromValues("", "tolerations")) +
+				workloadTemplate("Deployment", "api", fromValues(".api", "nodeSelector", "tolerations")),
+			defaults: "{nodeSelector: {}, web: {nodeSelector: {}}, api: {}}", has: "(?m)^nodeSelector", lacks: "web",
+			files: map[string]string{"values.schema.json": `{"properties": {"web": {"properties": {"nodeSelector": {"properties": {"dedicated": false}}}}}}`},
+		},
+		"a template in a map stays one": {
+			template: workloadTemplate("Deployment", "web", "affinity: {{ tpl (toYaml .Values.affinity) . | nindent 8 }}"), flags: "--profile=kind",
+			defaults: "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, " +
+				"labelSelector: {matchLabels: {app: '{{ .Release.Name }}'}}}]}}",
+			has: `(?s)preferred.*Release.Name`,
+		},
+		"a template in a string is spelt out and that is said": {
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ tpl .Values.nodeSelector . | nindent 8 }}", fromValues("", "tolerations")),
+			own:      "nodeSelector: 'kubernetes.io/os: {{ print \"linux\" }}'\n", says: "now spell out nodeSelector",
 		},
 		"the schema refuses every guess": {
 			template: "{{ $part := dict }}\n" + workloadTemplate("Deployment", "web", ofPart), own: "parts:\n" + strings.Repeat("- {name: a}\n", 50),

@@ -50,5 +50,6 @@ func problemsOfAnswer(p *plan.Plan, answer *values.Answer) []Problem {
 	warn(answer.SideEffects, "The values change more than placement in %s.", "A chart may pass placement on to pods that are made at run time: compare the two renders.")
 	warn(answer.Nulls, "The values delete a default with null: %s.", "Flux and Argo CD may drop a null, so give them these values as text: in `valuesFrom`, or in `helm.values`.")
 	warn(answer.WrittenBack, "The values now spell out %s, which the chart had made by itself.", "They may hold the release's name: run again if that changes.")
+	warn(answer.Repeated, "The values now repeat all of the chart's %s, to set a key in an item.", "The copy hides the chart's later changes: compare the two at each upgrade.")
 	return problems
 }

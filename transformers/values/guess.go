@@ -15,19 +15,27 @@ import (
 // rendersForGuesses bounds each kind of guess, since a strict schema refuses every one.
 const rendersForGuesses = 7
 
-// missingFields returns those that the workload's best goal changes, and that no key is known to reach.
+// missingFields returns those that the workload's best goal changes, and that have no key but one which is shared with a
+// workload that keeps the field.
 func (t *target) missingFields() []field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
-		hasKey := slices.ContainsFunc(t.keys, func(k *key) bool { return k.field == f })
-		return hasKey || isSameField(f, t.start, t.goals[0].Placement)
+		keeps := func(t *target) bool { return isSameField(f, t.start, t.goals[0].Placement) }
+		serves := func(k *key) bool { return k.field == f && !slices.ContainsFunc(k.reaches, keeps) }
+		return keeps(t) || slices.ContainsFunc(t.keys, serves)
 	})
 }
 
 // mapsInEffect returns the path of each map that a key could be added to.
 func (s *solver) mapsInEffect() [][]string {
-	return slices.DeleteFunc(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start)), func(path []string) bool {
+	return slices.DeleteFunc(pathsWithItems(s.inEffect), func(path []string) bool {
 		return !yamltree.IsMap(get(s.inEffect, path)) || slices.ContainsFunc(path, isNamedLikeField)
 	})
+}
+
+// guessesInLists returns the keys in the lists that the user's file does not have. They come late, since the file must
+// repeat the whole list, and then hides its changes at each upgrade.
+func (s *solver) guessesInLists(*target) [][]string {
+	return pathsWithItems(s.inEffect)
 }
 
 // guessesInPassedMaps returns the path of each field in each map whose keys are all in a map above that field.
@@ -87,8 +95,8 @@ func (s *solver) guessesInComponents(t *target) [][]string {
 			continue
 		}
 		for _, parent := range s.mapsInEffect() {
-			isItem := strings.HasPrefix(parent[len(parent)-1], "[")
-			if isItem || slices.ContainsFunc(yamltree.Keys(get(s.inEffect, parent)), isWorkloadSetting) {
+			isOwnItem := isIndex(parent[len(parent)-1]) && get(s.start, parent) != nil
+			if isOwnItem || slices.ContainsFunc(yamltree.Keys(get(s.inEffect, parent)), isWorkloadSetting) {
 				paths = append(paths, append(slices.Clip(parent), string(f)))
 			}
 		}

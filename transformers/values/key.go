@@ -27,13 +27,22 @@ var fields = []field{nodeSelector, affinity, tolerations, spread}
 // otherAffinity matches the keys that are named like one, and hold something else.
 var otherAffinity = regexp.MustCompile(`(session|pod|anti|cpu|client)affinity$`)
 
-// fieldOf returns the one that a key's name suggests.
+// plain returns a name in lower case, without what joins its words.
+func plain(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
+}
+
+// fieldOf returns the one that a key's name suggests, as nodeSelector, jobNodeSelectors and node_selector all do.
 func fieldOf(name string) field {
-	name = strings.ToLower(name)
-	for _, f := range fields {
-		if strings.HasSuffix(name, strings.ToLower(string(f))) && !otherAffinity.MatchString(name) {
-			return f
-		}
+	switch name = strings.TrimSuffix(plain(name), "s"); {
+	case strings.HasSuffix(name, "nodeselector"):
+		return nodeSelector
+	case strings.HasSuffix(name, "affinity") && !otherAffinity.MatchString(name):
+		return affinity
+	case strings.HasSuffix(name, "toleration"):
+		return tolerations
+	case strings.HasSuffix(name, "topologyspreadconstraint"):
+		return spread
 	}
 	return noField
 }
@@ -53,9 +62,17 @@ func (k *key) String() string {
 	return strings.ReplaceAll(strings.Join(k.path, "."), ".[", "[")
 }
 
+// list returns the path of the outermost list that the key is in, or nil.
+func (k *key) list() []string {
+	if i := slices.IndexFunc(k.path, isIndex); i > 0 {
+		return k.path[:i]
+	}
+	return nil
+}
+
 // isNodeAffinity reports whether the key holds only that part of an affinity.
 func (k *key) isNodeAffinity() bool {
-	return strings.HasSuffix(strings.ToLower(k.String()), "nodeaffinity")
+	return strings.HasSuffix(plain(k.path[len(k.path)-1]), "nodeaffinity")
 }
 
 // compareKeys puts the most specific first.
@@ -67,6 +84,30 @@ func compareKeys(a, b *key) int {
 		return 0
 	}
 	return cmp.Or(len(a.reaches)-len(b.reaches), rank(a)-rank(b), len(b.path)-len(a.path), len(a.String())-len(b.String()), slices.Compare(a.path, b.path))
+}
+
+// splitByMention returns the keys of whose paths an error names the most steps, and the others. Helm's error for a schema
+// names the value that it refuses.
+func splitByMention(keys []*key, err error) (suspects, others []*key) {
+	words := strings.FieldsFunc(err.Error(), func(r rune) bool { return strings.ContainsRune(` /.:,'"<>`, r) })
+	mentions := map[*key]int{}
+	most := 0
+	for _, k := range keys {
+		for _, step := range k.path {
+			if slices.Contains(words, step) {
+				mentions[k]++
+			}
+		}
+		most = max(most, mentions[k])
+	}
+	for _, k := range keys {
+		if mentions[k] == most {
+			suspects = append(suspects, k)
+		} else {
+			others = append(others, k)
+		}
+	}
+	return suspects, others
 }
 
 // keysOf returns one for each of the paths that leads to or through a name like a field's.

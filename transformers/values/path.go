@@ -12,6 +12,10 @@ import (
 
 // A path into values is a list of steps. A step is a map's key, or the index of a list's item, such as "[0]".
 
+func isIndex(step string) bool {
+	return strings.HasPrefix(step, "[")
+}
+
 // indexIn returns the item of n that a step names, if it names one.
 func indexIn(n *yaml.Node, step string) (int, bool) {
 	index, err := strconv.Atoi(strings.Trim(step, "[]"))
@@ -58,8 +62,7 @@ func pathsIn(values *yaml.Node) [][]string {
 	return paths
 }
 
-// pathsWithItems is pathsIn, but it also enters lists. It is for the user's own values: to edit an item of the chart's,
-// they would have to repeat the whole list, and would then hide its changes at each upgrade.
+// pathsWithItems is pathsIn, but it also enters lists.
 func pathsWithItems(values *yaml.Node) [][]string {
 	var paths [][]string
 	for name, value := range yamltree.Entries(values) {

@@ -17,11 +17,15 @@ import (
 
 // findKeys learns which keys reach which workloads, for the fields that are to change.
 func (s *solver) findKeys() error {
-	tried := keysOf(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect)))
-	if err := s.probe(s.worthProbing(tried), maxRenders); err != nil {
+	named := keysOf(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect)))
+	if err := s.probe(s.worthProbing(named), maxRenders); err != nil {
 		return err
 	}
-	for _, guess := range []func(*target) [][]string{s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps} {
+	if err := s.probe(s.worthProbing(s.hiddenKeys(named)), s.renders); err != nil {
+		return err
+	}
+	tried := named
+	for _, guess := range []func(*target) [][]string{s.guessesInLists, s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps} {
 		var paths [][]string
 		for _, t := range s.targets {
 			if len(t.missingFields()) > 0 {
@@ -42,6 +46,17 @@ func (s *solver) findKeys() error {
 	return nil
 }
 
+// hiddenKeys returns those that have reached nothing, and that the marker in a shared key may have hidden.
+func (s *solver) hiddenKeys(probed []*key) []*key {
+	onlyShared := map[field]bool{}
+	for _, t := range s.targets {
+		for _, k := range t.keys {
+			onlyShared[k.field] = onlyShared[k.field] || slices.Contains(t.missingFields(), k.field)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(probed), func(k *key) bool { return len(k.reaches) > 0 || !onlyShared[k.field] })
+}
+
 func (s *solver) worthProbing(keys []*key) []*key {
 	needed := map[field]bool{}
 	for _, t := range s.targets {
@@ -51,10 +66,12 @@ func (s *solver) worthProbing(keys []*key) []*key {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(keys), func(k *key) bool { return !needed[k.field] || !canHold(s.inEffect, k) })
+	return slices.DeleteFunc(slices.Clone(keys), func(k *key) bool {
+		return !needed[k.field] || !canHold(s.inEffect, k) || s.isInEarlierList(k)
+	})
 }
 
-// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it halves the keys,
+// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it splits the keys,
 // until the count of renders has passed a limit.
 func (s *solver) probe(keys []*key, limit int) error {
 	if len(keys) == 0 || s.renders > limit {
@@ -71,35 +88,39 @@ func (s *solver) probe(keys []*key, limit int) error {
 	case err != nil && len(keys) == 1:
 		return nil
 	case err != nil:
-		if err := s.probe(keys[:len(keys)/2], limit); err != nil {
+		suspects, others := splitByMention(keys, err)
+		if len(others) == 0 {
+			suspects, others = keys[len(keys)/2:], keys[:len(keys)/2]
+		}
+		if err := s.probe(others, limit); err != nil {
 			return err
 		}
-		return s.probe(keys[len(keys)/2:], limit)
+		return s.probe(suspects, limit)
 	}
 	_, moves := r.moves()
 	for _, t := range s.targets {
-		m := moves[t.id]
-		if m == nil {
-			continue
-		}
-		shown := encoded(m.Current)
-		texts := map[field]string{}
-		for _, f := range fields {
-			texts[f] = workload.Text(orNull(yamltree.Get(shown, string(f))))
-		}
-		for i, k := range keys {
-			if strings.Contains(texts[k.field], marker(i)) {
-				t.reachedBy(k, m.Current)
-			}
+		if m := moves[t.id]; m != nil {
+			t.noteMarkers(keys, m.Current)
 		}
 	}
 	return nil
 }
 
-func (t *target) reachedBy(k *key, probed placement.Placement) {
-	k.reaches = append(k.reaches, t)
-	t.keys = append(t.keys, k)
-	t.probed[k.field] = probed
+// noteMarkers takes the keys whose markers are in what a probe has given the workload.
+func (t *target) noteMarkers(keys []*key, probed placement.Placement) {
+	shown := encoded(probed)
+	texts := map[field]string{}
+	for _, f := range fields {
+		texts[f] = workload.Text(orNull(yamltree.Get(shown, string(f))))
+	}
+	texts[nodeSelector] += texts[affinity] // a template may make a required term of it
+	for i, k := range keys {
+		if strings.Contains(texts[k.field], marker(i)) {
+			k.reaches = append(k.reaches, t)
+			t.keys = append(t.keys, k)
+			t.probed[k] = probed
+		}
+	}
 }
 
 // marker is a label that no other contains.

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -23,33 +24,42 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 		return nil, nil, err
 	}
 	for {
-		writes, own := s.agreeOnWrites(), s.start
+		writes := s.agreeOnWrites()
+		own := s.start
 		for _, w := range writes {
 			own = s.set(own, w.key, w.value)
 		}
-		r, err := s.first, error(nil)
-		if !yamltree.Equal(own, s.Own) {
-			r, err = s.render(own)
-		} else {
+		if yamltree.Equal(own, s.Own) {
 			own = s.Own
 		}
-		if fatal(err) != nil {
+		r, err := s.renderUnlessFirst(own)
+		switch {
+		case fatal(err) != nil:
 			return nil, nil, err
+		case err != nil:
+			if !retryRefused(writes, err) {
+				return nil, nil, nil
+			}
+			continue
 		}
-		var moves map[string]*rewrite.Move // none if the chart has refused the values
-		if err == nil {
-			_, moves = r.moves()
-		}
+		_, moves := r.moves()
 		wrong := slices.DeleteFunc(slices.Clone(s.targets), func(t *target) bool {
 			return moves[t.id] != nil && isSame(moves[t.id].Current, t.goals[0].Placement)
 		})
 		if len(wrong) == 0 {
 			return own, r, nil
 		}
-		if !s.giveUpFor(wrong, writes) {
+		if !s.retryWrong(wrong, writes, moves) {
 			return nil, nil, nil
 		}
 	}
+}
+
+func (s *solver) renderUnlessFirst(own *yaml.Node) (*render, error) {
+	if own == s.Own {
+		return s.first, nil
+	}
+	return s.render(own)
 }
 
 // giveUp goes on to the workload's next goal, and reports whether it has one.
@@ -58,9 +68,24 @@ func (t *target) giveUp(obstacle Obstacle) bool {
 		return false
 	}
 	t.goals = t.goals[1:]
-	if t.obstacle == nil {
-		t.obstacle = &obstacle
+	t.rejected = nil
+	t.obstacle = cmp.Or(t.obstacle, &obstacle)
+	return true
+}
+
+// retry goes on to the next key for a write that did not serve, or else to the next goal. It reports whether there is one.
+func (w write) retry(obstacle Obstacle) bool {
+	t := w.by
+	if slices.Contains(t.rejected, w.key) {
+		return false
 	}
+	obstacle.Field = string(w.key.field)
+	obstacle.Key = w.key.String()
+	t.rejected = append(t.rejected, w.key)
+	if len(t.keysFor(w.key.field)) == 0 {
+		return t.giveUp(obstacle)
+	}
+	t.obstacle = cmp.Or(t.obstacle, &obstacle)
 	return true
 }
 
@@ -103,7 +128,7 @@ func (s *solver) writesFor(t *target) ([]write, *Obstacle) {
 }
 
 // settle reports whether a write suits all the workloads that share its key. If not, one that it does not suit takes
-// another spelling of its goal, or else the one that has asked for it gives up.
+// another spelling of its goal, or else the one that has asked for it tries something else.
 func (s *solver) settle(w write) bool {
 	f := w.key.field
 	for _, other := range w.key.reaches {
@@ -115,16 +140,21 @@ func (s *solver) settle(w write) bool {
 		case i > 0:
 			other.goals = other.goals[i:]
 			return false
-		case i < 0 && w.by.giveUp(Obstacle{Field: string(f), Key: w.key.String(), SharedWith: other.String()}):
+		case i < 0 && w.retry(Obstacle{SharedWith: other.String()}):
 			return false
 		}
 	}
 	return true
 }
 
+// keysFor returns those of a field that are left to try for the workload's goal.
+func (t *target) keysFor(f field) []*key {
+	return slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return k.field != f || slices.Contains(t.rejected, k) })
+}
+
 // keyFor returns the most specific key of a field, or nil. One that holds what the workload is to lose comes first.
 func (s *solver) keyFor(t *target, f field) *key {
-	keys := slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return k.field != f })
+	keys := t.keysFor(f)
 	for _, k := range keys {
 		for label := range yamltree.Entries(s.held(k)) {
 			if _, stays := t.goals[0].NodeSelector[label]; f == nodeSelector && !stays {
@@ -138,19 +168,45 @@ func (s *solver) keyFor(t *target, f field) *key {
 	return keys[0]
 }
 
-// giveUpFor blames the workloads that a render has got wrong for their own writes. If they have made none, it blames
-// the least specific write of another. It reports whether any had a goal left.
-func (s *solver) giveUpFor(wrong []*target, writes []write) bool {
-	gaveUp := false
-	for _, t := range wrong {
-		if i := slices.IndexFunc(writes, func(w write) bool { return w.by == t }); i >= 0 {
-			k := writes[i].key
-			gaveUp = t.giveUp(Obstacle{Field: string(k.field), Key: k.String(), IsSetEarlier: s.selectsEarlier(k)}) || gaveUp
-		} else if !isSame(t.start, t.goals[0].Placement) {
-			gaveUp = t.giveUp(Obstacle{Field: string(affinity)}) || gaveUp
+// retryRefused blames the writes that the chart's error names, one for each workload. If none of those workloads has
+// anything left to try, it blames the others. It reports whether any had.
+func retryRefused(writes []write, err error) bool {
+	var keys []*key
+	for _, w := range writes {
+		keys = append(keys, w.key)
+	}
+	suspects, others := splitByMention(keys, err)
+	retried := map[*target]bool{}
+	for _, blamed := range [][]*key{suspects, others} {
+		for _, w := range writes {
+			if slices.Contains(blamed, w.key) && !retried[w.by] && w.retry(Obstacle{}) {
+				retried[w.by] = true
+			}
+		}
+		if len(retried) > 0 {
+			return true
 		}
 	}
-	if gaveUp {
+	return false
+}
+
+// retryWrong blames the workloads that a render has got wrong for their own writes. If they have made none, it blames
+// the least specific write of another. It reports whether any had something left to try.
+func (s *solver) retryWrong(wrong []*target, writes []write, moves map[string]*rewrite.Move) bool {
+	retried := false
+	for _, t := range wrong {
+		own := slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return w.by != t })
+		if len(own) > 0 {
+			missed := func(w write) bool {
+				return moves[t.id] != nil && !isSameField(w.key.field, moves[t.id].Current, t.goals[0].Placement)
+			}
+			w := own[max(slices.IndexFunc(own, missed), 0)]
+			retried = w.retry(Obstacle{IsSetEarlier: s.selectsEarlier(w.key)}) || retried
+		} else if !isSame(t.start, t.goals[0].Placement) {
+			retried = t.giveUp(Obstacle{Field: string(affinity)}) || retried
+		}
+	}
+	if retried {
 		return true
 	}
 	writes = slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return len(w.by.goals) == 1 })
@@ -158,5 +214,5 @@ func (s *solver) giveUpFor(wrong []*target, writes []write) bool {
 		return false
 	}
 	widest := slices.MaxFunc(writes, func(a, b write) int { return compareKeys(a.key, b.key) })
-	return widest.by.giveUp(Obstacle{Field: string(widest.key.field), Key: widest.key.String(), SharedWith: wrong[0].String()})
+	return widest.retry(Obstacle{SharedWith: wrong[0].String()})
 }

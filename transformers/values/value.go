@@ -1,13 +1,13 @@
 package values
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 )
@@ -53,6 +53,9 @@ func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
 	if value == nil {
 		value = yamltree.Map()
 	}
+	if list := k.list(); list != nil && get(own, list) == nil { // a list is only replaced whole
+		own = with(own, list, copyOf(get(s.inEffect, list)))
+	}
 	if yamltree.IsHollow(value) && s.selectsEarlier(k) {
 		return with(own, k.path, yamltree.Null("null"))
 	}
@@ -60,6 +63,30 @@ func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
 		value = asText(value, text)
 	}
 	return with(own, k.path, override(yamltree.Get(s.lower, k.path...), get(own, k.path), value))
+}
+
+// copyOf returns a new value that Helm reads as it does n, in which a bare yes is true.
+func copyOf(n *yaml.Node) *yaml.Node {
+	isBare := n.Style == 0 && n.Line > 0
+	if isBare && slices.Contains(oldBooleans, n.Value) {
+		return encoded(yamltree.IsTrue(n))
+	}
+	copied := &yaml.Node{Kind: n.Kind, Tag: n.Tag, Value: n.Value}
+	for _, child := range n.Content {
+		copied.Content = append(copied.Content, copyOf(child))
+	}
+	return copied
+}
+
+// oldBooleans are those of YAML 1.1, which Helm reads.
+var oldBooleans = strings.Fields("y Y yes Yes YES on On ON n N no No NO off Off OFF")
+
+// isInEarlierList reports whether only the user's earlier values have the key's list. That may hold passwords, so it is
+// never copied.
+func (s *solver) isInEarlierList(k *key) bool {
+	list := k.list()
+	hasList := func(values *yaml.Node) bool { return get(values, list) != nil }
+	return list != nil && !hasList(s.start) && slices.ContainsFunc(s.Earlier, hasList)
 }
 
 // selectsEarlier reports whether the key is a nodeSelector with labels from the user's earlier values. A null for one of
@@ -95,17 +122,28 @@ func keepsTemplate(text string) bool {
 	return strings.Contains(text, "{{") && strings.HasPrefix(text, "pod") && !strings.Contains(text, "nodeAffinity")
 }
 
-// valueFor returns what a key must hold for a workload to get a placement. It leaves out what the template adds by
-// itself, and writes back what setting the key has displaced.
+// valueFor returns what a key must hold for a workload to get a placement. Templates in its strings stay templates.
 func (s *solver) valueFor(k *key, t *target, want placement.Placement) *yaml.Node {
-	held, probed := s.held(k), t.probed[k.field]
-	switch k.field {
+	held := s.held(k)
+	templates := templatesIn(held, yamltree.Get(encoded(t.start), string(k.field)))
+	return templates.restore(valueOf(k.field, templates.render(held), t.probed[k], want))
+}
+
+// valueOf leaves out what the chart adds by itself, and writes back what setting the key has displaced.
+func valueOf(f field, held *yaml.Node, probed, want placement.Placement) *yaml.Node {
+	switch f {
 	case nodeSelector:
-		selector := maps.Clone(want.NodeSelector)
-		maps.DeleteFunc(selector, func(label, _ string) bool {
-			_, isRendered := probed.NodeSelector[label]
-			return isRendered && yamltree.Get(held, label) == nil
-		})
+		selector := map[string]string{}
+		for label, value := range want.NodeSelector {
+			if _, isRendered := probed.NodeSelector[label]; !isRendered || yamltree.Get(held, label) != nil {
+				selector[label] = value
+			}
+		}
+		for label, value := range yamltree.Texts(held) {
+			if _, isRendered := probed.NodeSelector[label]; !isRendered && want.NodeRules().Implies(labelexpr.In(label, value)) {
+				selector[label] = value // the chart makes a required term of it
+			}
+		}
 		return encoded(selector)
 	case tolerations:
 		own, _ := yamltree.Decode[[]corev1.Toleration](held) // if it holds something else, no probe has got through

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -21,12 +22,18 @@ import (
 // ErrCannotRender is in the error of a render that other values would not mend, such as one that takes too long.
 var ErrCannotRender = errors.New("the chart cannot be rendered")
 
+// FinalKey names an Answer's Final, where it is stored with the values.
+const FinalKey = "placement.fn/final"
+
 // A Release is a chart with the user's values.
 type Release struct {
 	Chart   *Chart
 	Earlier []*yaml.Node // values that come before Own, and are not edited
 	Own     *yaml.Node   // a map
 	Final   []string     // as an earlier Answer gave them
+
+	// HoldsFinal says that Own can have no comments, so that it must hold an Answer's Final as the value FinalKey.
+	HoldsFinal bool
 
 	// Render returns the objects of the chart with these values in the place of Own.
 	Render func(own *yaml.Node) ([]*yaml.Node, error)
@@ -40,7 +47,8 @@ type Answer struct {
 	Shortfalls  []Shortfall
 	SideEffects []string // the objects that change in more than placement
 	Nulls       []string // the keys that are now null, to delete a default
-	WrittenBack []string // the keys that now hold a rule about other pods, which the chart had made by itself
+	WrittenBack []string // the keys that now spell out what the chart, or a template in the key, had made by itself
+	Repeated    []string // the lists of the chart that had to be copied to set a key in an item
 
 	// Final tells the workloads that are placed, and that a second run would take for another class and move again.
 	Final []string
@@ -79,10 +87,11 @@ type target struct {
 	id            string
 	object        *yaml.Node // that holds it, in the first render
 	wanted, start placement.Placement
-	keys          []*key                        // that reach it, the most specific first
-	probed        map[field]placement.Placement // what it had when the keys of a field held markers
-	goals         []goal                        // those that are left; the first is the one to try
-	obstacle      *Obstacle                     // to the first that it gave up
+	keys          []*key                       // that reach it, the most specific first
+	rejected      []*key                       // those that did not serve for its first goal
+	probed        map[*key]placement.Placement // what it had when a key held a marker
+	goals         []goal                       // those that are left; the first is the one to try
+	obstacle      *Obstacle                    // to the first that it gave up
 }
 
 // Find returns the values for a release.
@@ -154,11 +163,13 @@ func fatal(err error) error {
 
 // begin sets up a search from some values, and their render.
 func (s *solver) begin(start *yaml.Node, r *render) {
-	s.start, s.inEffect, s.targets = start, coalesce(s.lower, start), nil
+	s.start = start
+	s.inEffect = coalesce(s.lower, start)
+	s.targets = nil
 	ids, first := s.first.moves()
 	_, now := r.moves()
 	for _, id := range ids {
-		t := &target{Move: first[id], id: id, wanted: first[id].To, start: first[id].Current, probed: map[field]placement.Placement{}}
+		t := &target{Move: first[id], id: id, wanted: first[id].To, start: first[id].Current, probed: map[*key]placement.Placement{}}
 		t.object = s.first.objectOf(t.Move)
 		if slices.Contains(s.Final, digest(t.Move)) {
 			t.wanted = t.Current
@@ -178,10 +189,6 @@ func digest(m *rewrite.Move) string {
 
 func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 	a := &Answer{Own: own, Results: s.first.results}
-	var err error
-	if a.SideEffects, err = s.sideEffects(r); err != nil {
-		return nil, err
-	}
 	_, moves := r.moves()
 	for _, t := range s.targets {
 		reach, now := t.goals[0].reach, moves[t.id]
@@ -194,18 +201,40 @@ func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 		if reach > WithoutPreference || isSame(t.Current, now.Current) {
 			t.Stance = ""
 		}
-		t.To, t.Changes = now.Current, !isSame(t.Current, now.Current)
-	}
-	for _, path := range pathsIn(own) {
-		value, k := yamltree.Get(own, path...), key{path: path}
-		switch name := path[len(path)-1]; {
-		case yamltree.Get(s.Own, path...) != nil:
-		case yamltree.IsNull(value):
-			a.Nulls = append(a.Nulls, k.String())
-		case (name == "podAffinity" || name == "podAntiAffinity") && yamltree.Get(s.lower, path...) == nil:
-			a.WrittenBack = append(a.WrittenBack, k.String())
-		}
+		t.To = now.Current
+		t.Changes = !isSame(t.Current, now.Current)
 	}
 	a.Final = slices.Compact(slices.Sorted(slices.Values(a.Final)))
-	return a, nil
+	var err error
+	if s.HoldsFinal && own != s.Own && len(a.Final) > 0 {
+		a.Own = yamltree.With(own, FinalKey, yamltree.String(strings.Join(a.Final, " ")))
+		if r, err = s.render(a.Own); err != nil {
+			return nil, fmt.Errorf("it refuses the key %s; give the values as YAML, where that is a comment: %w", FinalKey, err)
+		}
+	}
+	s.noteRisks(a)
+	a.SideEffects, err = s.sideEffects(r)
+	return a, err
+}
+
+// noteRisks names the new values that a host or an upgrade may not treat as they were meant.
+func (s *solver) noteRisks(a *Answer) {
+	before := coalesce(s.lower, s.Own)
+	for _, path := range pathsIn(a.Own) {
+		value := yamltree.Get(a.Own, path...)
+		old := yamltree.Get(before, path...)
+		name := (&key{path: path}).String()
+		isPodRule := slices.Contains([]string{"podAffinity", "podAntiAffinity"}, path[len(path)-1])
+		switch {
+		case isTemplate(old) && !isTemplate(value) && yamltree.Text(value) != "":
+			a.WrittenBack = append(a.WrittenBack, name)
+		case yamltree.Get(s.Own, path...) != nil:
+		case yamltree.IsNull(value):
+			a.Nulls = append(a.Nulls, name)
+		case isPodRule && old == nil:
+			a.WrittenBack = append(a.WrittenBack, name)
+		case yamltree.IsList(value) && !slices.ContainsFunc(path, isNamedLikeField):
+			a.Repeated = append(a.Repeated, name)
+		}
+	}
 }

@@ -122,7 +122,7 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	}
 
 	last := files[len(files)-1]
-	release := values.Release{Chart: chart, Own: last.values, Final: last.final(), Stage: &rewrite.Stage{Plan: p}}
+	release := values.Release{Chart: chart, Own: last.values, Final: last.final(), HoldsFinal: last.isJSON(), Stage: &rewrite.Stage{Plan: p}}
 	release.Render = func(own *yaml.Node) ([]*yaml.Node, error) { // of the very text that would be written
 		text, err := last.edited(own, nil)
 		if err != nil {
@@ -158,7 +158,7 @@ func (v *valuesRun) readFiles() ([]valuesFile, error) {
 			err = errors.New("only the last -f can be stdin")
 		}
 		if err == nil {
-			files[i], err = parseValues(path, text)
+			files[i], err = parseHelmsValues(path, text)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", repository.Name(path), err)

@@ -13,6 +13,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/document"
 	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
@@ -21,37 +22,71 @@ import (
 // A valuesFile is one that Helm takes with -f.
 type valuesFile struct {
 	*repository.File
-	values *yaml.Node // a map
+	documents []*yaml.Node // the maps that Helm reads
+	values    *yaml.Node   // what they come to
+
+	hasSeveralDocuments bool // whether or not Helm reads them all
 }
 
 // finalComment lists the workloads that a second run is to leave as they are.
-const finalComment = "# placement.fn/final:"
+const finalComment = "# " + values.FinalKey + ":"
 
 var finalLine = regexp.MustCompile(`(?m)^` + finalComment + `([ 0-9a-f]*)\r?\n?`)
 
+// parseValues reads a text of one document.
 func parseValues(path string, text []byte) (valuesFile, error) {
-	file := valuesFile{&repository.File{Stream: stream.Cut(text, 1), Path: path}, yamltree.Map()}
-	objects, err := file.Objects()
-	switch {
-	case err != nil:
-		return file, err
-	case len(objects) > 1:
-		return file, fmt.Errorf("line %d: want one map of values, found a second document", objects[1].Line)
-	case len(objects) == 1 && !yamltree.IsMap(objects[0]) && !yamltree.IsNull(objects[0]):
-		return file, fmt.Errorf("line %d: want a map of values", objects[0].Line)
-	case len(objects) == 1 && yamltree.Get(objects[0], "sops", "mac") != nil:
-		return file, fmt.Errorf("line %d: it is sealed by SOPS; give the decrypted values", objects[0].Line)
-	case len(objects) == 1 && yamltree.IsMap(objects[0]):
-		file.values = objects[0]
+	file, err := parseDocuments(path, text)
+	if err == nil && len(file.documents) > 1 {
+		err = fmt.Errorf("line %d: want one map of values, found a second document", file.documents[1].Line)
 	}
-	return file, nil
+	return file, err
+}
+
+// parseHelmsValues reads a text as the user's helm does: Helm 4 merges its documents, and Helm 3 reads only the first.
+func parseHelmsValues(path string, text []byte) (valuesFile, error) {
+	file, err := parseDocuments(path, text)
+	if err != nil || len(file.documents) < 2 {
+		return file, err
+	}
+	isHelm3, err := source.IsHelm3()
+	if isHelm3 {
+		file.documents = file.documents[:1]
+		file.values = file.documents[0]
+	}
+	return file, err
+}
+
+func parseDocuments(path string, text []byte) (valuesFile, error) {
+	file := valuesFile{File: &repository.File{Stream: stream.Cut(text, 1), Path: path}, values: yamltree.Map()}
+	objects, err := file.Objects()
+	for _, object := range objects {
+		switch {
+		case yamltree.IsNull(object):
+		case !yamltree.IsMap(object):
+			return file, fmt.Errorf("line %d: want a map of values", object.Line)
+		case yamltree.Get(object, "sops", "mac") != nil:
+			return file, fmt.Errorf("line %d: it is sealed by SOPS; give the decrypted values", object.Line)
+		default:
+			file.documents = append(file.documents, object)
+			file.values = mergeDocuments(file.values, object)
+		}
+	}
+	file.hasSeveralDocuments = len(file.documents) > 1
+	return file, err
 }
 
 func (f valuesFile) final() []string {
 	if line := finalLine.FindSubmatch(f.Text()); line != nil {
 		return strings.Fields(string(line[1]))
 	}
-	return nil
+	return strings.Fields(yamltree.Text(f.values, values.FinalKey))
+}
+
+func (f valuesFile) isJSON() bool {
+	if len(f.values.Content) == 0 { // {} is YAML too
+		return strings.HasSuffix(f.Path, ".json")
+	}
+	return json.Valid(f.Text())
 }
 
 // edited returns the file's text with other values, and its other bytes as they are. Its error ends a search, which would
@@ -59,6 +94,9 @@ func (f valuesFile) final() []string {
 func (f valuesFile) edited(want *yaml.Node, final []string) ([]byte, error) {
 	if want == f.values {
 		return f.Text(), nil
+	}
+	if f.isJSON() {
+		final = nil // the values hold it
 	}
 	text, err := f.withValues(want)
 	if err != nil {
@@ -75,9 +113,10 @@ var commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
 func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 	isEmpty := len(f.values.Content) == 0
 	switch {
+	case f.hasSeveralDocuments:
 	case len(want.Content) == 0:
 		return appended(slices.Concat(commentLine.FindAll(f.Text(), -1)...), "{}\n"), nil
-	case isEmpty && strings.HasSuffix(f.Path, ".json"):
+	case isEmpty && f.isJSON():
 		compact, err := yamltree.JSON(want)
 		if err != nil {
 			return nil, err
@@ -88,7 +127,13 @@ func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 	case isEmpty:
 		return appended(besideComments.ReplaceAll(f.Text(), nil), string(document.Format(want))), nil
 	}
-	parts, visits, err := stream.Rewrite(f.Stream, func(*yaml.Node) (*yaml.Node, struct{}, error) { return want, struct{}{}, nil })
+	edited := editDocuments(f.documents, f.values, want)
+	parts, visits, err := stream.Rewrite(f.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
+		if i := slices.IndexFunc(f.documents, func(d *yaml.Node) bool { return d.Line == object.Line }); i >= 0 && edited[i] != f.documents[i] {
+			object = edited[i]
+		}
+		return object, struct{}{}, nil
+	})
 	if err == nil && len(visits) == 0 {
 		err = errors.New("the file is a manifest")
 	}

@@ -50,3 +50,17 @@ func TestValuesThatCannotBeEditedEndTheSearch(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAValueIsEditedInTheDocumentThatHasIt(t *testing.T) {
+	file, err := parseDocuments("v.yaml", []byte("a:\n  gone: 1\n  over: 1\n---\n# mine\na:\n  gone: 2\n  over: 2 # why\nb: 2\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := yamltree.With(yamltree.Get(file.values, "a"), "gone", nil)
+	a = yamltree.With(a, "over", yamltree.String("changed"))
+	a = yamltree.With(a, "z", yamltree.String("new"))
+	const want = "a:\n  over: 1\n  z: new\n---\n# mine\na:\n  over: changed # why\nb: 2\n"
+	if got, err := file.edited(yamltree.With(file.values, "a", a), nil); err != nil || string(got) != want {
+		t.Errorf("got %q and %v", got, err)
+	}
+}

@@ -59,6 +59,12 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	return objects, nil
 }
 
+// IsHelm3 tells the one on PATH from Helm 4.
+func IsHelm3() (bool, error) {
+	version, err := helm("", "version", "--short")
+	return bytes.HasPrefix(version, []byte("v3.")), err
+}
+
 // Pull has helm fetch a chart into a folder, and returns the path of its archive. The version may be empty.
 func Pull(chart, version, folder string) (string, error) {
 	return PullFrom("", chart, version, folder)

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// mergeDocuments lays one document of values over another: maps are merged, and all else replaces.
+func mergeDocuments(lower, upper *yaml.Node) *yaml.Node {
+	if len(yamltree.Keys(lower)) == 0 || !yamltree.IsMap(upper) {
+		return upper
+	}
+	for key, value := range yamltree.Entries(upper) {
+		lower = yamltree.With(lower, key, mergeDocuments(yamltree.Get(lower, key), value))
+	}
+	return lower
+}
+
+// editDocuments returns values that come to want, for some that come to merged. A key is changed in the last that has it,
+// and removed from all. A new key goes into the first, which every Helm reads. One that lacks the value is nil.
+func editDocuments(documents []*yaml.Node, merged, want *yaml.Node) []*yaml.Node {
+	edited := slices.Clone(documents)
+	switch {
+	case want == merged:
+	case want == nil:
+		clear(edited)
+	case len(documents) > 1 && yamltree.IsMap(merged) && yamltree.IsMap(want):
+		for _, key := range yamltree.Keys(mergeDocuments(merged, want)) {
+			var values []*yaml.Node
+			for _, document := range documents {
+				values = append(values, yamltree.Get(document, key))
+			}
+			for i, value := range editDocuments(values, yamltree.Get(merged, key), yamltree.Get(want, key)) {
+				edited[i] = yamltree.With(edited[i], key, value)
+			}
+		}
+	default:
+		last := len(documents) - 1
+		for last > 0 && documents[last] == nil {
+			last--
+		}
+		edited[last] = want
+	}
+	return edited
+}
