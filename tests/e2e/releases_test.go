@@ -80,13 +80,56 @@ func TestValuesPlaceEachHostsRelease(t *testing.T) {
 	}
 }
 
+func TestValuesPlaceWhatKustomizeBuildsOfEachOverlay(t *testing.T) {
+	useHelm(t, "helm4")
+	const (
+		header = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app, namespace: flux-system}\nspec:\n"
+		mirror = "  postRenderers:\n  - kustomize: {images: [{name: web, newName: mirror/web}]}\n"
+	)
+	for name, c := range map[string]struct{ base, production, kept string }{
+		"other values":              {"  values: {job: true}\n", "  values: {replicas: 3}\n", "replicas: 3"},
+		"a list of its own":         {"  values:\n    tolerations: [{key: base}]\n", "  values:\n    tolerations: [{key: mine}]\n", "key: mine"},
+		"a pin of its own":          {"", "  values:\n    nodeSelector: " + masterPin + "\n", "controllers"},
+		"a workload of its own":     {mirror, "  values: {job: true}\n", "mirror/web"},
+		"post-renderers of its own": {"  values: {job: true}\n", mirror, "mirror/web"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sh := repositoryWithAChart(t, "")
+			writeFile(t, sh.dir, "base/release.yaml", helmRelease(c.base))
+			writeFile(t, sh.dir, "base/kustomization.yaml", "resources: [release.yaml]\n")
+			writeFile(t, sh.dir, "staging/kustomization.yaml", "resources: [../base]\n")
+			writeFile(t, sh.dir, "production/kustomization.yaml", "resources: [../base]\npatches:\n- path: values.yaml\n")
+			writeFile(t, sh.dir, "production/values.yaml", header+c.production)
+			if _, stderr, ok := sh.try("set-placement", "values", dedicated, "--in-place", "."); !ok || !strings.Contains(stderr, "2 placed") {
+				t.Fatalf("it said\n%s", stderr)
+			}
+			sh.run("set-placement", "values", dedicated, "--diff", "--exit-code", ".")
+			for overlay, kept := range map[string]string{"staging": "", "production": c.kept} {
+				built, alone := sh.run("kustomize", "build", overlay), repositoryWithAChart(t, "")
+				writeFile(t, alone.dir, "release.yaml", built)
+				alone.run("set-placement", "check", "--strict", "--nodes", ".nodes.yaml", ".")
+				if !strings.Contains(built, kept) {
+					t.Errorf("%s builds\n%s", overlay, built)
+				}
+			}
+		})
+	}
+}
+
 func TestValuesReportWhatTheyCannotEditSafely(t *testing.T) {
 	useHelm(t, "helm4")
 	release := helmRelease("  values: {a: b}\n")
 	for reason, files := range map[string]map[string]string{
-		"an overlay changes": {
-			"base/kustomization.yaml": "resources: [release.yaml]\n",
-			"prod/kustomization.yaml": "resources: [../base]\npatches: [{target: {kind: HelmRelease}, patch: '- {op: add, path: /spec/values/tolerations, value: [{key: x}]}'}]\n",
+		"whose values the build sets": {
+			"base/kustomization.yaml": "resources: [release.yaml]\ntransformers: [patch.yaml]\n",
+			"base/patch.yaml": "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, target: {kind: HelmRelease},\n" +
+				" patch: '- {op: add, path: /spec/values/tolerations, value: [{key: x}]}'}\n",
+		},
+		"without the variables": {
+			"charts/app/values.schema.json": `{"properties": {"replicas": {"type": "integer"}}}`,
+			"base/release.yaml":             helmRelease("  values:\n    replicas: ${replicas}\n"),
+			"cluster.yaml": "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps},\n" +
+				" spec: {path: base, postBuild: {substituteFrom: [{kind: Secret, name: settings}]}}}\n",
 		},
 		"from the Secret keys": {"base/release.yaml": release + "  valuesFrom: [{kind: Secret, name: keys}]\n"},
 		"ApplicationSet":       {"base/release.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: all}}\n"},

@@ -5,17 +5,44 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/patch"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/values"
 )
 
 // A ReleaseOutcome is what has become of one release of a repository.
 type ReleaseOutcome struct {
-	File string
-	Line int
+	File   string
+	Line   int
+	Bundle string // empty if the run has one
 
 	Answer             *values.Answer // nil if it was not reached
+	Patches            []patch.Problem
 	NotReached, Remedy string
+}
+
+// bundle returns the release's workloads, and gives all that is said of them the release's place.
+func (o ReleaseOutcome) bundle() *bundle.Bundle {
+	locate := func(s *rewrite.Subject) {
+		s.Input = o.File
+		s.Line = o.Line
+		s.Bundle = o.Bundle
+	}
+	b := bundle.New(bundle.Input{File: o.File, Results: o.Answer.Results})
+	for _, m := range b.Moves {
+		locate(&m.Subject)
+	}
+	for _, g := range b.Gaps {
+		locate(&g.Subject)
+	}
+	for i := range o.Answer.Shortfalls {
+		locate(&o.Answer.Shortfalls[i].Subject)
+	}
+	for i := range o.Patches {
+		locate(&o.Patches[i].Subject)
+	}
+	return b
 }
 
 // ReviewReleases judges each release by itself, with the values that were found for it.
@@ -29,23 +56,21 @@ func ReviewReleases(p *plan.Plan, outcomes []ReleaseOutcome, more ...Problem) Re
 		if o.Answer == nil {
 			problem := General(OutOfReach, Warning, p.Accept, fmt.Sprintf("Not placed: %s (%s:%d).", o.NotReached, o.File, o.Line), o.Remedy)
 			problem.File, problem.Line = o.File, o.Line
-			problems = append(problems, problem)
+			if !slices.ContainsFunc(problems, func(other Problem) bool { return other.Cause == problem.Cause }) { // as in another bundle
+				problems = append(problems, problem)
+			}
 			continue
 		}
 		partly += oneIf(len(o.Answer.Shortfalls) > 0)
-		b := bundle.New(bundle.Input{File: o.File, Results: o.Answer.Results})
-		for _, m := range b.Moves {
-			m.Line = o.Line
-		}
-		for _, g := range b.Gaps {
-			g.Line = o.Line
-		}
-		for i := range o.Answer.Shortfalls {
-			subject := &o.Answer.Shortfalls[i].Subject
-			subject.Input, subject.Line = o.File, o.Line
-		}
+		b := o.bundle()
 		parts = append(parts, Part{p, b})
-		problems = append(problems, problemsOfAnswer(p, o.Answer)...)
+		for _, problem := range slices.Concat(problemsOfAnswer(p, o.Answer), PatchProblems(o.Patches)) {
+			if len(problem.Subjects) == 0 {
+				problem.Cause = fmt.Sprintf("%s:%d: %s", o.File, o.Line, problem.Cause)
+				problem.File, problem.Line = o.File, o.Line
+			}
+			problems = append(problems, problem)
+		}
 	}
 	summary := fmt.Sprintf("Of %s: %d placed, %d partly placed, %d not reached.",
 		counted(len(outcomes), "release"), len(parts)-partly, partly, len(outcomes)-len(parts))

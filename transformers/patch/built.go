@@ -90,11 +90,7 @@ func (w Written) isPlaced(stage *rewrite.Stage, change *Change, unpatched, patch
 	return change.patchedAs == change.name && agreesWith(change.placed)
 }
 
-// Patched names the objects that have a patch.
-func (w Written) Patched() []string {
-	names := make([]string, len(w.patched))
-	for i, change := range w.patched {
-		names[i] = change.Subject.String()
-	}
-	return names
+// Patched returns the changes that have a patch.
+func (w Written) Patched() []*Change {
+	return w.patched
 }

@@ -22,6 +22,8 @@ type Carrier struct {
 
 	// needsKustomizeKey is set for an Application that only its key kustomize shows to be built with kustomize.
 	needsKustomizeKey bool
+
+	followsOthers bool
 }
 
 type carrierKind int
@@ -70,6 +72,14 @@ func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, er
 	}
 	found[0].readEarlier()
 	return found[0], nil
+}
+
+// FollowOtherPatches is for a HelmRelease whose input has been through its other post-renderers. The new patches go
+// after those, but earlier ones stay where they are unless the others may set placement.
+func (c *Carrier) FollowOtherPatches() {
+	c.followsOthers = len(c.earlier) == 0 || slices.ContainsFunc(c.patches(), func(patch *yaml.Node) bool {
+		return !IsOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch"))
+	})
 }
 
 func recognize(o workload.Object, file string) *Carrier {

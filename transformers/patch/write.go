@@ -163,7 +163,7 @@ func (c *Carrier) deliveryProblems(change *Change) []Problem {
 	if c.kind == kustomization {
 		later = yamltree.Items(yamltree.Get(c.node, "patchesJson6902"))
 	}
-	if slices.ContainsFunc(later, overrides) {
+	if !c.followsOthers && slices.ContainsFunc(later, overrides) {
 		problems = append(problems, Problem{change.Subject, Overridden})
 	}
 	return problems
@@ -178,9 +178,11 @@ func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 	switch {
 	case current < 0 && len(patches) == 0:
 		return root
+	case c.followsOthers && len(patches) > 0:
+		root = c.with(nil)
+		return withRenderer(root, len(yamltree.Items(renderers.In(root))), patches)
 	case current < 0 && c.kind == helmRelease:
-		renderer := yamltree.Path{}.Join("kustomize.patches").Set(nil, yamltree.WithItems(nil, patches))
-		return renderers.Set(root, yamltree.WithItems(renderers.In(root), slices.Insert(slices.Clone(yamltree.Items(renderers.In(root))), 0, renderer)))
+		return withRenderer(root, 0, patches)
 	}
 	for i, list := range slices.Backward(lists) {
 		old := yamltree.Items(list.In(root))
@@ -191,6 +193,13 @@ func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 		}
 	}
 	return root
+}
+
+// withRenderer inserts a post-renderer into a HelmRelease.
+func withRenderer(root *yaml.Node, at int, patches []*yaml.Node) *yaml.Node {
+	renderer := yamltree.Path{}.Join("kustomize.patches").Set(nil, yamltree.WithItems(nil, patches))
+	old := renderers.In(root)
+	return renderers.Set(root, yamltree.WithItems(old, slices.Insert(slices.Clone(yamltree.Items(old)), at, renderer)))
 }
 
 // replace returns old with patches in place of ours. A patch that has not changed keeps its node, and so its text.

@@ -37,13 +37,25 @@ func application(name, spec string) string {
 // bundlesOf builds a tree as the current folder. It has a parent that is the test's too.
 func bundlesOf(t *testing.T, files tree, exclude ...string) ([]*build.Bundle, error) {
 	t.Helper()
+	enter(t, files)
+	read, err := repository.Read([]string{"."}, exclude, nil)
+	if err != nil {
+		return nil, err
+	}
+	return build.Repository(read, build.Options{})
+}
+
+func enter(t *testing.T, files tree) {
+	t.Helper()
 	root := filepath.Join(t.TempDir(), "repo")
 	check := func(err error) {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	check(os.MkdirAll(filepath.Join(root, ".git"), 0o755))
+	if files[".git"] == "" {
+		check(os.MkdirAll(filepath.Join(root, ".git"), 0o755))
+	}
 	for name, text := range files {
 		path := filepath.Join(root, name)
 		text = strings.ReplaceAll(text, "PARENT", filepath.Dir(root))
@@ -55,11 +67,6 @@ func bundlesOf(t *testing.T, files tree, exclude ...string) ([]*build.Bundle, er
 		}
 	}
 	t.Chdir(root)
-	read, err := repository.Read([]string{"."}, exclude, nil)
-	if err != nil {
-		return nil, err
-	}
-	return build.Repository(read, build.Options{})
 }
 
 // podsOf describes each Pod that a tree builds.
@@ -121,6 +128,20 @@ func TestBundles(t *testing.T) {
 		"Argo CD to two clusters": {want: "files:web files:web", files: tree{
 			"east.yaml": application("east", "source: {path: base}, destination: {name: east}"),
 			"west.yaml": application("west", "source: {path: base}, destination: {name: west}"),
+		}},
+		"a worktree, and a path of another repository": {want: "base:web", files: tree{
+			".git":                                  "gitdir: ../main/.git/worktrees/repo\n",
+			"../main/.git/worktrees/repo/commondir": "../..\n",
+			"../main/.git/config":                   "[remote \"origin\"]\n\turl = https://git.invalid/platform.git\n",
+			"shop.yaml":                             application("shop", "source: {repoURL: 'https://git.invalid/shop.git', path: base}"),
+		}},
+		"a Flux Kustomization and an Application of one name": {want: "files:a/web files:b/web", files: tree{
+			"flux.yaml": flux("apps", "path: ./base, targetNamespace: a"),
+			"argo.yaml": application("apps, namespace: flux-system", "source: {path: base, kustomize: {namespace: b}}"),
+		}},
+		"one kind in two groups": {want: "files:web files:web files:web", files: tree{
+			"apps.yaml":      flux("apps", "path: ./base") + "---\n" + flux("more", "path: ./more"),
+			"more/pods.yaml": strings.Replace(pod("web"), "v1", "a.invalid/v1", 1) + "---\n" + strings.Replace(pod("web"), "v1", "b.invalid/v1", 1),
 		}},
 		"an excluded file": {want: "prod:web", exclude: []string{"debug.yaml"}, files: tree{
 			"prod/kustomization.yaml": "resources: [../base, debug.yaml]",

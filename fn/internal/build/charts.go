@@ -16,6 +16,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	sigsyaml "sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
 )
 
@@ -43,36 +44,37 @@ func (r *repo) markChart(b *Bundle, dir string) {
 }
 
 // open finds and reads a release's chart.
-func (r *repo) open(draft releaseDraft) *Release {
-	release := draft.Release
+func (r *repo) open(release *Release) {
 	if release.Obstacle != nil {
-		return release
+		return
 	}
-	location, err := r.locate(draft.chart)
+	location, err := r.locate(release.chart)
 	if location == "" && err == nil {
 		release.block("whose chart is not at hand", "Give --charts a folder that has it, or give --pull.")
-		return release
+		return
 	}
 	if err == nil {
 		release.Chart, err = source.ReadChart(location)
 	}
 	if err != nil {
 		release.block("whose chart cannot be read ("+err.Error()+")", renderByHand)
-		return release
+		return
 	}
 	release.template = source.Template{
 		Chart: location, Release: release.Name, Namespace: cmp.Or(release.Namespace, "default"),
 		SkipSchema: release.Chart.HasRemoteSchema(), Server: r.Server,
 	}
-	return release
 }
 
 // locate returns the absolute path of a chart, or "".
 func (r *repo) locate(chart chartReference) (string, error) {
 	if chart.path != "" {
-		return chart.path, r.checkLinks(chart.path, map[string]bool{})
+		return chart.path, r.checkChart(chart.path)
 	}
-	if found := r.inChartsFolder(chart); found != "" || !r.Pull || !fetchable.MatchString(chart.repository) {
+	switch found := r.inChartsFolder(chart); {
+	case found != "" && r.hasChartsFolder():
+		return found, r.checkChart(found)
+	case found != "" || !r.Pull || !fetchable.MatchString(chart.repository):
 		return found, nil
 	}
 	pull, _ := r.pulled.LoadOrStore(chart, sync.OnceValues(chart.pull))
@@ -82,20 +84,39 @@ func (r *repo) locate(chart chartReference) (string, error) {
 // fetchable matches the addresses that helm needs no plugin for.
 var fetchable = regexp.MustCompile(`^(https?|oci)://`)
 
-// checkLinks fails if a link below a folder leads out of the repository, since helm would follow it.
-func (r *repo) checkLinks(dir string, seen map[string]bool) error {
-	if seen[dir] {
-		return nil
-	}
-	seen[dir] = true
+// hasChartsFolder reports whether the folder of charts is the repository's own, so that its links are not the user's.
+func (r *repo) hasChartsFolder() bool {
+	absolute, err := filepath.Abs(r.Charts)
+	return err != nil || isBelow(r.root, absolute) || isBelow(r.root, repository.RealPath(r.Charts))
+}
+
+// checkChart fails if helm would read what is not the repository's, which a template could then print.
+func (r *repo) checkChart(chart string) error {
+	ignored := r.textOf(filepath.Join(chart, ".helmignore"))
+	return r.checkLinks(chart, ignoresGit.MatchString(ignored) && !strings.Contains(ignored, "!"), new(int))
+}
+
+var ignoresGit = regexp.MustCompile(`(?m)^\.git/?\r?$`)
+
+// checkLinks follows those below a folder as helm would, and counts them.
+func (r *repo) checkLinks(dir string, skipsGit bool, links *int) error {
 	return filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || entry.Type()&fs.ModeSymlink == 0:
+		case err != nil:
 			return err
-		case !r.holds(realPath(name)):
+		case entry.IsDir() && repository.IsOfGit(entry.Name()) && skipsGit:
+			return fs.SkipDir
+		case entry.IsDir() && repository.IsOfGit(entry.Name()):
+			return fmt.Errorf("it holds %s, which its .helmignore must name", r.display(name))
+		case entry.Type()&fs.ModeSymlink == 0:
+			return nil
+		case !r.holds(repository.RealPath(name)):
 			return fmt.Errorf("%s leads out of the repository", r.display(name))
 		}
-		return r.checkLinks(realPath(name), seen)
+		if *links++; *links > maxLinks {
+			return fmt.Errorf("it has a cycle of links, or more than the limit of %d", maxLinks)
+		}
+		return r.checkLinks(repository.RealPath(name), skipsGit, links)
 	})
 }
 
@@ -111,7 +132,10 @@ func (r *repo) inChartsFolder(chart chartReference) string {
 	)
 	entries, _ := os.ReadDir(r.Charts) // the command has checked it
 	for _, entry := range entries {
-		location := realPath(filepath.Join(r.Charts, entry.Name()))
+		location := repository.RealPath(filepath.Join(r.Charts, entry.Name()))
+		if r.hasChartsFolder() && !r.holds(location) {
+			continue
+		}
 		if version, err := semver.NewVersion(versionOf(location, chart.name)); err == nil && wanted.Check(version) && (newest == nil || version.GreaterThan(newest)) {
 			best, newest = location, version
 		}

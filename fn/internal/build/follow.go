@@ -3,19 +3,19 @@ package build
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/bundle"
 )
 
 // The API groups of the hosts.
@@ -26,55 +26,72 @@ const (
 	k3sHelm       = "helm.cattle.io"
 )
 
-// maxPaths bounds how many paths one bundle's objects may name.
-const maxPaths = 5000
-
 // pointersIn returns the objects of some files that name a path or a chart, and those that they may refer to.
 func (r *repo) pointersIn(files []*repository.File) []Object {
-	kinds := []string{"Kustomization", "Application", "ApplicationSet", "HelmRelease", "HelmChart", "GitRepository", "HelmRepository", "OCIRepository", "ConfigMap"}
+	kinds := []string{
+		"Kustomization", "Application", "ApplicationSet", "HelmRelease", "HelmChart", "HelmChartConfig",
+		"GitRepository", "HelmRepository", "OCIRepository", "ArtifactGenerator", "ConfigMap",
+	}
 	var objects []Object
 	for _, f := range files {
-		if f.Kind != "" {
+		if f.Kind != "" && f.Kind != bundle.Sealed {
 			continue
 		}
 		for _, node := range f.Find(kinds) {
-			objects = append(objects, Object{node, Origin{f.Path, node.Line}})
+			objects = append(objects, Object{Node: node, Origin: Origin{f.Path, node.Line}, isLoose: true})
 		}
 	}
 	return objects
 }
 
-// follow adds to a bundle what its Flux Kustomizations and Argo CD Applications deploy from this repository.
-func (r *repo) follow(b *Bundle, start []Object) error {
-	known, seen := slices.Clone(start), map[string]bool{}
+// follow adds to a bundle what some Flux Kustomizations and Argo CD Applications deploy from this repository, and what
+// those in that deploy. They may refer to the known objects.
+func (r *repo) follow(b *Bundle, pointers, known []Object) error {
+	known = slices.Clone(known)
+	if b.followed == nil {
+		b.followed = map[string]bool{}
+	}
 	inBundle := map[string]int{}
 	for i, o := range b.Objects {
 		inBundle[o.id()] = i
 	}
-	for i := 0; i < len(known); i++ { //nolint:intrange // it grows
-		pointer := known[i]
-		if !pointer.isPointer() || seen[pointer.id()] {
-			continue
-		}
-		if seen[pointer.id()] = true; len(seen) > maxPaths {
-			return fmt.Errorf("%s: it leads to more than the limit of %d paths", pointer.File, maxPaths)
-		}
-		objects, err := r.deployedBy(b, pointer, known)
-		if err != nil {
-			return err
-		}
-		for _, o := range objects { // a path may hold the very objects that name it
-			id := o.id() + otherCluster(pointer)
-			if at, isThere := inBundle[id]; isThere {
-				b.Objects[at] = o
-			} else {
-				inBundle[id] = len(b.Objects)
-				b.Objects = append(b.Objects, o)
+	for depth := 0; len(pointers) > 0; depth++ {
+		var next []Object
+		for _, pointer := range slices.Clone(pointers) {
+			if !pointer.isPointer() || pointer.isSealed() || b.followed[pointer.id()] {
+				continue
 			}
+			b.followed[pointer.id()] = true
+			switch {
+			case len(b.followed) > maxPaths:
+				return fmt.Errorf("%s: it leads to more than the limit of %d paths", pointer.File, maxPaths)
+			case depth > maxDepth:
+				return fmt.Errorf("%s: its paths lead to each other more than the limit of %d times", pointer.File, maxDepth)
+			}
+			objects, err := r.deployedBy(b, pointer, known)
+			if err != nil {
+				return err
+			}
+			b.add(objects, otherCluster(pointer), inBundle)
+			known = append(known, objects...)
+			next = append(next, objects...)
 		}
-		known = append(known, objects...)
+		pointers = next
 	}
 	return nil
+}
+
+// add puts objects in the place of those that the bundle has with their ids: a path may hold the very objects that name it.
+func (b *Bundle) add(objects []Object, cluster string, indexes map[string]int) {
+	for _, o := range objects {
+		id := o.id() + cluster
+		if i, isThere := indexes[id]; isThere {
+			b.Objects[i] = o
+		} else {
+			indexes[id] = len(b.Objects)
+			b.Objects = append(b.Objects, o)
+		}
+	}
 }
 
 // otherCluster names the one that an object of Flux or Argo CD deploys to, unless that is the one it is in.
@@ -103,13 +120,12 @@ func (r *repo) deployedBy(b *Bundle, pointer Object, known []Object) ([]Object, 
 		if !isHere || r.isChart(dir) || yamltree.Get(source, "plugin") != nil {
 			continue
 		}
-		settings := yamltree.Get(source, "kustomize")
-		objects, err := r.kustomizeFor(b, pointer, dir, settings, yamltree.Text(settings, "namespace"), yamltree.IsTrue(source, "directory", "recurse"))
+		objects, err := r.kustomizeFor(b, &host{Object: pointer, settings: path.Key("kustomize")}, dir)
 		if err != nil {
 			return nil, err
 		}
 		for _, o := range objects {
-			all = append(all, Object{inNamespace(o.Node, yamltree.Text(pointer.Node, "spec", "destination", "namespace")), o.Origin})
+			all = append(all, at(o.Origin, inNamespace(o.Node, yamltree.Text(pointer.Node, "spec", "destination", "namespace"))))
 		}
 		followed++
 	}
@@ -119,61 +135,14 @@ func (r *repo) deployedBy(b *Bundle, pointer Object, known []Object) ([]Object, 
 	return all, nil
 }
 
-// argoSources returns where an Application has those that give manifests.
-func argoSources(application *yaml.Node) []yamltree.Path {
-	list := yamltree.Path{}.Join("spec.sources")
-	paths := []yamltree.Path{yamltree.Path{}.Join("spec.source")}
-	if items := yamltree.Items(list.In(application)); len(items) > 0 {
-		paths = nil
-		for i := range items {
-			paths = append(paths, list.Item(i))
-		}
-	}
-	return slices.DeleteFunc(paths, func(p yamltree.Path) bool {
-		return yamltree.Text(p.In(application), "path")+yamltree.Text(p.In(application), "chart") == ""
-	})
-}
-
-func (r *repo) pathOfArgoSource(source *yaml.Node) (dir string, isHere bool) {
-	url, path := yamltree.Text(source, "repoURL"), yamltree.Text(source, "path")
-	dir = realPath(filepath.Join(r.root, path))
-	return dir, path != "" && !strings.HasPrefix(url, "oci://") && r.mayBeAt(url) && r.isDir(dir)
-}
-
-func (r *repo) isChart(dir string) bool {
-	_, err := r.stat(filepath.Join(dir, "Chart.yaml"))
-	return err == nil
-}
-
-// referredTo returns the object that a reference of Flux's names, or nil.
-func referredTo(reference *yaml.Node, from Object, known []Object) *yaml.Node {
-	namespace := cmp.Or(yamltree.Text(reference, "namespace"), from.namespace())
-	for _, o := range slices.Backward(known) {
-		if yamltree.Text(o.Node, "kind") == yamltree.Text(reference, "kind") && o.name() == yamltree.Text(reference, "name") &&
-			(o.namespace() == namespace || o.namespace() == "" || namespace == "") {
-			return o.Node
-		}
-	}
-	return nil
-}
-
-// isThisRepository reports whether a source of Flux's may be.
-func (r *repo) isThisRepository(reference *yaml.Node, from Object, known []Object) bool {
-	if yamltree.Text(reference, "name") == "flux-system" { // the one that Flux was bootstrapped from
-		return true
-	}
-	kind := cmp.Or(yamltree.Text(reference, "kind"), "GitRepository")
-	return kind == "GitRepository" && r.mayBeAt(yamltree.Text(referredTo(reference, from, known), "spec", "url"))
-}
-
 func (r *repo) deployedByFlux(b *Bundle, pointer Object, known []Object) ([]Object, error) {
 	spec := yamltree.Get(pointer.Node, "spec")
-	dir := realPath(filepath.Join(r.root, yamltree.Text(spec, "path")))
-	if !r.isThisRepository(yamltree.Get(spec, "sourceRef"), pointer, known) || !r.isDir(dir) {
+	dir, isHere := r.pathOfFluxSource(pointer, known)
+	if !isHere {
 		b.Unreached = append(b.Unreached, Unreached{pointer.Origin, "the Flux Kustomization " + pointer.name() + ", whose path is not in this repository", "Check its source by itself."})
 		return nil, nil
 	}
-	objects, err := r.kustomizeFor(b, pointer, dir, spec, yamltree.Text(spec, "targetNamespace"), true)
+	objects, err := r.kustomizeFor(b, &host{Object: pointer, settings: yamltree.Path{}.Key("spec")}, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -184,33 +153,60 @@ func (r *repo) deployedByFlux(b *Bundle, pointer Object, known []Object) ([]Obje
 	return objects, nil
 }
 
-// kustomizeFor builds a folder with the settings that Flux and Argo CD both add to its kustomization.
-func (r *repo) kustomizeFor(b *Bundle, pointer Object, dir string, settings *yaml.Node, namespace string, recurses bool) ([]Object, error) {
-	patches, err := yamltree.Decode[[]types.Patch](yamltree.Get(settings, "patches"))
+// kustomizeFor builds a folder as a host does.
+func (r *repo) kustomizeFor(b *Bundle, h *host, dir string) ([]Object, error) {
+	patches, err := yamltree.Decode[[]types.Patch](h.settings.Key("patches").In(h.Node))
 	if err != nil {
-		return nil, fmt.Errorf("%s: patches: %w", pointer.File, err)
+		return nil, fmt.Errorf("%s: patches: %w", h.File, err)
 	}
-	for i := range patches {
-		patches[i].Patch = markedPatch(patches[i].Patch, pointer.Origin)
-	}
-	return r.kustomize(b, dir, func(k *types.Kustomization, exists bool) {
+	h.patches = len(patches)
+	return r.kustomize(b, dir, h, func(k *types.Kustomization, exists bool) {
 		if !exists {
-			k.Resources = r.manifestsIn(dir, ".", recurses)
+			k.Resources = r.resourcesFor(h, dir)
 		}
-		addHostSettings(k, settings, namespace, patches)
+		h.addSettings(k, patches)
 	})
 }
 
-// addHostSettings changes a kustomization as Flux and Argo CD do.
-func addHostSettings(k *types.Kustomization, settings *yaml.Node, namespace string, patches []types.Patch) {
-	k.Namespace = cmp.Or(namespace, k.Namespace)
+// addSettings changes a kustomization as Flux and Argo CD do.
+func (h *host) addSettings(k *types.Kustomization, patches []types.Patch) {
+	settings := h.settings.In(h.Node)
+	k.Namespace = cmp.Or(yamltree.Text(settings, "targetNamespace"), yamltree.Text(settings, "namespace"), k.Namespace)
 	k.NamePrefix = cmp.Or(yamltree.Text(settings, "namePrefix"), k.NamePrefix)
 	k.NameSuffix = cmp.Or(yamltree.Text(settings, "nameSuffix"), k.NameSuffix)
 	k.Patches = slices.Concat(k.Patches, patches)
 	k.Components = append(k.Components, yamltree.Strings(yamltree.Get(settings, "components"))...)
+	for _, replicas := range yamltree.Items(yamltree.Get(settings, "replicas")) {
+		if count, err := strconv.ParseInt(yamltree.Text(replicas, "count"), 10, 32); err == nil {
+			k.Replicas = append(k.Replicas, types.Replica{Name: yamltree.Text(replicas, "name"), Count: count})
+		}
+	}
+	if labels := yamltree.Texts(yamltree.Get(settings, "commonLabels")); len(labels) > 0 {
+		k.Labels = append(k.Labels, types.Label{
+			Pairs: labels, IncludeSelectors: !yamltree.IsTrue(settings, "labelWithoutSelector"), IncludeTemplates: yamltree.IsTrue(settings, "labelIncludeTemplates"),
+		})
+	}
 }
 
-// manifestsIn returns the entries of a kustomization for a folder that has none.
+// resourcesFor returns the entries of a kustomization for a folder that has none.
+func (r *repo) resourcesFor(h *host, dir string) []string {
+	if !h.is(argo, "Application") {
+		return r.manifestsIn(dir, ".", true)
+	}
+	directory := h.settings.Parent().Key("directory").In(h.Node)
+	include, exclude := cmp.Or(yamltree.Text(directory, "include"), "*"), yamltree.Text(directory, "exclude")
+	return slices.DeleteFunc(r.manifestsIn(dir, ".", yamltree.IsTrue(directory, "recurse")), func(entry string) bool {
+		return !matchesInArgo(include, entry) || matchesInArgo(exclude, entry)
+	})
+}
+
+// matchesInArgo reports whether a pattern names an entry. There a * matches a slash too.
+func matchesInArgo(pattern, entry string) bool {
+	withoutSlashes := strings.NewReplacer("/", "\x00")
+	return doublestar.MatchUnvalidated(withoutSlashes.Replace(pattern), withoutSlashes.Replace(path.Clean(filepath.ToSlash(entry))))
+}
+
+// manifestsIn returns the files and kustomizations below a folder.
 func (r *repo) manifestsIn(dir, below string, recurses bool) []string {
 	var entries []string
 	listed, _ := os.ReadDir(filepath.Join(dir, below)) // what cannot be read is not deployed either
@@ -226,56 +222,4 @@ func (r *repo) manifestsIn(dir, below string, recurses bool) []string {
 		}
 	}
 	return entries
-}
-
-// variables are those that Flux substitutes after a build.
-type variables struct {
-	values    map[string]string
-	areAllSet bool // none may come from an object that is not in the repository
-}
-
-func variablesOf(postBuild *yaml.Node, from Object, known []Object) variables {
-	v := variables{map[string]string{}, true}
-	for _, reference := range yamltree.Items(yamltree.Get(postBuild, "substituteFrom")) {
-		source := referredTo(reference, from, known)
-		if yamltree.Text(reference, "kind") != "ConfigMap" || source == nil || yamltree.Get(source, "sops") != nil {
-			v.areAllSet = false
-			continue
-		}
-		maps.Copy(v.values, yamltree.Texts(yamltree.Get(source, "data")))
-	}
-	maps.Copy(v.values, yamltree.Texts(yamltree.Get(postBuild, "substitute")))
-	return v
-}
-
-var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(?::?[=-]([^}]*))?\}`)
-
-// substitute leaves a variable that may be set elsewhere as a placeholder.
-func (v variables) substitute(objects []Object) ([]Object, error) {
-	for i, o := range objects {
-		const switchKey = fluxKustomize + "/substitute"
-		text, err := yaml.NewRNode(o.Node).String()
-		isOff := yamltree.Text(o.Node, "metadata", "annotations", switchKey) == "disabled" || yamltree.Text(o.Node, "metadata", "labels", switchKey) == "disabled"
-		if err != nil || isOff || !variable.MatchString(text) {
-			continue
-		}
-		parsed, err := stream.Cut([]byte(variable.ReplaceAllStringFunc(text, v.valueOf)), 1).Objects()
-		if err != nil || len(parsed) != 1 {
-			return nil, fmt.Errorf("%s: line %d: with its variables substituted, the object is not valid YAML", o.File, o.Line)
-		}
-		objects[i] = at(o.Origin, parsed[0])
-	}
-	return objects, nil
-}
-
-func (v variables) valueOf(reference string) string {
-	match := variable.FindStringSubmatch(reference)
-	value, isSet := v.values[match[1]]
-	switch {
-	case strings.HasPrefix(reference, "$$"):
-		return reference[1:]
-	case !isSet && !v.areAllSet:
-		return reference
-	}
-	return cmp.Or(value, match[2])
 }

@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -18,40 +19,47 @@ import (
 
 const renderByHand = "Render it with `helm template`, and pipe that in."
 
-// A releaseDraft is a release whose chart is yet to be found.
-type releaseDraft struct {
-	*Release
-	chart chartReference
-}
-
-// releasesIn returns those of a bundle's objects, each once.
-func (r *repo) releasesIn(b *Bundle, known []Object) []*Release {
-	var drafts []releaseDraft
-	seen := map[string]bool{}
-	for i := len(known) - 1; i >= 0; i-- { // an object that was built counts before its file
-		o := known[i]
-		if seen[o.id()] || r.excluded[realPath(o.File)] || yamltree.Get(o.Node, "sops") != nil {
+// releasesIn returns those of a bundle. An object that was built takes the place of that in its file.
+func (r *repo) releasesIn(b *Bundle, built map[string]bool) []*Release {
+	known := slices.Concat(b.pointers, b.Objects)
+	var releases []*Release
+	seen := map[string]int{}
+	for _, o := range known {
+		if r.isExcluded(o) || o.isLoose && built[repository.RealPath(o.File)] {
 			continue
 		}
-		seen[o.id()] = true
-		var found []releaseDraft
-		switch {
-		case o.is(fluxHelm, "HelmRelease"):
-			found = append(found, r.fluxRelease(o, known))
-		case o.is(k3sHelm, "HelmChart"):
-			found = append(found, k3sRelease(o))
-		case o.is(argo, "Application"):
-			found = r.argoReleases(o)
-		case o.is(argo, "ApplicationSet"):
+		if o.is(argo, "ApplicationSet") {
 			b.Templated = append(b.Templated, Unreached{o.Origin, "the ApplicationSet " + o.name() + ", whose generators would have to be run",
 				"Find the values with `set-placement values --chart`, and put them into its template."})
 		}
-		drafts = append(found, drafts...)
+		for _, release := range r.releasesOf(o, known) {
+			release.Bundle = b.Name
+			release.layers = r.layersOf(o)
+			release.index = seen[o.id()]
+			seen[o.id()]++
+			r.markChart(b, release.chart.path)
+			releases = append(releases, release)
+		}
 	}
-	for _, draft := range drafts {
-		r.markChart(b, draft.chart.path)
+	return releases
+}
+
+func (r *repo) releasesOf(o Object, known []Object) []*Release {
+	var releases []*Release
+	switch {
+	case o.is(fluxHelm, "HelmRelease"):
+		releases = append(releases, r.fluxRelease(o, known))
+	case o.is(k3sHelm, "HelmChart"):
+		releases = append(releases, k3sRelease(o, known))
+	case o.is(argo, "Application"):
+		releases = r.argoReleases(o)
 	}
-	return parallel.Map(drafts, r.open)
+	if len(releases) > 0 && o.isSealed() {
+		sealed := &Release{Object: o}
+		sealed.block("which is sealed by SOPS", renderByHand)
+		return []*Release{sealed}
+	}
+	return releases
 }
 
 // valuesIn returns the map that a text holds.
@@ -77,23 +85,28 @@ func (r *Release) takeValuesAt(path yamltree.Path, isText bool) {
 	}
 }
 
-// addValuesFile takes a file of the repository for the strongest of the Earlier values so far.
+// addValuesFile takes a file of the repository for the strongest of the Earlier values so far. dir is empty for a
+// file that is elsewhere.
 func (r *repo) addValuesFile(release *Release, dir, name string, mayBeMissing bool) {
-	text, err := r.readText(filepath.Join(dir, name))
-	switch {
-	case dir != "" && err == nil:
+	if dir == "" {
+		if filepath.Clean(name) != "values.yaml" { // the chart's own
+			release.block("whose file "+name+" is not in this repository", renderByHand)
+		}
+		return
+	}
+	switch text, err := r.readText(filepath.Join(dir, name)); {
+	case err == nil:
 		release.Earlier = append(release.Earlier, release.valuesIn(text, "file "+name))
-	case dir == "" && filepath.Clean(name) == "values.yaml", dir != "" && mayBeMissing:
-	default:
+	case !mayBeMissing:
 		release.block("whose file "+name+" is not in this repository", renderByHand)
 	}
 }
 
-func (r *repo) fluxRelease(o Object, known []Object) releaseDraft {
+func (r *repo) fluxRelease(o Object, known []Object) *Release {
 	spec := yamltree.Get(o.Node, "spec")
 	target := yamltree.Text(spec, "targetNamespace")
 	release := &Release{Object: o, Name: fluxReleaseName(o), Namespace: cmp.Or(target, o.namespace())}
-	chartSpec, from := yamltree.Get(spec, "chart", "spec"), referredTo(yamltree.Get(spec, "chartRef"), o, known)
+	chartSpec, from := yamltree.Get(spec, "chart", "spec"), r.sourceOf(yamltree.Get(spec, "chartRef"), o, known)
 	if yamltree.Text(from, "kind") == "HelmChart" {
 		chartSpec = yamltree.Get(from, "spec")
 	}
@@ -105,9 +118,9 @@ func (r *repo) fluxRelease(o Object, known []Object) releaseDraft {
 	case chartSpec == nil:
 		release.block("whose chart is named by an object that is not in its bundle", renderByHand)
 	case yamltree.Text(reference, "kind") == "HelmRepository":
-		chart.repository = yamltree.Text(referredTo(reference, o, known), "spec", "url")
+		chart.repository = yamltree.Text(r.sourceOf(reference, o, known), "spec", "url")
 	case r.isThisRepository(reference, o, known) && r.isChart(filepath.Join(r.root, chart.name)):
-		chart.path = realPath(filepath.Join(r.root, chart.name))
+		chart.path = repository.RealPath(filepath.Join(r.root, chart.name))
 	default:
 		chart = chartReference{name: filepath.Base(chart.name)}
 	}
@@ -122,7 +135,8 @@ func (r *repo) fluxRelease(o Object, known []Object) releaseDraft {
 		release.addValuesFrom(item, referredTo(item, o, known))
 	}
 	release.takeValuesAt(yamltree.Path{}.Join("spec.values"), false)
-	return releaseDraft{release, chart}
+	release.chart = chart
+	return release
 }
 
 func fluxReleaseName(o Object) string {
@@ -164,8 +178,8 @@ func (r *Release) setLater(path, value string, isString bool) {
 	r.later = yamltree.Path{}.Join(path).Set(cmp.Or(r.later, yamltree.Map()), node)
 }
 
-func (r *repo) argoReleases(o Object) []releaseDraft {
-	var drafts []releaseDraft
+func (r *repo) argoReleases(o Object) []*Release {
+	var releases []*Release
 	for _, path := range argoSources(o.Node) {
 		source := path.In(o.Node)
 		url, version, helm := yamltree.Text(source, "repoURL"), yamltree.Text(source, "targetRevision"), yamltree.Get(source, "helm")
@@ -187,12 +201,7 @@ func (r *repo) argoReleases(o Object) []releaseDraft {
 			Namespace: cmp.Or(yamltree.Text(helm, "namespace"), yamltree.Text(o.Node, "spec", "destination", "namespace")),
 		}
 		for _, name := range yamltree.Strings(yamltree.Get(helm, "valueFiles")) {
-			dir := chart.path
-			if strings.HasPrefix(name, "$") || strings.HasPrefix(name, "/") { // from the top of a repository
-				_, name, _ = strings.Cut(name, "/")
-				dir = r.root
-			}
-			r.addValuesFile(release, dir, name, yamltree.IsTrue(helm, "ignoreMissingValueFiles"))
+			r.addArgoValuesFile(release, chart.path, name, yamltree.IsTrue(helm, "ignoreMissingValueFiles"))
 		}
 		if yamltree.Get(helm, "valuesObject") != nil { // which replaces values
 			release.takeValuesAt(path.Join("helm.valuesObject"), false)
@@ -205,12 +214,31 @@ func (r *repo) argoReleases(o Object) []releaseDraft {
 		if !yamltree.IsHollow(yamltree.Get(helm, "fileParameters")) {
 			release.block("which has fileParameters", renderByHand)
 		}
-		drafts = append(drafts, releaseDraft{release, chart})
+		release.chart = chart
+		releases = append(releases, release)
 	}
-	return drafts
+	return releases
 }
 
-func k3sRelease(o Object) releaseDraft {
+// addArgoValuesFile finds one in the chart's folder, which may be unknown, or from the top of a source's repository.
+func (r *repo) addArgoValuesFile(release *Release, dir, name string, mayBeMissing bool) {
+	first, rest, _ := strings.Cut(name, "/")
+	isThisRef := func(source *yaml.Node) bool {
+		return "$"+yamltree.Text(source, "ref") == first && r.mayBeAt(yamltree.Text(source, "repoURL"))
+	}
+	switch {
+	case strings.ContainsAny(name, "*?[:"):
+		release.block("whose file "+name+" is a pattern or an address", renderByHand)
+	case first == "" && dir != "", slices.ContainsFunc(yamltree.Items(yamltree.Get(release.Node, "spec", "sources")), isThisRef):
+		r.addValuesFile(release, r.root, rest, mayBeMissing)
+	case strings.HasPrefix(first, "$"):
+		r.addValuesFile(release, "", name, mayBeMissing)
+	default:
+		r.addValuesFile(release, dir, name, mayBeMissing)
+	}
+}
+
+func k3sRelease(o Object, known []Object) *Release {
 	spec := yamltree.Get(o.Node, "spec")
 	release := &Release{Object: o, Name: o.name(), Namespace: cmp.Or(yamltree.Text(spec, "targetNamespace"), o.namespace())}
 	chart := chartReference{name: filepath.Base(yamltree.Text(spec, "chart")), version: yamltree.Text(spec, "version"), repository: yamltree.Text(spec, "repo")}
@@ -218,11 +246,16 @@ func k3sRelease(o Object) releaseDraft {
 		chart = chartAt(url, chart.version)
 	}
 	release.takeValuesAt(yamltree.Path{}.Join("spec.valuesContent"), true)
+	config := yamltree.Get(referredTo(mapOf("kind", "HelmChartConfig", "name", o.name()), o, known), "spec")
+	release.later = release.valuesIn([]byte(yamltree.Text(config, "valuesContent")), "HelmChartConfig")
 	for path, value := range yamltree.Entries(yamltree.Get(spec, "set")) {
 		release.setLater(path, value.Value, false)
 	}
-	if !yamltree.IsHollow(yamltree.Get(spec, "valuesSecrets")) || !yamltree.IsHollow(yamltree.Get(spec, "values")) {
-		release.block("which has values beside its valuesContent", renderByHand)
+	for _, holder := range []*yaml.Node{spec, config} {
+		if !yamltree.IsHollow(yamltree.Get(holder, "valuesSecrets")) || !yamltree.IsHollow(yamltree.Get(holder, "values")) {
+			release.block("which has values beside its valuesContent", renderByHand)
+		}
 	}
-	return releaseDraft{release, chart}
+	release.chart = chart
+	return release
 }

@@ -14,11 +14,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	sigsyaml "sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/kustomization"
 )
-
-// maxVisits bounds how often one build may come to a kustomization, since each that names two others doubles the work.
-const maxVisits = 2000
 
 // A kustomizeRun is one build. It reads each kustomization first, and gives kustomize a copy without what must not run.
 type kustomizeRun struct {
@@ -36,9 +34,10 @@ type kustomizeRun struct {
 var errUnreached = errors.New("the build needs the network")
 
 // kustomize builds a folder. If edit is not nil, it changes the folder's kustomization first, or an empty one if it has none.
-func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization, exists bool)) ([]Object, error) {
-	run := &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}, prepared: map[string][]byte{}}
-	file, err := run.prepare(dir, edit)
+// The host may be nil.
+func (r *repo) kustomize(b *Bundle, dir string, h *host, edit func(k *types.Kustomization, exists bool)) ([]Object, error) {
+	run := r.newRun(b)
+	file, err := run.prepare(dir, h, edit)
 	var objects []Object
 	if err == nil {
 		objects, err = run.build(dir, file)
@@ -47,6 +46,10 @@ func (r *repo) kustomize(b *Bundle, dir string, edit func(k *types.Kustomization
 		return nil, nil
 	}
 	return objects, err
+}
+
+func (r *repo) newRun(b *Bundle) *kustomizeRun {
+	return &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}, prepared: map[string][]byte{}}
 }
 
 // ReadFile is the only way in which kustomize reads a file. A kustomization that was not prepared reads as empty.
@@ -58,7 +61,7 @@ func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
 		_, err := run.stat(name)
 		return nil, err
 	}
-	real := realPath(name)
+	real := repository.RealPath(name)
 	if text, isServed := run.served[real]; isServed {
 		return text, nil
 	}
@@ -73,9 +76,20 @@ func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
 		return nil, errUnreached
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), strings.ReplaceAll(err.Error(), run.root+string(filepath.Separator), ""))
+		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), withoutQuotes(strings.ReplaceAll(err.Error(), run.root+string(filepath.Separator), "")))
 	}
 	return parseMarked(text, Origin{run.display(file), 1})
+}
+
+// quote matches the start of what kustomize quotes of a patch, a generator or an object, any of which may be a Secret.
+var quote = regexp.MustCompile(`(?s)( with config:| from \[patch:| from \[|: line \[| \[patch:|literal sources| in object|map\[|\n).*`)
+
+// withoutQuotes shortens an error of kustomize's.
+func withoutQuotes(reason string) string {
+	if short := quote.ReplaceAllString(reason, ""); short != reason {
+		return strings.TrimRight(short, ": ") + "; `kustomize build` shows the text"
+	}
+	return reason
 }
 
 func runKustomize(files filesys.FileSystem, dir string) (text []byte, err error) {
@@ -103,8 +117,16 @@ func (r *repo) kustomizationFile(dir string) (file string, exists bool) {
 	return filepath.Join(dir, konfig.DefaultKustomizationFileName()), false
 }
 
+// namedBy returns the real path of an entry of a kustomization.
+func namedBy(file, entry string) string {
+	if !filepath.IsAbs(entry) {
+		entry = filepath.Join(filepath.Dir(file), entry)
+	}
+	return repository.RealPath(entry)
+}
+
 // prepare reads a folder's kustomization and all that it names, and returns its file.
-func (run *kustomizeRun) prepare(dir string, edit func(*types.Kustomization, bool)) (string, error) {
+func (run *kustomizeRun) prepare(dir string, h *host, edit func(*types.Kustomization, bool)) (string, error) {
 	file, exists := run.kustomizationFile(dir)
 	fail := func(err error) (string, error) { return file, fmt.Errorf("%s: %w", run.display(file), err) }
 	switch run.visits++; {
@@ -117,7 +139,7 @@ func (run *kustomizeRun) prepare(dir string, edit func(*types.Kustomization, boo
 	}
 	run.open = append(run.open, dir)
 	defer func() { run.open = run.open[:len(run.open)-1] }()
-	run.bundle.used[dir], run.bundle.used[realPath(file)] = true, true
+	run.bundle.used[dir], run.bundle.used[repository.RealPath(file)] = true, true
 
 	var k types.Kustomization
 	if exists {
@@ -133,7 +155,7 @@ func (run *kustomizeRun) prepare(dir string, edit func(*types.Kustomization, boo
 	if edit != nil {
 		edit(&k, exists)
 	}
-	configs, err := run.restrict(&k, file)
+	configs, err := run.restrict(&k, file, h)
 	if err == nil {
 		err = run.serve(file, k)
 	}
@@ -166,7 +188,7 @@ var (
 
 // restrict takes out of a kustomization what needs the network or a program, and prepares the rest. It returns the
 // SetPlacements among its transformers.
-func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object, error) {
+func (run *kustomizeRun) restrict(k *types.Kustomization, file string, h *host) ([]Object, error) {
 	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 {
 		run.leaveOut(file, "helmCharts", "its helmCharts", "Pipe in `kustomize build --enable-helm`.")
 		k.HelmCharts, k.HelmChartInflationGenerator = nil, nil
@@ -180,6 +202,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object
 			run.leaveOut(file, name, "what is built with "+name, "Pipe in `kustomize build`.")
 			return nil, errUnreached
 		}
+		run.bundle.used[namedBy(file, name)] = true
 	}
 	var errs [5]error
 	k.Resources, errs[0] = run.prepareResources(k.Resources, file)
@@ -188,7 +211,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string) ([]Object
 	k.Transformers, configs, errs[2] = run.preparePlugins(k.Transformers, file)
 	k.Generators, _, errs[3] = run.preparePlugins(k.Generators, file)
 	k.Validators = nil // they change nothing
-	errs[4] = run.markPatches(k, file)
+	errs[4] = run.markPatches(k, file, h)
 	return configs, errors.Join(errs[:]...)
 }
 
@@ -253,13 +276,13 @@ func (run *kustomizeRun) prepareResources(entries []string, file string) ([]stri
 			run.leaveOut(file, entry, entry, "Pipe in `kustomize build`, or keep a copy in the repository.")
 			continue
 		}
-		real := realPath(filepath.Join(filepath.Dir(file), entry))
+		real := namedBy(file, entry)
 		info, err := run.stat(real)
 		switch {
 		case filepath.IsAbs(entry):
 			err = errors.New("want a relative path")
 		case err == nil && info.IsDir():
-			if _, err := run.prepare(real, nil); err != nil {
+			if _, err := run.prepare(real, nil, nil); err != nil {
 				return nil, err
 			}
 		case err == nil:

@@ -21,7 +21,7 @@ func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn 
 	for _, entry := range entries {
 		text, origin := []byte(entry), file
 		if !strings.Contains(entry, "\n") && !strings.HasPrefix(entry, "{") {
-			origin = realPath(filepath.Join(filepath.Dir(file), entry))
+			origin = namedBy(file, entry)
 			if address.MatchString(entry) || run.isDir(origin) {
 				run.leaveOut(file, entry, "the plugins of "+entry, "Pipe in `kustomize build`.")
 				continue
@@ -36,7 +36,7 @@ func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn 
 			return nil, nil, fmt.Errorf("%s: %w", run.display(origin), err)
 		}
 		for _, object := range objects {
-			config := Object{object, Origin{run.display(origin), object.Line}}
+			config := Object{Node: object, Origin: Origin{run.display(origin), object.Line}}
 			switch {
 			case config.is("placement.fn", "SetPlacement") || callsSetPlacement(object):
 				configs = append(configs, config)

@@ -3,6 +3,8 @@ package build
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +23,7 @@ import (
 type Release struct {
 	Object
 	Name, Namespace string
+	Bundle          string     // its name
 	Obstacle        *Unreached // if it is not nil, the fields below may be incomplete
 
 	Chart    *values.Chart
@@ -30,7 +33,10 @@ type Release struct {
 	IsText   bool          // as YAML in a string, where a null is kept
 
 	later    *yaml.Node // the values that are stronger
+	chart    chartReference
 	template source.Template
+	layers   []*layer
+	index    int // among those of its bundle whose objects have its id
 }
 
 // IsFlux reports whether the release can also take patches.
@@ -40,7 +46,12 @@ func (r *Release) IsFlux() bool {
 
 // String names its object.
 func (r *Release) String() string {
-	return strings.Replace(r.id(), "//", "/", 1)
+	return path.Join(r.kind(), r.namespace(), r.name())
+}
+
+// key is the same for the release in another build of its repository.
+func (r *Release) key() string {
+	return fmt.Sprint(r.Bundle, " ", r.id(), " ", r.index)
 }
 
 // block notes the first reason why the release cannot be rendered.
@@ -50,7 +61,8 @@ func (r *Release) block(why, remedy string) {
 	}
 }
 
-// Explain takes the error of a render for the release's obstacle, and returns nil, if a program or the network would mend it.
+// Explain takes the error of a render for the release's obstacle, and returns nil, if what this run lacks may mend it.
+// Else it adds the release's place.
 func (r *Release) Explain(err error) error {
 	switch {
 	case err == nil:
@@ -58,8 +70,10 @@ func (r *Release) Explain(err error) error {
 		r.block("for want of helm", "Install Helm 3 or 4.")
 	case strings.Contains(err.Error(), "missing in charts/"):
 		r.block("whose chart lacks its dependencies", "Run `helm dependency build` on the chart.")
+	case r.lacksVariables:
+		r.block("which does not render without the variables that are set in the cluster ("+err.Error()+")", renderByHand)
 	default:
-		return err
+		return fmt.Errorf("%s: line %d: %w. To go on with the rest, --exclude this file", r.File, r.Line, err)
 	}
 	return nil
 }
@@ -75,13 +89,16 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 		return nil, err
 	}
 	objects, err := r.template.Render(text)
-	for _, renderer := range yamltree.Items(yamltree.Get(r.Node, "spec", "postRenderers")) {
+	for _, renderer := range yamltree.Items(PostRenderers.In(r.Node)) {
 		patches := slices.DeleteFunc(slices.Clone(yamltree.Items(yamltree.Get(renderer, "kustomize", "patches"))), func(p *yaml.Node) bool {
 			return !withOurPatches && patch.IsOurs(p)
 		})
 		if err == nil && len(patches) > 0 {
 			objects, err = postRender(objects, patches)
 		}
+	}
+	for i, object := range objects {
+		objects[i] = inNamespace(object, r.Namespace)
 	}
 	return objects, err
 }
@@ -118,25 +135,4 @@ func postRender(objects, patchList []*yaml.Node) ([]*yaml.Node, error) {
 	}
 	patched, err := parseMarked(text, Origin{})
 	return nodesOf(patched), err
-}
-
-// Keeps reports whether the build has left a part of the release's object as its file has it, but for variables.
-func (r *Release) Keeps(path yamltree.Path, written *yaml.Node) bool {
-	return isAsWritten(path.In(written), path.In(r.Node))
-}
-
-func isAsWritten(written, built *yaml.Node) bool {
-	switch {
-	case yamltree.IsNull(written) || yamltree.IsNull(built):
-		return yamltree.IsHollow(written) && yamltree.IsHollow(built)
-	case written.Kind == yaml.ScalarNode && strings.Contains(written.Value, "${"):
-		return strings.Count(written.Value, "\n") == strings.Count(built.Value, "\n")
-	case yamltree.IsList(written):
-		return slices.EqualFunc(written.Content, yamltree.Items(built), isAsWritten)
-	case yamltree.IsMap(written):
-		return yamltree.IsMap(built) && !slices.ContainsFunc(slices.Concat(yamltree.Keys(written), yamltree.Keys(built)), func(key string) bool {
-			return !isAsWritten(yamltree.Get(written, key), yamltree.Get(built, key))
-		})
-	}
-	return written.Value == built.Value || yamltree.Equal(written, built) || yamltree.IsTrue(written) && yamltree.IsTrue(built)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -28,8 +30,12 @@ type repo struct {
 	base     string // what messages give paths from; empty for absolute ones
 	remotes  []string
 	excluded map[string]bool
+	written  []Object // those of the run's files that name a path or a chart, and those that they may refer to
 	marked   sync.Map // each file with its objects' origins, by its real path
-	pulled   sync.Map // each func() (string, error) that pulls a chart, by its address
+	layers   sync.Map // each []*layer, by the annotation that stands for it
+	counter  atomic.Int64
+	edited   map[string][]byte // texts in the place of files, by real path
+	pulled   sync.Map          // each func() (string, error) that pulls a chart, by its address
 }
 
 var (
@@ -44,18 +50,18 @@ func newRepo(files []*repository.File, options Options) *repo {
 		folder = files[i].Root
 	}
 	r := &repo{Options: options, root: repository.Root(folder), excluded: map[string]bool{}}
-	if !r.holds(realPath(folder)) {
-		r.root = realPath(folder)
+	if !r.holds(repository.RealPath(folder)) {
+		r.root = repository.RealPath(folder)
 	}
 	if !filepath.IsAbs(folder) {
-		r.base = realPath(".")
+		r.base = repository.RealPath(".")
 	}
-	for _, match := range remoteURL.FindAllStringSubmatch(r.textOf(filepath.Join(r.root, ".git", "config")), -1) {
+	for _, match := range remoteURL.FindAllStringSubmatch(repository.GitConfig(r.root), -1) {
 		r.remotes = append(r.remotes, repositoryName(match[1]))
 	}
 	for _, f := range files {
 		if f.Kind == bundle.Excluded {
-			r.excluded[realPath(f.Path)] = true
+			r.excluded[repository.RealPath(f.Path)] = true
 		}
 	}
 	return r
@@ -71,20 +77,15 @@ func (r *repo) mayBeAt(url string) bool {
 	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(r.remotes, repositoryName(url))
 }
 
-// realPath returns an absolute one with no links in it, as far as it exists.
-func realPath(name string) string {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return name
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	return absolute
-}
-
+// holds leaves out git's own folder, where a CI system keeps its token.
 func (r *repo) holds(real string) bool {
 	below, err := filepath.Rel(r.root, real)
+	return err == nil && filepath.IsLocal(below) && !repository.IsOfGit(below)
+}
+
+// isBelow reports whether a path is a folder, or in it.
+func isBelow(dir, path string) bool {
+	below, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(below)
 }
 
@@ -97,7 +98,7 @@ func (r *repo) display(real string) string {
 
 // stat fails for what is outside the repository.
 func (r *repo) stat(name string) (fs.FileInfo, error) {
-	if !r.holds(realPath(name)) {
+	if !r.holds(repository.RealPath(name)) {
 		return nil, errOutside
 	}
 	info, err := os.Stat(name)
@@ -117,11 +118,13 @@ func (r *repo) read(name string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
-	var text []byte
+	if text, isEdited := r.edited[repository.RealPath(name)]; isEdited {
+		return text, nil
+	}
 	if info.Size() > stream.MaxInput {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", stream.MaxInput>>20)
 	}
-	text, err = os.ReadFile(name)
+	text, err := os.ReadFile(name)
 	return text, repository.WithoutPath(err)
 }
 
@@ -145,7 +148,7 @@ const (
 	originName = "built-from"
 )
 
-var originPath = yamltree.Path{}.Join("metadata.annotations").Key(originKey)
+var annotationsPath = yamltree.Path{}.Join("metadata.annotations")
 
 // readMarked returns a file of manifests with the origin in each.
 func (r *repo) readMarked(real string) ([]byte, error) {
@@ -154,19 +157,26 @@ func (r *repo) readMarked(real string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		marked, _, err := stream.Rewrite(stream.Cut(text, 1), func(object *yaml.Node) (*yaml.Node, struct{}, error) {
-			if yamltree.IsMap(yamltree.Get(object, "metadata")) && yamltree.Text(object, "kind") != "" {
-				object = withOrigin(object, Origin{r.display(real), object.Line})
+		return rewriteText(text, func(object *yaml.Node) (*yaml.Node, error) {
+			o := Object{Node: object, Origin: Origin{r.display(real), object.Line}}
+			if !yamltree.IsMap(yamltree.Get(object, "metadata")) || o.kind() == "" {
+				return object, nil
 			}
-			return object, struct{}{}, nil
+			annotations := map[string]string{originKey: o.annotation()}
+			if r.TraceLayers {
+				annotations[r.annotationFor(manifestLayer(real, object))] = ""
+			}
+			return withAnnotations(object, annotations), nil
 		})
-		return marked.Bytes(), err
 	}))
 	return once.(func() ([]byte, error))()
 }
 
-func withOrigin(object *yaml.Node, origin Origin) *yaml.Node {
-	return originPath.Set(object, yamltree.String(origin.annotation()))
+func withAnnotations(object *yaml.Node, annotations map[string]string) *yaml.Node {
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		object = annotationsPath.Key(key).Set(object, yamltree.String(annotations[key]))
+	}
+	return object
 }
 
 func (o Origin) annotation() string {
@@ -177,7 +187,7 @@ func (o Origin) annotation() string {
 func parseMarked(text []byte, otherwise Origin) ([]Object, error) {
 	_, objects, err := stream.Rewrite(stream.Cut(text, 1), func(node *yaml.Node) (*yaml.Node, Object, error) {
 		origin := otherwise
-		if line, file, found := strings.Cut(yamltree.Text(originPath.In(node)), " "); found {
+		if line, file, found := strings.Cut(yamltree.Text(annotationsPath.In(node), originKey), " "); found {
 			origin.File = file
 			origin.Line, _ = strconv.Atoi(line)
 		}
@@ -197,9 +207,4 @@ func manifests(objects []*yaml.Node) ([]byte, error) {
 		text = append(append(append(text, "---\n"...), document...), '\n')
 	}
 	return text, nil
-}
-
-// IsSameFile reports whether two paths lead to one file.
-func IsSameFile(a, b string) bool {
-	return a == b || filepath.Base(a) == filepath.Base(b) && realPath(a) == realPath(b)
 }

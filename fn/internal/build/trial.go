@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -39,22 +40,24 @@ var errElsewhere = errors.New("its source is not in this repository")
 // NewTrial returns one for an object of a file. Its error says why the object cannot be built here.
 func NewTrial(file *repository.File, node *yaml.Node, options Options) (*Trial, error) {
 	r := newRepo([]*repository.File{file}, options)
-	t := &Trial{repo: r, carrier: Object{node, Origin{file.Path, node.Line}}}
+	t := &Trial{repo: r, carrier: Object{Node: node, Origin: Origin{file.Path, node.Line}, isLoose: true}}
 	switch {
 	case t.carrier.is(fluxHelm, "HelmRelease"):
-		t.release = r.open(r.fluxRelease(t.carrier, r.pointersAround(file)))
+		t.release = r.fluxRelease(t.carrier, r.pointersAround(file))
+		r.open(t.release)
 		t.ReleaseName = t.release.Name
 		if u := t.release.Obstacle; u != nil {
 			return nil, errors.New("it has " + u.What)
 		}
 	case t.carrier.is(fluxKustomize, "Kustomization"):
 		t.settings = yamltree.Path{}.Key("spec")
-		t.dir = realPath(filepath.Join(r.root, yamltree.Text(node, "spec", "path")))
+		dir, isHere := r.pathOfFluxSource(t.carrier, r.pointersAround(file))
+		t.dir = dir
 		reference := yamltree.Get(node, "spec", "sourceRef")
 		_, hasKustomization := r.kustomizationFile(t.dir)
 		// Every repository has a root, so that path is no sign of this one.
 		isAnyRoot := t.dir == r.root && !hasKustomization && yamltree.Text(reference, "name") != "flux-system"
-		if isAnyRoot || !r.isDir(t.dir) || !r.isThisRepository(reference, t.carrier, r.pointersAround(file)) {
+		if isAnyRoot || !isHere {
 			return nil, errElsewhere
 		}
 	case t.carrier.is(argo, "Application"):
@@ -73,7 +76,7 @@ func NewTrial(file *repository.File, node *yaml.Node, options Options) (*Trial, 
 	case yamltree.Text(node, "kind") == types.ComponentKind:
 		return nil, errors.New("a Component is not built by itself")
 	default:
-		t.dir = realPath(filepath.Dir(file.Path))
+		t.dir = repository.RealPath(filepath.Dir(file.Path))
 	}
 	return t, nil
 }
@@ -81,7 +84,7 @@ func NewTrial(file *repository.File, node *yaml.Node, options Options) (*Trial, 
 // pointersAround returns the objects that those of a file may refer to. The nearer ones come later, and so count first.
 func (r *repo) pointersAround(file *repository.File) []Object {
 	dirs := []string{filepath.Dir(file.Path)}
-	if _, err := r.stat(filepath.Join(r.root, ".git")); err == nil {
+	if _, err := os.Lstat(filepath.Join(r.root, ".git")); err == nil {
 		dirs = slices.Insert(dirs, 0, r.root)
 	}
 	var all []*repository.File
@@ -164,16 +167,16 @@ func (t *Trial) kustomize(node *yaml.Node, withOurPatches bool) ([]*yaml.Node, e
 		return nil, fmt.Errorf("patches: %w", err)
 	}
 	b := &Bundle{used: map[string]bool{}}
-	objects, err := t.repo.kustomize(b, t.dir, func(k *types.Kustomization, exists bool) {
+	objects, err := t.repo.kustomize(b, t.dir, nil, func(k *types.Kustomization, exists bool) {
 		if t.settings == nil {
 			k.Patches = slices.Concat(patches, []types.Patch{recordName})
 			return
 		}
+		h := &host{Object: Object{Node: node}, settings: t.settings}
 		if !exists {
-			k.Resources = t.repo.manifestsIn(t.dir, ".", true)
+			k.Resources = t.repo.resourcesFor(h, t.dir)
 		}
-		namespace := cmp.Or(yamltree.Text(settings, "targetNamespace"), yamltree.Text(settings, "namespace"))
-		addHostSettings(k, settings, namespace, slices.Concat([]types.Patch{recordName}, patches))
+		h.addSettings(k, slices.Concat([]types.Patch{recordName}, patches))
 	})
 	switch {
 	case err != nil:

@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
+	"github.com/spf13/cobra"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/build"
@@ -22,6 +22,11 @@ import (
 
 // addBuildFlags is for the commands that take a directory for what it builds.
 func (o *options) addBuildFlags() {
+	o.addChartFlags()
+	o.cmd.PreRunE = func(_ *cobra.Command, paths []string) error { return repository.CheckLinks(paths, o.exclude) }
+}
+
+func (o *options) addChartFlags() {
 	o.cmd.Flags().StringVar(&o.charts, "charts", "", "look in the folder `DIR` for the charts of releases, by name and version")
 	o.cmd.Flags().BoolVar(&o.pull, "pull", false, "let helm fetch the charts that are not at hand")
 }
@@ -32,7 +37,12 @@ func (j *job) findBundles() error {
 		j.bundles = []*build.Bundle{{Files: j.files}}
 		return nil
 	}
-	return j.buildRepository()
+	options, err := j.buildOptions()
+	if err != nil {
+		return err
+	}
+	j.bundles, err = build.Repository(j.files, options)
+	return err
 }
 
 func (j *job) buildOptions() (build.Options, error) {
@@ -45,15 +55,6 @@ func (j *job) buildOptions() (build.Options, error) {
 		options.Server, err = (source.Kubectl{Context: j.context}).Server(j.cmd.Context())
 	}
 	return options, err
-}
-
-func (j *job) buildRepository() error {
-	options, err := j.buildOptions()
-	if err != nil {
-		return err
-	}
-	j.bundles, err = build.Repository(j.files, options)
-	return err
 }
 
 // compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.
@@ -71,34 +72,13 @@ func (j *job) findAndRenderBundles() error {
 	if err := j.findBundles(); err != nil {
 		return err
 	}
-	show, wipe := j.progress("Rendering releases")
-	defer wipe()
-	return build.Render(j.bundles, show)
-}
-
-// progress returns functions that show a count on a terminal, and clear it.
-func (o *options) progress(what string) (show func(done, total int), wipe func()) {
-	out := io.Discard
-	if stderr := o.cmd.ErrOrStderr(); terminal(stderr) != nil {
-		out = stderr
-	}
-	const emptyLine = "\r\x1b[K"
-	isShown := false
-	show = func(done, total int) {
-		isShown = true
-		_, _ = fmt.Fprintf(out, "%s%s: %d of %d", emptyLine, what, done, total)
-	}
-	wipe = func() {
-		if isShown {
-			_, _ = fmt.Fprint(out, emptyLine)
-		}
-	}
-	return show, wipe
+	progress := progressOn(j.cmd.ErrOrStderr())
+	defer progress.erase()
+	return build.Render(j.bundles, progress.counting("Rendering releases"))
 }
 
 // parts places each of the job's bundles, for a verdict alone.
 func (j *job) parts(p *plan.Plan) ([]diagnose.Part, error) {
-	isOneOfSeveral := len(j.bundles) > 2 // the last is that of the files
 	return parallel.Try(j.bundles, func(b *build.Bundle) (diagnose.Part, error) {
 		one := *j
 		one.files = b.Files
@@ -118,16 +98,25 @@ func (j *job) parts(p *plan.Plan) ([]diagnose.Part, error) {
 		}
 		part := diagnose.Part{Plan: withClustersOf(p, b.Plan), Bundle: bundle.New(one.inputs...)}
 		part.Bundle.OnlyChecked = true
-		if isOneOfSeveral {
-			for _, m := range part.Bundle.Moves {
-				m.Bundle = b.Name
-			}
+		for _, m := range part.Bundle.Moves {
+			m.Bundle = j.nameAmongSeveral(b.Name)
+		}
+		for _, g := range part.Bundle.Gaps {
+			g.Bundle = j.nameAmongSeveral(b.Name)
 		}
 		part.Bundle.Gaps = slices.DeleteFunc(part.Bundle.Gaps, func(g *rewrite.Gap) bool {
 			return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && slices.Contains(b.Followed, build.Origin{File: g.Input, Line: g.Line})
 		})
 		return part, errors.Join(errs...)
 	})
+}
+
+// nameAmongSeveral returns a bundle's name, or "" if there is no other to tell it from.
+func (j *job) nameAmongSeveral(name string) string {
+	if len(j.bundles) <= 2 { // the last is that of the files
+		return ""
+	}
+	return name
 }
 
 // withClustersOf returns the run's plan, with the clusters of a bundle's own if the run has no real one.

@@ -50,7 +50,7 @@ nothing: run with --into FILE --diff --exit-code in CI.
 	cmd.Flags().StringVar(&p.into, "into", "",
 		"write them into the Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization in `FILE`")
 	p.addFlags(cmd, "writing the file of --into")
-	p.addBuildFlags()
+	p.addChartFlags()
 	p.runOnManifests(p.run)
 	return cmd
 }

@@ -45,15 +45,16 @@ A kind that the cluster lacks, or that you may not list, is left out and named o
 func takeSnapshot(cmd *cobra.Command, context string) (*source.Snapshot, error) {
 	stderr := cmd.ErrOrStderr()
 	kubectl := source.Kubectl{Context: context}
-	progress := progressLine{out: io.Discard}
+	progress := progressOn(stderr)
 	if terminal(stderr) != nil {
 		kubectl.Stderr = stderr
-		progress.out = stderr
 	}
 	if stdin, isFile := cmd.InOrStdin().(*os.File); isFile && terminal(stdin) != nil {
 		kubectl.Stdin = stdin
 	}
-	snapshot, err := source.Take(cmd.Context(), kubectl, progress.show)
+	snapshot, err := source.Take(cmd.Context(), kubectl, func(p source.Progress) {
+		progress.show(fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects))
+	})
 	progress.erase()
 	if err != nil {
 		return nil, err
@@ -65,20 +66,4 @@ func takeSnapshot(cmd *cobra.Command, context string) (*source.Snapshot, error) 
 		fmt.Fprintf(stderr, "Left out, since the cluster has no such kind: %s.\n", strings.Join(snapshot.Absent, ", "))
 	}
 	return snapshot, nil
-}
-
-// A progressLine is written over and over. It never gets shorter.
-type progressLine struct {
-	out   io.Writer
-	width int
-}
-
-func (l *progressLine) show(p source.Progress) {
-	text := fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects)
-	l.width = len(text)
-	fmt.Fprint(l.out, "\r", text)
-}
-
-func (l *progressLine) erase() {
-	fmt.Fprint(l.out, "\r", strings.Repeat(" ", l.width), "\r")
 }

@@ -70,11 +70,15 @@ func (t *trial) check(j *job, file string, written patch.Written) error {
 	}
 	after, err := t.After(written.Object)
 	if err != nil {
+		var names []string
+		for _, change := range written.Patched() {
+			names = append(names, change.Subject.String())
+		}
 		reason := ": " + err.Error()
 		if t.ReleaseName != "" { // whose advice is for stored patches
 			reason = ""
 		}
-		return fmt.Errorf("%s: it does not build with the new patches for %s%s. %s", file, strings.Join(written.Patched(), ", "), reason, remedy)
+		return fmt.Errorf("%s: it does not build with the new patches for %s%s. %s", file, strings.Join(names, ", "), reason, remedy)
 	}
 	var errs []error
 	for _, failure := range written.Failures(j.stage, t.before, after) {

@@ -22,15 +22,15 @@ func classify(files []*File) {
 				break
 			}
 			seen[dir] = true
-			for _, patch := range kustomization.PatchFiles(dir, textOf) {
-				patches[resolve(patch)] = true
+			for _, patch := range patchFilesOf(dir) {
+				patches[RealPath(patch)] = true
 			}
 		}
 	}
 	for _, f := range files {
 		switch {
 		case f.Kind != "" || f.Path == Stdin:
-		case len(patches) > 0 && patches[resolve(f.Path)]:
+		case len(patches) > 0 && patches[RealPath(f.Path)]:
 			f.Kind = bundle.Patches
 		case f.isTemplate():
 			f.Kind = bundle.Templates

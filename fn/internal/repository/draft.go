@@ -20,7 +20,7 @@ func draftPattern() string {
 func RemoveDrafts(files []*File) {
 	done := map[string]bool{}
 	for _, f := range files {
-		dir := filepath.Dir(resolve(f.Path))
+		dir := filepath.Dir(RealPath(f.Path))
 		if f.Stream == nil || done[dir] {
 			continue
 		}

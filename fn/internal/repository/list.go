@@ -50,7 +50,7 @@ func withoutDuplicates(files []*File) []*File {
 	read := map[string]*File{}
 	targets := map[*File]string{}
 	for _, f := range files {
-		targets[f] = resolve(f.Path)
+		targets[f] = RealPath(f.Path)
 		if f.Kind == "" && read[targets[f]] == nil {
 			read[targets[f]] = f
 		}
@@ -100,7 +100,7 @@ func leadsToOtherDirectory(link *File) bool {
 }
 
 func (f *File) isOutsideRoot() bool {
-	below, _ := filepath.Rel(resolve(f.Root), resolve(f.Path))
+	below, _ := filepath.Rel(RealPath(f.Root), RealPath(f.Path))
 	return f.Root != "" && !filepath.IsLocal(below)
 }
 
@@ -120,8 +120,8 @@ func (f *File) matches(glob string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return doublestar.MatchUnvalidated(glob+"/**", filepath.ToSlash(name)) })
 }
 
-// resolve returns the absolute path of a file, with symbolic links followed if it exists.
-func resolve(path string) string {
+// RealPath returns the absolute path of a file, with symbolic links followed if it exists.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil && path != Stdin {
 		path = absolute
 	}
@@ -129,4 +129,22 @@ func resolve(path string) string {
 		return target
 	}
 	return path
+}
+
+// CheckLinks fails if a file in one of the directories is a link out of the repository, before anything has read it.
+func CheckLinks(paths, exclude []string) error {
+	files, _ := List(paths, exclude) // reading them tells of any error
+	for _, f := range files {
+		if info, err := os.Lstat(f.Path); err != nil || f.Root == "" || f.Kind != "" || info.Mode().Type() != fs.ModeSymlink {
+			continue
+		}
+		root := Root(f.Root)
+		if leaves(root, f.Root) {
+			root = RealPath(f.Root)
+		}
+		if leaves(root, f.Path) {
+			return fmt.Errorf("%s: it is a link to a file outside the repository. Name that file itself, or --exclude the link", f.Path)
+		}
+	}
+	return nil
 }

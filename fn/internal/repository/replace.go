@@ -85,7 +85,7 @@ func (r *replacement) failure(err error) error {
 
 // inspect fails if a new file in its place would not be what the user means, or would lose an edit.
 func (r *replacement) inspect() (err error) {
-	r.target = resolve(r.Path)
+	r.target = RealPath(r.Path)
 	if r.info, err = os.Stat(r.target); err != nil {
 		return err
 	}

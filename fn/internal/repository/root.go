@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
@@ -13,12 +14,12 @@ import (
 
 // Root returns the top of the Git repository that a file is in, or else the current directory.
 func Root(path string) string {
-	return cmp.Or(gitRoot(path), resolve("."))
+	return cmp.Or(gitRoot(path), RealPath("."))
 }
 
 // gitRoot returns the top of the Git repository that a file is in, or "".
 func gitRoot(path string) string {
-	for dir := resolve(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+	for dir := RealPath(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir
 		}
@@ -26,11 +27,51 @@ func gitRoot(path string) string {
 	return ""
 }
 
+// IsOfGit reports whether a relative path is git's own folder, or in it.
+func IsOfGit(path string) bool {
+	return slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(path)), "/"), ".git")
+}
+
+// GitConfig returns the text of a repository's settings, or "". In a submodule or a worktree, a file says where they are.
+func GitConfig(root string) string {
+	follow := func(from, path string) string {
+		if path = strings.TrimSpace(path); filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(from, path)
+	}
+	dir := filepath.Join(root, ".git")
+	if path, isFile := strings.CutPrefix(textOf(dir), "gitdir:"); isFile {
+		dir = follow(root, path)
+		dir = follow(dir, textOf(filepath.Join(dir, "commondir")))
+	}
+	return textOf(filepath.Join(dir, "config"))
+}
+
+// leaves reports whether a path leads out of the files of the repository at root. With no root it does not.
+func leaves(root, path string) bool {
+	below, err := filepath.Rel(root, RealPath(path))
+	return root != "" && (err != nil || !filepath.IsLocal(below) || IsOfGit(below))
+}
+
+// patchFilesOf returns those of a directory's kustomization. In a Git repository it reads nothing outside that.
+func patchFilesOf(dir string) []string {
+	return kustomization.PatchFiles(dir, func(path string) string {
+		if !isRegular(path) || leaves(gitRoot(dir), path) {
+			return ""
+		}
+		return textOf(path)
+	})
+}
+
 // PatchedBy returns the directory of a kustomization that names the file as a patch, or "". It looks above the file, and
-// in all of its repository.
+// in all of its repository. Without git there is no telling where that ends, so it also looks around the file.
 func PatchedBy(path string) string {
 	dirs := slices.Collect((&File{Path: path}).directories())
-	target := resolve(path)
+	if gitRoot(path) == "" {
+		dirs = append(dirs, foldersBeside(dirs[:min(len(dirs), nearby+1)])...)
+	}
+	target := RealPath(path)
 	root := Root(path)
 	if (&File{Path: path, Root: root}).isOutsideRoot() {
 		root = filepath.Dir(target)
@@ -45,11 +86,33 @@ func PatchedBy(path string) string {
 		return nil
 	})
 	for _, dir := range dirs {
-		if slices.ContainsFunc(kustomization.PatchFiles(dir, textOf), func(patch string) bool { return resolve(patch) == target }) {
+		if slices.ContainsFunc(patchFilesOf(dir), func(patch string) bool { return RealPath(patch) == target }) {
 			return dir
 		}
 	}
 	return ""
+}
+
+// nearby is how many folders up from a file, and down again, a kustomization is looked for without git.
+const nearby = 2
+
+// foldersBeside returns those that are nearby below some others.
+func foldersBeside(dirs []string) []string {
+	var found []string
+	for range nearby {
+		var below []string
+		for _, dir := range dirs {
+			entries, _ := os.ReadDir(dir) // what cannot be read is not built either
+			for _, entry := range entries {
+				if entry.IsDir() && filepath.Dir(dir) != dir {
+					below = append(below, filepath.Join(dir, entry.Name()))
+				}
+			}
+		}
+		found = append(found, below...)
+		dirs = below
+	}
+	return found
 }
 
 // HasKustomization reports whether a directory that a file names has one, and whether that directory was found at all.

@@ -1,0 +1,151 @@
+package build
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/bundle"
+)
+
+// This file writes values into the texts of layers.
+
+// An editedLayer is one with the values that it is to have.
+type editedLayer struct {
+	*layer
+	values []valueAt
+}
+
+type valueAt struct {
+	path  yamltree.Path
+	value *yaml.Node // nil to remove the key
+}
+
+// set takes a path once, however many releases ask for it.
+func (l *editedLayer) set(path yamltree.Path, value *yaml.Node) {
+	if !slices.ContainsFunc(l.values, func(v valueAt) bool { return slices.Equal(v.path, path) }) {
+		l.values = append(l.values, valueAt{path, value})
+	}
+}
+
+// Editable returns the manifests and patches among some files, by their real paths.
+func Editable(files []*repository.File) map[string]*repository.File {
+	byPath := map[string]*repository.File{}
+	for _, f := range files {
+		if f.Kind == "" || f.Kind == bundle.Patches {
+			byPath[repository.RealPath(f.Path)] = f
+		}
+	}
+	return byPath
+}
+
+func editsFor(layers []*editedLayer, files map[string]*repository.File) ([]repository.Edit, error) {
+	byFile := map[string][]*editedLayer{}
+	for _, l := range layers {
+		byFile[l.file] = append(byFile[l.file], l)
+	}
+	var edits []repository.Edit
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		f := files[path]
+		text, err := rewriteText(f.Text(), func(object *yaml.Node) (_ *yaml.Node, err error) {
+			at := positionOf(object)
+			for _, l := range byFile[path] {
+				if l.object == at && err == nil {
+					object, err = l.writeInto(object, byFile[path])
+				}
+			}
+			return object, err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: it cannot be edited: %w", f.Path, err)
+		}
+		if !bytes.Equal(text, f.Text()) {
+			edits = append(edits, repository.Edit{File: f, Edited: text})
+		}
+	}
+	return edits, nil
+}
+
+// writeInto edits the object of the file that is the layer, or has it inline. An edit moves the lines after it, so the
+// first layer of an inline text writes those of the same file that share the text.
+func (l *editedLayer) writeInto(object *yaml.Node, ofFile []*editedLayer) (*yaml.Node, error) {
+	switch {
+	case l.field == nil:
+		return l.withValues(object), nil
+	case l.isNew():
+		list := l.field.In(object)
+		return l.field.Set(object, yamltree.WithItems(list, append(slices.Clip(yamltree.Items(list)), l.newPatch()))), nil
+	}
+	ofText := slices.DeleteFunc(slices.Clone(ofFile), func(other *editedLayer) bool {
+		return other.object != l.object || !slices.Equal(other.field, l.field)
+	})
+	if ofText[0] != l {
+		return object, nil
+	}
+	text, err := rewriteText([]byte(yamltree.Text(l.field.In(object))), func(node *yaml.Node) (*yaml.Node, error) {
+		if i := slices.IndexFunc(ofText, func(other *editedLayer) bool { return other.inline == positionOf(node) }); i >= 0 {
+			node = ofText[i].withValues(node)
+		}
+		return node, nil
+	})
+	return l.field.Set(object, Literal(text)), err
+}
+
+func (l *editedLayer) withValues(node *yaml.Node) *yaml.Node {
+	for _, v := range l.values {
+		node = v.path.Set(node, v.value)
+	}
+	return node
+}
+
+// newPatch returns an entry for a kustomization's patches. kustomize matches an object by the name in its manifest too.
+func (l *editedLayer) newPatch() *yaml.Node {
+	kind, name := yamltree.Text(l.node, "kind"), yamltree.Text(l.node, "metadata", "name")
+	target := mapOf("kind", kind, "name", name)
+	patch := yamltree.WithItems(nil, nil)
+	if l.kind == newMergePatch {
+		patch = mapOf("apiVersion", yamltree.Text(l.node, "apiVersion"), "kind", kind)
+		patch = l.withValues(yamltree.With(patch, "metadata", mapOf("name", name)))
+	} else {
+		for _, v := range l.values {
+			for _, item := range v.value.Content {
+				patch.Content = append(patch.Content, yamltree.With(mapOf("op", "add", "path", v.path.Pointer()+"/-"), "value", item))
+			}
+		}
+	}
+	return yamltree.With(yamltree.With(yamltree.Map(), "target", target), "patch", Literal(document.Format(patch)))
+}
+
+// mapOf takes keys and values in turn.
+func mapOf(texts ...string) *yaml.Node {
+	node := yamltree.Map()
+	for _, text := range texts {
+		node.Content = append(node.Content, yamltree.String(text))
+	}
+	return node
+}
+
+// rebuild returns the bundles that a repository would have after some edits, or none if it would not build.
+func rebuild(files []*repository.File, options Options, edits []repository.Edit) []*Bundle {
+	r := newRepo(files, options)
+	r.edited = map[string][]byte{}
+	files = slices.Clone(files)
+	for _, edit := range edits {
+		edited := *edit.File
+		edited.Stream = stream.Cut(edit.Edited, 1)
+		files[slices.Index(files, edit.File)] = &edited
+		r.edited[repository.RealPath(edit.Path)] = edit.Edited
+	}
+	bundles, err := r.bundles(files)
+	if err != nil {
+		return nil
+	}
+	return bundles
+}

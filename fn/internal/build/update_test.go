@@ -1,0 +1,188 @@
+package build_test
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+const releaseHeader = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\nspec:\n"
+
+// overlays returns a base with a release, and the overlays test and prod. The patch of prod may be empty.
+func overlays(base, patch string, more tree) tree {
+	files := tree{
+		"base/kustomization.yaml": "resources: [release.yaml]\n",
+		"base/release.yaml":       releaseHeader + "  values:\n    image: web\n" + base,
+		"test/kustomization.yaml": "resources: [../base]\n",
+		"prod/kustomization.yaml": "resources: [../base]\n",
+	}
+	if patch != "" {
+		files["prod/kustomization.yaml"] += "patches: [{path: patch.yaml, target: {kind: HelmRelease}}]\n"
+		files["prod/patch.yaml"] = patch
+	}
+	maps.Copy(files, more)
+	return files
+}
+
+// editValues asks for the values of some bundles' releases. It returns the edited files, and what was refused.
+func editValues(t *testing.T, files tree, wanted map[string]string, exclude ...string) (edited tree, refused string) {
+	t.Helper()
+	enter(t, files)
+	options := build.Options{TraceLayers: true}
+	read, err := repository.Read([]string{"."}, exclude, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bundles, err := build.Repository(read, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var updates []*build.Update
+	for _, release := range build.ReleasesOf(bundles) {
+		u := &build.Update{Release: release, Wanted: release.Node}
+		if values := wanted[release.Bundle]; values != "" {
+			u.Wanted = release.ValuesAt.Set(release.Node, yamltree.With(yaml.MustParse(values).YNode(), "image", yamltree.Get(release.Values, "image")))
+		}
+		updates = append(updates, u)
+	}
+	edits, err := build.Edit(read, options, updates)
+	if err != nil {
+		t.Fatal(err)
+	}
+	edited = tree{}
+	for _, edit := range edits {
+		edited[edit.Path] = string(edit.Edited)
+	}
+	for _, u := range updates {
+		if u.Refused() != nil {
+			refused += u.Refused().What
+		}
+	}
+	return edited, refused
+}
+
+func TestWhereValuesAreWritten(t *testing.T) {
+	type wanted = map[string]string
+	const (
+		mergePatch = releaseHeader + "  values:\n"
+		sealed     = releaseHeader + "  values:\n    image: ENC[AES256_GCM,data:a]\nsops: {mac: 'ENC[AES256_GCM,data:b]'}\n"
+	)
+	for name, c := range map[string]struct {
+		files   tree
+		wanted  wanted
+		exclude []string
+		edited  tree // a part of each file that changes
+		refused string
+	}{
+		"in the base, if all need the same": {
+			files:  overlays("", mergePatch+"    image: other\n", nil),
+			wanted: wanted{"test": "pool: a", "prod": "pool: a"},
+			edited: tree{"base/release.yaml": "    pool: a\n"},
+		},
+		"in the overlay's patch, if only that needs it": {
+			files:  overlays("", mergePatch+"    image: other\n", nil),
+			wanted: wanted{"prod": "pool: a"},
+			edited: tree{"prod/patch.yaml": "    pool: a\n"},
+		},
+		"in a new patch, if the overlay has none": {
+			files:  overlays("", "", nil),
+			wanted: wanted{"prod": "pool: a"},
+			edited: tree{"prod/kustomization.yaml": "pool: a\n"},
+		},
+		"in each list that takes effect": {
+			files:  overlays("    list: [base]\n", mergePatch+"    list: [own]\n", nil),
+			wanted: wanted{"test": "list: [base, new]", "prod": "list: [own, new]"},
+			edited: tree{"base/release.yaml": "[base, new]", "prod/patch.yaml": "[own, new]"},
+		},
+		"in the value of an operation": {
+			files:  overlays("", "- op: add\n  path: /spec/values/list\n  value: [own]\n", nil),
+			wanted: wanted{"prod": "list: [own, new]"},
+			edited: tree{"prod/patch.yaml": "value: [own, new]"},
+		},
+		"in an inline patch": {
+			files: overlays("", "", tree{"prod/kustomization.yaml": "resources: [../base]\npatches:\n- target: {kind: HelmRelease}\n" +
+				"  patch: |\n    # kept\n    - {op: add, path: /spec/values/list, value: [own]}\n"}),
+			wanted: wanted{"prod": "list: [own, new]"},
+			edited: tree{"prod/kustomization.yaml": "    # kept\n    - {op: add, path: /spec/values/list, value: [own, new]}\n"},
+		},
+		"a base's list is appended to, and never copied": {
+			files:  overlays("    list: [base]\n", mergePatch+"    image: other\n", nil),
+			wanted: wanted{"prod": "list: [base, new]"},
+			edited: tree{"prod/kustomization.yaml": "path: /spec/values/list/-"},
+		},
+		"an overlay's item stays out of the base": {
+			files:  overlays("    list: [base]\n", "- {op: add, path: /spec/values/list/-, value: own}\n", nil),
+			wanted: wanted{"test": "list: [base, new]", "prod": "list: [base, own, new]"},
+			edited: tree{"base/release.yaml": "[base, new]"},
+		},
+		"a base's key is removed by a null": {
+			files:  overlays("    pin: a\n", mergePatch+"    image: other\n", nil),
+			wanted: wanted{"prod": "{}"},
+			edited: tree{"prod/patch.yaml": "pin: null"},
+		},
+		"in the Flux Kustomization, if two deploy one path": {
+			files: tree{
+				"base/release.yaml": releaseHeader + "  values:\n    image: web\n",
+				"test/apps.yaml":    flux("apps", "path: base"),
+				"prod/apps.yaml":    "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}\nspec:\n  path: base\n",
+			},
+			wanted: wanted{"prod": "pool: a"},
+			edited: tree{"prod/apps.yaml": "pool: a\n"},
+		},
+		"not in a base that a sealed patch is for": {
+			files:  overlays("", sealed, nil),
+			wanted: wanted{"test": "pool: a"},
+			edited: tree{"test/kustomization.yaml": "pool: a\n"},
+		},
+		"not in a base that an excluded overlay uses": {
+			files:   overlays("", "", nil),
+			exclude: []string{"test"},
+			wanted:  wanted{"prod": "pool: a"},
+			edited:  tree{"prod/kustomization.yaml": "pool: a\n"},
+		},
+		"not in a list that another needs as it is": {
+			files:   overlays("    list: [base]\n", "", nil),
+			wanted:  wanted{"prod": "list: [new]"},
+			refused: "in prod, which shares a list",
+		},
+		"not where a replacement undoes it": {
+			files: overlays("    pool: old\n", "", tree{"prod/kustomization.yaml": "resources: [../base]\nreplacements:\n" +
+				"- source: {kind: HelmRelease, fieldPath: metadata.name}\n  targets: [{select: {kind: HelmRelease}, fieldPaths: [spec.values.pool]}]\n"}),
+			wanted:  wanted{"test": "pool: a", "prod": "pool: a"},
+			edited:  tree{"test/kustomization.yaml": "pool: a\n"},
+			refused: "in prod, whose values the build sets",
+		},
+		"not where it would change a release whose layers are lost": {
+			files: overlays("", "- {op: add, path: /metadata/annotations, value: {a: b}}\n", tree{
+				"other/kustomization.yaml": "resources: [release.yaml]\n",
+				"other/release.yaml":       strings.Replace(releaseHeader, "name: app", "name: other", 1) + "  values:\n    image: web\n",
+			}),
+			wanted:  wanted{"test": "pool: a", "other": "pool: a"},
+			edited:  tree{"other/release.yaml": "pool: a\n"},
+			refused: "in test, since with the edits another release",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			edited, refused := editValues(t, c.files, c.wanted, c.exclude...)
+			if !slices.Equal(slices.Sorted(maps.Keys(edited)), slices.Sorted(maps.Keys(c.edited))) {
+				t.Errorf("it edited %q", edited)
+			}
+			for path, part := range c.edited {
+				if !strings.Contains(edited[path], part) {
+					t.Errorf("%s is\n%s\nwithout %q", path, edited[path], part)
+				}
+			}
+			if !strings.Contains(cmp.Or(refused, "nothing"), cmp.Or(c.refused, "nothing")) {
+				t.Errorf("it refused %q, want %q", refused, c.refused)
+			}
+		})
+	}
+}
