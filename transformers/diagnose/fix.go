@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/shell"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/plan"
@@ -41,7 +42,7 @@ func (f *Fix) Heading() string {
 // Lines returns the command, or the settings as YAML.
 func (f *Fix) Lines() []string {
 	if f.Settings == nil {
-		return []string{strings.Join(each(f.Command, shellWord), " ")}
+		return []string{strings.Join(each(f.Command, shell.Word), " ")}
 	}
 	var lines []string
 	if f.Settings.Spread != "" {
@@ -55,15 +56,6 @@ func (f *Fix) Lines() []string {
 		lines = append(lines, "- "+flow(rule))
 	}
 	return lines
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@=-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // String is the heading and the fix on one line.

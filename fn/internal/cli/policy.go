@@ -2,15 +2,14 @@ package cli
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/internal/shell"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/policy"
 )
@@ -97,7 +96,7 @@ func commandLine(cmd *cobra.Command) string {
 		for _, value := range values {
 			switch flag.NoOptDefVal {
 			case "":
-				words = append(words, "--"+flag.Name, shellWord(value))
+				words = append(words, "--"+flag.Name, shell.Word(value))
 			case value:
 				words = append(words, "--"+flag.Name)
 			default:
@@ -106,18 +105,4 @@ func commandLine(cmd *cobra.Command) string {
 		}
 	})
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:,=-]+$`)
-
-// shellWord quotes text for a shell. All but printable ASCII is escaped, so that it cannot end a comment.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	quoted := strconv.QuoteToASCII(text)
-	if escaped := quoted[1 : len(quoted)-1]; escaped != text || strings.Contains(text, "'") {
-		return "$'" + strings.ReplaceAll(escaped, "'", `\'`) + "'"
-	}
-	return "'" + text + "'"
 }
