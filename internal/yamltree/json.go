@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -67,6 +69,41 @@ func Encode[T any](value T) (*yaml.Node, error) {
 
 // FromJSON returns new nodes for a JSON text, with its keys in order.
 func FromJSON(text []byte) (*yaml.Node, error) {
+	return nextValue(jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)))
+}
+
+// nextValue returns nil at a closing bracket.
+func nextValue(decoder *jsontext.Decoder) (*yaml.Node, error) {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	n := &yaml.Node{}
+	switch token.Kind() {
+	case '}', ']':
+		return nil, nil
+	case '"':
+		return String(token.String()), nil
+	case '{':
+		n.Kind, n.Tag = yaml.MappingNode, yaml.NodeTagMap
+	case '[':
+		n.Kind, n.Tag = yaml.SequenceNode, yaml.NodeTagSeq
+	default:
+		n.Kind, n.Value = yaml.ScalarNode, token.String()
+		n.Tag = n.ShortTag()
+		return n, nil
+	}
+	for {
+		child, err := nextValue(decoder)
+		if err != nil || child == nil {
+			return n, err
+		}
+		n.Content = append(n.Content, child)
+	}
+}
+
+// FromYAML returns new nodes for a YAML text.
+func FromYAML(text []byte) (*yaml.Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -88,5 +89,16 @@ func TestMergeKeepsWhatTheTypeDidNotSee(t *testing.T) {
 		if got := Merge(parse(test.source), parse(test.before), parse(test.after)); !Equal(got, parse(test.want)) {
 			t.Errorf("got %s, want %s", yaml.NewRNode(got).MustString(), test.want)
 		}
+	}
+}
+
+func TestEncodeKeepsTextThatTheYAMLParserWouldNot(t *testing.T) {
+	want := map[string][]string{strings.Repeat("k", 2000): {"a\u0085b", "\x7f", "1", "null"}}
+	n, err := Encode(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Decode[map[string][]string](n); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

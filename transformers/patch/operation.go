@@ -162,7 +162,7 @@ func (c *Change) hasEditsOf(patch *yaml.Node) bool {
 
 // undo returns the object as it was before a patch, if it is as that patch leaves it. Else it returns it as it is.
 func undo(text string, object *yaml.Node) *yaml.Node {
-	operations, err := yamltree.FromJSON([]byte(text))
+	operations, err := yamltree.FromYAML([]byte(text))
 	if err != nil { // the build will say so
 		return object
 	}
