@@ -17,6 +17,7 @@ type Node struct {
 	Labels      map[string]string
 	Taints      []corev1.Taint
 	Allocatable Amounts // nil if it is not known
+	Version     string  // of its kubelet, if a dump gives it
 
 	IsTemplate bool
 	Group      *NodeGroup // of a template, and of a node that was started from one

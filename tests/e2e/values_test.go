@@ -44,6 +44,11 @@ func fromValues(path string, fields ...string) string {
 	return strings.Join(lines, "\n      ")
 }
 
+func poolNode(name, version string) string {
+	const form = "---\napiVersion: v1\nkind: Node\nmetadata: {name: %s, labels: {dedicated: controllers}}\nstatus:\n  nodeInfo:\n    kubeletVersion: %q\n"
+	return fmt.Sprintf(form, name, version)
+}
+
 const (
 	masterPin   = `{node-role.kubernetes.io/master: ""}`
 	dedicated   = "--profile=dedicated-controller-pool"
@@ -190,6 +195,11 @@ func chartCases() map[string]chartCase {
 			template: web + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter{{ randNumeric 9 }}}}\n" +
 				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: echo}, data: {all: {{ toJson .Values | quote }}}}\n",
 			says: `more than placement in ConfigMap/echo\.`,
+		},
+		"a dump gives the version": {
+			template: web + `{{ if eq .Capabilities.KubeVersion.Minor "10" }}` + workloadTemplate("Deployment", "old", fromValues(".old", "nodeSelector", "tolerations")) + "{{ end }}",
+			defaults: "old: {}", flags: dedicated + " --nodes=chart/nodes.yaml", has: "old:",
+			files: map[string]string{"nodes.yaml": poolNode("a", "v1.9.0") + poolNode("b", "v1.10.2+k0s") + poolNode("c", "")},
 		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -31,7 +32,22 @@ func readNode(o workload.Object) (cluster.Object, error) {
 	var quantities workload.QuantityReader
 	room := quantities.List(cmp.Or(yamltree.Get(o.Node, "status", "allocatable"), yamltree.Get(o.Node, "status", "capacity")))
 	node := cluster.Node{Name: o.Name, Labels: labels, Taints: taints, Allocatable: cluster.AmountsOf(room)}
+	node.Version = yamltree.Text(o.Node, "status", "nodeInfo", "kubeletVersion")
 	return &node.Times(0)[0], quantities.Strict()
+}
+
+// Version returns that of a dump's newest kubelet, which is never newer than the API server. It is empty if no node says.
+func Version(items []Item) string {
+	text, newest := "", version.MajorMinor(0, 0)
+	for _, item := range items {
+		if node, isNode := item.object.(*cluster.Node); isNode {
+			if v, err := version.ParseSemantic(node.Version); err == nil && newest.LessThan(v) {
+				text = node.Version
+				newest = v
+			}
+		}
+	}
+	return text
 }
 
 func readLabels(n *yaml.Node) (map[string]string, error) {

@@ -16,6 +16,7 @@ import (
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/inventory"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -51,10 +52,16 @@ func (j *job) buildOptions() (build.Options, error) {
 	if _, statErr := os.ReadDir(j.charts); j.charts != "" && statErr != nil {
 		return options, fmt.Errorf("--charts: %s: %w", j.charts, repository.WithoutPath(statErr))
 	}
-	if j.live {
-		options.Server, err = (source.Kubectl{Context: j.context}).Server(j.cmd.Context())
-	}
+	options.Server, err = j.server()
 	return options, err
+}
+
+// server returns what charts may know of the cluster.
+func (j *job) server() (source.Server, error) {
+	if j.live {
+		return source.Kubectl{Context: j.context}.Server(j.cmd.Context())
+	}
+	return source.Server{Version: inventory.Version(j.loader.Settings.Cluster)}, nil
 }
 
 // compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.

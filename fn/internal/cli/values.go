@@ -120,6 +120,9 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	if err != nil {
 		return repository.Edit{}, fmt.Errorf("%s: %w", v.chart, err)
 	}
+	if template.Server, err = j.server(); err != nil {
+		return repository.Edit{}, err
+	}
 
 	last := files[len(files)-1]
 	release := values.Release{Chart: chart, Own: last.values, Final: last.final(), HoldsFinal: last.isJSON(), Stage: &rewrite.Stage{Plan: p}}
@@ -183,9 +186,6 @@ func (v *valuesRun) template(p *plan.Plan, folder string) (source.Template, *val
 		var path string
 		path, err = filepath.Abs(v.files[i])
 		t.Files = append(t.Files, path)
-	}
-	if err == nil && v.live {
-		t.Server, err = source.Kubectl{Context: v.context}.Server(v.cmd.Context())
 	}
 	if err != nil {
 		return t, nil, err

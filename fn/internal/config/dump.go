@@ -25,7 +25,6 @@ var unread = document.Unread{
 
 	"addresses": true,
 	"images":    true,
-	"nodeInfo":  true,
 
 	"args":            true,
 	"command":         true,

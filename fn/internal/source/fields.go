@@ -21,7 +21,7 @@ func nodeFields() fields {
 	return fields{
 		"metadata": metadata().and(only("labels")),
 		"spec":     fields{"unschedulable": nil, "taints": only("key", "value", "effect")},
-		"status":   only("allocatable", "capacity"),
+		"status":   only("allocatable", "capacity").and(fields{"nodeInfo": only("kubeletVersion")}),
 	}
 }
 

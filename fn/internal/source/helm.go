@@ -43,7 +43,10 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 		args = append(args, "--skip-schema-validation")
 	}
 	if t.Server.Version != "" {
-		args = append(args, "--kube-version="+t.Server.Version, "--api-versions="+strings.Join(t.Server.APIs, ","))
+		args = append(args, "--kube-version="+t.Server.Version)
+	}
+	if len(t.Server.APIs) > 0 {
+		args = append(args, "--api-versions="+strings.Join(t.Server.APIs, ","))
 	}
 	for _, file := range t.Files {
 		args = append(args, `--values="`+strings.ReplaceAll(file, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
