@@ -69,6 +69,7 @@ func chartCases() map[string]chartCase {
 	both := fromValues("", "nodeSelector", "tolerations")
 	web := workloadTemplate("Deployment", "web", both)
 	ofPart := strings.ReplaceAll(both, ".Values", "$part")
+	const orGlobal = "nodeSelector: {{ .Values.web.nodeSelector | default .Values.global.nodeSelector | toJson }}"
 	return map[string]chartCase{
 		"the user's comments stay":        {template: web, own: "# top\ntolerations:\n- {key: a, operator: Exists}  # mine\n", has: `(?s)^# top\n.*\}  # mine\n`},
 		"a default key needs null":        {template: web, defaults: "nodeSelector: " + masterPin, has: `master: null`, says: "delete a default with null"},
@@ -200,6 +201,28 @@ func chartCases() map[string]chartCase {
 			template: web + `{{ if eq .Capabilities.KubeVersion.Minor "10" }}` + workloadTemplate("Deployment", "old", fromValues(".old", "nodeSelector", "tolerations")) + "{{ end }}",
 			defaults: "old: {}", flags: dedicated + " --nodes=chart/nodes.yaml", has: "old:",
 			files: map[string]string{"nodes.yaml": poolNode("a", "v1.9.0") + poolNode("b", "v1.10.2+k0s") + poolNode("c", "")},
+		},
+		"a component that is off keeps its pin": {
+			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), defaults: "{web: {}, global: {}}", flags: "--profile=k0s",
+			own: "web: {nodeSelector: " + masterPin + "}\nglobal: {nodeSelector: " + masterPin + "}\nidle: {nodeSelector: " + masterPin + "}\n",
+			has: `idle: \{nodeSelector: \{node-role`, lacks: "global",
+		},
+		"a component that is off keeps its switch": {
+			template: workloadTemplate("Deployment", "web", "{{ if .Values.runOnMaster }}nodeSelector: "+masterPin+"{{ else }}", both, "{{ end }}"),
+			own:      "runOnMaster: true\nidle: {runOnMaster: true}\n", has: "runOnMaster: false\n(?s:.*)idle: .runOnMaster: true",
+		},
+		"the chart's own selector comes back": {
+			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), flags: "--profile=k0s",
+			defaults: "{web: {}, global: {nodeSelector: {kubernetes.io/os: linux}}}", own: "web: {nodeSelector: " + masterPin + "}", lacks: "nodeSelector:|left-alone",
+		},
+		"the chart's own selector would exclude nodes": {
+			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), flags: "--profile=k0s",
+			defaults: "{web: {}, global: {nodeSelector: {tier: infra}}}", own: "web: {nodeSelector: " + masterPin + "}", has: "tier: null",
+		},
+		"a map is laid over the pod template": {
+			template: `{{ $pod := dict "spec" (dict "containers" (list (dict "name" "c"))) }}` + "\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n" +
+				"spec: {template: {{ mergeOverwrite $pod .Values.pod.merge | toJson }}}\n",
+			defaults: "{pod: {merge: {}}, service: {merge: {}}}", has: `merge:\s+spec:\s+nodeSelector`, lacks: "service",
 		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {

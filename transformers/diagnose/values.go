@@ -23,7 +23,7 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 		values.OnlyTolerations:   "is left alone, but for its tolerations",
 		values.Unplaced:          "is left alone",
 	}[s.Reach]
-	why := "no value of the chart sets its " + s.Field
+	why := "no value was found that sets its " + s.Field
 	remedy := "For the rest, use `set-placement patches` on what the chart renders, or `set-placement policy`."
 	switch {
 	case s.IsSetEarlier:

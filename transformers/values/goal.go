@@ -40,7 +40,7 @@ func goalsOf(from, start, to placement.Placement, clusters []*cluster.Cluster) [
 	unpreferred := to.NodeRules()
 	unpreferred.Preferences = start.NodeRules().Preferences
 	for reach, p := range []placement.Placement{Placed: to, WithoutPreference: to.WithNodeRules(unpreferred)} {
-		for _, spelling := range []placement.Placement{p, asAffinity(p, start), asSelector(p, clusters)} {
+		for _, spelling := range []placement.Placement{withChartsSelector(p, from, start, clusters), p, asAffinity(p, start), asSelector(p, clusters)} {
 			if !slices.ContainsFunc(goals, func(g goal) bool { return g.Equal(spelling) }) {
 				goals = append(goals, goal{spelling, Reach(reach)})
 			}
@@ -52,6 +52,32 @@ func goalsOf(from, start, to placement.Placement, clusters []*cluster.Cluster) [
 		goals = append(goals, goal{tolerant, OnlyTolerations})
 	}
 	return append(goals, goal{from, Unplaced})
+}
+
+// withChartsSelector keeps the nodeSelector that a chart falls back on once the user's is gone, such as one for Linux, if
+// that excludes none of the clusters' nodes which p admits. Otherwise it returns p.
+func withChartsSelector(p, from, start placement.Placement, clusters []*cluster.Cluster) placement.Placement {
+	if len(p.NodeSelector) > 0 || len(start.NodeSelector) == 0 || from.NodeRules().Mentions(slices.Collect(maps.Keys(start.NodeSelector))...) {
+		return p
+	}
+	terms, selector := p.NodeRules().Alternatives(), labelexpr.OfSelector(start.NodeSelector)
+	admitsSome := false
+	for _, c := range clusters {
+		for _, labels := range c.Labels() {
+			admits := func(term corev1.NodeSelectorTerm) bool { return labelexpr.Matches(labels, term.MatchExpressions...) }
+			if len(terms) > 0 && !slices.ContainsFunc(terms, admits) {
+				continue
+			}
+			if !labelexpr.Matches(labels, selector...) {
+				return p
+			}
+			admitsSome = true
+		}
+	}
+	if admitsSome {
+		p.NodeSelector = start.NodeSelector
+	}
+	return p
 }
 
 // asAffinity says the whole nodeSelector in each required term, and adds nothing to the one that is there.

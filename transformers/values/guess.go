@@ -1,6 +1,7 @@
 package values
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,18 @@ import (
 
 // A chart may have a key that it never names in full: a template passes on a whole map, or reads one through `with`,
 // `range` or a variable. Such keys are guessed, for the workloads that lack one.
+
+// A guess returns paths that may lead to keys of a workload.
+type guess func(*target) [][]string
+
+// guesses returns them in the order to try.
+func (s *solver) guesses() []guess {
+	const inPodSpec, inPodTemplate, inWorkload = 1, 2, 4 // the steps of spec.template.spec.nodeSelector
+	return []guess{
+		s.guessesInLists, s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps,
+		s.guessesInMergedMaps(inPodSpec), s.guessesInMergedMaps(inPodTemplate), s.guessesInMergedMaps(inWorkload),
+	}
+}
 
 // rendersForGuesses bounds each kind of guess, since a strict schema refuses every one.
 const rendersForGuesses = 7
@@ -65,6 +78,27 @@ func isPassedInto(values, rendered *yaml.Node) bool {
 		}
 	}
 	return found
+}
+
+// mergedName matches those of maps that a chart may lay over a part of a workload, such as extraPodSpec and merge.
+var mergedName = regexp.MustCompile(`(merge|spec|template|override|patch)e?s?$|podspec`)
+
+// guessesInMergedMaps returns a guess: the last steps of each field's path, in each map with such a name.
+func (s *solver) guessesInMergedMaps(lastSteps int) guess {
+	return func(t *target) [][]string {
+		var paths [][]string
+		for _, parent := range s.mapsInEffect() {
+			if !mergedName.MatchString(plain(parent[len(parent)-1])) {
+				continue
+			}
+			for _, field := range t.Fields {
+				if steps := field.Keys(); lastSteps <= len(steps) {
+					paths = append(paths, slices.Concat(parent, steps[len(steps)-lastSteps:]))
+				}
+			}
+		}
+		return paths
+	}
 }
 
 // guessesInOwnMaps returns the path of each field below a custom resource's spec, in each of the user's maps that holds

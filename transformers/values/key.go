@@ -53,9 +53,11 @@ func isNamedLikeField(name string) bool {
 
 // A key is a value that may set a field of some workloads.
 type key struct {
-	path    []string
-	field   field
-	reaches []*target // as a probe has shown
+	path  []string
+	field field
+
+	wasProbed bool      // the chart has taken a marker in it
+	reaches   []*target // as that has shown
 }
 
 func (k *key) String() string {

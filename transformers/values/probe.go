@@ -25,7 +25,7 @@ func (s *solver) findKeys() error {
 		return err
 	}
 	tried := named
-	for _, guess := range []func(*target) [][]string{s.guessesInLists, s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps} {
+	for _, guess := range s.guesses() {
 		var paths [][]string
 		for _, t := range s.targets {
 			if len(t.missingFields()) > 0 {
@@ -36,7 +36,7 @@ func (s *solver) findKeys() error {
 			return slices.ContainsFunc(tried, func(k *key) bool { return slices.Equal(k.path, guessed.path) })
 		})
 		tried = append(tried, guessed...)
-		if err := s.probe(s.worthProbing(guessed), s.renders+rendersForGuesses); err != nil {
+		if err := s.probe(s.worthProbing(guessed), min(s.renders+rendersForGuesses, maxRenders/2)); err != nil {
 			return err
 		}
 	}
@@ -46,7 +46,8 @@ func (s *solver) findKeys() error {
 	return nil
 }
 
-// hiddenKeys returns those that have reached nothing, and that the marker in a shared key may have hidden.
+// hiddenKeys returns those that have reached nothing, and that another key's marker may have hidden. They matter if
+// that key is shared, or if they hold a label that a workload is to lose: an empty key does not hide them.
 func (s *solver) hiddenKeys(probed []*key) []*key {
 	onlyShared := map[field]bool{}
 	for _, t := range s.targets {
@@ -54,7 +55,10 @@ func (s *solver) hiddenKeys(probed []*key) []*key {
 			onlyShared[k.field] = onlyShared[k.field] || slices.Contains(t.missingFields(), k.field)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(probed), func(k *key) bool { return len(k.reaches) > 0 || !onlyShared[k.field] })
+	return slices.DeleteFunc(slices.Clone(probed), func(k *key) bool {
+		isEmptied := func(t *target) bool { return len(t.goals[0].NodeSelector) == 0 && s.holdsLostLabel(k, t) }
+		return len(k.reaches) > 0 || !onlyShared[k.field] && !slices.ContainsFunc(s.targets, isEmptied)
+	})
 }
 
 func (s *solver) worthProbing(keys []*key) []*key {
@@ -96,6 +100,9 @@ func (s *solver) probe(keys []*key, limit int) error {
 			return err
 		}
 		return s.probe(suspects, limit)
+	}
+	for _, k := range keys {
+		k.wasProbed = true
 	}
 	_, moves := r.moves()
 	for _, t := range s.targets {

@@ -155,17 +155,19 @@ func (t *target) keysFor(f field) []*key {
 // keyFor returns the most specific key of a field, or nil. One that holds what the workload is to lose comes first.
 func (s *solver) keyFor(t *target, f field) *key {
 	keys := t.keysFor(f)
-	for _, k := range keys {
-		for label := range yamltree.Entries(s.held(k)) {
-			if _, stays := t.goals[0].NodeSelector[label]; f == nodeSelector && !stays {
-				return k
-			}
-		}
-	}
 	if len(keys) == 0 {
 		return nil
 	}
-	return keys[0]
+	return keys[max(slices.IndexFunc(keys, func(k *key) bool { return s.holdsLostLabel(k, t) }), 0)]
+}
+
+// holdsLostLabel reports whether a key is a nodeSelector with a label that the workload has, and its goal has not.
+func (s *solver) holdsLostLabel(k *key, t *target) bool {
+	return k.field == nodeSelector && slices.ContainsFunc(yamltree.Keys(s.held(k)), func(label string) bool {
+		_, has := t.start.NodeSelector[label]
+		_, stays := t.goals[0].NodeSelector[label]
+		return has && !stays
+	})
 }
 
 // retryRefused blames the writes that the chart's error names, one for each workload. If none of those workloads has

@@ -15,51 +15,141 @@ import (
 // A rule that a workload is to lose may come from a key that several share, or from a switch. No other key can take it
 // back, so the search starts from values without those.
 
-// withoutOwnRules returns the user's values without the node rules that name a label which some workload is to lose.
-func (s *solver) withoutOwnRules(lost []string) *yaml.Node {
-	own := s.Own
+// A pin is a key of the user's with node rules that name a label which some workload is to lose.
+type pin struct {
+	*key
+	rules [][]string // the paths of those
+}
+
+// unpinnedStarts returns the user's values without the pins and the switches, and without the pins alone.
+func (s *solver) unpinnedStarts() (withoutBoth, withoutPins *yaml.Node, err error) {
+	lost, softens := losses(s.targets)
+	pins, err := s.pinsInUse(pinsIn(s.Own, lost))
+	if err != nil {
+		return nil, nil, err
+	}
+	withoutPins = without(s.Own, pins)
+	switches, err := s.switchesInUse(withoutPins, switchesIn(coalesce(s.lower, withoutPins), lost, softens))
+	return s.turnedOff(withoutPins, switches), withoutPins, err
+}
+
+func pinsIn(own *yaml.Node, lost []string) []pin {
 	namesLost := func(n *yaml.Node) bool {
 		return n != nil && slices.ContainsFunc(lost, func(label string) bool { return strings.Contains(workload.Text(n), label) })
 	}
-	for _, k := range keysOf(pathsWithItems(s.Own)) {
-		value := get(own, k.path)
-		switch {
+	var pins []pin
+	for _, k := range keysOf(pathsWithItems(own)) {
+		var rules [][]string
+		switch value := get(own, k.path); {
 		case k.field == nodeSelector && yamltree.IsMap(value):
 			for _, label := range lost {
 				if !yamltree.IsNull(yamltree.Get(value, label)) {
-					own = with(own, append(slices.Clip(k.path), label), nil)
+					rules = append(rules, append(slices.Clip(k.path), label))
 				}
 			}
 		case k.field == affinity && namesLost(yamltree.Get(value, "nodeAffinity")):
-			own = with(own, append(slices.Clip(k.path), "nodeAffinity"), nil)
+			rules = append(rules, append(slices.Clip(k.path), "nodeAffinity"))
 		case (k.field == nodeSelector || k.isNodeAffinity()) && namesLost(value):
-			own = with(own, k.path, nil)
+			rules = append(rules, k.path)
+		}
+		if len(rules) > 0 {
+			pins = append(pins, pin{k, rules})
+		}
+	}
+	return pins
+}
+
+func without(own *yaml.Node, pins []pin) *yaml.Node {
+	for _, p := range pins {
+		for _, path := range p.rules {
+			own = with(own, path, nil)
 		}
 	}
 	return own
 }
 
-// pinSwitch matches names such as runOnMaster and controlPlaneOnly.
-var pinSwitch = regexp.MustCompile(`(?i)(on|to)_?(master|control_?plane)|(master|control_?plane)s?_?(only|nodes?)`)
-
-// withoutSwitches turns off each value that seems to write a rule which some workload is to lose.
-func (s *solver) withoutSwitches(own *yaml.Node, lost []string, softens bool) *yaml.Node {
-	inEffect := coalesce(s.lower, own)
-	set := func(path []string, value *yaml.Node) {
-		own = with(own, path, override(yamltree.Get(s.lower, path...), yamltree.Get(own, path...), value))
+// pinsInUse leaves out those that reach no workload which is to move, such as that of a component which is turned off.
+// One marker may hide another, so those that have shown nowhere are probed again.
+func (s *solver) pinsInUse(pins []pin) ([]pin, error) {
+	if len(pins) < 2 { // a search that gains nothing is dropped
+		return pins, nil
 	}
+	s.begin(without(s.Own, pins), s.first)
+	var unseen []*key
+	for _, p := range pins {
+		unseen = append(unseen, p.key)
+	}
+	for probed := 0; probed != len(unseen); {
+		probed = len(unseen)
+		if err := s.probe(unseen, maxRenders/2); err != nil {
+			return nil, err
+		}
+		unseen = slices.DeleteFunc(unseen, func(k *key) bool { return len(k.reaches) > 0 })
+	}
+	return slices.DeleteFunc(pins, func(p pin) bool { return p.wasProbed && !slices.ContainsFunc(p.reaches, (*target).isToMove) }), nil
+}
+
+// A pinSwitch is a value that seems to write a rule which some workload is to lose.
+type pinSwitch struct {
+	path []string
+	off  *yaml.Node
+}
+
+// switchName matches names such as runOnMaster and controlPlaneOnly.
+var switchName = regexp.MustCompile(`(?i)(on|to)_?(master|control_?plane)|(master|control_?plane)s?_?(only|nodes?)`)
+
+func switchesIn(inEffect *yaml.Node, lost []string, softens bool) []pinSwitch {
+	var switches []pinSwitch
 	for _, path := range pathsIn(inEffect) {
 		name, value := path[len(path)-1], yamltree.Get(inEffect, path...)
 		switch {
-		case pinSwitch.MatchString(name) && yamltree.IsTrue(value) && slices.ContainsFunc(lost, placement.MentionsRole):
-			set(path, encoded(false))
+		case switchName.MatchString(name) && yamltree.IsTrue(value) && slices.ContainsFunc(lost, placement.MentionsRole):
+			switches = append(switches, pinSwitch{path, encoded(false)})
 		case slices.Contains(lost, yamltree.Text(value, "key")) && yamltree.Text(value, "type") != "": // a preset for a node affinity
-			set(append(slices.Clip(path), "type"), yamltree.String(""))
+			switches = append(switches, pinSwitch{append(slices.Clip(path), "type"), yamltree.String("")})
 		case softens && strings.Contains(strings.ToLower(name), "antiaffinity") && value.Value == "hard":
-			set(path, yamltree.String("soft"))
+			switches = append(switches, pinSwitch{path, yamltree.String("soft")})
 		}
 	}
+	return switches
+}
+
+func (s *solver) turnedOff(own *yaml.Node, switches []pinSwitch) *yaml.Node {
+	for _, each := range switches {
+		own = with(own, each.path, override(yamltree.Get(s.lower, each.path...), yamltree.Get(own, each.path...), each.off))
+	}
 	return own
+}
+
+// switchesInUse leaves out each one that makes no difference to the workloads which are to move.
+func (s *solver) switchesInUse(own *yaml.Node, switches []pinSwitch) ([]pinSwitch, error) {
+	if len(switches) == 0 || len(switches) == 1 && own == s.Own { // a search that gains nothing is dropped
+		return switches, nil
+	}
+	allOff, err := s.render(s.turnedOff(own, switches))
+	if err != nil {
+		return switches, fatal(err)
+	}
+	for i := len(switches) - 1; i >= 0 && s.renders < maxRenders/2; i-- {
+		others := slices.Delete(slices.Clone(switches), i, i+1)
+		r, err := s.render(s.turnedOff(own, others))
+		if fatal(err) != nil {
+			return nil, err
+		}
+		if err == nil && s.placesAlike(allOff, r) {
+			switches = others
+		}
+	}
+	return switches, nil
+}
+
+// placesAlike reports whether two renders agree on the workloads that are to move.
+func (s *solver) placesAlike(a, b *render) bool {
+	_, inA := a.moves()
+	_, inB := b.moves()
+	return !slices.ContainsFunc(s.targets, func(t *target) bool {
+		return t.isToMove() && (inA[t.id] == nil || inB[t.id] == nil || !isSame(inA[t.id].Current, inB[t.id].Current))
+	})
 }
 
 // losses returns the node labels that some workload is no longer to require, and whether one's anti-affinity is to go.

@@ -94,6 +94,10 @@ type target struct {
 	obstacle      *Obstacle                    // to the first that it gave up
 }
 
+func (t *target) isToMove() bool {
+	return !isSame(t.Current, t.wanted)
+}
+
 // Find returns the values for a release.
 func Find(release Release) (*Answer, error) {
 	s := &solver{Release: release, lower: release.Chart.defaults()}
@@ -105,13 +109,15 @@ func Find(release Release) (*Answer, error) {
 		return nil, err
 	}
 	s.begin(s.Own, s.first)
-	if !slices.ContainsFunc(s.targets, func(t *target) bool { return len(t.goals) > 1 }) {
+	if !slices.ContainsFunc(s.targets, (*target).isToMove) {
 		return s.answer(s.Own, s.first)
 	}
-	lost, softens := losses(s.targets)
-	withoutRules := s.withoutOwnRules(lost)
-	for _, start := range slices.Compact([]*yaml.Node{s.withoutSwitches(withoutRules, lost, softens), withoutRules}) {
-		if own, r, err := s.searchUnpinned(start, start != withoutRules); err != nil {
+	withoutBoth, withoutPins, err := s.unpinnedStarts()
+	if err != nil {
+		return nil, err
+	}
+	for _, start := range slices.Compact([]*yaml.Node{withoutBoth, withoutPins}) {
+		if own, r, err := s.searchUnpinned(start, start != withoutPins); err != nil {
 			return nil, err
 		} else if r != nil {
 			return s.answer(own, r)
