@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"fmt"
+
 	"placement.fn/set-placement/transformers/patch"
 )
 
@@ -23,7 +25,7 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 			found = about(p.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
 				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
 		case patch.Overridden:
-			found = about(p.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone and was not checked.",
+			found = about(p.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone.",
 				"Say what that patch does in the settings and remove it, or add `left-alone` to `accept`.")
 		}
 		problems = append(problems, found...)
@@ -38,8 +40,8 @@ func Removals(file string, targets []string) []Problem {
 	})
 }
 
-// NotTried says why a file was not built with its new patches.
-func NotTried(file string, reason error) Problem {
-	return General(Unchecked, Info, nil, "The patches were not tried, since "+file+" cannot be built here: "+reason.Error()+".",
-		"See that their targets match what is deployed. For a chart, give --charts or --pull.")
+// NotTried names the objects whose new patches a file was not built with, and says why.
+func NotTried(file string, targets []string, reason error) Problem {
+	return General(Unchecked, Info, nil, fmt.Sprintf("Not tried: the patches for %s, since %s cannot be built here: %v.", enumerate(targets), file, reason),
+		"For a chart, give --charts or --pull. If the source renames an object, as by namePrefix, add its former name to the target: `new|old`.")
 }

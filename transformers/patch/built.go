@@ -52,45 +52,90 @@ func LearnNames(changes []*Change, objects []Built) bool {
 	return !slices.ContainsFunc(changes, func(c *Change) bool { return len(c.operations) > 0 && c.name != "" && c.patchedAs == "" })
 }
 
-// A Failure is a patch that does not place its object.
+// A Failure is a way in which the build with the new patches is not what a rewrite would give.
 type Failure struct {
-	Subject   rewrite.Subject
-	IsMissing bool // the build has no such object
+	Subject rewrite.Subject
+	Kind    FailureKind
 }
 
-// Failures compares the builds without and with the new patches.
-func (w Written) Failures(stage *rewrite.Stage, before, after []Built) []Failure {
+// A FailureKind says what became of a Failure's object.
+type FailureKind int
+
+// The kinds.
+const (
+	NotBuilt  FailureKind = iota // it has a patch, and is not in the build
+	NotPlaced                    // its patch takes no effect
+	Unasked                      // it has no patch, and another's changes it
+)
+
+// Verify compares the builds without and with the new patches. It drops the Overridden problems that they disprove.
+func (w *Written) Verify(stage *rewrite.Stage, before, after []Built) []Failure {
 	var failures []Failure
+	placed := map[*yaml.Node]bool{}
 	for _, change := range w.patched {
 		isIt := func(b Built) bool { return b.PatchedAs == change.patchedAs }
 		unpatched, _ := change.find(before, isIt)
 		patched, isDeployed := change.find(after, isIt)
+		placed[patched.Node] = true
+		isWarning := func(p Problem) bool { return p.Reason == Overridden && p.Subject.Source == change.Subject.Source }
 		switch {
 		case change.patchedAs == "":
-			failures = append(failures, Failure{change.Subject, true})
+			failures = append(failures, Failure{change.Subject, NotBuilt})
 		case !isDeployed || unpatched.Node == nil: // a patch of the user's own deletes it
-		case !w.isPlaced(stage, change, unpatched.Node, patched.Node):
-			failures = append(failures, Failure{change.Subject, false})
+		case isPlaced(stage, change, unpatched.Node, patched.Node):
+			w.Problems = slices.DeleteFunc(slices.Clone(w.Problems), isWarning)
+		case !slices.ContainsFunc(w.Problems, isWarning) || change.agree(unpatched.Node, patched.Node): // else the user's patch adds to ours
+			failures = append(failures, Failure{change.Subject, NotPlaced})
+		}
+	}
+	for i, b := range after {
+		if len(before) == len(after) && !placed[b.Node] && !yamltree.Equal(before[i].Node, b.Node) {
+			if subject, isUnasked := unasked(stage, before[i].Node, b.Node); isUnasked {
+				failures = append(failures, Failure{subject, Unasked})
+			}
 		}
 	}
 	return failures
 }
 
-func (w Written) isPlaced(stage *rewrite.Stage, change *Change, unpatched, patched *yaml.Node) bool {
-	agreesWith := func(other *yaml.Node) bool {
-		return !slices.ContainsFunc(change.fields, func(field yamltree.Path) bool { return !yamltree.Equal(field.In(other), field.In(patched)) })
+// unasked reports whether an object's placement has changed, and not as a rewrite would change it.
+func unasked(stage *rewrite.Stage, unpatched, patched *yaml.Node) (rewrite.Subject, bool) {
+	rewritten, result, err := stage.Object(unpatched)
+	if err != nil || result == nil {
+		return rewrite.Subject{}, false
 	}
-	if rewritten, _, err := stage.Object(unpatched); err == nil && agreesWith(rewritten) {
+	for _, m := range result.Moves {
+		fields := &Change{fields: m.Fields}
+		if !fields.agree(unpatched, patched) && !fields.agree(rewritten, patched) {
+			return m.Subject, true
+		}
+	}
+	return rewrite.Subject{}, false
+}
+
+// agree reports whether two objects have the same in the fields that change.
+func (c *Change) agree(a, b *yaml.Node) bool {
+	return !slices.ContainsFunc(c.fields, func(field yamltree.Path) bool { return !yamltree.Equal(field.In(a), field.In(b)) })
+}
+
+func isPlaced(stage *rewrite.Stage, change *Change, unpatched, patched *yaml.Node) bool {
+	if rewritten, _, err := stage.Object(unpatched); err == nil && change.agree(rewritten, patched) {
 		return true
 	}
-	if slices.ContainsFunc(w.Problems, func(p Problem) bool { return p.Reason == Overridden && p.Subject.Source == change.Subject.Source }) {
-		return !agreesWith(unpatched) // the user's patch may add to ours, and has its warning
-	}
 	// Under another release name, the labels that the input's selectors have are not those of the release.
-	return change.patchedAs == change.name && agreesWith(change.placed)
+	return change.patchedAs == change.name && change.agree(change.placed, patched)
 }
 
 // Patched returns the changes that have a patch.
-func (w Written) Patched() []*Change {
+func (w *Written) Patched() []*Change {
 	return w.patched
+}
+
+// Targets names the objects that have a patch.
+func (w *Written) Targets() []string {
+	names := make([]string, len(w.patched))
+	for i, change := range w.patched {
+		names[i] = change.Subject.String()
+	}
+	return names
 }

@@ -19,11 +19,12 @@ type Carrier struct {
 	kind     carrierKind
 	settings yamltree.Path // of the map that has the patches, unless they are in a HelmRelease's post-renderers
 	earlier  []earlierPatch
+	source   *yaml.Node // see SetSource
 
 	// needsKustomizeKey is set for an Application that only its key kustomize shows to be built with kustomize.
 	needsKustomizeKey bool
 
-	followsOthers bool
+	followsOthers bool // see FollowOtherPatches
 }
 
 type carrierKind int

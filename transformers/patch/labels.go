@@ -9,16 +9,22 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// selectorLabels returns the labels that the carrier adds to selectors, which it does after its patches.
+// SetSource gives the carrier the kustomization that Flux or Argo CD adds its patches to. It may be nil.
+func (c *Carrier) SetSource(kustomization *yaml.Node) {
+	c.source = kustomization
+}
+
+// selectorLabels returns the labels that the carrier and its source add to selectors, which they do after the patches.
 func (c *Carrier) selectorLabels() map[string]string {
-	settings := c.settings.In(c.node)
 	labels := map[string]string{}
-	if !yamltree.IsTrue(settings, "labelWithoutSelector") { // Argo CD's
-		maps.Copy(labels, yamltree.Texts(yamltree.Get(settings, "commonLabels")))
-	}
-	for _, item := range yamltree.Items(yamltree.Get(settings, "labels")) {
-		if yamltree.IsTrue(item, "includeSelectors") {
-			maps.Copy(labels, yamltree.Texts(yamltree.Get(item, "pairs")))
+	for _, settings := range []*yaml.Node{c.source, c.settings.In(c.node)} {
+		if !yamltree.IsTrue(settings, "labelWithoutSelector") { // Argo CD's
+			maps.Copy(labels, yamltree.Texts(yamltree.Get(settings, "commonLabels")))
+		}
+		for _, item := range yamltree.Items(yamltree.Get(settings, "labels")) {
+			if yamltree.IsTrue(item, "includeSelectors") {
+				maps.Copy(labels, yamltree.Texts(yamltree.Get(item, "pairs")))
+			}
 		}
 	}
 	return labels

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -18,7 +17,7 @@ import (
 
 // target returns a kustomize target that matches the change's object, and no other with that kind and name. Each of its
 // values is a regular expression, and to kustomize an object with no namespace is in default.
-func (c *Carrier) target(change *Change, input inputIndex, prefixes []string) *yaml.Node {
+func (c *Carrier) target(change *Change, input inputIndex) *yaml.Node {
 	sameName := input.sameName(change)
 	target := yamltree.Map()
 	set := func(key, pattern string) {
@@ -31,7 +30,7 @@ func (c *Carrier) target(change *Change, input inputIndex, prefixes []string) *y
 		set("group", "()")
 	}
 	set("kind", c.literal(change.kind))
-	set("name", c.namePattern(c.targetNames(change, input, prefixes)))
+	set("name", c.namePattern(change, input))
 	if len(sameName) > 1 || change.namespace != "" && !c.maySetNamespace() {
 		set("namespace", c.literal(cmp.Or(change.namespace, resid.DefaultNamespace)))
 	}
@@ -39,91 +38,59 @@ func (c *Carrier) target(change *Change, input inputIndex, prefixes []string) *y
 }
 
 // nameTest returns a test of the name, if an object that is to stay as it is has the name with a prefix or a suffix. It may
-// be a copy, which kustomize would match by the name that it had before.
-func (c *Carrier) nameTest(change *Change, unchanged []string) []operation {
+// be a copy, which kustomize would match by the name that it had before. A build shows that, so a renamed object needs none.
+func (c *Carrier) nameTest(change *Change, input inputIndex) []operation {
 	isCopy := func(name string) bool {
 		return name != change.name && (strings.HasPrefix(name, change.name) || strings.HasSuffix(name, change.name))
 	}
-	isRenamed := len(c.possibleNames(change.name, nil)) > 1 || cmp.Or(change.patchedAs, change.name) != change.name
-	if c.kind == helmRelease || isRenamed || !slices.ContainsFunc(unchanged, isCopy) {
+	isRenamed := c.namePattern(change, input) != c.literal(change.name)
+	if c.kind == helmRelease || isRenamed || !slices.ContainsFunc(input.unchangedNames[change.kind], isCopy) {
 		return nil
 	}
 	return []operation{{"test", "/metadata/name", yamltree.String(change.name)}}
 }
 
-// mayRename reports whether the objects may be renamed after they are patched, by something outside this file. Flux and Argo CD add
-// their patches to the source's own kustomization.
-func (c *Carrier) mayRename() bool {
-	return c.kind == fluxKustomization || c.kind == application || yamltree.Get(c.node, "transformers") != nil
-}
-
 // maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the one
-// that it is rendered for.
+// that it is rendered for, and Flux and Argo CD add their patches to the source's own kustomization.
 func (c *Carrier) maySetNamespace() bool {
-	return c.mayRename() || c.kind == helmRelease || c.kind == fluxInstance || yamltree.Text(c.node, "namespace") != ""
+	return c.kind != kustomization || yamltree.Get(c.node, "transformers") != nil || yamltree.Text(c.node, "namespace") != ""
 }
 
-// possiblePrefixes returns the prefixes that a namePrefix in another file may have added: the words that every name
-// starts with. It leaves out a prefix whose removal would turn one object's name into another's.
-func (c *Carrier) possiblePrefixes(changes []*Change) []string {
-	var names []string
-	for _, change := range changes {
-		if change.name != "" && !slices.Contains([]string{"Namespace", "CustomResourceDefinition", "APIService"}, change.kind) { // which get none
-			names = append(names, change.name)
-		}
+// namePattern matches the name that the object has when the patches apply. kustomize renames after that, and then it
+// also matches the input's name, by which a later run finds the patch.
+func (c *Carrier) namePattern(change *Change, input inputIndex) string {
+	if earlier := c.earlierName(change, input); earlier != "" && change.patchedAs == "" {
+		return earlier
 	}
-	if !c.mayRename() || len(names) == 0 {
-		return nil
+	name := cmp.Or(change.patchedAs, c.beforeRenaming(change.name))
+	if name == change.name || c.kind == helmRelease || input.patchedAs[kindAndName{change.kind, change.name}] {
+		return c.literal(name)
 	}
-	first := slices.Min(names)
-	last := slices.Max(names)
-	taken := sets.New(names...)
-	var prefixes []string
-	for i := 0; i < min(len(first), len(last))-1 && first[i] == last[i]; i++ {
-		prefix := first[:i+1]
-		if first[i] == '-' && !slices.ContainsFunc(names, func(name string) bool { return taken.Has(name[len(prefix):]) }) {
-			prefixes = append(prefixes, prefix)
-		}
-	}
-	return prefixes
+	return c.literal(change.name) + "|" + c.literal(name)
 }
 
-// targetNames returns the names that a target matches. They are the same with and without a build, unless the build shows
-// that they miss the object or match another.
-func (c *Carrier) targetNames(change *Change, input inputIndex, prefixes []string) []string {
-	names := c.possibleNames(change.name, prefixes)
-	switch {
-	case change.patchedAs == "":
-		return names
-	case c.kind == helmRelease:
-		return []string{change.patchedAs}
-	case !slices.Contains(names, change.patchedAs):
-		names = []string{change.name, change.patchedAs}
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		return name != change.patchedAs && input.patchedAs[kindAndName{change.kind, name}]
-	})
-}
-
-// possibleNames returns the name, and the name without the carrier's namePrefix and nameSuffix or one of the prefixes,
-// since kustomize renames after it patches.
-func (c *Carrier) possibleNames(name string, prefixes []string) []string {
+// beforeRenaming returns a name without the carrier's own namePrefix and nameSuffix.
+func (c *Carrier) beforeRenaming(name string) string {
 	settings := c.settings.In(c.node)
-	names := []string{name}
-	for _, prefix := range append([]string{yamltree.Text(settings, "namePrefix")}, prefixes...) {
-		if bare := strings.TrimSuffix(strings.TrimPrefix(name, prefix), yamltree.Text(settings, "nameSuffix")); bare != "" && !slices.Contains(names, bare) {
-			names = append(names, bare)
-		}
-	}
-	return names
+	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(name, yamltree.Text(settings, "namePrefix")), yamltree.Text(settings, "nameSuffix")), name)
 }
 
-func (c *Carrier) namePattern(names []string) string {
-	patterns := make([]string, len(names))
-	for i, name := range names {
-		patterns[i] = c.literal(name)
+// earlierName returns the pattern of the object's earlier patch, if that has several names and none is another object's.
+// A build or the user has added those, so a run with no build keeps them.
+func (c *Carrier) earlierName(change *Change, input inputIndex) string {
+	for _, patch := range c.earlier {
+		pattern := yamltree.Text(patch.node, "target", "name")
+		if !strings.Contains(pattern, "|") || !patch.matches(resid.Gvk{Group: change.group, Kind: change.kind}, change.namespace, change.name) {
+			continue
+		}
+		for other := range input.byName {
+			if other.kind == change.kind && other.name != change.name && patch.target.MatchName(other.name) {
+				return ""
+			}
+		}
+		return pattern
 	}
-	return strings.Join(patterns, "|")
+	return ""
 }
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}`)

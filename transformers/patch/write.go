@@ -49,7 +49,7 @@ func (c *Carrier) Write(changes []*Change) (Written, error) {
 		patches  []*yaml.Node
 		problems []Problem
 	)
-	input := c.index(changes)
+	input := indexOf(changes)
 	for _, change := range changes {
 		if change.applied != nil && c.kind == helmRelease {
 			if !change.hasEditsOf(change.applied) {
@@ -89,15 +89,13 @@ type inputIndex struct {
 	byName         map[kindAndName][]*Change
 	unchangedNames map[string][]string  // by kind
 	patchedAs      map[kindAndName]bool // the names that objects have when the patches apply, as far as a build has shown them
-	prefixes       []string             // that a namePrefix may have added
 }
 
-func (c *Carrier) index(changes []*Change) inputIndex {
+func indexOf(changes []*Change) inputIndex {
 	input := inputIndex{
 		byName:         map[kindAndName][]*Change{},
 		unchangedNames: map[string][]string{},
 		patchedAs:      map[kindAndName]bool{},
-		prefixes:       c.possiblePrefixes(changes),
 	}
 	for _, change := range changes {
 		key := kindAndName{change.kind, change.name}
@@ -117,14 +115,9 @@ func (input inputIndex) sameName(change *Change) []*Change {
 
 // patchFor returns the entry of a list of patches that makes the change.
 func (c *Carrier) patchFor(change *Change, input inputIndex) (*yaml.Node, error) {
-	nameTest := c.nameTest(change, input.unchangedNames[change.kind])
-	if nameTest == nil {
-		return c.patch(change, c.target(change, input, input.prefixes))
-	}
-	// The test passes for one name only, so the target must not match the name without a prefix.
 	tested := *change
-	tested.operations = slices.Concat(nameTest, change.operations)
-	return c.patch(&tested, c.target(change, input, nil))
+	tested.operations = slices.Concat(c.nameTest(change, input), change.operations)
+	return c.patch(&tested, c.target(change, input))
 }
 
 // hasIdentityOf reports whether two objects with the same kind and name also have the same group and namespace.

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/patch"
 )
@@ -94,6 +95,16 @@ func (r *repo) pointersAround(file *repository.File) []Object {
 		}
 	}
 	return r.pointersIn(append(all, file))
+}
+
+// SourceKustomization returns the one that Flux or Argo CD adds the object's patches to, or nil.
+func (t *Trial) SourceKustomization() *yaml.Node {
+	if t.settings == nil {
+		return nil
+	}
+	file, _ := t.repo.kustomizationFile(t.dir)
+	objects, _ := stream.Cut([]byte(t.repo.textOf(file)), 1).Objects() // the build tells of any error
+	return cmp.Or(objects...)
 }
 
 // Before returns the objects that are deployed without the patches of set-placement.

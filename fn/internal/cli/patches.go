@@ -27,7 +27,8 @@ type patches struct {
 	intoFile *repository.File
 	objects  []*yaml.Node
 
-	removals []diagnose.Problem // they are info, and yet always shown
+	// These are info, and yet always shown.
+	removals, untried []diagnose.Problem
 }
 
 func patchesCommand() *cobra.Command {
@@ -73,11 +74,19 @@ func (p *patches) run(paths []string) error {
 		return fmt.Errorf("%s: %w", p.into, err)
 	}
 	p.write = !p.diff
-	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.intoFile}, edits); err != nil || p.verbose || p.diff {
+	p.tellInfo(p.untried)
+	if err := p.deliver(p.cmd.OutOrStdout(), []*repository.File{p.intoFile}, edits); err != nil || p.diff {
 		return err
 	}
-	_, _ = p.cmd.ErrOrStderr().Write(report.Text(diagnose.FindingsOf(p.removals)))
+	p.tellInfo(p.removals)
 	return nil
+}
+
+// tellInfo shows problems that --verbose has not.
+func (p *patches) tellInfo(problems []diagnose.Problem) {
+	if !p.verbose {
+		_, _ = p.cmd.ErrOrStderr().Write(report.Text(diagnose.FindingsOf(problems)))
+	}
 }
 
 // compose returns the object that carries the patches.
@@ -97,6 +106,10 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 	if err != nil {
 		return j, nil, err
 	}
+	trial, err := p.openTrial(j, carrier)
+	if err != nil {
+		return j, nil, err
+	}
 	changes, err := j.changes(carrier)
 	if err != nil {
 		return j, nil, err
@@ -107,11 +120,12 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 		return j, nil, fmt.Errorf("%s: the input has no workload that can be placed, so its patches stay as they are. "+
 			"Check the command that renders the input, and for an operator's resources set `operators`", p.into)
 	}
-	written, untried, err := p.writeAndTry(j, carrier, changes)
+	written, untried, err := trial.write(j, carrier, changes)
 	if err != nil {
 		return j, nil, err
 	}
 	p.removals = diagnose.Removals(p.into, written.Removed)
+	p.untried = untried
 	j.review = diagnose.Review(j.stage.Plan, b, slices.Concat(diagnose.PatchProblems(written.Problems), p.removals, untried)...)
 	return j, written.Object, nil
 }

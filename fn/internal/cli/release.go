@@ -122,7 +122,7 @@ func (r *placedRelease) tryPatches(own *yaml.Node, stage *rewrite.Stage, written
 	if err != nil {
 		return err
 	}
-	failures := written.Failures(stage, asBuilt(before), asBuilt(after))
+	failures := written.Verify(stage, asBuilt(before), asBuilt(after))
 	for _, change := range written.Patched() {
 		if !slices.ContainsFunc(failures, func(f patch.Failure) bool { return f.Subject.Source == change.Subject.Source }) {
 			r.answer.TakeAsPatched(change.Result, func(s values.Shortfall) bool {

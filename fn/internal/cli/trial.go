@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,34 +16,42 @@ import (
 // A trial is the build of the file of --into.
 type trial struct {
 	*build.Trial
-	before []patch.Built
+	file     string
+	obstacle error // why it cannot be built
+	before   []patch.Built
 }
 
-// startTrial builds the carrier without our patches, and gives the changes the names to target. Its error says why it cannot.
-func (p *patches) startTrial(j *job, options build.Options, carrier *patch.Carrier, changes []*patch.Change) (*trial, error) {
-	t, err := build.NewTrial(p.intoFile, carrier.Node(), options)
+// openTrial tells the carrier of its source. Without --into there is no trial.
+func (p *patches) openTrial(j *job, carrier *patch.Carrier) (*trial, error) {
+	t := &trial{file: p.into}
+	if p.into == "" {
+		return t, nil
+	}
+	options, err := j.buildOptions()
 	if err != nil {
 		return nil, err
 	}
-	before, err := t.Before()
-	if err != nil {
-		return nil, err
+	if t.Trial, t.obstacle = build.NewTrial(p.intoFile, carrier.Node(), options); t.obstacle == nil {
+		carrier.SetSource(t.SourceKustomization())
 	}
-	if patch.LearnNames(changes, before) {
-		return &trial{t, before}, nil
+	return t, nil
+}
+
+// learnNames builds the carrier without our patches, and gives the changes the names to target.
+func (t *trial) learnNames(j *job, carrier *patch.Carrier, changes []*patch.Change) (err error) {
+	if t.before, err = t.Before(); err != nil || patch.LearnNames(changes, t.before) {
+		return err
 	}
 	source, err := t.Source()
-	if err != nil {
-		return nil, err
+	if err != nil || patch.LearnNames(changes, source) || t.ReleaseName == "" {
+		return err
 	}
-	if !patch.LearnNames(changes, source) && t.ReleaseName != "" {
-		for _, name := range j.releaseNames(yamltree.Text(carrier.Node(), "metadata", "name")) {
-			if objects, err := t.SourceAs(name, source); err == nil && patch.LearnNames(changes, objects) {
-				break
-			}
+	for _, name := range j.releaseNames(yamltree.Text(carrier.Node(), "metadata", "name")) {
+		if objects, err := t.SourceAs(name, source); err == nil && patch.LearnNames(changes, objects) {
+			break
 		}
 	}
-	return &trial{t, before}, nil
+	return nil
 }
 
 // releaseNames returns those that the input may have been rendered with: its label's, the HelmRelease's own, and helm's default.
@@ -62,56 +71,57 @@ func (j *job) releaseNames(own string) []string {
 	return names
 }
 
-// check builds the carrier with the new patches, and fails if one does not place its object.
-func (t *trial) check(j *job, file string, written patch.Written) error {
+// check builds the carrier with the new patches, and fails unless they place their objects, and no other.
+func (t *trial) check(j *job, written *patch.Written) error {
 	remedy := "Give it the output of `kustomize build` for its source, and look for a later patch or label that changes the same fields"
 	if t.ReleaseName != "" {
 		remedy = "Flux names the release " + t.ReleaseName + ": give it the output of `helm template " + t.ReleaseName + "`, with the release's namespace and values"
 	}
 	after, err := t.After(written.Object)
 	if err != nil {
-		var names []string
-		for _, change := range written.Patched() {
-			names = append(names, change.Subject.String())
-		}
 		reason := ": " + err.Error()
 		if t.ReleaseName != "" { // whose advice is for stored patches
 			reason = ""
 		}
-		return fmt.Errorf("%s: it does not build with the new patches for %s%s. %s", file, strings.Join(names, ", "), reason, remedy)
+		return fmt.Errorf("%s: it does not build with the new patches for %s%s. %s", t.file, strings.Join(written.Targets(), ", "), reason, remedy)
 	}
 	var errs []error
-	for _, failure := range written.Failures(j.stage, t.before, after) {
-		reason := "in its build, that is not placed as a rewrite would place it"
-		if failure.IsMissing {
-			reason = "its build has no such object"
-		}
-		errs = append(errs, fmt.Errorf("%s: the patch for %s takes no effect: %s. %s", file, failure.Subject, reason, remedy))
+	for _, failure := range written.Verify(j.stage, t.before, after) {
+		errs = append(errs, t.errorFor(failure, remedy))
 	}
 	return errors.Join(errs...)
 }
 
-// writeAndTry gives the carrier its new patches. Where the file of --into cannot be built, a problem says so.
-func (p *patches) writeAndTry(j *job, carrier *patch.Carrier, changes []*patch.Change) (patch.Written, []diagnose.Problem, error) {
+func (t *trial) errorFor(failure patch.Failure, remedy string) error {
+	switch failure.Kind {
+	case patch.NotBuilt:
+		return fmt.Errorf("%s: the patch for %s takes no effect: its build has no such object. %s", t.file, failure.Subject, remedy)
+	case patch.Unasked:
+		return fmt.Errorf("%s: the new patches would also change %s, since kustomize matches a copy by the name that it had before. "+
+			"Write them into the kustomization that makes each copy", t.file, failure.Subject)
+	default:
+		return fmt.Errorf("%s: the patch for %s takes no effect: in its build, that is not placed as a rewrite would place it. %s", t.file, failure.Subject, remedy)
+	}
+}
+
+// write gives the carrier its new patches. Where the file cannot be built, a problem names their targets.
+func (t *trial) write(j *job, carrier *patch.Carrier, changes []*patch.Change) (patch.Written, []diagnose.Problem, error) {
 	written, err := carrier.Write(changes)
-	switch {
-	case err != nil && p.into == "":
-		return written, nil, fmt.Errorf("patches: %w", err)
-	case err != nil:
-		return written, nil, fmt.Errorf("%s: %w", p.into, err)
-	case p.into == "" || len(written.Patched()) == 0:
+	if err != nil {
+		return written, nil, fmt.Errorf("%s: %w", cmp.Or(t.file, "patches"), err)
+	}
+	if t.file == "" || len(written.Patched()) == 0 {
 		return written, nil, nil
 	}
-	options, err := j.buildOptions()
-	if err != nil {
-		return written, nil, err
+	if t.obstacle == nil {
+		t.obstacle = t.learnNames(j, carrier, changes)
 	}
-	t, obstacle := p.startTrial(j, options, carrier, changes)
-	if obstacle != nil {
-		return written, []diagnose.Problem{diagnose.NotTried(p.into, obstacle)}, nil
+	if t.obstacle != nil {
+		return written, []diagnose.Problem{diagnose.NotTried(t.file, written.Targets(), t.obstacle)}, nil
 	}
 	if written, err = carrier.Write(changes); err != nil { // now with the names of the build
-		return written, nil, fmt.Errorf("%s: %w", p.into, err)
+		return written, nil, fmt.Errorf("%s: %w", t.file, err)
 	}
-	return written, nil, t.check(j, p.into, written)
+	err = t.check(j, &written)
+	return written, nil, err
 }
