@@ -16,6 +16,9 @@ const (
 // ErrTooDeep is wrapped by the error for a tree with more than MaxDepth levels.
 var ErrTooDeep = fmt.Errorf("nesting exceeds the limit of %d levels", MaxDepth)
 
+// ErrTooLarge is wrapped by the error for aliases that add too much.
+var ErrTooLarge = fmt.Errorf("aliases expand the document past the limit of %d times its size", maxGrowth)
+
 // Meanings holds the resolved form of each written node that has an anchor, or an alias or a merge key in it.
 type Meanings map[*yaml.Node]*yaml.Node
 
@@ -144,7 +147,7 @@ func (r *resolver) alias(n *yaml.Node, depth int) (*yaml.Node, error) {
 	r.deepest = max(r.deepest, depth+target.depth)
 	switch {
 	case r.budget < 0:
-		return nil, Errorf(n, "aliases expand the document past the limit of %d times its size", maxGrowth)
+		return nil, Errorf(n, "%w", ErrTooLarge)
 	case r.deepest > MaxDepth:
 		return nil, Errorf(n, "%w", ErrTooDeep)
 	}

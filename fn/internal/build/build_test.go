@@ -253,6 +253,12 @@ func TestNoFileOutsideTheRepositoryIsRead(t *testing.T) {
 			}
 		})
 	}
+	t.Run("git's own folder", func(t *testing.T) {
+		_, err := bundlesOf(t, tree{"kustomization.yaml": "configMapGenerator: [{name: a, files: [.git/config]}]", ".git/config": "token"})
+		if !strings.Contains(fmt.Sprint(err), "outside the repository") {
+			t.Errorf("got the error %v", err)
+		}
+	})
 	t.Run("the paths of Flux and Argo CD", func(t *testing.T) {
 		files := tree{
 			"flux.yaml":           flux("a", "path: ../outside"),
@@ -338,16 +344,33 @@ func TestBuildsThatAreRefused(t *testing.T) {
 	for level := range 30 {
 		doubling[fmt.Sprint(level, "/kustomization.yaml")] = fmt.Sprintf("resources: [../%d, ../%[1]d/]", level+1)
 	}
+	many := tree{"kustomization.yaml": "resources: [" + strings.Repeat("base, ", 101) + "]", "base/kustomization.yaml": "resources: [pods.yaml]"}
+	many["base/pods.yaml"] = strings.Repeat("---\n"+pod("web"), 100)
+	aliases, copies, replacements := "  a0: &a0 [x]\n", "resources: [pod.yaml]\npatches:\n", "resources: [pod.yaml]\nreplacements:\n"
+	for i := range 10 {
+		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
+		copies += fmt.Sprintf("- {target: {kind: Pod}, patch: '- {op: copy, from: /spec, path: /spec/a%d}'}\n", i)
+		replacements += fmt.Sprintf("- {source: {kind: Pod, fieldPath: spec}, targets: [{select: {kind: Pod}, fieldPaths: [spec.a%d]}]}\n", i)
+	}
+	const (
+		crd         = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a\nspec:\n"
+		transformer = `transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: crd.txt}"]`
+	)
 	for name, c := range map[string]struct {
 		files tree
 		want  string
 	}{
-		"itself":         {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
-		"each other":     {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
-		"through a link": {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
-		"doubling":       {doubling, "limit of 2000 kustomizations"},
-		"a missing file": {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
-		"two files":      {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
+		"many objects":                    {many, "limit of 10000 objects"},
+		"aliases in a CRD":                {tree{"kustomization.yaml": "resources: [crd.yaml]", "crd.yaml": crd + aliases}, "aliases expand"},
+		"aliases in a transformer's file": {tree{"kustomization.yaml": transformer, "crd.txt": crd + aliases}, "aliases expand"},
+		"copies of copies":                {tree{"kustomization.yaml": copies, "pod.yaml": pod("web")}, "limit of 8 times"},
+		"replacements of replacements":    {tree{"kustomization.yaml": replacements, "pod.yaml": pod("web")}, "limit of 8 times"},
+		"itself":                          {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
+		"each other":                      {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
+		"through a link":                  {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
+		"doubling":                        {doubling, "limit of 2000 kustomizations"},
+		"a missing file":                  {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
+		"two files":                       {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := bundlesOf(t, c.files); !strings.Contains(fmt.Sprint(err), c.want) {

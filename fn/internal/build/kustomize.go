@@ -1,6 +1,8 @@
 package build
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -22,12 +24,13 @@ import (
 type kustomizeRun struct {
 	filesys.FileSystem // for all but the contents of files
 	*repo
-	bundle    *Bundle
-	served    map[string][]byte // manifests and patches by real path, in the place of the file
-	prepared  map[string][]byte // kustomizations by their file, which may be a link that several folders share
-	open      []string          // the folders that are being read
-	visits    int
-	isPartial bool // something was left out
+	bundle          *Bundle
+	served          map[string][]byte // manifests and patches by real path, in the place of the file
+	prepared        map[string][]byte // kustomizations by their file, which may be a link that several folders share
+	open            []string          // the folders that are being read
+	visits, objects int
+	copies          copyCounter
+	isPartial       bool // something was left out
 }
 
 // errUnreached ends a build that would need the network. The bundle has the reason.
@@ -66,11 +69,12 @@ func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
 		return text, nil
 	}
 	run.bundle.used[real] = true
-	return run.read(real)
+	text, err := run.read(real)
+	return text, cmp.Or(err, checkAliases(text))
 }
 
 func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
-	text, err := runKustomize(run, dir)
+	text, err := runKustomize(run, dir, maxBuildTime)
 	if err != nil && run.isPartial { // a patch may be for what was left out
 		run.leaveOut(file, "", "this kustomization, which does not build without that", "Pipe in `kustomize build`.")
 		return nil, errUnreached
@@ -92,7 +96,7 @@ func withoutQuotes(reason string) string {
 	return reason
 }
 
-func runKustomize(files filesys.FileSystem, dir string) (text []byte, err error) {
+func buildWithKrusty(files filesys.FileSystem, dir string) (text []byte, err error) {
 	defer func() { // as kustomize does on some patches that are not valid
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -204,7 +208,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string, h *host) 
 		}
 		run.bundle.used[namedBy(file, name)] = true
 	}
-	var errs [5]error
+	var errs [6]error
 	k.Resources, errs[0] = run.prepareResources(k.Resources, file)
 	k.Components, errs[1] = run.prepareResources(k.Components, file)
 	var configs []Object
@@ -212,7 +216,10 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string, h *host) 
 	k.Generators, _, errs[3] = run.preparePlugins(k.Generators, file)
 	k.Validators = nil // they change nothing
 	errs[4] = run.markPatches(k, file, h)
-	return configs, errors.Join(errs[:]...)
+	if err := run.copies.addReplacements(k.Replacements); err != nil {
+		errs[5] = fmt.Errorf("%s: %w", run.display(file), err)
+	}
+	return configs, cmp.Or(errs[:]...)
 }
 
 // filesRead returns those that a kustomization names, other than its resources and plugins.
@@ -291,6 +298,9 @@ func (run *kustomizeRun) prepareResources(entries []string, file string) ([]stri
 				return nil, fmt.Errorf("%s: %w", run.display(real), err)
 			}
 			run.served[real] = append(slices.Clip(run.served[real]), '\n')
+			if run.objects += bytes.Count(run.served[real], []byte(originKey)); run.objects > maxObjects {
+				err = fmt.Errorf("the build has more than the limit of %d objects", maxObjects)
+			}
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", run.display(file), entry, err)

@@ -157,31 +157,28 @@ func placementLine(patch string) string {
 }
 
 // markedPatch returns a patch that also sets the annotations. origin is given the line of a merge patch, and 0 for operations.
-func (r *repo) markedPatch(patch string, at location, origin func(line int) Origin) (string, error) {
-	nodes, err := stream.Cut([]byte(patch), 1).VisitedObjects()
+func (run *kustomizeRun) markedPatch(patch string, at location, origin func(line int) Origin) (string, error) {
+	nodes, err := run.copies.addPatch(patch)
 	if err != nil {
 		return "", err
 	}
-	if err := checkCopies(nodes); err != nil {
-		return "", err
-	}
-	order := r.next()
+	order := run.next()
 	isOrigin := workload.NamesPlacement(patch) && !strings.Contains(patch, originName)
 	annotations := func(line int, kind layerKind, nodes ...*yaml.Node) map[string]string {
 		all := map[string]string{}
 		if isOrigin {
 			all[originKey] = origin(line).annotation()
 		}
-		if r.TraceLayers {
+		if run.TraceLayers {
 			layers := make([]*layer, len(nodes))
 			for i, node := range nodes {
 				layers[i] = &layer{at.at(node), kind, node, order}
 			}
-			all[r.annotationFor(layers...)] = ""
+			all[run.annotationFor(layers...)] = ""
 		}
 		return all
 	}
-	if !isOrigin && !r.TraceLayers {
+	if !isOrigin && !run.TraceLayers {
 		return patch, nil
 	}
 	if operations := operationsOf(patch); operations != nil {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,8 +44,8 @@ func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn 
 			case isBuiltIn(object):
 				inline, err := yamltree.JSON(object)
 				builtIn = append(builtIn, string(inline)+"\n")
-				if err != nil {
-					return nil, nil, err
+				if _, patchErr := run.copies.addPatch(yamltree.Text(object, "patch")); cmp.Or(err, patchErr) != nil {
+					return nil, nil, fmt.Errorf("%s: %w", run.display(origin), cmp.Or(err, patchErr))
 				}
 			default:
 				run.leaveOut(file, entry, "the plugin "+yamltree.Text(object, "kind"), "Pipe in `kustomize build`.")

@@ -89,12 +89,13 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 		return nil, err
 	}
 	objects, err := r.template.Render(text)
+	var copies copyCounter
 	for _, renderer := range yamltree.Items(PostRenderers.In(r.Node)) {
 		patches := slices.DeleteFunc(slices.Clone(yamltree.Items(yamltree.Get(renderer, "kustomize", "patches"))), func(p *yaml.Node) bool {
 			return !withOurPatches && patch.IsOurs(p)
 		})
 		if err == nil && len(patches) > 0 {
-			objects, err = postRender(objects, patches)
+			objects, err = postRender(objects, patches, &copies)
 		}
 	}
 	for i, object := range objects {
@@ -115,13 +116,16 @@ func mergeValues(lower, upper *yaml.Node) *yaml.Node {
 }
 
 // postRender applies patches as Flux does, in memory.
-func postRender(objects, patchList []*yaml.Node) ([]*yaml.Node, error) {
+func postRender(objects, patchList []*yaml.Node, copies *copyCounter) ([]*yaml.Node, error) {
 	patches, err := yamltree.Decode[[]types.Patch](yamltree.WithItems(nil, patchList))
 	if err != nil {
 		return nil, err
 	}
 	for i := range patches {
 		patches[i].Path = "" // Flux has no such field, and it could be an address
+		if _, err := copies.addPatch(patches[i].Patch); err != nil {
+			return nil, fmt.Errorf("in a patch of its postRenderers: %w", err)
+		}
 	}
 	rendered, renderedErr := manifests(objects)
 	k, err := sigsyaml.Marshal(types.Kustomization{Resources: []string{"rendered.yaml"}, Patches: patches})
@@ -129,7 +133,7 @@ func postRender(objects, patchList []*yaml.Node) ([]*yaml.Node, error) {
 	if err := cmp.Or(renderedErr, err, files.WriteFile("/rendered.yaml", rendered), files.WriteFile("/kustomization.yaml", k)); err != nil {
 		return nil, err
 	}
-	text, err := runKustomize(files, "/")
+	text, err := runKustomize(files, "/", maxBuildTime)
 	if err != nil { // which may quote the render
 		return nil, errors.New("a patch of its postRenderers fails on what the chart renders; if set-placement wrote it, run `set-placement values --in-place` again")
 	}

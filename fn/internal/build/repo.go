@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -154,7 +155,7 @@ var annotationsPath = yamltree.Path{}.Join("metadata.annotations")
 func (r *repo) readMarked(real string) ([]byte, error) {
 	once, _ := r.marked.LoadOrStore(real, sync.OnceValues(func() ([]byte, error) {
 		text, err := r.readText(real)
-		if err != nil {
+		if err = cmp.Or(err, checkAliases(text)); err != nil {
 			return nil, err
 		}
 		return rewriteText(text, func(object *yaml.Node) (*yaml.Node, error) {

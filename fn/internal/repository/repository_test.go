@@ -122,6 +122,14 @@ func TestPatchedBy(t *testing.T) {
 	}
 }
 
+func TestPatchedByASiblingWithoutGit(t *testing.T) {
+	enter(t, tree{"common/release.yaml": pod, "overlays/prod/kustomization.yaml": "patches: [{path: ../../common/release.yaml}]"})
+	t.Chdir("common")
+	if PatchedBy("release.yaml") == "" {
+		t.Error("the overlay was not found")
+	}
+}
+
 func TestHasKustomization(t *testing.T) {
 	for _, test := range []struct {
 		name               string
