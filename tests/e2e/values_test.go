@@ -224,6 +224,18 @@ func chartCases() map[string]chartCase {
 				"spec: {template: {{ mergeOverwrite $pod .Values.pod.merge | toJson }}}\n",
 			defaults: "{pod: {merge: {}}, service: {merge: {}}}", has: `merge:\s+spec:\s+nodeSelector`, lacks: "service",
 		},
+		"a key that held only the pin keeps its place": {
+			template: web, own: "nodeSelector: # mine\n  # why\n  node-role.kubernetes.io/master: ''\nz: 1\n",
+			has: "^nodeSelector: # mine\n.*(# why\n.*controllers|controllers\n.*# why)\n",
+		},
+		"a merge key passes on nothing new": {
+			template: workloadTemplate("Deployment", "web", fromValues(".web", "nodeSelector", "tolerations")),
+			own:      "web: &web\n  size: 1\nidle:\n  <<: *web\n", has: "idle:\n  size: 1\n$", lacks: "null",
+		},
+		"a key with no default wants text": {
+			template: workloadTemplate("Deployment", "web", `nodeSelector: {{ tpl (default "" .Values.nodeSelector) . | nindent 8 }}`, fromValues("", "tolerations")),
+			defaults: "{nodeSelector: null, tolerations: null}", has: `nodeSelector: \|\n(?s:.*)tolerations:\n`,
+		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {
 			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: "nodeSelector: " + masterPin,
@@ -293,6 +305,17 @@ func TestValuesUseTheNetworkOnlyWithPull(t *testing.T) {
 	}
 	if pulled := sh.run("set-placement", "values", dedicated, "--pull", "--chart", address); pulled != local || !strings.Contains(local, "controllers") {
 		t.Errorf("got\n%s\nand with --pull\n%s", local, pulled)
+	}
+}
+
+func TestValuesRenderWithAnEarlierFileThatIsAPipe(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := shell{TB: t, dir: t.TempDir()}
+	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
+	writeFile(t, sh.dir, "chart/templates/web.yaml", "{{ if and .Values.a .Values.b }}"+workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations"))+"{{ end }}")
+	got := sh.run("bash", "-c", "set-placement values "+dedicated+" --chart chart -f <(echo 'a: hunter') -f <(echo 'b: hunter') -f <(echo 'c: 1')")
+	if !strings.Contains(got, "controllers") || strings.Contains(got, "hunter") {
+		t.Errorf("got\n%s", got)
 	}
 }
 

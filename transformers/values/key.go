@@ -56,8 +56,10 @@ type key struct {
 	path  []string
 	field field
 
-	wasProbed bool      // the chart has taken a marker in it
-	reaches   []*target // as that has shown
+	isText     bool      // it is tried as YAML in a string, though no value says that it is one
+	wasRefused bool      // alone, in one of the two types
+	wasProbed  bool      // the chart has taken a marker in it
+	reaches    []*target // as that has shown
 }
 
 func (k *key) String() string {

@@ -18,7 +18,7 @@ import (
 // findKeys learns which keys reach which workloads, for the fields that are to change.
 func (s *solver) findKeys() error {
 	named := keysOf(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect)))
-	if err := s.probe(s.worthProbing(named), maxRenders); err != nil {
+	if err := s.probe(s.worthProbing(named), rendersForNamedKeys); err != nil {
 		return err
 	}
 	if err := s.probe(s.worthProbing(s.hiddenKeys(named)), s.renders); err != nil {
@@ -36,7 +36,7 @@ func (s *solver) findKeys() error {
 			return slices.ContainsFunc(tried, func(k *key) bool { return slices.Equal(k.path, guessed.path) })
 		})
 		tried = append(tried, guessed...)
-		if err := s.probe(s.worthProbing(guessed), min(s.renders+rendersForGuesses, maxRenders/2)); err != nil {
+		if err := s.probe(s.worthProbing(guessed), min(s.renders+rendersForGuesses, rendersForExtras)); err != nil {
 			return err
 		}
 	}
@@ -75,8 +75,8 @@ func (s *solver) worthProbing(keys []*key) []*key {
 	})
 }
 
-// probe renders the chart with a marker of its own added to each key. If the chart refuses that, it splits the keys,
-// until the count of renders has passed a limit.
+// probe renders the chart with a marker of its own added to each key. It does nothing once the count of renders has
+// passed a limit.
 func (s *solver) probe(keys []*key, limit int) error {
 	if len(keys) == 0 || s.renders > limit {
 		return nil
@@ -89,17 +89,8 @@ func (s *solver) probe(keys []*key, limit int) error {
 	switch {
 	case fatal(err) != nil:
 		return err
-	case err != nil && len(keys) == 1:
-		return nil
 	case err != nil:
-		suspects, others := splitByMention(keys, err)
-		if len(others) == 0 {
-			suspects, others = keys[len(keys)/2:], keys[:len(keys)/2]
-		}
-		if err := s.probe(others, limit); err != nil {
-			return err
-		}
-		return s.probe(suspects, limit)
+		return s.probeRefused(keys, limit, err)
 	}
 	for _, k := range keys {
 		k.wasProbed = true
@@ -111,6 +102,38 @@ func (s *solver) probe(keys []*key, limit int) error {
 		}
 	}
 	return nil
+}
+
+// probeRefused goes on from a probe that the chart has refused: with the other type in keys that have none, or else with the
+// keys split in two.
+func (s *solver) probeRefused(keys []*key, limit int, refusal error) error {
+	suspects, others := splitByMention(keys, refusal)
+	mayBeText := func(k *key) bool { return !k.isText && s.isUntyped(k) }
+	switch {
+	case len(keys) == 1 && s.isUntyped(keys[0]) && !keys[0].wasRefused:
+		keys[0].wasRefused = true
+		keys[0].isText = !keys[0].isText
+		return s.probe(keys, limit)
+	case len(keys) == 1:
+		return nil
+	case strings.Contains(refusal.Error(), "expected string") && slices.ContainsFunc(suspects, mayBeText):
+		for _, k := range keys { // a chart that passes one to tpl mostly passes all
+			k.isText = s.isUntyped(k)
+		}
+		return s.probe(keys, limit)
+	case len(others) == 0:
+		suspects, others = keys[len(keys)/2:], keys[:len(keys)/2]
+	}
+	if err := s.probe(others, limit); err != nil {
+		return err
+	}
+	return s.probe(suspects, limit)
+}
+
+// isUntyped reports whether no value tells if a key is to hold text.
+func (s *solver) isUntyped(k *key) bool {
+	n := get(s.inEffect, k.path)
+	return yamltree.IsNull(n) || n.Kind == yaml.ScalarNode && n.Value == ""
 }
 
 // noteMarkers takes the keys whose markers are in what a probe has given the workload.

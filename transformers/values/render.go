@@ -13,7 +13,13 @@ import (
 )
 
 // maxRenders bounds the search, in a chart that refuses one value after another.
-const maxRenders = 80
+// No key is probed after rendersForNamedKeys, and nothing is guessed after rendersForExtras, so that some are left to
+// try the answer.
+const (
+	maxRenders          = 80
+	rendersForNamedKeys = 60
+	rendersForExtras    = 40
+)
 
 var errTooManyRenders = fmt.Errorf("no values were found within the limit of %d renders", maxRenders)
 

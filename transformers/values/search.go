@@ -29,9 +29,7 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 		for _, w := range writes {
 			own = s.set(own, w.key, w.value)
 		}
-		if yamltree.Equal(own, s.Own) {
-			own = s.Own
-		}
+		own = yamltree.Merge(s.Own, s.Own, own) // a key that was taken out and is back keeps its place and its comments
 		r, err := s.renderUnlessFirst(own)
 		switch {
 		case fatal(err) != nil:

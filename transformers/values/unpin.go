@@ -81,7 +81,7 @@ func (s *solver) pinsInUse(pins []pin) ([]pin, error) {
 	}
 	for probed := 0; probed != len(unseen); {
 		probed = len(unseen)
-		if err := s.probe(unseen, maxRenders/2); err != nil {
+		if err := s.probe(unseen, rendersForExtras); err != nil {
 			return nil, err
 		}
 		unseen = slices.DeleteFunc(unseen, func(k *key) bool { return len(k.reaches) > 0 })
@@ -130,7 +130,7 @@ func (s *solver) switchesInUse(own *yaml.Node, switches []pinSwitch) ([]pinSwitc
 	if err != nil {
 		return switches, fatal(err)
 	}
-	for i := len(switches) - 1; i >= 0 && s.renders < maxRenders/2; i-- {
+	for i := len(switches) - 1; i >= 0 && s.renders < rendersForExtras; i-- {
 		others := slices.Delete(slices.Clone(switches), i, i+1)
 		r, err := s.render(s.turnedOff(own, others))
 		if fatal(err) != nil {

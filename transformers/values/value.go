@@ -59,7 +59,7 @@ func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
 	if yamltree.IsHollow(value) && s.selectsEarlier(k) {
 		return with(own, k.path, yamltree.Null("null"))
 	}
-	if text := s.text(k); text != "" {
+	if text := s.text(k); text != "" || k.isText {
 		value = asText(value, text)
 	}
 	return with(own, k.path, override(yamltree.Get(s.lower, k.path...), get(own, k.path), value))

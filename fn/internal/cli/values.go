@@ -111,11 +111,13 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	if err := checkForValues(p); err != nil {
 		return repository.Edit{}, err
 	}
-	folder, err := os.MkdirTemp("", "set-placement-") // for a chart that is pulled
-	if err != nil {
-		return repository.Edit{}, err
+	var folder string // for a chart that is pulled
+	if v.pull {
+		if folder, err = os.MkdirTemp("", "set-placement-"); err != nil {
+			return repository.Edit{}, err
+		}
+		defer func() { _ = os.RemoveAll(folder) }() // what is left is only a copy of the chart
 	}
-	defer func() { _ = os.RemoveAll(folder) }() // what is left is only a copy of the chart
 	template, chart, err := v.template(p, folder)
 	if err != nil {
 		return repository.Edit{}, fmt.Errorf("%s: %w", v.chart, err)
@@ -135,6 +137,7 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	}
 	for _, earlier := range files[:len(files)-1] {
 		release.Earlier = append(release.Earlier, earlier.values)
+		template.Files = append(template.Files, earlier.forHelm())
 	}
 	answer, err := values.Find(release)
 	if err != nil {
@@ -181,11 +184,6 @@ func (v *valuesRun) template(p *plan.Plan, folder string) (source.Template, *val
 		err = errors.New("there is no such folder or archive; to have helm fetch it, give --pull")
 	default:
 		t.Chart, err = filepath.Abs(v.chart)
-	}
-	for i := 0; i < len(v.files)-1 && err == nil; i++ {
-		var path string
-		path, err = filepath.Abs(v.files[i])
-		t.Files = append(t.Files, path)
 	}
 	if err != nil {
 		return t, nil, err

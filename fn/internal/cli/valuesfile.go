@@ -3,8 +3,9 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,8 +60,12 @@ func parseHelmsValues(path string, text []byte) (valuesFile, error) {
 func parseDocuments(path string, text []byte) (valuesFile, error) {
 	file := valuesFile{File: &repository.File{Stream: stream.Cut(text, 1), Path: path}, values: yamltree.Map()}
 	objects, err := file.Objects()
+	keys, _ := file.Keys() // it has no other error than Objects
+	isList := slices.ContainsFunc(keys, func(top []string) bool { return slices.Contains(top, "kind") && slices.Contains(top, "items") })
 	for _, object := range objects {
 		switch {
+		case isList && yamltree.Get(object, "items") == nil:
+			return file, fmt.Errorf("line %d: want a map of values, found a list of manifests", object.Line)
 		case yamltree.IsNull(object):
 		case !yamltree.IsMap(object):
 			return file, fmt.Errorf("line %d: want a map of values", object.Line)
@@ -73,6 +78,17 @@ func parseDocuments(path string, text []byte) (valuesFile, error) {
 	}
 	file.hasSeveralDocuments = len(file.documents) > 1
 	return file, err
+}
+
+// forHelm gives the text of a file that helm cannot open again, as that of `-f <(sops -d secrets.yaml)`.
+func (f valuesFile) forHelm() source.ValuesFile {
+	path, err := filepath.Abs(f.Path)
+	info, statErr := os.Stat(path)
+	isDescriptor := path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/")
+	if err != nil || statErr != nil || !info.Mode().IsRegular() || isDescriptor {
+		return source.ValuesFile{Text: f.Text()}
+	}
+	return source.ValuesFile{Path: path}
 }
 
 func (f valuesFile) final() []string {
@@ -128,15 +144,13 @@ func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 		return appended(besideComments.ReplaceAll(f.Text(), nil), string(document.Format(want))), nil
 	}
 	edited := editDocuments(f.documents, f.values, want)
-	parts, visits, err := stream.Rewrite(f.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
-		if i := slices.IndexFunc(f.documents, func(d *yaml.Node) bool { return d.Line == object.Line }); i >= 0 && edited[i] != f.documents[i] {
+	parts, _, err := stream.RewriteValues(f.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
+		i := slices.IndexFunc(f.documents, func(d *yaml.Node) bool { return d.Line == object.Line })
+		if i >= 0 && edited[i] != f.documents[i] {
 			object = edited[i]
 		}
 		return object, struct{}{}, nil
 	})
-	if err == nil && len(visits) == 0 {
-		err = errors.New("the file is a manifest")
-	}
 	return parts.Bytes(), err
 }
 

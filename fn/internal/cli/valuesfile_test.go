@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -45,9 +47,19 @@ func TestCommentsStayWhenTheLastValueGoes(t *testing.T) {
 }
 
 func TestValuesThatCannotBeEditedEndTheSearch(t *testing.T) {
-	_, err := addValue(t, "v.yaml", "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n")
-	if !errors.Is(err, values.ErrCannotRender) {
+	file, err := parseValues("v.json", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	keyTwice := yaml.MustParse("{a: 1, a: 2}").YNode()
+	if _, err := file.edited(keyTwice, nil); !errors.Is(err, values.ErrCannotRender) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAListOfManifestsIsNoValuesFile(t *testing.T) {
+	if _, err := parseValues("v.yaml", []byte("kind: List\nitems: [{a: 1}]\n")); err == nil {
+		t.Error("its item was taken for the values")
 	}
 }
 

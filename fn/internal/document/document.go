@@ -15,6 +15,8 @@ import (
 
 // A Document is a parsed text.
 type Document struct {
+	// NullIsValue says that a key which is null is not as good as absent. In Helm's values it deletes a default.
+	NullIsValue bool
 	// Value is what the text means, with aliases and merge keys resolved. It is nil if the text is empty.
 	// It must not be modified.
 	Value *yaml.Node
@@ -112,6 +114,13 @@ func (d *Document) meaning(n *yaml.Node) *yaml.Node {
 	return n
 }
 
+func (d *Document) equal(a, b *yaml.Node) bool {
+	if d.NullIsValue {
+		return yamltree.Equal(a, b)
+	}
+	return yamltree.EqualButForNulls(a, b)
+}
+
 // Rewrite returns the text edited to mean want, which derives from Value: an item of a sequence stands for the item of
 // Value whose position it has. The result is parsed again, and returned only if it means exactly that.
 func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
@@ -121,7 +130,7 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 	s := newSplicer(d)
 	s.value(d.root, want, parentEntry{})
 	for _, text := range s.results() {
-		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && yamltree.EqualButForNulls(got.Value, want) {
+		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && d.equal(got.Value, want) {
 			return text, nil
 		}
 	}

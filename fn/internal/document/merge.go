@@ -16,7 +16,7 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 	for i := 0; usable && i < len(inherited.Content); i += 2 {
 		if key, value := inherited.Content[i], inherited.Content[i+1]; yaml.NewRNode(want).Field(key.Value) == nil {
 			// Null cancels a map or a list. In place of a label's value it would read as "".
-			usable = value.Kind != yaml.ScalarNode
+			usable = value.Kind != yaml.ScalarNode && !s.doc.NullIsValue
 			wanted = append(wanted, key, &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"})
 		}
 	}
@@ -44,7 +44,7 @@ func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 		}
 	}
 	for i := 0; i < len(wanted); i += 2 {
-		if same := yaml.NewRNode(inherited).Field(wanted[i].Value); same == nil || !yamltree.EqualButForNulls(same.Value.YNode(), wanted[i+1]) {
+		if same := yaml.NewRNode(inherited).Field(wanted[i].Value); same == nil || !s.doc.equal(same.Value.YNode(), wanted[i+1]) {
 			own = append(own, wanted[i:i+2]...)
 		}
 	}

@@ -94,17 +94,17 @@ func (s *splicer) value(n, want *yaml.Node, in parentEntry) {
 		return
 	case n.Kind == yaml.AliasNode:
 		// An alias whose anchor has changed is written out, so that an edit never leaks to another user of it.
-		if !yamltree.EqualButForNulls(s.aliased(n), want) {
+		if !s.doc.equal(s.aliased(n), want) {
 			s.replace(n, want, in)
 		}
 		return
 	case n.Kind == yaml.ScalarNode:
-		if !yamltree.EqualButForNulls(n, want) && !s.editLiteral(n, want) && !s.editQuoted(n, want) {
+		if !s.doc.equal(n, want) && !s.editLiteral(n, want) && !s.editQuoted(n, want) {
 			s.replace(n, want, in)
 			return
 		}
 	case n.Kind != want.Kind || len(n.Content) == 0 || len(want.Content) == 0:
-		if !yamltree.EqualButForNulls(s.doc.meaning(n), want) {
+		if !s.doc.equal(s.doc.meaning(n), want) {
 			s.replace(n, want, in)
 			return
 		}
@@ -116,7 +116,7 @@ func (s *splicer) value(n, want *yaml.Node, in parentEntry) {
 	default:
 		s.sequence(n, want)
 	}
-	if n.Anchor != "" && !yamltree.EqualButForNulls(s.doc.meaning(n), want) {
+	if n.Anchor != "" && !s.doc.equal(s.doc.meaning(n), want) {
 		s.anchors[n] = want
 	}
 }
@@ -171,7 +171,7 @@ func (s *splicer) mapping(n, want *yaml.Node) {
 		kept[i] = -1
 		for _, entry := range written[wanted[2*i].Value] {
 			// A key that is an alias is written again if its anchor has changed.
-			if key := n.Content[2*entry]; entry >= next && yamltree.EqualButForNulls(s.aliased(key), s.doc.meaning(key)) {
+			if key := n.Content[2*entry]; entry >= next && s.doc.equal(s.aliased(key), s.doc.meaning(key)) {
 				kept[i] = entry
 				next = entry + 1
 				break

@@ -123,8 +123,11 @@ func (r *chartReader) addArchive(files chartFiles, archive io.Reader) error {
 
 // parse returns the chart, and its name.
 func (r *chartReader) parse(files chartFiles, depth int) (*values.Chart, string, error) {
-	if files["Chart.yaml"] == nil || depth > chartDepth {
-		return nil, "", errors.New("it has no Chart.yaml, or its subcharts are nested too deeply")
+	switch {
+	case files["Chart.yaml"] == nil:
+		return nil, "", errors.New("it has no Chart.yaml")
+	case depth > chartDepth:
+		return nil, "", errors.New("its subcharts are nested too deeply")
 	}
 	parsed := map[string]*yaml.Node{}
 	for _, name := range []string{"Chart.yaml", "requirements.yaml", "values.yaml", "values.schema.json"} {

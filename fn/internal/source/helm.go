@@ -29,11 +29,17 @@ var ErrNoHelm = errors.New("helm is not on PATH; install Helm 3 or 4")
 
 // A Template is a call of `helm template`, but for the last of its values.
 type Template struct {
-	Chart              string // an absolute path, and so are the Files, which helm therefore never takes for an address
-	Files              []string
+	Chart              string // an absolute path, which helm therefore never takes for an address
+	Files              []ValuesFile
 	Release, Namespace string
 	SkipSchema         bool
 	Server             Server
+}
+
+// A ValuesFile is given by its absolute path. One that cannot be read again, such as a pipe, is given by its text.
+type ValuesFile struct {
+	Path string
+	Text []byte
 }
 
 // Render returns the chart's objects, without its tests. The values and the render pass through pipes alone.
@@ -48,10 +54,15 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	if len(t.Server.APIs) > 0 {
 		args = append(args, "--api-versions="+strings.Join(t.Server.APIs, ","))
 	}
+	inputs := [][]byte{lastValues}
 	for _, file := range t.Files {
-		args = append(args, `--values="`+strings.ReplaceAll(file, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
+		if file.Path == "" {
+			inputs = append(inputs, file.Text)
+			file.Path = fmt.Sprintf("/dev/fd/%d", len(inputs)+1)
+		}
+		args = append(args, `--values="`+strings.ReplaceAll(file.Path, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
 	}
-	out, err := helm(string(lastValues), append(args, "--values=-", "--", t.Release, t.Chart)...)
+	out, err := helm(inputs, append(args, "--values=-", "--", t.Release, t.Chart)...)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +75,7 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 
 // IsHelm3 tells the one on PATH from Helm 4.
 func IsHelm3() (bool, error) {
-	version, err := helm("", "version", "--short")
+	version, err := helm(nil, "version", "--short")
 	return bytes.HasPrefix(version, []byte("v3.")), err
 }
 
@@ -79,7 +90,7 @@ func PullFrom(repository, chart, version, folder string) (string, error) {
 		chart = strings.TrimSuffix(repository, "/") + "/" + chart
 		repository = ""
 	}
-	if _, err := helm("", "pull", "--destination="+folder, "--repo="+repository, "--version="+version, "--", chart); err != nil {
+	if _, err := helm(nil, "pull", "--destination="+folder, "--repo="+repository, "--version="+version, "--", chart); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(folder)
@@ -89,14 +100,27 @@ func PullFrom(repository, chart, version, folder string) (string, error) {
 	return filepath.Join(folder, entries[0].Name()), nil
 }
 
-// helm runs the one on PATH.
-func helm(stdin string, args ...string) ([]byte, error) {
+// helm runs the one on PATH. The first input is its stdin, and the others are its descriptors from 3 on.
+func helm(inputs [][]byte, args ...string) ([]byte, error) {
 	ctx, stop := context.WithTimeout(context.Background(), helmTime)
 	defer stop()
 	stdout, stderr := &limitedBuffer{limit: renderSize, stop: stop}, &limitedBuffer{limit: 1 << 20, stop: stop}
 	cmd := exec.CommandContext(ctx, "helm", args...)
 	cmd.Env = append(os.Environ(), "HELM_DEBUG=false") // with it, an error comes with the render
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
+	for i, text := range inputs {
+		if i == 0 {
+			cmd.Stdin = bytes.NewReader(text)
+			continue
+		}
+		pipe, err := pipeOf(text)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, err)
+		}
+		defer pipe.Close()
+		cmd.ExtraFiles = append(cmd.ExtraFiles, pipe)
+	}
 	cmd.WaitDelay = time.Second
 	switch err := cmd.Run(); {
 	case errors.Is(err, exec.ErrNotFound):
@@ -109,6 +133,18 @@ func helm(stdin string, args ...string) ([]byte, error) {
 		return nil, fmt.Errorf("helm: %s", cmp.Or(helmsReason(stderr.text.String()), err.Error()))
 	}
 	return stdout.text.Bytes(), nil
+}
+
+// pipeOf returns the end from which a text can be read.
+func pipeOf(text []byte) (*os.File, error) {
+	reader, writer, err := os.Pipe()
+	if err == nil {
+		go func() {
+			_, _ = writer.Write(text) // it fails only if helm has stopped, which is reported
+			_ = writer.Close()
+		}()
+	}
+	return reader, err
 }
 
 // helmsReason leaves out the warnings before the error, which may quote values, and the advice to print the render.

@@ -20,7 +20,14 @@ func Rewrite[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (P
 	return walker[T]{visit: visit, wants: func(o outline) bool { return !o.isCRD() }}.run(s)
 }
 
+// RewriteValues is Rewrite for Helm's values, where a null cannot be used to cancel what a merge key brings in.
+func RewriteValues[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (Parts, []T, error) {
+	return walker[T]{visit: visit, wants: func(outline) bool { return true }, nullIsValue: true}.run(s)
+}
+
 type walker[T any] struct {
+	nullIsValue bool
+
 	visit func(*yaml.Node) (*yaml.Node, T, error)
 	wants func(outline) bool // whether a piece is worth parsing
 }
@@ -112,6 +119,7 @@ func (w walker[T]) item(item *opened, l *list) (walked[T], error) {
 
 // edit visits the objects of a parsed piece. list is the List that it was cut from, or nil.
 func (w walker[T]) edit(doc *document.Document, list *yaml.Node) (walked[T], error) {
+	doc.NullIsValue = w.nullIsValue
 	var done walked[T]
 	objects := yamltree.Walker{Object: func(object *yaml.Node) (*yaml.Node, error) {
 		want, result, err := w.visit(object)
