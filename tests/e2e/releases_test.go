@@ -90,6 +90,7 @@ func TestValuesPlaceWhatKustomizeBuildsOfEachOverlay(t *testing.T) {
 		"other values":              {"  values: {job: true}\n", "  values: {replicas: 3}\n", "replicas: 3"},
 		"a list of its own":         {"  values:\n    tolerations: [{key: base}]\n", "  values:\n    tolerations: [{key: mine}]\n", "key: mine"},
 		"a pin of its own":          {"", "  values:\n    nodeSelector: " + masterPin + "\n", "controllers"},
+		"one workload less":         {"  values: {job: true}\n", "  values: {job: false}\n", "job: false"},
 		"a workload of its own":     {mirror, "  values: {job: true}\n", "mirror/web"},
 		"post-renderers of its own": {"  values: {job: true}\n", mirror, "mirror/web"},
 	} {

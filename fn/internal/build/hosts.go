@@ -103,6 +103,9 @@ func (r *repo) addValuesFile(release *Release, dir, name string, mayBeMissing bo
 }
 
 func (r *repo) fluxRelease(o Object, known []Object) *Release {
+	if !o.isLoose {
+		o.Node = withWholeLines(o.Node)
+	}
 	spec := yamltree.Get(o.Node, "spec")
 	target := yamltree.Text(spec, "targetNamespace")
 	release := &Release{Object: o, Name: fluxReleaseName(o), Namespace: cmp.Or(target, o.namespace())}
@@ -136,6 +139,19 @@ func (r *repo) fluxRelease(o Object, known []Object) *Release {
 	}
 	release.takeValuesAt(yamltree.Path{}.Join("spec.values"), false)
 	release.chart = chart
+	return release
+}
+
+// withWholeLines ends each patch of a HelmRelease with a newline. kustomize takes it from one that ends an inline patch.
+func withWholeLines(release *yaml.Node) *yaml.Node {
+	for i := range yamltree.Items(PostRenderers.In(release)) {
+		list := PostRenderers.Item(i).Join("kustomize.patches")
+		for j, item := range yamltree.Items(list.In(release)) {
+			if text := yamltree.Text(item, "patch"); text != "" && !strings.HasSuffix(text, "\n") {
+				release = list.Item(j).Key("patch").Set(release, Literal([]byte(text+"\n")))
+			}
+		}
+	}
 	return release
 }
 
