@@ -45,13 +45,13 @@ func TestThePullRequestCheckFailsUntilTheManifestIsMended(t *testing.T) {
 	must(t, os.Symlink(abs(t, root), e.Path("tools/set-placement")))
 
 	script := jobScript(t, e.Read(t, ".github/workflows/placement.yaml"), "check")
-	hosts := map[string][]string{"::error file=manifests/cache.yaml": {"bash", "-ec", script}, "error no-node": {"pre-commit", "run", "--all-files"}}
+	hosts := map[string][]string{"::error file=manifests/production/cache.yaml": {"bash", "-ec", script}, "error no-node": {"pre-commit", "run", "--all-files"}}
 	for says, command := range hosts {
 		if stdout, stderr, ok := sh.try(command...); ok || !strings.Contains(stdout, says) {
 			t.Errorf("%s gave %t and\n%s%s", command[0], ok, stdout, stderr)
 		}
 	}
-	e.Replace(t, "manifests/cache.yaml", "nvme", "ssd")
+	e.Replace(t, "manifests/production/cache.yaml", "nvme", "ssd")
 	for _, command := range hosts {
 		sh.run(command...)
 	}

@@ -9,8 +9,8 @@ spec:
     metadata:
       labels: {app: controller}
     spec:
-      nodeSelector:
-        node-role.kubernetes.io/master: ""
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
       containers:
       - name: controller
         image: example.com/controller:{{ .Chart.AppVersion }}

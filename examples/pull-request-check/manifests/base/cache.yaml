@@ -10,8 +10,6 @@ spec:
     metadata:
       labels: {app: cache}
     spec:
-      nodeSelector:
-        disk: nvme
       containers:
       - name: cache
         image: example.com/cache:1.0
