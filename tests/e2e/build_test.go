@@ -96,7 +96,9 @@ patches:
 			here := shell{t, dir, ""}
 			piped, _, _ := shell{t, dir, here.run("kustomize", "build", "prod")}.try(check...)
 			built, stderr, _ := here.try(append(check, "prod")...)
-			t.Log(stderr)
+			if stderr != "" {
+				t.Errorf("it said %s", stderr)
+			}
 			if got, want := verdictsIn(t, built), verdictsIn(t, piped); !slices.Equal(got, want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
