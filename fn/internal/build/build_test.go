@@ -143,6 +143,11 @@ func TestBundles(t *testing.T) {
 			"apps.yaml":      flux("apps", "path: ./base") + "---\n" + flux("more", "path: ./more"),
 			"more/pods.yaml": strings.Replace(pod("web"), "v1", "a.invalid/v1", 1) + "---\n" + strings.Replace(pod("web"), "v1", "b.invalid/v1", 1),
 		}},
+		"excluded folders that do not build": {want: "prod:web", exclude: []string{"broken"}, files: tree{
+			"apps.yaml":                 flux("apps", "path: broken"),
+			"prod/kustomization.yaml":   "resources: [../base, ../broken]",
+			"broken/kustomization.yaml": "resources: [gone.yaml]",
+		}},
 		"an excluded file": {want: "prod:web", exclude: []string{"debug.yaml"}, files: tree{
 			"prod/kustomization.yaml": "resources: [../base, debug.yaml]",
 			"prod/debug.yaml":         pod("debug"),

@@ -57,6 +57,12 @@ func (r *repo) isExcluded(o Object) bool {
 	return len(r.excluded) > 0 && r.excluded[repository.RealPath(o.File)]
 }
 
+// excludes reports whether the run passes over a file, or a folder's kustomization.
+func (r *repo) excludes(real string) bool {
+	file, _ := r.kustomizationFile(real)
+	return r.excluded[real] || r.excluded[repository.RealPath(file)]
+}
+
 func (r *repo) bundleOf(dir string) *Bundle {
 	b := &Bundle{Name: r.display(dir), used: map[string]bool{}}
 	b.Objects, b.err = r.kustomize(b, dir, nil, nil)

@@ -155,6 +155,9 @@ func (r *repo) deployedByFlux(b *Bundle, pointer Object, known []Object) ([]Obje
 
 // kustomizeFor builds a folder as a host does.
 func (r *repo) kustomizeFor(b *Bundle, h *host, dir string) ([]Object, error) {
+	if r.excludes(dir) {
+		return nil, nil
+	}
 	patches, err := yamltree.Decode[[]types.Patch](h.settings.Key("patches").In(h.Node))
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", h.File, err)

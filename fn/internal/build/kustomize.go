@@ -76,7 +76,7 @@ func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
 func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
 	text, err := runKustomize(run, dir, maxBuildTime)
 	if err != nil && run.isPartial { // a patch may be for what was left out
-		run.leaveOut(file, "", "this kustomization, which does not build without that", "Pipe in `kustomize build`.")
+		run.leaveOut(file, "", "this kustomization, which does not build without what is left out", "Pipe in `kustomize build`.")
 		return nil, errUnreached
 	}
 	if err != nil {
@@ -283,29 +283,38 @@ func (run *kustomizeRun) prepareResources(entries []string, file string) ([]stri
 			run.leaveOut(file, entry, entry, "Pipe in `kustomize build`, or keep a copy in the repository.")
 			continue
 		}
-		real := namedBy(file, entry)
-		info, err := run.stat(real)
-		switch {
-		case filepath.IsAbs(entry):
-			err = errors.New("want a relative path")
-		case err == nil && info.IsDir():
-			if _, err := run.prepare(real, nil, nil); err != nil {
-				return nil, err
-			}
+		switch err := run.prepareResource(entry, file); {
 		case err == nil:
-			run.bundle.used[real] = true
-			if run.served[real], err = run.readMarked(real); err != nil {
-				return nil, fmt.Errorf("%s: %w", run.display(real), err)
-			}
-			run.served[real] = append(slices.Clip(run.served[real]), '\n')
-			if run.objects += bytes.Count(run.served[real], []byte(originKey)); run.objects > maxObjects {
-				err = fmt.Errorf("the build has more than the limit of %d objects", maxObjects)
-			}
+			kept = append(kept, entry)
+		case run.excludes(namedBy(file, entry)):
+			run.isPartial = true
+		default:
+			return nil, err
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", run.display(file), entry, err)
-		}
-		kept = append(kept, entry)
 	}
 	return kept, nil
+}
+
+func (run *kustomizeRun) prepareResource(entry, file string) error {
+	real := namedBy(file, entry)
+	info, err := run.stat(real)
+	switch {
+	case filepath.IsAbs(entry):
+		return fmt.Errorf("%s: %s: want a relative path", run.display(file), entry)
+	case err != nil:
+		return fmt.Errorf("%s: %s: %w", run.display(file), entry, err)
+	case info.IsDir():
+		_, err := run.prepare(real, nil, nil)
+		return err
+	}
+	run.bundle.used[real] = true
+	text, err := run.readMarked(real)
+	if err != nil {
+		return fmt.Errorf("%s: %w", run.display(real), err)
+	}
+	run.served[real] = append(slices.Clip(text), '\n')
+	if run.objects += bytes.Count(text, []byte(originKey)); run.objects > maxObjects {
+		return fmt.Errorf("%s: the build has more than the limit of %d objects", run.display(file), maxObjects)
+	}
+	return nil
 }
