@@ -10,12 +10,13 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A change is that of one scalar or list of a built object, or the removal of one key.
+// A change is that of one scalar, list or appended item of a built object, or the removal of one key.
 type change struct {
 	object        *yaml.Node
 	path          yamltree.Path
 	before, after *yaml.Node // either may be nil
 	isText        bool       // they are values, as YAML in a string
+	appendedBy    *layer     // if it is that of one item of a list, the operation that appends the item
 }
 
 // changesIn returns those that turn an object into another, at and below a path.
@@ -46,6 +47,22 @@ func (c change) appended() []*yaml.Node {
 		return nil
 	}
 	return copyOf(c.after).Content[len(before):]
+}
+
+// byItem returns a list's change as those of its last items, if only they change. Each has an operation that appends it.
+func (c change) byItem(appenders []*layer) []change {
+	before, after := yamltree.Items(c.before), yamltree.Items(c.after)
+	first := len(before) - len(appenders)
+	if len(appenders) == 0 || first < 0 || len(before) != len(after) || !slices.EqualFunc(before[:first], after[:first], yamltree.Equal) {
+		return []change{c}
+	}
+	var changes []change
+	for i := first; i < len(before); i++ {
+		if !yamltree.Equal(before[i], after[i]) {
+			changes = append(changes, change{object: c.object, path: c.path.Item(i), before: before[i], after: after[i], appendedBy: appenders[i-first]})
+		}
+	}
+	return changes
 }
 
 // madeIn returns what a file has at the change's path, with the change. That may differ from what was built: it may have

@@ -139,7 +139,15 @@ func (l *layer) sets(c change) bool {
 
 // target returns the path of an operation.
 func (l *layer) target(c change) yamltree.Path {
+	if c.appendedBy != nil && c.appendedBy.id() == l.id() {
+		return c.path
+	}
 	return yamltree.FromPointer(strings.TrimSpace(yamltree.Text(l.node, "path")), c.object)
+}
+
+// appendsTo reports whether the layer is an operation that adds an item at the end of a list.
+func (l *layer) appendsTo(list yamltree.Path) bool {
+	return l.kind == operation && yamltree.Text(l.node, "op") == "add" && yamltree.Text(l.node, "path") == list.Pointer()+"/-"
 }
 
 // pathOf returns where the layer's node has what is at a change's path.

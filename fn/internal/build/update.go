@@ -34,6 +34,10 @@ var (
 		"which shares a list or a patch with a release that needs other values",
 		"Give its overlay a patch that sets that list, and run this again.",
 	}
+	appendedTo = refusal{
+		"which needs other items in a list that a patch appends to",
+		"Delete the operation that appends to its values or postRenderers, and run this again.",
+	}
 	overridden = refusal{
 		"whose values the build sets in a way that no edit of a manifest or a patch changes",
 		"Find its values with `set-placement values --chart`, and put them where they take effect.",
@@ -94,7 +98,9 @@ func newEditor(files []*repository.File, updates []*Update) *editor {
 		for _, l := range u.layers {
 			e.users[l.id()] = append(e.users[l.id()], u)
 		}
-		u.changes = u.changesFrom(u.Node)
+		for _, c := range u.changesFrom(u.Node) {
+			u.changes = append(u.changes, c.byItem(u.appendersTo(c))...)
+		}
 	}
 	return e
 }
@@ -108,6 +114,11 @@ func (u *Update) changesFrom(object *yaml.Node) []change {
 		changes[i].isText = u.IsText
 	}
 	return append(changes, changesIn(object, u.Wanted, PostRenderers)...)
+}
+
+// appendersTo returns the operations that the last items of a change's list are from.
+func (u *Update) appendersTo(c change) []*layer {
+	return slices.DeleteFunc(slices.Clone(u.layers[u.lastToSet(c):]), func(l *layer) bool { return !l.appendsTo(c.path) })
 }
 
 func (u *Update) refuse(why refusal) {
@@ -138,6 +149,9 @@ func (e *editor) assign() (edited []*editedLayer, isComplete bool) {
 
 // layerFor returns the weakest layer in which a change takes effect and suits all who use it. A new patch comes last.
 func (e *editor) layerFor(u *Update, c change) (*layer, refusal) {
+	if c.appended() == nil && len(u.appendersTo(c)) > 0 {
+		return nil, appendedTo
+	}
 	candidates := u.layers[u.lastToSet(c):]
 	why := notGiven
 	for _, isNew := range []bool{false, true} {

@@ -123,6 +123,16 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			wanted: wanted{"test": "list: [base, new]", "prod": "list: [base, own, new]"},
 			edited: tree{"base/release.yaml": "[base, new]"},
 		},
+		"an item in the operation that appends it": {
+			files:  overlays("    list: [base]\n", "- {op: add, path: /spec/values/list/-, value: own}\n", nil),
+			wanted: wanted{"prod": "list: [base, new]"},
+			edited: tree{"prod/patch.yaml": "value: new}"},
+		},
+		"not if that item must go": {
+			files:   overlays("    list: [base]\n", "- {op: add, path: /spec/values/list/-, value: own}\n", nil),
+			wanted:  wanted{"prod": "list: [base]"},
+			refused: "a list that a patch appends to",
+		},
 		"a base's key is removed by a null": {
 			files:  overlays("    pin: a\n", mergePatch+"    image: other\n", nil),
 			wanted: wanted{"prod": "{}"},
