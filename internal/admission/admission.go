@@ -39,11 +39,12 @@ type (
 		LimitRange string
 		Rule       RangeRule
 		Container  string // empty for the pod as a whole
+		Claim      string // set if it is about a claim's size
 		Resource   corev1.ResourceName
 		Have       int64 // 0 if it is missing. A ratio is in thousandths
 		Bound      int64
 	}
-	// OverQuota is one more pod than a ResourceQuota has room for.
+	// OverQuota is one more pod, or its claims, than a ResourceQuota has room for.
 	OverQuota struct {
 		Quota                 string
 		Resource              corev1.ResourceName

@@ -88,12 +88,23 @@ func (c *Cluster) With(objects []Object) *Cluster {
 			applied.applyNode(*object)
 		case *Volume, *Claim, *StorageClass:
 			if !c.IsSample { // whose nodes are made up, so that no volume is within their reach
-				applied.Objects = append(applied.Objects, object)
+				applied.Objects = append(applied.Objects, asApplied(object))
 			}
 		default:
 			applied.Objects = append(applied.Objects, object)
 		}
 	}
+	return &applied
+}
+
+// asApplied marks a claim that was not read from a cluster as one to create.
+func asApplied(object Object) Object {
+	claim, isClaim := object.(*Claim)
+	if !isClaim || claim.UID != "" {
+		return object
+	}
+	applied := *claim
+	applied.State = ClaimToCreate
 	return &applied
 }
 

@@ -53,6 +53,22 @@ func (s *Snapshot) PutClaim(claim *Claim) {
 	put(&s.claims, claim.NamespacedName, claim)
 }
 
+// SumOverClaims adds up a figure over the claims of a namespace: over those that were read, and those created since.
+func (s *Snapshot) SumOverClaims(namespace string, figure func(*Claim) int64) (read, created int64) {
+	for layer := range s.layers() {
+		for name, claim := range layer.claims {
+			switch {
+			case name.Namespace != namespace || s.Claim(name) != claim:
+			case claim.State == ClaimInCluster:
+				read += figure(claim)
+			case claim.State == ClaimCreated:
+				created += figure(claim)
+			}
+		}
+	}
+	return read, created
+}
+
 // Volume returns nil if there is none.
 func (s *Snapshot) Volume(name string) *Volume {
 	for layer := range s.layers() {

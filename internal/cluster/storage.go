@@ -24,6 +24,7 @@ type VolumeTraits struct {
 type Claim struct {
 	types.NamespacedName
 	VolumeTraits
+	State        ClaimState
 	UID          string
 	Class        *string // nil takes the default class
 	Selector     *metav1.LabelSelector
@@ -33,6 +34,17 @@ type Claim struct {
 	Deleting     bool
 	SelectedNode string // where its volume is being provisioned
 }
+
+// A ClaimState says whether the API server has a claim.
+type ClaimState int
+
+// The states.
+const (
+	ClaimInCluster ClaimState = iota // it was read from the cluster
+	ClaimToCreate                    // it is among the manifests or from a StatefulSet's template, and no pod has needed it yet
+	ClaimCreated                     // one has
+	ClaimEphemeral                   // it comes and goes with a new pod
+)
 
 // ClassName returns "" for a claim with no class.
 func (c *Claim) ClassName() string {
@@ -52,6 +64,7 @@ func (c *Claim) appliedTo(old *Claim) *Claim {
 		return old
 	}
 	applied := *c
+	applied.State = old.State
 	applied.UID = old.UID
 	applied.Class = cmp.Or(c.Class, old.Class)
 	applied.Volume = cmp.Or(c.Volume, old.Volume)

@@ -4,16 +4,28 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// prepareClaims creates those that are made for a pod and do not exist, and does to all of its claims what admission
-// and the volume controller do before the scheduler sees them.
-func (m *Manager) prepareClaims(pod *cluster.Pod, made []cluster.Claim) {
+// addClaims adds those that are made for a pod and do not exist. An ephemeral one of the cluster's has gone with its pod.
+func (m *Manager) addClaims(made []cluster.Claim) {
 	for _, claim := range made {
-		if m.Claim(claim.NamespacedName) == nil {
+		if old := m.Claim(claim.NamespacedName); old == nil || claim.State == cluster.ClaimEphemeral && old.State == cluster.ClaimInCluster {
 			m.PutClaim(&claim)
 		}
 	}
+}
+
+// prepareClaims does to a pod's claims what the API server and the volume controller do before the scheduler sees them.
+func (m *Manager) prepareClaims(pod *cluster.Pod) {
 	for _, name := range pod.Claims {
-		if claim := m.Claim(pod.ClaimName(name)); claim != nil && !claim.Bound && !claim.Deleting {
+		claim := m.Claim(pod.ClaimName(name))
+		if claim == nil {
+			continue
+		}
+		if claim.State == cluster.ClaimToCreate {
+			claim = new(*claim)
+			claim.State = cluster.ClaimCreated
+			m.PutClaim(claim)
+		}
+		if !claim.Bound && !claim.Deleting {
 			m.bindClaim(*claim)
 		}
 	}

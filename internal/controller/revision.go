@@ -169,6 +169,7 @@ func (r *Revision) podFor(slot int, old *cluster.Pod) (scheduler.PodInfo, []clus
 		pod.Labels[appsv1.PodIndexLabel] = ordinal
 		for _, claim := range r.ClaimTemplates {
 			claim.NamespacedName = pod.ClaimName(claim.Name + "-" + pod.Name)
+			claim.State = cluster.ClaimToCreate
 			claims = append(claims, claim)
 		}
 	case old != nil && r.Operated && r.Controller == cluster.StatefulSet && r.Owns(old): // one that only resembles its own may be another part's
@@ -197,6 +198,7 @@ func ephemeralClaims(pod *cluster.Pod, knowsName bool) []cluster.Claim {
 			name = pod.Name + "-" + claims[i].Name
 		}
 		claims[i].NamespacedName = pod.ClaimName(name)
+		claims[i].State = cluster.ClaimEphemeral
 	}
 	return claims
 }

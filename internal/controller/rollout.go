@@ -218,7 +218,7 @@ func (r *Rollout) pod(slot int) (scheduler.PodInfo, []cluster.Claim) {
 		pod.OnlyNode = r.manager.Nodes()[slot].Name
 	}
 	if r.replaced[slot] != nil && r.hasIdentities() && !r.manager.Given.Has(cluster.KindClaim) {
-		claims = nil
+		claims = slices.DeleteFunc(claims, func(claim cluster.Claim) bool { return claim.State != cluster.ClaimEphemeral })
 	}
 	return pod, claims
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
 )
@@ -12,6 +13,8 @@ import (
 const (
 	host = "kubernetes.io/hostname"
 	zone = "topology.kubernetes.io/zone"
+
+	scratch = "containers: [{resources: {requests: {ephemeral-storage: 1Gi}}}]"
 )
 
 var nodeA, nodeB = Node("a", ""), Node("b", "")
@@ -60,6 +63,7 @@ func TestApply(t *testing.T) {
 		{"a pod that can preempt is not Pending", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: system-cluster-critical, "+CPU(2))), with("1/1 preempts")},
 		{"nor is one whose class was not given", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(2))), with("1/1")},
 		{"unless no priority would make room", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(5))), with("0/1")},
+		{"a node has no ephemeral storage that it does not list", with(nodeA), with(deployment("web", 1, scratch)), with("0/1")},
 		{"replicas below zero are refused", with(nodeA), with(deployment("web", -1, "")), with("0/1 refused")},
 		{"invalid placement is refused", with(nodeA), with(deployment("web", 1, "tolerations: [{value: a}]")), with("0/1 refused")},
 	} {
@@ -69,6 +73,42 @@ func TestApply(t *testing.T) {
 				got = append(got, describe(result))
 			}
 			if !slices.Equal(got, test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestNewClaimsAreHeldToQuotasAndLimitRanges(t *testing.T) {
+	const spec = "spec: {storageClassName: fast, resources: {requests: {storage: 5Gi}}}"
+	quota := func(hard string) string { return Object("ResourceQuota", "team", "spec: {hard: {"+hard+"}}") }
+	database := Controller("StatefulSet", "db", "replicas: 3, volumeClaimTemplates: [{metadata: {name: data}, "+spec+"}]", "")
+	ephemeral := "volumes: [{name: v, ephemeral: {volumeClaimTemplate: {" + spec + "}}}]"
+	claim := func(name string) string { return Object("PersistentVolumeClaim", name, spec) }
+	for _, test := range []struct {
+		name            string
+		objects, bundle []string
+		want            string
+	}{
+		{"storage", with(quota("requests.storage: 12Gi")), with(database), "2/3 refused"},
+		{"claims, with another's", with(quota("persistentvolumeclaims: 2"), claim("other")), with(database), "1/3 refused"},
+		{"one that exists is counted once", with(quota("requests.storage: 15Gi"), claim("data-db-0")), with(database), "3/3"},
+		{"its class", with(quota("fast.storageclass.storage.k8s.io/requests.storage: 5Gi")), with(database), "1/3 refused"},
+		{"another class", with(quota("slow.storageclass.storage.k8s.io/persistentvolumeclaims: 0")), with(database), "3/3"},
+		{"a size", with(Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")), with(database), "0/3 refused"},
+		{"one of the bundle", with(quota("requests.storage: 4Gi")), with(claim("data"), deployment("web", 1, Uses("data"))), "0/1 refused"},
+		{"one that is applied again", with(quota("requests.storage: 4Gi"), claim("data")), with(claim("data"), deployment("web", 1, Uses("data"))), "1/1"},
+		{"ephemeral volumes", with(quota("persistentvolumeclaims: 2")), with(deployment("web", 3, ephemeral)), "2/3 refused"},
+		{"which go with their pods", with(quota("persistentvolumeclaims: 1"), claim("web-1-v"), PodOf("Deployment", "web", "web-1", "nodeName: a, "+ephemeral)),
+			with(deployment("web", 1, CPU(1)+", "+ephemeral)), "1/1"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			bundle := simulation.Bundle{Workloads: Workloads(t, test.bundle...)}
+			for _, claim := range cluster.ObjectsOf[*cluster.Claim](Cluster(t, test.bundle...).Objects) {
+				bundle.Objects = append(bundle.Objects, claim)
+			}
+			objects := slices.Concat(test.objects, with(nodeA, Object("StorageClass", "fast", "provisioner: disk")))
+			if got := describe(simulation.Apply(bundle, Cluster(t, objects...))[0].Results[0]); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -86,6 +126,7 @@ func TestWhatIsNotKnownIsUncheckedAndNoFailure(t *testing.T) {
 		of      string
 	}{
 		{"room", with(Object("Node", "a", "")), CPU(99), simulation.UncheckedRoom, ""},
+		{"room of one resource", with(Object("Node", "a", "status: {allocatable: {cpu: 4}}")), scratch, simulation.UncheckedRoom, ""},
 		{"claims", with(nodeA), Uses("data"), simulation.UncheckedClaims, "PersistentVolumeClaim"},
 		{"a claim's class", with(nodeA, claim), Uses("data"), simulation.UncheckedClaims, "StorageClass"},
 		{"attach limits", with(nodeA, claim, Object("StorageClass", "fast", "provisioner: disk")), Uses("data"), simulation.UncheckedAttachLimits, ""},

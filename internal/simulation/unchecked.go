@@ -57,7 +57,7 @@ func (a *application) noteUnchecked(i int, rollout *controller.Rollout) {
 		}
 	}
 	noteIf(slices.ContainsFunc(a.base.Nodes(), func(node *cluster.NodeInfo) bool {
-		return node.Allocatable == nil && !node.IsNodePool() && rollout.Nodes.Admits(node)
+		return !knowsRoom(node, pod.Pod) && !node.IsNodePool() && rollout.Nodes.Admits(node)
 	}), UncheckedRoom, "")
 	noteIf(w.Spec.Resources.Unknown, UncheckedRequests, "")
 	noteIf(w.Operated && asksForOtherLabels(rollout), UncheckedOperatorLabels, "")
@@ -75,6 +75,16 @@ func (a *application) noteUnchecked(i int, rollout *controller.Rollout) {
 	for _, u := range slices.Concat(uncheckedOfNewNodes(rollout.Snapshot(), rollout.Created), uncheckedOfClaims(rollout.Snapshot(), rollout.Created)) {
 		a.note(i, u.Kind, u.Name)
 	}
+}
+
+// knowsRoom reports whether the node gives its allocatable, for all that the pod requests.
+func knowsRoom(node *cluster.NodeInfo, pod *cluster.Pod) bool {
+	for name, amount := range pod.Requests {
+		if _, _, known := node.Room(name); !known && amount > 0 {
+			return false
+		}
+	}
+	return node.Allocatable != nil
 }
 
 // uncheckedOfNewNodes is for the pods that are on a node which a NodePool would start.

@@ -85,6 +85,9 @@ func describeOutOfRange(r admission.OutOfRange) string {
 	if r.Container != "" {
 		who = "the container " + r.Container
 	}
+	if r.Claim != "" {
+		who = "its claim " + r.Claim
+	}
 	have, bound := cluster.FormatAmount(r.Resource, r.Have), cluster.FormatAmount(r.Resource, r.Bound)
 	switch r.Rule {
 	case admission.RangeDefault:

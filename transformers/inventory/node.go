@@ -31,6 +31,9 @@ func readNode(o workload.Object) (cluster.Object, error) {
 	}
 	var quantities workload.QuantityReader
 	room := quantities.List(cmp.Or(yamltree.Get(o.Node, "status", "allocatable"), yamltree.Get(o.Node, "status", "capacity")))
+	if _, hasPods := room[corev1.ResourcePods]; hasPods { // a kubelet without localStorageCapacityIsolation lists none, and has none
+		room = cluster.FirstOf(room, corev1.ResourceList{corev1.ResourceEphemeralStorage: {}})
+	}
 	node := cluster.Node{Name: o.Name, Labels: labels, Taints: taints, Allocatable: cluster.AmountsOf(room)}
 	node.Version = yamltree.Text(o.Node, "status", "nodeInfo", "kubeletVersion")
 	return &node.Times(0)[0], quantities.Strict()
