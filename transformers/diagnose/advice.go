@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/scheduler"
@@ -24,6 +26,9 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 	if slices.ContainsFunc(missing.Labels, placement.IsRole) {
 		return "It asks for a role that those nodes do not have in that spelling."
 	}
+	if advice := daemonAdvice(nearest.Reason); r.Workload.Daemon && advice != "" {
+		return advice
+	}
 	if pools := unseenNodePools(r.Cluster, nearest); len(pools) > 0 {
 		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: use --live, or add `kubectl get nodepools -o yaml` to --nodes.",
 			plural(len(pools), "NodePool", "NodePools"), enumerate(pools), plural(len(pools), "was", "were"))
@@ -34,6 +39,30 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 		advice = "It must sit beside " + strings.Join(firstFew(leaders, 3), " or ") + ". " + advice
 	}
 	return advice
+}
+
+// daemonAdvice is for the reasons that more nodes would cure for another workload. A DaemonSet needs each node that there is.
+func daemonAdvice(reason scheduler.Reason) string {
+	const orLeave = ", or keep it off those nodes."
+	switch r := reason.(type) {
+	case scheduler.InsufficientResource:
+		if cluster.IsExtended(r.Resource) {
+			return "Keep it to the nodes that have " + string(r.Resource) + " free."
+		}
+		if r.Resource == corev1.ResourcePods {
+			return "Give it a priority above that of the other pods, or move one of them."
+		}
+		return "Lower its request for " + string(r.Resource) + ", or give it a priority above that of the other pods."
+	case scheduler.PortInUse:
+		return "Change one of the ports" + orLeave
+	case scheduler.AntiAffinity:
+		return "Remove that anti-affinity" + orLeave
+	case scheduler.MaxSkew, scheduler.MissingTopologyKey:
+		return "Remove that spread constraint" + orLeave
+	case scheduler.AttachLimit:
+		return "Move other pods that have volumes" + orLeave
+	}
+	return ""
 }
 
 // distance ranks reasons by how much it would take to let the pod onto the nodes. The control plane is the last resort.
