@@ -207,13 +207,11 @@ func operationsOf(patch string) []json.RawMessage {
 
 // withAnnotationsFirst sets them while the object is sure to have annotations.
 func withAnnotationsFirst(operations []json.RawMessage, annotations map[string]string) string {
-	var all []any
+	var first []json.RawMessage
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
-		all = append(all, map[string]string{"op": "add", "path": annotationsPath.Key(key).Pointer(), "value": annotations[key]})
+		text, _ := yamltree.JSON(mapOf("op", "add", "path", annotationsPath.Key(key).Pointer(), "value", annotations[key])) // only strings
+		first = append(first, text)
 	}
-	for _, operation := range operations {
-		all = append(all, operation)
-	}
-	text, _ := json.Marshal(all) //nolint:errchkjson // strings, and JSON that has been parsed
+	text, _ := json.Marshal(slices.Concat(first, operations)) //nolint:errchkjson // JSON that has been parsed
 	return string(text)
 }

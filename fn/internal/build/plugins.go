@@ -2,7 +2,6 @@ package build
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -66,28 +65,23 @@ func isBuiltIn(config *yaml.Node) bool {
 
 // needsNetwork reads a config as kustomize will be given it.
 func needsNetwork(config *yaml.Node) bool {
-	var decoded any
 	text, err := yamltree.JSON(config)
-	return err != nil || json.Unmarshal(text, &decoded) != nil || namesDownload(decoded)
+	if err == nil {
+		config, err = yamltree.FromJSON(text)
+	}
+	return err != nil || namesDownload(config)
 }
 
 // textFields are those of kustomize's own plugins that never name a file.
 var textFields = []string{"metadata", "annotations", "labels", "literals", "patch"}
 
-func namesDownload(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return download.MatchString(value) || download.MatchString(withoutKeys([]string{value})[0])
-	case []any:
-		return slices.ContainsFunc(value, namesDownload)
-	case map[string]any:
-		for key, field := range value {
-			if !slices.Contains(textFields, key) && namesDownload(field) {
-				return true
-			}
+func namesDownload(n *yaml.Node) bool {
+	for key, field := range yamltree.Entries(n) {
+		if !slices.Contains(textFields, key) && namesDownload(field) {
+			return true
 		}
 	}
-	return false
+	return download.MatchString(n.Value) || download.MatchString(withoutKeys([]string{n.Value})[0]) || slices.ContainsFunc(yamltree.Items(n), namesDownload)
 }
 
 // carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.

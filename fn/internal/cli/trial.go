@@ -117,7 +117,7 @@ func (t *trial) write(j *job, carrier *patch.Carrier, changes []*patch.Change) (
 		t.obstacle = t.learnNames(j, carrier, changes)
 	}
 	if t.obstacle != nil {
-		return written, []diagnose.Problem{diagnose.NotTried(t.file, written.Targets(), t.obstacle)}, nil
+		return written, []diagnose.Problem{diagnose.NotTried(t.file, written.Targets(), t.obstacle)}, nil //nolint:nilerr // the problem tells of it
 	}
 	if written, err = carrier.Write(changes); err != nil { // now with the names of the build
 		return written, nil, fmt.Errorf("%s: %w", t.file, err)

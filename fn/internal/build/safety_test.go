@@ -1,0 +1,169 @@
+package build_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"placement.fn/set-placement/fn/internal/build"
+)
+
+func TestNoFileOutsideTheRepositoryIsRead(t *testing.T) {
+	for _, kustomization := range []string{
+		"resources: [../outside/pod.yaml]",
+		"resources: [../outside]",
+		"resources: [PARENT/outside/pod.yaml]",
+		"resources: [link/pod.yaml]",
+		"resources: [link]",
+		"components: [link]",
+		"patches: [{path: 'PARENT/outside/pod.yaml'}]",
+		"transformers: [link/pod.yaml]",
+		"crds: [link/pod.yaml]",
+		"configMapGenerator: [{name: a, files: [../outside/pod.yaml]}]",
+		"secretGenerator: [{name: a, envs: [link/pod.yaml]}]",
+		`generators: ["{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: a}, files: [link/pod.yaml]}"]`,
+	} {
+		t.Run(kustomization, func(t *testing.T) {
+			_, err := bundlesOf(t, tree{
+				"kustomization.yaml":            kustomization,
+				"link":                          "-> ../outside",
+				"../outside/kustomization.yaml": "resources: [pod.yaml]",
+				"../outside/pod.yaml":           pod("outside"),
+			})
+			if text := fmt.Sprint(err); !strings.Contains(text, "outside the repository") && !strings.Contains(text, "want a relative path") {
+				t.Errorf("got the error %v", err)
+			}
+		})
+	}
+	t.Run("git's own folder", func(t *testing.T) {
+		_, err := bundlesOf(t, tree{"kustomization.yaml": "configMapGenerator: [{name: a, files: [.git/config]}]", ".git/config": "token"})
+		if !strings.Contains(fmt.Sprint(err), "outside the repository") {
+			t.Errorf("got the error %v", err)
+		}
+	})
+	t.Run("the paths of Flux and Argo CD", func(t *testing.T) {
+		files := tree{
+			"flux.yaml":           flux("a", "path: ../outside"),
+			"argo.yaml":           application("a", "source: {path: link}"),
+			"link":                "-> ../outside",
+			"../outside/pod.yaml": pod("outside"),
+		}
+		if got := podsOf(t, files, bundleAndName); got != "" {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func hasUnreached(b *build.Bundle) bool {
+	return len(b.Unreached) > 0
+}
+
+func TestNoAddressIsFetched(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	fill := strings.NewReplacer("URL", server.URL+"/a/b", "BINARY", base64.StdEncoding.EncodeToString([]byte(server.URL)))
+	for _, kustomization := range []string{
+		"resources: ['URL']",
+		"resources: ['git::URL']",
+		"resources: [remote]",
+		"{resources: [remote], patches: [{path: remote/kustomization.yaml}]}",
+		"resources: [remote, remote/kustomization.yaml]",
+		"components: ['URL']",
+		"crds: ['URL']",
+		"configurations: ['URL']",
+		"openapi: {path: 'URL'}",
+		"patches: [{path: 'URL'}]",
+		"patchesStrategicMerge: ['URL']",
+		"patchesJson6902: [{path: 'URL', target: {name: a}}]",
+		"replacements: [{path: 'URL'}]",
+		"configMapGenerator: [{name: a, files: ['key=URL']}]",
+		"configMapGenerator: [{name: a, files: ['two words=URL']}]",
+		"secretGenerator: [{name: a, env: 'URL'}]",
+		"transformers: ['URL']",
+		"generators: ['URL']",
+		`transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: 'URL'}\n"]`,
+		`transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: !!binary BINARY}\n"]`,
+		`generators: ["{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: a}, files: ['two words=URL']}\n"]`,
+	} {
+		t.Run(kustomization, func(t *testing.T) {
+			bundles, err := bundlesOf(t, tree{
+				"kustomization.yaml":        fill.Replace(kustomization),
+				"remote/kustomization.yaml": fill.Replace("resources: ['URL'] # with a nodeSelector"),
+			})
+			if count := requests.Swap(0); count > 0 {
+				t.Errorf("the server got %d requests", count)
+			}
+			if err == nil && !slices.ContainsFunc(bundles, hasUnreached) {
+				t.Error("nothing is said to be left out")
+			}
+		})
+	}
+}
+
+func TestNoProgramIsRun(t *testing.T) {
+	for _, more := range []string{"transformers: [plugin.yaml]", "generators: [plugin.yaml]", "validators: [plugin.yaml]", "helmCharts: [{name: a}]"} {
+		t.Run(more, func(t *testing.T) {
+			files := tree{
+				"kustomization.yaml": "resources: [pod.yaml]\n" + more,
+				"pod.yaml":           pod("web"),
+				"plugin.yaml":        "{apiVersion: a/v1, kind: A, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: ./helm}'}}}",
+				"helm":               "#!/bin/sh\n: > PARENT/repo/ran\n",
+			}
+			t.Setenv("PATH", ".")
+			if got := podsOf(t, files, bundleAndName); got != ".:web" {
+				t.Errorf("got %q, want the rest to be built", got)
+			}
+			if _, err := os.Stat("ran"); err == nil {
+				t.Error("the program was run")
+			}
+		})
+	}
+}
+
+func TestBuildsThatAreRefused(t *testing.T) {
+	doubling := tree{"30/kustomization.yaml": "resources: []"}
+	for level := range 30 {
+		doubling[fmt.Sprint(level, "/kustomization.yaml")] = fmt.Sprintf("resources: [../%d, ../%[1]d/]", level+1)
+	}
+	many := tree{"kustomization.yaml": "resources: [" + strings.Repeat("base, ", 101) + "]", "base/kustomization.yaml": "resources: [pods.yaml]"}
+	many["base/pods.yaml"] = strings.Repeat("---\n"+pod("web"), 100)
+	aliases, copies, replacements := "  a0: &a0 [x]\n", "resources: [pod.yaml]\npatches:\n", "resources: [pod.yaml]\nreplacements:\n"
+	for i := range 10 {
+		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
+		copies += fmt.Sprintf("- {target: {kind: Pod}, patch: '- {op: copy, from: /spec, path: /spec/a%d}'}\n", i)
+		replacements += fmt.Sprintf("- {source: {kind: Pod, fieldPath: spec}, targets: [{select: {kind: Pod}, fieldPaths: [spec.a%d]}]}\n", i)
+	}
+	const (
+		crd         = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a\nspec:\n"
+		transformer = `transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: crd.txt}"]`
+	)
+	for name, c := range map[string]struct {
+		files tree
+		want  string
+	}{
+		"many objects":                    {many, "limit of 10000 objects"},
+		"aliases in a CRD":                {tree{"kustomization.yaml": "resources: [crd.yaml]", "crd.yaml": crd + aliases}, "aliases expand"},
+		"aliases in a transformer's file": {tree{"kustomization.yaml": transformer, "crd.txt": crd + aliases}, "aliases expand"},
+		"copies of copies":                {tree{"kustomization.yaml": copies, "pod.yaml": pod("web")}, "limit of 8 times"},
+		"replacements of replacements":    {tree{"kustomization.yaml": replacements, "pod.yaml": pod("web")}, "limit of 8 times"},
+		"itself":                          {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
+		"each other":                      {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
+		"through a link":                  {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
+		"doubling":                        {doubling, "limit of 2000 kustomizations"},
+		"a missing file":                  {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
+		"two files":                       {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := bundlesOf(t, c.files); !strings.Contains(fmt.Sprint(err), c.want) {
+				t.Errorf("got the error %v, want %q", err, c.want)
+			}
+		})
+	}
+}
