@@ -121,6 +121,10 @@ func TestBundles(t *testing.T) {
 			"jobs/top.yaml":       pod("top"),
 			"jobs/below/pod.yaml": pod("below"),
 		}},
+		"Argo CD's hooks with no name": {want: "base:web files:jobs files:jobs", files: tree{
+			"jobs.yaml":       application("jobs", "source: {path: jobs}, destination: {namespace: jobs}"),
+			"jobs/hooks.yaml": strings.ReplaceAll(pod("before-")+"---\n"+pod("after-"), "name:", "generateName:"),
+		}},
 		"Argo CD to two clusters": {want: "files:web files:web", files: tree{
 			"east.yaml": application("east", "source: {path: base}, destination: {name: east}"),
 			"west.yaml": application("west", "source: {path: base}, destination: {name: west}"),

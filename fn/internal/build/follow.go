@@ -85,7 +85,7 @@ func (r *repo) follow(b *Bundle, pointers, known []Object) error {
 func (b *Bundle) add(objects []Object, cluster string, indexes map[string]int) {
 	for _, o := range objects {
 		id := o.id() + cluster
-		if i, isThere := indexes[id]; isThere {
+		if i, isThere := indexes[id]; isThere && o.name() != "" {
 			b.Objects[i] = o
 		} else {
 			indexes[id] = len(b.Objects)
@@ -158,6 +158,9 @@ func (r *repo) kustomizeFor(b *Bundle, h *host, dir string) ([]Object, error) {
 	if r.excludes(dir) {
 		return nil, nil
 	}
+	if _, exists := r.kustomizationFile(dir); !exists && h.is(argo, "Application") && yamltree.IsHollow(h.settings.In(h.Node)) {
+		return r.readAsArgo(b, h, dir)
+	}
 	patches, err := yamltree.Decode[[]types.Patch](h.settings.Key("patches").In(h.Node))
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", h.File, err)
@@ -169,6 +172,39 @@ func (r *repo) kustomizeFor(b *Bundle, h *host, dir string) ([]Object, error) {
 		}
 		h.addSettings(k, patches)
 	})
+}
+
+// readAsArgo returns the objects of a folder of plain manifests. kustomize would refuse a hook with only a generateName.
+func (r *repo) readAsArgo(b *Bundle, h *host, dir string) ([]Object, error) {
+	b.used[dir] = true
+	var all []Object
+	for _, entry := range r.resourcesFor(h, dir) {
+		objects, err := r.objectsAt(b, repository.RealPath(filepath.Join(dir, entry)))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return slices.DeleteFunc(all, func(o Object) bool { return o.kind() == "" }), nil
+}
+
+// objectsAt returns those of a file or of a kustomization.
+func (r *repo) objectsAt(b *Bundle, real string) (objects []Object, err error) {
+	switch {
+	case r.excludes(real):
+		return nil, nil
+	case r.isDir(real):
+		return r.kustomize(b, real, nil, nil)
+	}
+	b.used[real] = true
+	text, err := r.readMarked(real)
+	if err == nil {
+		objects, err = parseMarked(text, Origin{r.display(real), 1})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.display(real), err)
+	}
+	return objects, nil
 }
 
 // addSettings changes a kustomization as Flux and Argo CD do.

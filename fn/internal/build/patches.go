@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func (run *kustomizeRun) markPatches(k *types.Kustomization, file string, h *hos
 		patches = append(patches, run.markForNewPatches(written, yamltree.Path{}.Key("patches"))...)
 	}
 	if h != nil {
-		ofHost, err := run.markPatchesOf(h, k.Patches[own:], file)
+		ofHost, err := run.markPatchesOf(h, k.Patches[own:])
 		patches = append(patches, ofHost...)
 		errs = append(errs, err)
 	}
@@ -85,7 +84,7 @@ func (run *kustomizeRun) locationOf(file string) location {
 	return location{file: repository.RealPath(file)}.at(objects[0])
 }
 
-func (run *kustomizeRun) markPatchesOf(h *host, patches []types.Patch, file string) ([]types.Patch, error) {
+func (run *kustomizeRun) markPatchesOf(h *host, patches []types.Patch) ([]types.Patch, error) {
 	source := run.layersOf(h.Object)[0]
 	list := h.settings.Key("patches")
 	for i := range patches {
@@ -99,9 +98,6 @@ func (run *kustomizeRun) markPatchesOf(h *host, patches []types.Patch, file stri
 		if err != nil {
 			return nil, fmt.Errorf("%s: line %d: in a patch: %w", h.File, h.Line, err)
 		}
-	}
-	if _, exists := run.kustomizationFile(filepath.Dir(file)); !exists && h.is(argo, "Application") { // which can have no patch
-		return patches, nil
 	}
 	return append(patches, run.markForNewPatches(source.location, list)...), nil
 }
