@@ -230,3 +230,25 @@ func TestSubstitutions(t *testing.T) {
 		})
 	}
 }
+
+func TestAChartThatArgoCDBuildsWithAnotherToolIsNoRelease(t *testing.T) {
+	for source, want := range map[string]int{
+		"path: chart":                      1,
+		"path: chart, plugin: {name: own}": 0,
+		"chart: app, plugin: {name: own}":  0,
+		"path: both":                       0,
+		"path: both, helm: {}":             1,
+	} {
+		t.Run(source, func(t *testing.T) {
+			bundles, err := bundlesOf(t, tree{
+				"app.yaml":                application("app", "source: {"+source+"}"),
+				"chart/Chart.yaml":        "name: app",
+				"both/Chart.yaml":         "name: app",
+				"both/kustomization.yaml": "resources: []",
+			})
+			if got := len(build.ReleasesOf(bundles)); err != nil || got != want {
+				t.Errorf("got %d releases and the error %v, want %d", got, err, want)
+			}
+		})
+	}
+}

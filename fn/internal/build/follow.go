@@ -117,7 +117,7 @@ func (r *repo) deployedBy(b *Bundle, pointer Object, known []Object) ([]Object, 
 	for _, path := range sources {
 		source := path.In(pointer.Node)
 		dir, isHere := r.pathOfArgoSource(source)
-		if !isHere || r.isChart(dir) || yamltree.Get(source, "plugin") != nil {
+		if !isHere || r.isHelmSource(source, dir) || yamltree.Get(source, "plugin") != nil {
 			continue
 		}
 		objects, err := r.kustomizeFor(b, &host{Object: pointer, settings: path.Key("kustomize")}, dir)

@@ -201,7 +201,9 @@ func (r *repo) argoReleases(o Object) []*Release {
 		url, version, helm := yamltree.Text(source, "repoURL"), yamltree.Text(source, "targetRevision"), yamltree.Get(source, "helm")
 		chart := chartReference{name: yamltree.Text(source, "chart"), version: version, repository: url}
 		switch dir, isHere := r.pathOfArgoSource(source); {
-		case isHere && r.isChart(dir):
+		case namesOtherTool(source):
+			continue
+		case isHere && r.isHelmSource(source, dir):
 			chart = chartReference{path: dir}
 		case chart.name == "" && strings.HasPrefix(url, "oci://"):
 			chart = chartAt(url, version)

@@ -41,6 +41,16 @@ func (r *repo) isChart(dir string) bool {
 	return err == nil
 }
 
+// isHelmSource reports whether Argo CD renders a folder with Helm. A key of the source decides, and else a kustomization does.
+func (r *repo) isHelmSource(source *yaml.Node, dir string) bool {
+	_, hasKustomization := r.kustomizationFile(dir)
+	return r.isChart(dir) && !namesOtherTool(source) && (!hasKustomization || yamltree.IsMap(yamltree.Get(source, "helm")))
+}
+
+func namesOtherTool(source *yaml.Node) bool {
+	return slices.ContainsFunc([]string{"plugin", "kustomize", "directory"}, func(key string) bool { return yamltree.IsMap(yamltree.Get(source, key)) })
+}
+
 // referredTo returns the object that a reference of Flux's names, or nil.
 func referredTo(reference *yaml.Node, from Object, known []Object) *yaml.Node {
 	namespace := cmp.Or(yamltree.Text(reference, "namespace"), from.namespace())
