@@ -60,7 +60,7 @@ func checkStorageQuota(s *cluster.Snapshot, quota *cluster.Quota, claims []clust
 			continue
 		}
 		read, created := s.SumOverClaims(quota.Namespace, func(claim *cluster.Claim) int64 { return chargeOfClaims(s.Catalog, name, *claim) })
-		_, ephemeral := s.SumOver(quota.Namespace, func(pod *cluster.Pod) int64 { return chargeOfClaims(s.Catalog, name, pod.Ephemeral...) })
+		ephemeral := s.SumOverChanges(quota.Namespace, func(pod *cluster.Pod) int64 { return chargeOfClaims(s.Catalog, name, pod.Ephemeral...) })
 		if used := max(read, quota.Used[name]) + created + ephemeral; used+requested > quota.Hard[name] {
 			return OverQuota{quota.Name, name, requested, used, quota.Hard[name]}
 		}

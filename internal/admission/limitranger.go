@@ -12,16 +12,7 @@ import (
 // limitRanger fills in the missing requests and limits, sums them, and holds them to the LimitRanges' bounds.
 func limitRanger(c *cluster.Catalog, namespace string, spec *cluster.PodSpec) Refusal {
 	given := spec.Resources
-	var requests, limits corev1.ResourceList
-	for _, limitRange := range slices.Backward(c.LimitRanges[namespace]) {
-		for _, item := range limitRange.Limits {
-			if item.Type == corev1.LimitTypeContainer {
-				requests = cluster.FirstOf(requests, item.DefaultRequest)
-				limits = cluster.FirstOf(limits, item.Default)
-			}
-		}
-	}
-	spec.Resources = given.WithDefaults(requests, limits)
+	spec.Resources = given.WithDefaults(defaultsOf(c, namespace))
 	spec.Totals = spec.Resources.Totals()
 	if given.Unknown {
 		return nil
@@ -35,6 +26,36 @@ func limitRanger(c *cluster.Catalog, namespace string, spec *cluster.PodSpec) Re
 		}
 	}
 	return nil
+}
+
+func defaultsOf(c *cluster.Catalog, namespace string) (requests, limits corev1.ResourceList) {
+	for _, limitRange := range slices.Backward(c.LimitRanges[namespace]) {
+		for _, item := range limitRange.Limits {
+			if item.Type == corev1.LimitTypeContainer {
+				requests = cluster.FirstOf(requests, item.DefaultRequest)
+				limits = cluster.FirstOf(limits, item.Default)
+			}
+		}
+	}
+	return requests, limits
+}
+
+// WithDefaults returns the totals of a pod of the cluster as they are when it is made again: a LimitRange that is younger
+// than the pod fills in what it lacks. The figure is that of its admitted template, or else that of one container.
+func WithDefaults(c *cluster.Catalog, pod *cluster.Pod, template cluster.Totals) cluster.Totals {
+	fill := func(own, ofTemplate cluster.Amounts, defaults corev1.ResourceList) cluster.Amounts {
+		filled := cluster.Amounts{}
+		for name, amount := range cluster.AmountsOf(defaults) {
+			filled[name] = max(amount, ofTemplate[name])
+		}
+		maps.Copy(filled, own)
+		return filled
+	}
+	requests, limits := defaultsOf(c, pod.Namespace)
+	totals := pod.Totals
+	totals.Requests = fill(totals.Requests, template.Requests, requests)
+	totals.Limits = fill(totals.Limits, template.Limits, limits)
+	return totals
 }
 
 func checkItem(item corev1.LimitRangeItem, spec *cluster.PodSpec) *OutOfRange {

@@ -25,13 +25,14 @@ func CheckQuotas(s *cluster.Snapshot, pod *cluster.Pod) Refusal {
 			if requested == 0 {
 				continue
 			}
-			read, changes := s.SumOver(pod.Namespace, func(other *cluster.Pod) int64 {
+			figure := func(other *cluster.Pod) int64 {
 				if !isInScope(quota, other) {
 					return 0
 				}
 				return charge(other, name)
-			})
-			if used := max(read, quota.Used[name]) + changes; used+requested > quota.Hard[name] {
+			}
+			used := quota.UsedAtFirst(name, func() int64 { return s.SumOverRead(pod.Namespace, figure) }) + s.SumOverChanges(pod.Namespace, figure)
+			if used+requested > quota.Hard[name] {
 				return OverQuota{quota.Name, name, requested, used, quota.Hard[name]}
 			}
 		}
@@ -61,6 +62,11 @@ func isUnspecified(pod *cluster.Pod, name corev1.ResourceName) bool {
 	resource, isLimit := podResource(name)
 	if resource != corev1.ResourceCPU && resource != corev1.ResourceMemory || pod.Resources.Unknown || pod.Resources.HasPodLevel() {
 		return false
+	}
+	if len(pod.Resources.Containers) == 0 { // of a pod that was read, only the totals are kept
+		_, hasRequest := pod.Requests[resource]
+		_, hasLimit := pod.Limits[resource]
+		return pod.Containers > 0 && (isLimit && !hasLimit || !isLimit && !hasRequest)
 	}
 	return slices.ContainsFunc(pod.Resources.Containers, func(c cluster.Container) bool {
 		_, hasRequest := c.Requests[resource]

@@ -114,6 +114,7 @@ func (c *Catalog) add(object Object) {
 
 // addQuota keeps the status of the one that it replaces.
 func (c *Catalog) addQuota(quota Quota) {
+	quota.counted = &sync.Map{}
 	quotas := c.Quotas[quota.Namespace]
 	i := slices.IndexFunc(quotas, func(old *Quota) bool { return old.Name == quota.Name })
 	if i < 0 {

@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"sync"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -67,6 +69,18 @@ type Quota struct {
 	Namespace, Name string
 	Hard, Used      Amounts
 	Scopes          []labelexpr.Expression // each key is the name of a scope
+
+	counted *sync.Map // what UsedAtFirst has found, by figure. Each catalog has its own
+}
+
+// UsedAtFirst returns how much of a figure was used when the cluster was read: what the status says, or what count gives
+// if that is more. It calls count once, since every new pod asks.
+func (q *Quota) UsedAtFirst(name corev1.ResourceName, count func() int64) int64 {
+	used, found := q.counted.Load(name)
+	if !found {
+		used, _ = q.counted.LoadOrStore(name, max(q.Used[name], count()))
+	}
+	return used.(int64)
 }
 
 // An Autoscaler decides how many pods the workload that it names has.

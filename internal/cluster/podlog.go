@@ -104,18 +104,27 @@ func (s *Snapshot) HasUnresolvedTermFor(pod *Pod) bool {
 	return false
 }
 
-// SumOver adds up a figure over the pods of a namespace: over those that were read, and over the changes since.
-func (s *Snapshot) SumOver(namespace string, figure func(*Pod) int64) (read, changes int64) {
-	for layer := range s.layers() {
-		sum := &changes
-		if layer.parent == nil {
-			sum = &read
-		}
-		for _, entry := range layer.log.inNamespace(namespace) {
-			*sum += int64(entry.sign) * figure(entry.pod)
-		}
+// SumOverRead adds up a figure over the pods of a namespace that were read.
+func (s *Snapshot) SumOverRead(namespace string, figure func(*Pod) int64) int64 {
+	for s.parent != nil {
+		s = s.parent
 	}
-	return read, changes
+	return s.log.sum(namespace, figure)
+}
+
+// SumOverChanges says how much that sum has grown since.
+func (s *Snapshot) SumOverChanges(namespace string, figure func(*Pod) int64) (sum int64) {
+	for ; s.parent != nil; s = s.parent {
+		sum += s.log.sum(namespace, figure)
+	}
+	return sum
+}
+
+func (l *podLog) sum(namespace string, figure func(*Pod) int64) (sum int64) {
+	for _, entry := range l.inNamespace(namespace) {
+		sum += int64(entry.sign) * figure(entry.pod)
+	}
+	return sum
 }
 
 func (s *Snapshot) yieldCounts(byNode map[int32]int, yield func(*NodeInfo, int) bool) bool {

@@ -99,14 +99,14 @@ func (m *Manager) syncAll() {
 // Create makes a pod, with the claims that are made for it, and binds it. A pod that does not run is left out of the snapshot.
 func (m *Manager) Create(pod scheduler.PodInfo, claims []cluster.Claim) (binding scheduler.Binding, runs bool) {
 	m.addClaims(claims)
-	if m.refusal(pod.Pod) != nil {
+	if m.Refusal(pod.Pod) != nil {
 		return binding, false
 	}
 	return m.Run(pod, nil)
 }
 
-// refusal returns why the API server does not take one more pod, or its new claims; or nil.
-func (m *Manager) refusal(pod *cluster.Pod) admission.Refusal {
+// Refusal returns why the API server does not take one more pod, or its new claims; or nil.
+func (m *Manager) Refusal(pod *cluster.Pod) admission.Refusal {
 	return cmp.Or(admission.CheckQuotas(m.Snapshot, pod), admission.CheckClaims(m.Snapshot, pod))
 }
 
@@ -128,7 +128,7 @@ func (m *Manager) Run(pod scheduler.PodInfo, claims []cluster.Claim) (binding sc
 
 // Explain says why Create has failed for a pod.
 func (m *Manager) Explain(pod scheduler.PodInfo) *Failure {
-	if refusal := m.refusal(pod.Pod); refusal != nil {
+	if refusal := m.Refusal(pod.Pod); refusal != nil {
 		return &Failure{Refusal: refusal}
 	}
 	return m.ExplainRun(pod)

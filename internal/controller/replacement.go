@@ -43,13 +43,16 @@ func (m Maker) Replacement(s *scheduler.Scheduler, old *cluster.Pod) (scheduler.
 	info := Successor(s, old)
 	pod := info.Pod
 	pod.MadeBy = m.Workload
-	if m.Daemon {
-		info.OnlyNode = NodeOfDaemonPod(old)
-		return info, nil
-	}
 	if m.Template != nil && (m.Spec.NodeName != "" || len(m.Template.Pod.SelectorFrom) > 0) {
 		pod.PodSpec = m.readmitted(*pod.PodSpec)
 		info.Match = s.Match(pod.PodSpec)
+	}
+	if old.Node != "" && len(s.LimitRanges[pod.Namespace]) > 0 {
+		pod.PodSpec = m.withDefaults(s.Catalog, pod)
+	}
+	if m.Daemon {
+		info.OnlyNode = NodeOfDaemonPod(old)
+		return info, nil
 	}
 	if len(pod.Ephemeral) == 0 || old.Node == "" {
 		return info, nil
@@ -74,6 +77,17 @@ func (m Maker) readmitted(spec cluster.PodSpec) *cluster.PodSpec {
 	spec.NodeName = m.Spec.NodeName
 	spec.NodeSelector = selector
 	spec.SelectorFrom = admitted.SelectorFrom
+	return &spec
+}
+
+// withDefaults gives a pod's spec the requests and limits that its namespace now fills in.
+func (m Maker) withDefaults(c *cluster.Catalog, pod *cluster.Pod) *cluster.PodSpec {
+	var template cluster.Totals
+	if m.Template != nil {
+		template = m.Template.Pod.Totals
+	}
+	spec := *pod.PodSpec
+	spec.Totals = admission.WithDefaults(c, pod, template)
 	return &spec
 }
 

@@ -33,6 +33,7 @@ func (r *Running) Audit() *State {
 		}
 		if result.Failure == nil && result.Crowded == nil {
 			fate.Stranded = restarts[w.index].stranded
+			fate.WouldPreempt = restarts[w.index].victims
 		}
 		fate.Unqueued = slices.DeleteFunc(slices.Clone(w.pending), (*cluster.Pod).IsQueued)
 		fate.Narrowed = restarts[w.index].narrowed

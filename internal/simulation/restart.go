@@ -10,6 +10,7 @@ import (
 type restart struct {
 	stranded *Stranding
 	narrowed []LeftNode
+	victims  []*cluster.Pod
 	moves    bool   // some pod does not fit its own node again
 	moved    []move // those of such pods that get another
 }
@@ -47,7 +48,7 @@ func (result *restart) replace(manager *controller.Manager, w *runningWorkload, 
 	manager.RemovePod(old)
 	pod, _ := w.Replacement(manager.Scheduler, old)
 	pod.Claims = old.Claims // on its own node, the volumes that it has stand for any new ones
-	if manager.FitsOn(pod, manager.Node(old.Node)) {
+	if manager.Refusal(pod.Pod) == nil && manager.FitsOn(pod, manager.Node(old.Node)) {
 		manager.AddPod(old)
 		return
 	}
@@ -55,6 +56,7 @@ func (result *restart) replace(manager *controller.Manager, w *runningWorkload, 
 	pod, claims := w.Replacement(manager.Scheduler, old)
 	if binding, runs := manager.Create(pod, claims); runs {
 		result.moved = append(result.moved, move{old, binding.Pod.Node})
+		result.victims = append(result.victims, binding.Victims...)
 		return
 	}
 	if result.stranded == nil {

@@ -45,15 +45,16 @@ type State struct {
 type Fate struct {
 	Running int // its pods that have a node, before any change
 
-	Stranded    *Stranding
-	DrainBlock  *DrainBlock
-	Lost        bool           // it is a pod with no controller, and is deleted
-	Outage      bool           // all its several pods are gone at one time
-	Narrowed    []LeftNode     // of a daemon
-	Terminating []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
-	Stuck       []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
-	Unqueued    []*cluster.Pod // they are Pending, and wait for a scheduling gate or another scheduler
-	Unexplained []*cluster.Pod // the scheduler has found no node for them, although they fit
+	Stranded     *Stranding
+	DrainBlock   *DrainBlock
+	Lost         bool           // it is a pod with no controller, and is deleted
+	Outage       bool           // all its several pods are gone at one time
+	Narrowed     []LeftNode     // of a daemon
+	WouldPreempt []*cluster.Pod // its pods would come back only in the place of these
+	Terminating  []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
+	Stuck        []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
+	Unqueued     []*cluster.Pod // they are Pending, and wait for a scheduling gate or another scheduler
+	Unexplained  []*cluster.Pod // the scheduler has found no node for them, although they fit
 }
 
 // A Stranding is some pods that run, and would stay Pending if they were made again.

@@ -196,8 +196,12 @@ func (w *whatIf) describeWorkload(rec *recovery, workload *runningWorkload) (Res
 		result.Unchecked = append(result.Unchecked, Unchecked{Kind: UncheckedMissingNode})
 	}
 	if result.Failure == nil && result.Crowded == nil && fate.DrainBlock == nil && w.mayStrand(rec, workload) {
-		if after := w.restart(rec.manager.Scheduler, workload, workload.bound); after.strandedPods() > w.restarts()[workload.index].strandedPods() {
+		before, after := w.restarts()[workload.index], w.restart(rec.manager.Scheduler, workload, workload.bound)
+		if after.strandedPods() > before.strandedPods() {
 			fate.Stranded = after.stranded
+		}
+		if len(after.victims) > len(before.victims) {
+			fate.WouldPreempt = after.victims
 		}
 	}
 	return result, fate

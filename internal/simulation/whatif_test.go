@@ -23,6 +23,7 @@ func describeFates(state *simulation.State) []string {
 		}
 		addIf(fate.Stranded != nil, "stranded")
 		addIf(fate.DrainBlock != nil, "blocks")
+		addIf(len(fate.WouldPreempt) > 0, "would preempt")
 		addIf(fate.Lost, "lost")
 		addIf(fate.Outage, "outage")
 		addIf(len(fate.Narrowed) > 0, "narrowed")
@@ -74,6 +75,8 @@ func TestAChangeToOneOfTwoNodes(t *testing.T) {
 		{"a cordoned node still counts in a spread", drain, web(spread, "a", "b"), with("web 1/2")},
 		{"a lost one does not", lose, web(spread, "a", "b"), nil},
 		{"NoSchedule strands a pod", taint(corev1.TaintEffectNoSchedule), web(onSSD, "a"), with("web 1/1 stranded")},
+		{"or leaves it only another's room", taint(corev1.TaintEffectNoSchedule),
+			append(web("priority: 9, "+CPU(3), "a"), podsOf("Deployment", "low", CPU(3), "b")...), with("web 1/1 would preempt")},
 		{"NoExecute evicts it", taint(corev1.TaintEffectNoExecute), web(onSSD, "a"), with("web 0/1")},
 		{"unless it is tolerated", taint(corev1.TaintEffectNoExecute), web("tolerations: [{key: gpu}], "+onSSD, "a"), nil},
 		{"a label that goes strands a pod", unlabel, web(onSSD, "a"), with("web 1/1 stranded")},
@@ -91,6 +94,34 @@ func TestAChangeToOneOfTwoNodes(t *testing.T) {
 			}
 			if got := describeFates(running.QuickWhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
 				t.Errorf("again, and quickly: got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestAPodThatIsMadeAgainMeetsWhatItsNamespaceHasGainedSince(t *testing.T) {
+	const unsized = "containers: [{name: main}]"
+	quota := func(hard string) string { return Object("ResourceQuota", "team", "spec: {hard: {"+hard+"}}") }
+	defaultCPU := func(cpu string) string {
+		return Object("LimitRange", "team", "spec: {limits: [{type: Container, default: {cpu: "+cpu+"}}]}")
+	}
+	selecting := Object("Namespace", "default, annotations: {scheduler.alpha.kubernetes.io/node-selector: team=a}", "")
+	for _, test := range []struct {
+		name, kind, spec string
+		objects          []string
+		stranded         bool
+	}{
+		{"a quota that is just full", "Deployment", CPU(1), with(quota("cpu: 2")), false},
+		{"one that is exceeded", "Deployment", CPU(1), with(quota("cpu: 1")), true},
+		{"one on what it does not set", "Deployment", unsized, with(quota("cpu: 9")), true},
+		{"and a default for that", "Deployment", unsized, with(quota("cpu: 9"), defaultCPU("1")), false},
+		{"a default that is too large", "Deployment", unsized, with(defaultCPU("5")), true},
+		{"a selector, for an agent", "DaemonSet", unsized, with(selecting, Controller("DaemonSet", "web", "", unsized)), true},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			objects := slices.Concat(with(nodeA, nodeB), podsOf(test.kind, "web", test.spec, "a", "b"), test.objects)
+			if got := simulation.NewRunning(Cluster(t, objects...)).Audit().Fates[0].Stranded; (got != nil) != test.stranded {
+				t.Errorf("got %+v, want stranded to be %t", got, test.stranded)
 			}
 		})
 	}

@@ -63,6 +63,14 @@ func (w runningWorkload) stranded() []Problem {
 	return about(w.Subject, Stranded, Warning, "runs, but "+which+" "+cause+".", advice)
 }
 
+func (w runningWorkload) wouldPreempt() []Problem {
+	if len(w.WouldPreempt) == 0 || w.Stranded != nil || len(w.Victims) > 0 {
+		return nil
+	}
+	return about(w.Subject, Preempts, Warning, "runs, but if made again it would evict "+podNames(w.WouldPreempt)+".",
+		"Make room for it, or add `preempts` to `accept` if they may go.")
+}
+
 func (w runningWorkload) drainBlocked() []Problem {
 	block := w.DrainBlock
 	if block == nil && len(w.Terminating) > 0 {

@@ -129,7 +129,7 @@ func (q question) repeat(fixes []*Fix) ([]*reply, error) {
 	}
 	if len(rollouts) > 0 {
 		outcome := simulation.Apply(simulation.Bundle{Workloads: rollouts, CountsOnly: true}, c)[0]
-		if slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked }) {
+		if slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked || r.IsRefused() }) {
 			return nil, errRolloutFails
 		}
 	}

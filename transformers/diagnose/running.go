@@ -60,7 +60,7 @@ func (w runningWorkload) problems() []Problem {
 	if w.Failure != nil {
 		problems = slices.Concat(problems, judged.noNode(), judged.tooFewNodes())
 	}
-	return slices.Concat(problems, w.unqueued(), w.unexplained(), w.stuck(), w.stranded(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
+	return slices.Concat(problems, w.unqueued(), w.unexplained(), w.stuck(), w.stranded(), w.wouldPreempt(), w.drainBlocked(), w.lost(), w.outage(), w.narrowed(), judged.tight(), judged.preempts())
 }
 
 func (w runningWorkload) row() RunningRow {
