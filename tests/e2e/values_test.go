@@ -236,6 +236,17 @@ func chartCases() map[string]chartCase {
 			template: workloadTemplate("Deployment", "web", `nodeSelector: {{ tpl (default "" .Values.nodeSelector) . | nindent 8 }}`, fromValues("", "tolerations")),
 			defaults: "{nodeSelector: null, tolerations: null}", has: `nodeSelector: \|\n(?s:.*)tolerations:\n`,
 		},
+		"a pin that must stay leaves room for tolerations": {
+			template: workloadTemplate("Deployment", "web", fromValues(".web", "nodeSelector", "tolerations", "affinity")) +
+				workloadTemplate("DaemonSet", "agent", both) + workloadTemplate("Deployment", "api", fromValues("", "nodeSelector"), fromValues(".api", "tolerations")),
+			defaults: "{api: {}, web: {}}", own: "web: {nodeSelector: " + masterPin + "}\nnodeSelector: " + masterPin + "\n", flags: "--profile=k0s", isShort: true,
+			has: "(?m)^tolerations:", says: "left alone, but for its tolerations",
+		},
+		"no key is rendered twice": {
+			template: workloadTemplate("Deployment", "web", both, fromValues(".extraPodSpec", "nodeSelector")) +
+				workloadTemplate("Deployment", "api", both),
+			defaults: "extraPodSpec: {}", lacks: "extraPodSpec",
+		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {
 			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: "nodeSelector: " + masterPin,

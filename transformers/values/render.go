@@ -94,6 +94,17 @@ func (r *render) objectOf(m *rewrite.Move) *yaml.Node {
 	return r.objects[slices.IndexFunc(r.results, holds)]
 }
 
+// repeatedKeys counts those that a map has twice. Strict parsers refuse them, even where both say the same.
+func repeatedKeys(nodes ...*yaml.Node) int {
+	count := 0
+	for _, n := range nodes {
+		keys := yamltree.Keys(n)
+		slices.Sort(keys)
+		count += len(keys) - len(slices.Compact(keys)) + repeatedKeys(n.Content...)
+	}
+	return count
+}
+
 // A leaf is the place of a scalar in a render.
 type leaf struct{ object, pointer string }
 

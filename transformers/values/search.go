@@ -42,7 +42,8 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 		}
 		_, moves := r.moves()
 		wrong := slices.DeleteFunc(slices.Clone(s.targets), func(t *target) bool {
-			return moves[t.id] != nil && isSame(moves[t.id].Current, t.goals[0].Placement)
+			m := moves[t.id]
+			return m != nil && isSame(m.Current, t.goals[0].Placement) && repeatedKeys(r.objectOf(m)) <= repeatedKeys(t.object)
 		})
 		if len(wrong) == 0 {
 			return own, r, nil
@@ -138,11 +139,20 @@ func (s *solver) settle(w write) bool {
 		case i > 0:
 			other.goals = other.goals[i:]
 			return false
+		case i < 0 && w.mustStay() && other.goals[0].reach < OnlyTolerations:
+			other.giveUp(Obstacle{Field: string(f), Key: w.key.String(), SharedWith: w.by.String()})
+			return false
 		case i < 0 && w.retry(Obstacle{SharedWith: other.String()}):
 			return false
 		}
 	}
 	return true
+}
+
+// mustStay reports whether the write gives a workload that cannot be placed its own rule back, and no other key would.
+func (w write) mustStay() bool {
+	t, f := w.by, w.key.field
+	return t.goals[0].reach >= OnlyTolerations && isSameField(f, t.Current, t.goals[0].Placement) && len(t.keysFor(f)) == 1
 }
 
 // keysFor returns those of a field that are left to try for the workload's goal.
