@@ -38,7 +38,7 @@ func (s *Scheduler) volumeBinding(pod PodInfo) []filter {
 		if volume := s.VolumeOf(claim.NamespacedName); volume != nil && len(volume.Terms) > 0 {
 			filters = append(filters, simpleFilter{
 				test:   func(node *cluster.NodeInfo) bool { return reaches(volume.Terms, node) },
-				reason: func([]*cluster.NodeInfo) Reason { return VolumeOutOfReach{claim.Name, volume.Terms} },
+				reason: func([]*cluster.NodeInfo) Reason { return s.outOfReach(claim, volume) },
 			})
 		}
 	}
@@ -103,6 +103,14 @@ func (s *Scheduler) delayedClaims(claims []*cluster.Claim) []delayedClaim {
 	}
 	slices.SortStableFunc(delayed, func(a, b delayedClaim) int { return cmp.Compare(a.Size, b.Size) })
 	return delayed
+}
+
+// outOfReach blames the class for a volume that it has yet to make, unless a pod has chosen where.
+func (s *Scheduler) outOfReach(claim *cluster.Claim, volume *cluster.Volume) Reason {
+	if volume.IsProvisioned && !s.StorageClasses[volume.Class].WaitsForConsumer {
+		return TopologyNotAllowed{claim.Name, volume.Class, volume.Terms}
+	}
+	return VolumeOutOfReach{claim.Name, volume.Terms}
 }
 
 // findVolumes returns one for each claim on a node, with nil for one that is to be provisioned; or why it cannot.

@@ -25,6 +25,9 @@ func (w judgedWorkload) refused() []Problem {
 		if count.Replicas == 0 && !r.Workload.Daemon && admission.IsOfPodsOnly(count.Refusal) {
 			severity, when = Info, " once it has replicas"
 		}
+		if r.Workload.Daemon && !r.AdmitsAny(r.Match) && admission.IsOfPodsOnly(count.Refusal) {
+			severity, when = Info, " once a node is there for it"
+		}
 		words := describeRefusal(count.Refusal)
 		if count.Fit > 0 {
 			when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
