@@ -46,7 +46,7 @@ func daemonAdvice(reason scheduler.Reason) string {
 	const orLeave = ", or keep it off those nodes."
 	switch r := reason.(type) {
 	case scheduler.InsufficientResource:
-		if cluster.IsExtended(r.Resource) {
+		if isOnSomeNodesOnly(r.Resource) {
 			return "Keep it to the nodes that have " + string(r.Resource) + " free."
 		}
 		if r.Resource == corev1.ResourcePods {

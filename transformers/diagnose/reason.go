@@ -170,10 +170,15 @@ func roomClause(r scheduler.InsufficientResource) clause {
 	figures := fmt.Sprintf("needs %s of %s; the most any node has free is %s",
 		cluster.FormatAmount(r.Resource, r.Requested), r.Resource, cluster.FormatAmount(r.Resource, max(r.MostFree, 0)))
 	advice := "lower its request for " + string(r.Resource) + ", or add room"
-	if cluster.IsExtended(r.Resource) {
+	if isOnSomeNodesOnly(r.Resource) {
 		advice = "add nodes that have " + string(r.Resource) + " free"
 	}
 	return clause{has, "too little room (it " + figures + ")", "the next pod " + figures, advice}
+}
+
+// isOnSomeNodesOnly reports whether a node has a resource only if it was set up for it, so that asking for less is no help.
+func isOnSomeNodesOnly(name corev1.ResourceName) bool {
+	return cluster.IsExtended(name) || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 }
 
 func describeSelector(s cluster.PodSelector) string {
