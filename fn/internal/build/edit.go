@@ -2,8 +2,10 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -20,7 +22,8 @@ import (
 // An editedLayer is one with the values that it is to have.
 type editedLayer struct {
 	*layer
-	values []valueAt
+	values      []valueAt
+	hasNamesake bool // a release in another namespace has its name, so that a new patch must target the namespace too
 }
 
 type valueAt struct {
@@ -108,7 +111,11 @@ func (l *editedLayer) withValues(node *yaml.Node) *yaml.Node {
 // newPatch returns an entry for a kustomization's patches. kustomize matches an object by the name in its manifest too.
 func (l *editedLayer) newPatch() *yaml.Node {
 	kind, name := yamltree.Text(l.node, "kind"), yamltree.Text(l.node, "metadata", "name")
-	target := mapOf("kind", kind, "name", name)
+	target := mapOf("kind", kind, "name", regexp.QuoteMeta(name))
+	if l.hasNamesake {
+		namespace := cmp.Or(Object{Node: l.node}.namespace(), "default")
+		target = yamltree.With(target, "namespace", yamltree.String(regexp.QuoteMeta(namespace)))
+	}
 	patch := yamltree.WithItems(nil, nil)
 	if l.kind == newMergePatch {
 		patch = mapOf("apiVersion", yamltree.Text(l.node, "apiVersion"), "kind", kind)

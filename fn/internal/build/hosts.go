@@ -134,6 +134,9 @@ func (r *repo) fluxRelease(o Object, known []Object) *Release {
 	for _, name := range yamltree.Strings(yamltree.Get(chartSpec, "valuesFiles")) {
 		r.addValuesFile(release, filesAt, name, yamltree.IsTrue(chartSpec, "ignoreMissingValuesFiles"))
 	}
+	if len(release.Earlier) > 0 {
+		release.newDefaults = mergeAll(release.Earlier)
+	}
 	for _, item := range yamltree.Items(yamltree.Get(spec, "valuesFrom")) {
 		release.addValuesFrom(item, referredTo(item, o, known))
 	}
@@ -182,18 +185,6 @@ func (r *Release) addValuesFrom(item, source *yaml.Node) {
 	}
 }
 
-// setLater does what --set does, for a path of plain keys.
-func (r *Release) setLater(path, value string, isString bool) {
-	if strings.ContainsAny(path, `[\`) || !isString && strings.ContainsAny(value, "{,") {
-		r.block("which sets "+path+" in a form that is not read", renderByHand)
-	}
-	node := yamltree.String(value)
-	if isTyped := value == "true" || value == "false" || value == "null" || value != "" && strings.Trim(value, "0123456789") == "" && value[0] != '0'; isTyped && !isString {
-		node, _ = yamltree.FromJSON([]byte(value))
-	}
-	r.later = yamltree.Path{}.Join(path).Set(cmp.Or(r.later, yamltree.Map()), node)
-}
-
 func (r *repo) argoReleases(o Object) []*Release {
 	var releases []*Release
 	for _, path := range argoSources(o.Node) {
@@ -221,7 +212,7 @@ func (r *repo) argoReleases(o Object) []*Release {
 		for _, name := range yamltree.Strings(yamltree.Get(helm, "valueFiles")) {
 			r.addArgoValuesFile(release, chart.path, name, yamltree.IsTrue(helm, "ignoreMissingValueFiles"))
 		}
-		if yamltree.Get(helm, "valuesObject") != nil { // which replaces values
+		if yamltree.IsMap(yamltree.Get(helm, "valuesObject")) { // which replaces values, even if it is empty
 			release.takeValuesAt(path.Join("helm.valuesObject"), false)
 		} else {
 			release.takeValuesAt(path.Join("helm.values"), true)

@@ -32,11 +32,13 @@ type Release struct {
 	ValuesAt yamltree.Path // where the object has them, or would
 	IsText   bool          // as YAML in a string, where a null is kept
 
-	later    *yaml.Node // the values that are stronger
-	chart    chartReference
-	template source.Template
-	layers   []*layer
-	index    int // among those of its bundle whose objects have its id
+	later       *yaml.Node // the values that are stronger
+	newDefaults *yaml.Node // if Flux's valuesFiles take the place of the chart's values.yaml, their values
+	oldDefaults *yaml.Node // and then its own, which helm still reads
+	chart       chartReference
+	template    source.Template
+	layers      []*layer
+	index       int // among those of its bundle whose objects have its id
 }
 
 // IsFlux reports whether the release can also take patches.
@@ -80,9 +82,9 @@ func (r *Release) Explain(err error) error {
 
 // Render returns the release's objects with other Values, after its post-renderers. Those may be without our own patches.
 func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, error) {
-	all := yamltree.Map()
-	for _, layer := range slices.Concat(r.Earlier, []*yaml.Node{own, r.later}) {
-		all = mergeValues(all, layer)
+	all := mergeAll(slices.Concat(r.Earlier, []*yaml.Node{own, r.later}))
+	if r.oldDefaults != nil {
+		all = cancelDefaults(all, r.oldDefaults, defaultsOfSubcharts(r.Chart))
 	}
 	text, err := yamltree.JSON(all)
 	if err != nil {
@@ -102,17 +104,6 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 		objects[i] = inNamespace(object, r.Namespace)
 	}
 	return objects, err
-}
-
-// mergeValues is what Helm does with several files of values. A null stays, to delete a default of the chart.
-func mergeValues(lower, upper *yaml.Node) *yaml.Node {
-	for key, value := range yamltree.Entries(upper) {
-		if below := yamltree.Get(lower, key); yamltree.IsMap(below) && yamltree.IsMap(value) {
-			value = mergeValues(below, value)
-		}
-		lower = yamltree.With(lower, key, value)
-	}
-	return lower
 }
 
 // postRender applies patches as Flux does, in memory.

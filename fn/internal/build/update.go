@@ -138,13 +138,22 @@ func (e *editor) assign() (edited []*editedLayer, isComplete bool) {
 				return nil, false
 			}
 			if byID[l.id()] == nil {
-				byID[l.id()] = &editedLayer{layer: l}
+				byID[l.id()] = &editedLayer{layer: l, hasNamesake: l.isNew() && e.hasNamesake(u)}
 				edited = append(edited, byID[l.id()])
 			}
 			byID[l.id()].set(l.pathOf(c), u.valueFor(l, c))
 		}
 	}
 	return edited, true
+}
+
+// hasNamesake reports whether a manifest in another namespace has the kind and name of a release's.
+func (e *editor) hasNamesake(u *Update) bool {
+	own := Object{Node: u.layers[0].node}
+	return slices.ContainsFunc(e.updates, func(other *Update) bool {
+		theirs := Object{Node: other.layers[0].node}
+		return theirs.kind() == own.kind() && theirs.name() == own.name() && theirs.namespace() != own.namespace()
+	})
 }
 
 // layerFor returns the weakest layer in which a change takes effect and suits all who use it. A new patch comes last.

@@ -16,6 +16,10 @@ import (
 
 const releaseHeader = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\nspec:\n"
 
+func releaseAs(metadata string) string {
+	return strings.Replace(releaseHeader, "name: app", metadata, 1) + "  values:\n    image: web\n"
+}
+
 // overlays returns a base with a release, and the overlays test and prod. The patch of prod may be empty.
 func overlays(base, patch string, more tree) tree {
 	files := tree{
@@ -32,7 +36,7 @@ func overlays(base, patch string, more tree) tree {
 	return files
 }
 
-// editValues asks for the values of some bundles' releases. It returns the edited files, and what was refused.
+// editValues asks for the values of some releases, by their names or their bundles'. It returns the edited files, and what was refused.
 func editValues(t *testing.T, files tree, wanted map[string]string, exclude ...string) (edited tree, refused string) {
 	t.Helper()
 	enter(t, files)
@@ -48,7 +52,7 @@ func editValues(t *testing.T, files tree, wanted map[string]string, exclude ...s
 	var updates []*build.Update
 	for _, release := range build.ReleasesOf(bundles) {
 		u := &build.Update{Release: release, Wanted: release.Node}
-		if values := wanted[release.Bundle]; values != "" {
+		if values := cmp.Or(wanted[release.String()], wanted[release.Bundle]); values != "" {
 			u.Wanted = release.ValuesAt.Set(release.Node, yamltree.With(yaml.MustParse(values).YNode(), "image", yamltree.Get(release.Values, "image")))
 		}
 		updates = append(updates, u)
@@ -96,6 +100,18 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			files:  overlays("", "", nil),
 			wanted: wanted{"prod": "pool: a"},
 			edited: tree{"prod/kustomization.yaml": "pool: a\n"},
+		},
+		"in a new patch that spares a release of that name in another namespace": {
+			files:   overlays("", "", tree{"base/release.yaml": releaseAs("name: app, namespace: a") + "---\n" + releaseAs("name: app, namespace: b")}),
+			exclude: []string{"test"},
+			wanted:  wanted{"HelmRelease/a/app": "pool: a"},
+			edited:  tree{"prod/kustomization.yaml": "namespace: a\n"},
+		},
+		"in a new patch whose target is no pattern": {
+			files:   overlays("", "", tree{"base/release.yaml": releaseAs("name: a.b") + "---\n" + releaseAs("name: a-b")}),
+			exclude: []string{"test"},
+			wanted:  wanted{"HelmRelease/a.b": "pool: a"},
+			edited:  tree{"prod/kustomization.yaml": "pool: a\n"},
 		},
 		"in each list that takes effect": {
 			files:  overlays("    list: [base]\n", mergePatch+"    list: [own]\n", nil),
@@ -173,7 +189,7 @@ func TestWhereValuesAreWritten(t *testing.T) {
 		"not where it would change a release whose layers are lost": {
 			files: overlays("", "- {op: add, path: /metadata/annotations, value: {a: b}}\n", tree{
 				"other/kustomization.yaml": "resources: [release.yaml]\n",
-				"other/release.yaml":       strings.Replace(releaseHeader, "name: app", "name: other", 1) + "  values:\n    image: web\n",
+				"other/release.yaml":       releaseAs("name: other"),
 			}),
 			wanted:  wanted{"test": "pool: a", "other": "pool: a"},
 			edited:  tree{"other/release.yaml": "pool: a\n"},
