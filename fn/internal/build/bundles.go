@@ -77,17 +77,6 @@ func (r *repo) unbuiltBundleOf(dir string) *Bundle {
 	return b
 }
 
-// usedByExcluded returns the real paths of all that the excluded kustomizations are built from.
-func (r *repo) usedByExcluded() map[string]bool {
-	var bundles []*Bundle
-	for path := range r.excluded {
-		if kustomization.IsFile(path) {
-			bundles = append(bundles, r.unbuiltBundleOf(filepath.Dir(path)))
-		}
-	}
-	return usedBy(bundles)
-}
-
 // pointedFolders has the files that name each folder, by real path.
 type pointedFolders map[string][]string
 

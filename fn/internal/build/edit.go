@@ -14,7 +14,6 @@ import (
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/bundle"
 )
 
 // This file writes values into the texts of layers.
@@ -36,17 +35,6 @@ func (l *editedLayer) set(path yamltree.Path, value *yaml.Node) {
 	if !slices.ContainsFunc(l.values, func(v valueAt) bool { return slices.Equal(v.path, path) }) {
 		l.values = append(l.values, valueAt{path, value})
 	}
-}
-
-// Editable returns the manifests and patches among some files, by their real paths.
-func Editable(files []*repository.File) map[string]*repository.File {
-	byPath := map[string]*repository.File{}
-	for _, f := range files {
-		if f.Kind == "" || f.Kind == bundle.Patches {
-			byPath[repository.RealPath(f.Path)] = f
-		}
-	}
-	return byPath
 }
 
 func editsFor(layers []*editedLayer, files map[string]*repository.File) ([]repository.Edit, error) {

@@ -71,8 +71,9 @@ func (l *layer) isNew() bool {
 	return l.kind == newMergePatch || l.kind == newOperations
 }
 
-// layerPrefix starts the annotations by which a build tells the layers of an object.
-const layerPrefix = "placement.fn/layer-"
+// layerPrefix starts the annotations by which a build tells the layers of an object. kustomize keeps those of this
+// domain when a JSON 6902 patch replaces all annotations.
+const layerPrefix = "internal.config.kubernetes.io/placement-layer-"
 
 // annotationFor returns the key that stands for some layers.
 func (r *repo) annotationFor(layers ...*layer) string {
@@ -100,7 +101,7 @@ func (r *repo) layersOf(o Object) []*layer {
 	slices.SortStableFunc(layers, func(a, b *layer) int {
 		return cmp.Or(a.order-b.order, a.object.line-b.object.line, a.inline.line-b.inline.line)
 	})
-	if len(layers) == 0 || layers[0].kind != manifest { // a patch has replaced the annotations
+	if len(layers) == 0 || layers[0].kind != manifest { // a merge patch has replaced the annotations
 		return []*layer{manifestLayer("", o.Node)}
 	}
 	for i, l := range layers {

@@ -27,8 +27,8 @@ type refusal struct {
 
 var (
 	notGiven = refusal{
-		"whose values are in a file that is not among those given, or that an excluded kustomization uses too",
-		"Give the directory that has all its files, and exclude none that use them.",
+		"whose values are in a file that is not among those given, or that an overlay which is not among them uses too",
+		"Give the directory that has all its files and their overlays, and exclude none of those.",
 	}
 	shared = refusal{
 		"which shares a list or a patch with a release that needs other values",
@@ -73,10 +73,7 @@ type editor struct {
 // Edit returns the edits for those updates that it does not refuse. It needs one for each release that Repository has
 // found in the files with the option TraceLayers, and builds them again to see that each is as wanted.
 func Edit(files []*repository.File, options Options, updates []*Update) ([]repository.Edit, error) {
-	e := newEditor(files, updates)
-	for path := range newRepo(files, options).usedByExcluded() {
-		delete(e.files, path)
-	}
+	e := newEditor(newRepo(files, options).withoutShared(files), updates)
 	for {
 		edited, isComplete := e.assign()
 		if !isComplete {
@@ -92,8 +89,8 @@ func Edit(files []*repository.File, options Options, updates []*Update) ([]repos
 	}
 }
 
-func newEditor(files []*repository.File, updates []*Update) *editor {
-	e := &editor{files: Editable(files), updates: updates, users: map[string][]*Update{}}
+func newEditor(editable map[string]*repository.File, updates []*Update) *editor {
+	e := &editor{files: editable, updates: updates, users: map[string][]*Update{}}
 	for _, u := range updates {
 		for _, l := range u.layers {
 			e.users[l.id()] = append(e.users[l.id()], u)

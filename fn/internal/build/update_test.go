@@ -37,11 +37,14 @@ func overlays(base, patch string, more tree) tree {
 }
 
 // editValues asks for the values of some releases, by their names or their bundles'. It returns the edited files, and what was refused.
-func editValues(t *testing.T, files tree, wanted map[string]string, exclude ...string) (edited tree, refused string) {
+func editValues(t *testing.T, files tree, wanted map[string]string, given, exclude []string) (edited tree, refused string) {
 	t.Helper()
 	enter(t, files)
 	options := build.Options{TraceLayers: true}
-	read, err := repository.Read([]string{"."}, exclude, nil)
+	if given == nil {
+		given = []string{"."}
+	}
+	read, err := repository.Read(given, exclude, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +85,7 @@ func TestWhereValuesAreWritten(t *testing.T) {
 	for name, c := range map[string]struct {
 		files   tree
 		wanted  wanted
+		given   []string // by default, all
 		exclude []string
 		edited  tree // a part of each file that changes
 		refused string
@@ -174,6 +178,23 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			wanted:  wanted{"prod": "pool: a"},
 			edited:  tree{"prod/kustomization.yaml": "pool: a\n"},
 		},
+		"not in a base that an overlay which is not given uses": {
+			files:  overlays("", "", nil),
+			given:  []string{"prod", "base"},
+			wanted: wanted{"prod": "pool: a"},
+			edited: tree{"prod/kustomization.yaml": "pool: a\n"},
+		},
+		"in a base that is given alone": {
+			files:  overlays("", "", nil),
+			given:  []string{"base"},
+			wanted: wanted{"base": "pool: a"},
+			edited: tree{"base/release.yaml": "pool: a\n"},
+		},
+		"past an operation that replaces all annotations": {
+			files:  overlays("", "- {op: add, path: /metadata/annotations, value: {a: b}}\n", nil),
+			wanted: wanted{"test": "pool: a", "prod": "pool: a"},
+			edited: tree{"base/release.yaml": "pool: a\n"},
+		},
 		"not in a list that another needs as it is": {
 			files:   overlays("    list: [base]\n", "", nil),
 			wanted:  wanted{"prod": "list: [new]"},
@@ -187,7 +208,7 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			refused: "in prod, whose values the build sets",
 		},
 		"not where it would change a release whose layers are lost": {
-			files: overlays("", "- {op: add, path: /metadata/annotations, value: {a: b}}\n", tree{
+			files: overlays("", strings.Replace(mergePatch, "name: app", "name: app, annotations: {$patch: replace}", 1)+"    image: web\n", tree{
 				"other/kustomization.yaml": "resources: [release.yaml]\n",
 				"other/release.yaml":       releaseAs("name: other"),
 			}),
@@ -197,7 +218,7 @@ func TestWhereValuesAreWritten(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			edited, refused := editValues(t, c.files, c.wanted, c.exclude...)
+			edited, refused := editValues(t, c.files, c.wanted, c.given, c.exclude)
 			if !slices.Equal(slices.Sorted(maps.Keys(edited)), slices.Sorted(maps.Keys(c.edited))) {
 				t.Errorf("it edited %q", edited)
 			}
