@@ -60,9 +60,8 @@ func (r *repo) open(release *Release) {
 		release.block("whose chart cannot be read ("+err.Error()+")", renderByHand)
 		return
 	}
-	if release.newDefaults != nil {
-		release.oldDefaults = release.Chart.Values
-		release.Chart.Values = release.newDefaults
+	if release.defaults != nil {
+		release.Chart.Values = release.defaults
 	}
 	release.template = source.Template{
 		Chart: location, Release: release.Name, Namespace: cmp.Or(release.Namespace, "default"),

@@ -135,7 +135,8 @@ func (r *repo) fluxRelease(o Object, known []Object) *Release {
 		r.addValuesFile(release, filesAt, name, yamltree.IsTrue(chartSpec, "ignoreMissingValuesFiles"))
 	}
 	if len(release.Earlier) > 0 {
-		release.newDefaults = mergeAll(release.Earlier)
+		release.defaults = mergeAll(release.Earlier)
+		release.Earlier = nil
 	}
 	for _, item := range yamltree.Items(yamltree.Get(spec, "valuesFrom")) {
 		release.addValuesFrom(item, referredTo(item, o, known))

@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/values"
 )
 
 // This file puts a release's values together as Helm does.
@@ -31,32 +30,6 @@ func mergeValues(lower, upper *yaml.Node) *yaml.Node {
 		lower = yamltree.With(lower, key, value)
 	}
 	return lower
-}
-
-// cancelDefaults returns values with which a chart renders as if it had no values.yaml. Each default that they do not
-// override gets a null, or the subchart's default that it hides.
-func cancelDefaults(all, defaults, ofSubcharts *yaml.Node) *yaml.Node {
-	for key, unwanted := range yamltree.Entries(defaults) {
-		value, hidden := yamltree.Get(all, key), yamltree.Get(ofSubcharts, key)
-		switch {
-		case value == nil && yamltree.IsMap(hidden) && yamltree.IsMap(unwanted):
-			value = cancelDefaults(yamltree.Map(), unwanted, hidden)
-		case value == nil:
-			value = cmp.Or(hidden, yamltree.Null("null"))
-		case yamltree.IsMap(value) && yamltree.IsMap(unwanted):
-			value = cancelDefaults(value, unwanted, hidden)
-		}
-		all = yamltree.With(all, key, value)
-	}
-	return all
-}
-
-func defaultsOfSubcharts(chart *values.Chart) *yaml.Node {
-	all := yamltree.Map()
-	for key, subchart := range chart.Subcharts {
-		all = yamltree.With(all, key, mergeValues(defaultsOfSubcharts(subchart), subchart.Values))
-	}
-	return all
 }
 
 // setLater does what --set or --set-string does, for one scalar at a path of keys.
