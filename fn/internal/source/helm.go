@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -153,8 +154,12 @@ func helmsReason(stderr string) string {
 		stderr = reason
 	}
 	reason, _, _ := strings.Cut(stderr, "Use --debug flag")
+	reason = valueInSchemaError.ReplaceAllString(reason, "${1}its value ${2}")
 	return strings.Join(strings.Fields(reason), " ")
 }
+
+// valueInSchemaError matches the errors of a chart's schema that quote a value, which may be a password.
+var valueInSchemaError = regexp.MustCompile(`(at '[^'\n]*': )'.*' (does not match pattern .*|is not valid [\w-]+).*`)
 
 // A limitedBuffer stops a program that writes too much to it.
 type limitedBuffer struct {
