@@ -2,6 +2,7 @@ package document
 
 import (
 	"math"
+	"regexp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -92,6 +93,9 @@ func (s *splicer) afterDeeperComments(at, indent int) int {
 	return at
 }
 
+// commentBeforeValue matches the rest of a key's line if its value is below, which may be after the header of a block scalar.
+var commentBeforeValue = regexp.MustCompile(`^(?:[ \t]*[|>][-+0-9]*)?([ \t]*#[^\r\n]*)`)
+
 // replaceInBlock writes want as the value of a block entry. A comment at the end of the line stays there.
 func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
 	from := s.valueStart(in.parent, in.entry)
@@ -103,8 +107,10 @@ func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
 	}
 	inline, below := s.layout(in.parent).value(want, in.parent.Kind, indent)
 	below += s.comments(from, to, math.MaxInt)
-	if rest := string(s.slice(from, s.nextLine(from))); to >= s.nextLine(from) && strings.HasPrefix(strings.TrimSpace(rest), "#") {
-		inline += strings.TrimRight(rest, "\r\n")
+	if to >= s.nextLine(from) {
+		if found := commentBeforeValue.FindSubmatch(s.slice(from, s.nextLine(from))); found != nil {
+			inline += string(found[1])
+		}
 	}
 	s.edit(from, to, inline)
 	s.edit(s.nextLine(to), s.nextLine(to), below)

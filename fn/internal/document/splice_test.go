@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // Each case sets the node at path to value, which is JSON, or removes it if there is no value.
@@ -196,4 +198,15 @@ func set(n *yaml.Node, path []string, value *yaml.Node) *yaml.Node {
 		content = slices.Delete(content, at+1-width(n), at+1)
 	}
 	return withContent(n, content)
+}
+
+func TestAFoldedTextKeepsTheCommentOfItsHeader(t *testing.T) {
+	doc, err := Parse([]byte("values: >- # why\n  a: 1\nnext: 2\n"), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := doc.Rewrite(yamltree.With(doc.Value, "values", yamltree.String("a: 2")))
+	if want := "values: \"a: 2\" # why\nnext: 2\n"; err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
 }
