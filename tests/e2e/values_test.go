@@ -44,6 +44,14 @@ func fromValues(path string, fields ...string) string {
 	return strings.Join(lines, "\n      ")
 }
 
+// library returns the files of a library chart that defines the template lib.web.
+func library(defaults, template string) map[string]string {
+	return map[string]string{
+		"charts/lib/Chart.yaml": chartHeader + "lib\ntype: library\n", "charts/lib/values.yaml": defaults,
+		"charts/lib/templates/_web.tpl": `{{ define "lib.web" }}` + "\n" + template + "{{ end }}",
+	}
+}
+
 func poolNode(name, version string) string {
 	const form = "---\napiVersion: v1\nkind: Node\nmetadata: {name: %s, labels: {dedicated: controllers}}\nstatus:\n  nodeInfo:\n    kubeletVersion: %q\n"
 	return fmt.Sprintf(form, name, version)
@@ -246,6 +254,20 @@ func chartCases() map[string]chartCase {
 			template: workloadTemplate("Deployment", "web", both, fromValues(".extraPodSpec", "nodeSelector")) +
 				workloadTemplate("Deployment", "api", both),
 			defaults: "extraPodSpec: {}", lacks: "extraPodSpec",
+		},
+		"a library's values are defaults for the chart's own": {
+			template: `{{ include "lib.web" (dict "Values" (mergeOverwrite (deepCopy .Values.lib) (omit .Values "lib"))) }}`, has: "^pods:", lacks: "lib",
+			files: library("pods: {nodeSelector: {}, tolerations: []}", workloadTemplate("Deployment", "web", fromValues(".pods", "nodeSelector", "tolerations"))),
+		},
+		"only a library's template names the key": {template: `{{ include "lib.web" . }}`, files: library("", web), has: "^nodeSelector:"},
+		"a required term is hard-coded": {
+			template: workloadTemplate("DaemonSet", "agent", both, "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+				"{nodeSelectorTerms: [{matchExpressions: [{key: disk, operator: NotIn, values: [none]}]}]}}}"),
+			own: "nodeSelector: " + masterPin, flags: "--profile=k0s", has: `control-plane: "true"`, lacks: "master: |left-alone",
+		},
+		"there is no affinity and an agent shares the nodeSelector": {
+			template: web + workloadTemplate("DaemonSet", "agent", both), own: "nodeSelector: " + masterPin, flags: "--profile=k0s",
+			says: "web is left alone.*: it shares the value `nodeSelector` with DaemonSet", isShort: true,
 		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {

@@ -17,6 +17,9 @@ type Chart struct {
 	Schema    *yaml.Node
 	Templates []string
 	Subcharts map[string]*Chart // by the key that their values have
+
+	// IsLibrary says that it only defines templates. They read the values of the chart that includes them.
+	IsLibrary bool
 }
 
 // HasRemoteSchema reports whether Helm would use the network to validate values.
@@ -73,7 +76,12 @@ func (c *Chart) paths(inEffect *yaml.Node) [][]string {
 	walk.visit(c.Schema, inEffect, nil)
 	paths = append(paths, walk.paths...)
 	for _, key := range slices.Sorted(maps.Keys(c.Subcharts)) {
-		for _, path := range c.Subcharts[key].paths(yamltree.Get(inEffect, key)) {
+		sub := c.Subcharts[key]
+		below := sub.paths(yamltree.Get(inEffect, key))
+		if sub.IsLibrary {
+			paths = slices.Concat(paths, below, pathsIn(sub.Values))
+		}
+		for _, path := range below {
 			if path[0] != "global" {
 				path = append([]string{key}, path...)
 			}
@@ -81,6 +89,12 @@ func (c *Chart) paths(inEffect *yaml.Node) [][]string {
 		}
 	}
 	return paths
+}
+
+// isInLibrary reports whether a path leads into the values of a library chart.
+func (c *Chart) isInLibrary(path []string) bool {
+	sub := c.Subcharts[path[0]]
+	return sub != nil && (sub.IsLibrary || len(path) > 1 && sub.isInLibrary(path[1:]))
 }
 
 // readsIndirectly reports whether a template names a field other than by its whole path, as in `$pool.nodeSelector`.

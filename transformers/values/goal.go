@@ -40,7 +40,10 @@ func goalsOf(from, start, to placement.Placement, clusters []*cluster.Cluster) [
 	unpreferred := to.NodeRules()
 	unpreferred.Preferences = start.NodeRules().Preferences
 	for reach, p := range []placement.Placement{Placed: to, WithoutPreference: to.WithNodeRules(unpreferred)} {
-		for _, spelling := range []placement.Placement{withChartsSelector(p, from, start, clusters), p, asAffinity(p, start), asSelector(p, clusters)} {
+		spellings := []placement.Placement{
+			withChartsSelector(p, from, start, clusters), p, asAffinity(p, start), asSelector(p, clusters), besideTerms(p, start, clusters),
+		}
+		for _, spelling := range spellings {
 			if !slices.ContainsFunc(goals, func(g goal) bool { return g.Equal(spelling) }) {
 				goals = append(goals, goal{spelling, Reach(reach)})
 			}
@@ -99,7 +102,7 @@ func asAffinity(p, start placement.Placement) placement.Placement {
 // on all the clusters' nodes. It returns p if there is no such way.
 func asSelector(p placement.Placement, clusters []*cluster.Cluster) placement.Placement {
 	rules := p.NodeRules()
-	if len(rules.Terms) != 1 || len(rules.Terms[0].MatchFields) > 0 {
+	if len(rules.Terms) != 1 || len(rules.Terms[0].MatchFields) > 0 || len(rules.Terms[0].MatchExpressions) == 0 {
 		return p
 	}
 	selector := map[string]string{}
@@ -114,6 +117,33 @@ func asSelector(p placement.Placement, clusters []*cluster.Cluster) placement.Pl
 		selector[e.Key] = values[0]
 	}
 	return p.WithNodeRules(placement.NodeRules{Selector: selector, Preferences: rules.Preferences})
+}
+
+// besideTerms keeps the required terms that the workload starts with, which a chart may have hard-coded, and says what p adds
+// to each of them as a nodeSelector. It returns p if there is no such way.
+func besideTerms(p, start placement.Placement, clusters []*cluster.Cluster) placement.Placement {
+	rules, kept := p.NodeRules(), start.NodeRules().Terms
+	if len(kept) == 0 || len(rules.Terms) == 0 {
+		return p
+	}
+	added := slices.DeleteFunc(slices.Clone(rules.Terms[0].MatchExpressions), func(e labelexpr.Expression) bool {
+		return labelexpr.Implies(kept[0].MatchExpressions, e)
+	})
+	joined := placement.NodeRules{Selector: rules.Selector}
+	for _, term := range kept {
+		term.MatchExpressions = slices.Concat(term.MatchExpressions, added)
+		joined.Terms = append(joined.Terms, term)
+	}
+	if !implies(joined, rules) || !implies(rules, joined) {
+		return p
+	}
+	rules.Terms = []corev1.NodeSelectorTerm{{MatchExpressions: added}}
+	rules = asSelector(p.WithNodeRules(rules), clusters).NodeRules()
+	if len(rules.Terms) > 0 {
+		return p
+	}
+	rules.Terms = kept
+	return p.WithNodeRules(rules)
 }
 
 func valuesOfLabel(key string, clusters []*cluster.Cluster) []string {

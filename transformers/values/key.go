@@ -56,6 +56,8 @@ type key struct {
 	path  []string
 	field field
 
+	isInLibrary bool // so it is at best a default for a key of the chart's own
+
 	isText     bool      // it is tried as YAML in a string, though no value says that it is one
 	wasRefused bool      // alone, in one of the two types
 	wasProbed  bool      // the chart has taken a marker in it
@@ -82,7 +84,10 @@ func (k *key) isNodeAffinity() bool {
 // compareKeys puts the most specific first.
 func compareKeys(a, b *key) int {
 	rank := func(k *key) int {
-		if k.path[0] == "global" {
+		switch {
+		case k.isInLibrary:
+			return 2
+		case k.path[0] == "global":
 			return 1
 		}
 		return 0

@@ -94,6 +94,7 @@ func (s *solver) probe(keys []*key, limit int) error {
 	}
 	for _, k := range keys {
 		k.wasProbed = true
+		k.isInLibrary = s.Chart.isInLibrary(k.path)
 	}
 	_, moves := r.moves()
 	for _, t := range s.targets {

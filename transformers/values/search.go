@@ -66,10 +66,26 @@ func (t *target) giveUp(obstacle Obstacle) bool {
 	if len(t.goals) == 1 {
 		return false
 	}
+	t.note(obstacle)
 	t.goals = t.goals[1:]
 	t.rejected = nil
-	t.obstacle = cmp.Or(t.obstacle, &obstacle)
 	return true
+}
+
+func (t *target) note(obstacle Obstacle) {
+	t.obstacle = cmp.Or(t.obstacle, &obstacle)
+	if obstacle.SharedWith != "" && t.goals[0].reach <= WithoutPreference {
+		t.sharing = cmp.Or(t.sharing, &obstacle)
+	}
+}
+
+// cause returns why the workload falls short. A field without a key is not why it stays, if another field would have
+// served but for a shared key.
+func (t *target) cause() Obstacle {
+	if t.goals[0].reach > WithoutPreference && t.obstacle.Key == "" && t.sharing != nil {
+		return *t.sharing
+	}
+	return *t.obstacle
 }
 
 // retry goes on to the next key for a write that did not serve, or else to the next goal. It reports whether there is one.
@@ -84,7 +100,7 @@ func (w write) retry(obstacle Obstacle) bool {
 	if len(t.keysFor(w.key.field)) == 0 {
 		return t.giveUp(obstacle)
 	}
-	t.obstacle = cmp.Or(t.obstacle, &obstacle)
+	t.note(obstacle)
 	return true
 }
 

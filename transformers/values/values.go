@@ -92,6 +92,7 @@ type target struct {
 	probed        map[*key]placement.Placement // what it had when a key held a marker
 	goals         []goal                       // those that are left; the first is the one to try
 	obstacle      *Obstacle                    // to the first that it gave up
+	sharing       *Obstacle                    // the first shared key that kept it from its nodes
 }
 
 func (t *target) isToMove() bool {
@@ -199,7 +200,7 @@ func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 	for _, t := range s.targets {
 		reach, now := t.goals[0].reach, moves[t.id]
 		if reach != Placed {
-			a.Shortfalls = append(a.Shortfalls, Shortfall{t.Subject, reach, *t.obstacle})
+			a.Shortfalls = append(a.Shortfalls, Shortfall{t.Subject, reach, t.cause()})
 		}
 		if reach <= WithoutPreference && !isSame(now.Current, now.To) {
 			a.Final = append(a.Final, digest(now))

@@ -138,6 +138,7 @@ func (r *chartReader) parse(files chartFiles, depth int) (*values.Chart, string,
 		parsed[name] = cmp.Or(objects...)
 	}
 	chart := &values.Chart{Values: parsed["values.yaml"], Schema: parsed["values.schema.json"], Subcharts: map[string]*values.Chart{}}
+	chart.IsLibrary = yamltree.Text(parsed["Chart.yaml"], "type") == "library"
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if strings.HasPrefix(name, "templates/") {
 			chart.Templates = append(chart.Templates, string(files[name]))
