@@ -60,6 +60,7 @@ func poolNode(name, version string) string {
 const (
 	masterPin   = `{node-role.kubernetes.io/master: ""}`
 	dedicated   = "--profile=dedicated-controller-pool"
+	required    = "requiredDuringSchedulingIgnoredDuringExecution"
 	chartHeader = "apiVersion: v2\nversion: 1.0.0\nname: "
 )
 
@@ -268,6 +269,11 @@ func chartCases() map[string]chartCase {
 		"there is no affinity and an agent shares the nodeSelector": {
 			template: web + workloadTemplate("DaemonSet", "agent", both), own: "nodeSelector: " + masterPin, flags: "--profile=k0s",
 			says: "web is left alone.*: it shares the value `nodeSelector` with DaemonSet", isShort: true,
+		},
+		"the required part is a bare list of terms": {
+			template: workloadTemplate("Deployment", "web", fromValues("", "tolerations"), "{{ with concat list .Values.nodeAffinity."+required+" }}",
+				"affinity: {nodeAffinity: {"+required+": {nodeSelectorTerms: {{ toJson . }}}}}{{ end }}"),
+			defaults: "nodeAffinity: {" + required + ": []}", has: "Execution:\\s+- matchExpressions", lacks: "nodeSelectorTerms|left-alone",
 		},
 		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {

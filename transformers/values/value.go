@@ -39,16 +39,28 @@ func (s *solver) held(k *key) *yaml.Node {
 	switch {
 	case n == nil || n.Kind == yaml.ScalarNode:
 		return nil
+	case s.takesBareTerms(k):
+		terms := yamltree.With(nil, "nodeSelectorTerms", yamltree.Get(n, required))
+		return yamltree.With(nil, "nodeAffinity", yamltree.With(n, required, terms))
 	case k.isNodeAffinity():
 		return yamltree.With(nil, "nodeAffinity", n)
 	}
 	return n
 }
 
+// takesBareTerms reports whether the key is a node affinity whose required part is the list of terms itself.
+func (s *solver) takesBareTerms(k *key) bool {
+	return k.isNodeAffinity() && yamltree.IsList(yamltree.Get(get(s.inEffect, k.path), required))
+}
+
 // set returns the user's values with a key holding what a field would. A key that holds text keeps that type.
 func (s *solver) set(own *yaml.Node, k *key, value *yaml.Node) *yaml.Node {
 	if k.isNodeAffinity() {
 		value = yamltree.Get(value, "nodeAffinity")
+	}
+	if s.takesBareTerms(k) {
+		terms := yamltree.Items(yamltree.Get(value, required, "nodeSelectorTerms"))
+		value = yamltree.With(value, required, yamltree.WithItems(nil, terms))
 	}
 	if value == nil {
 		value = yamltree.Map()
