@@ -24,7 +24,7 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 		return fmt.Sprintf("No node can match %s: correct its nodeSelector or node affinity.", labelexpr.Format(conflict...))
 	}
 	if slices.ContainsFunc(missing.Labels, placement.IsRole) {
-		return "It asks for a role that those nodes do not have in that spelling."
+		return "It asks for a role that those nodes lack, or spell in another way."
 	}
 	if advice := daemonAdvice(nearest.Reason); r.Workload.Daemon && advice != "" {
 		return advice

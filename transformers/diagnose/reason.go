@@ -111,7 +111,7 @@ func nodeClause(reason scheduler.Reason) clause {
 }
 
 func labelClause(r scheduler.MissingLabels) clause {
-	labels := labelexpr.Format(r.Labels...)
+	labels := strings.Join(unique(each(r.Labels, func(e labelexpr.Expression) string { return labelexpr.Format(e) })), ",")
 	switch {
 	case len(r.Fields) > 0:
 		return clause{verb: doesNot, rest: "have a name that fits its matchFields, " + labelexpr.Format(r.Fields...), advice: "correct the node's name in its matchFields"}
