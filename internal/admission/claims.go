@@ -76,11 +76,8 @@ func chargeOfClaims(c *cluster.Catalog, name corev1.ResourceName, claims ...clus
 	}
 	var sum int64
 	for _, claim := range claims {
-		if fallback := c.DefaultStorageClass(); claim.Class == nil && fallback != nil {
-			claim.Class = &fallback.Name
-		}
 		switch {
-		case isOfClass && claim.ClassName() != class:
+		case isOfClass && classOf(c, claim) != class:
 		case figure == string(corev1.ResourcePersistentVolumeClaims):
 			sum++
 		case figure == string(corev1.ResourceRequestsStorage):
@@ -88,4 +85,15 @@ func chargeOfClaims(c *cluster.Catalog, name corev1.ResourceName, claims ...clus
 		}
 	}
 	return sum
+}
+
+// classOf returns the class that a claim names, or else the default.
+func classOf(c *cluster.Catalog, claim cluster.Claim) string {
+	if claim.Class != nil {
+		return *claim.Class
+	}
+	if class := c.DefaultStorageClass(); class != nil {
+		return class.Name
+	}
+	return ""
 }

@@ -106,10 +106,7 @@ func (s *Snapshot) HasUnresolvedTermFor(pod *Pod) bool {
 
 // SumOverRead adds up a figure over the pods of a namespace that were read.
 func (s *Snapshot) SumOverRead(namespace string, figure func(*Pod) int64) int64 {
-	for s.parent != nil {
-		s = s.parent
-	}
-	return s.log.sum(namespace, figure)
+	return s.asRead().log.sum(namespace, figure)
 }
 
 // SumOverChanges says how much that sum has grown since.

@@ -65,6 +65,14 @@ func (s *Snapshot) Fork() *Snapshot {
 	return &Snapshot{Catalog: s.Catalog, parent: s, nodes: slices.Clone(s.nodes)}
 }
 
+// asRead returns the snapshot that all the forks start from.
+func (s *Snapshot) asRead() *Snapshot {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return s
+}
+
 // layers yields s, and each snapshot that it is a fork of.
 func (s *Snapshot) layers() iter.Seq[*Snapshot] {
 	return func(yield func(*Snapshot) bool) {

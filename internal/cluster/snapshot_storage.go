@@ -183,9 +183,7 @@ func (s *Snapshot) Users(claim types.NamespacedName) iter.Seq[*Pod] {
 // WasInUse reports whether a pod on the attachment's node used its volume when the cluster was read. Such an attachment
 // goes when that pod does.
 func (s *Snapshot) WasInUse(attachment *Attachment) bool {
-	for s.parent != nil {
-		s = s.parent
-	}
+	s = s.asRead()
 	if volume := s.Volume(attachment.Volume); volume != nil {
 		for user := range s.Users(volume.Claim) {
 			if user.Node == attachment.Node {

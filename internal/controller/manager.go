@@ -102,7 +102,7 @@ func (m *Manager) Create(pod scheduler.PodInfo, claims []cluster.Claim) (binding
 	if m.Refusal(pod.Pod) != nil {
 		return binding, false
 	}
-	return m.Run(pod, nil)
+	return m.Run(pod)
 }
 
 // Refusal returns why the API server does not take one more pod, or its new claims; or nil.
@@ -110,9 +110,8 @@ func (m *Manager) Refusal(pod *cluster.Pod) admission.Refusal {
 	return cmp.Or(admission.CheckQuotas(m.Snapshot, pod), admission.CheckClaims(m.Snapshot, pod))
 }
 
-// Run is Create for a pod that the API server has admitted already.
-func (m *Manager) Run(pod scheduler.PodInfo, claims []cluster.Claim) (binding scheduler.Binding, runs bool) {
-	m.addClaims(claims)
+// Run is Create for a pod that the API server has admitted already, and whose claims it has.
+func (m *Manager) Run(pod scheduler.PodInfo) (binding scheduler.Binding, runs bool) {
 	m.prepareClaims(pod.Pod)
 	binding, runs = m.Schedule(pod)
 	if !runs && m.autoscaling && m.startNodeFor(pod) {

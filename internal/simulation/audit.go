@@ -20,11 +20,11 @@ func (r *Running) Audit() *State {
 	state.Results, state.Fates = make([]Result, len(r.workloads)), make([]Fate, len(r.workloads))
 	parallel.Each(r.workloads, func(w *runningWorkload) {
 		result, fate := w.untouched()
-		switch stuck := r.stuckPods(w); {
-		case len(w.queued()) > 0:
-			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: w.queued()})
+		switch queued, stuck := w.queued(), r.stuckPods(w); {
+		case len(queued) > 0:
+			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: queued})
 			fate.Unexplained = rec.unexplained(rec.of[w])
-		case len(w.pending) > 0:
+		case len(w.pending) > 0: // all wait for a gate or another scheduler, so none is missing
 		case len(stuck) > 0:
 			fate.Stuck = stuck
 			result.Replicas = max(result.Replicas, len(w.bound)+len(stuck))

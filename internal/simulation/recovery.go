@@ -156,14 +156,17 @@ func isAdmitted(pod *cluster.Pod) bool {
 
 func (rec *recovery) bind(p *progress, old *cluster.Pod) bool {
 	pod, claims := p.Replacement(rec.manager.Scheduler, old)
-	create := rec.manager.Create
-	if isAdmitted(old) {
-		create = rec.manager.Run
-	} else if p.Refusal() != nil {
-		return false
-	}
 	pod.Unready = rec.running.isFailing(old)
-	binding, runs := create(pod, claims)
+	var (
+		binding scheduler.Binding
+		runs    bool
+	)
+	switch {
+	case isAdmitted(old):
+		binding, runs = rec.manager.Run(pod)
+	case p.Refusal() == nil:
+		binding, runs = rec.manager.Create(pod, claims)
+	}
 	if !runs {
 		return false
 	}

@@ -100,21 +100,21 @@ func (s *fixSearch) try(attempts []attempt) []attempt {
 	groups := slices.Collect(slices.Chunk(attempts, (len(attempts)+groupCount-1)/groupCount))
 	share := max(s.runsLeft/2/len(groups), 1)
 	var serving []attempt
-	for _, t := range parallel.Map(groups, func(group []attempt) trial { return s.tryTogether(group, share) }) {
+	for _, t := range parallel.Map(groups, func(group []attempt) groupResult { return s.tryTogether(group, share) }) {
 		serving = append(serving, t.serving...)
 		s.runsLeft -= t.runs
 	}
 	return serving
 }
 
-// A trial is the attempts that were found to serve, and how many runs that took.
-type trial struct {
+// A groupResult is the attempts that were found to serve, and how many runs that took.
+type groupResult struct {
 	serving []attempt
 	runs    int
 }
 
 // tryTogether tries each half again if the attempts get in each other's way or harm a third, while it has the runs.
-func (s *fixSearch) tryTogether(attempts []attempt, runs int) trial {
+func (s *fixSearch) tryTogether(attempts []attempt, runs int) groupResult {
 	after, err := s.repeatWith(attempts)
 	isCrowded := func(a attempt) bool { return after[a.workload].isCrowded }
 	isHarmless := err == nil && !s.harms(after)
@@ -122,12 +122,12 @@ func (s *fixSearch) tryTogether(attempts []attempt, runs int) trial {
 		half := len(attempts) / 2
 		first := s.tryTogether(attempts[:half], runs/2)
 		second := s.tryTogether(attempts[half:], runs-1-first.runs)
-		return trial{slices.Concat(first.serving, second.serving), 1 + first.runs + second.runs}
+		return groupResult{slices.Concat(first.serving, second.serving), 1 + first.runs + second.runs}
 	}
 	if !isHarmless {
-		return trial{runs: 1}
+		return groupResult{runs: 1}
 	}
-	return trial{slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return after[a.workload].fails || isCrowded(a) }), 1}
+	return groupResult{slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return after[a.workload].fails || isCrowded(a) }), 1}
 }
 
 // compatible returns as many of the attempts as serve all in one run, beside some that are known to.

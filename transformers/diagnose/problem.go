@@ -60,6 +60,13 @@ type Problem struct {
 	Line     int
 }
 
+// at returns a problem that has no subject, shown at a line of a file.
+func (p Problem) at(file string, line int) Problem {
+	p.File = file
+	p.Line = line
+	return p
+}
+
 // about returns a problem with one subject, which is info if the user has accepted its code.
 func about(s rewrite.Subject, code Code, severity Severity, cause, remedy string) []Problem {
 	severity = weigh(code, severity, s.Accept)

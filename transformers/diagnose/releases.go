@@ -54,8 +54,7 @@ func ReviewReleases(p *plan.Plan, outcomes []ReleaseOutcome, more ...Problem) Re
 	partly := 0
 	for _, o := range outcomes {
 		if o.Answer == nil {
-			problem := General(OutOfReach, Warning, p.Accept, fmt.Sprintf("Not placed: %s (%s:%d).", o.NotReached, o.File, o.Line), o.Remedy)
-			problem.File, problem.Line = o.File, o.Line
+			problem := General(OutOfReach, Warning, p.Accept, fmt.Sprintf("Not placed: %s (%s:%d).", o.NotReached, o.File, o.Line), o.Remedy).at(o.File, o.Line)
 			if !slices.ContainsFunc(problems, func(other Problem) bool { return other.Cause == problem.Cause }) { // as in another bundle
 				problems = append(problems, problem)
 			}
@@ -67,7 +66,7 @@ func ReviewReleases(p *plan.Plan, outcomes []ReleaseOutcome, more ...Problem) Re
 		for _, problem := range slices.Concat(problemsOfAnswer(p, o.Answer), PatchProblems(o.Patches)) {
 			if len(problem.Subjects) == 0 {
 				problem.Cause = fmt.Sprintf("%s:%d: %s", o.File, o.Line, problem.Cause)
-				problem.File, problem.Line = o.File, o.Line
+				problem = problem.at(o.File, o.Line)
 			}
 			problems = append(problems, problem)
 		}

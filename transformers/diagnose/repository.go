@@ -82,14 +82,10 @@ func firstThat(reviews []*review, holds func(*review) bool) *review {
 
 // NotBuilt returns the problem of something in a repository that was not built or rendered.
 func NotBuilt(accepted []string, file string, line int, what, remedy string) Problem {
-	problem := General(OutOfReach, Warning, accepted, fmt.Sprintf("Not built, and so not checked: %s (%s:%d).", what, file, line), remedy)
-	problem.File, problem.Line = file, line
-	return problem
+	return General(OutOfReach, Warning, accepted, fmt.Sprintf("Not built, and so not checked: %s (%s:%d).", what, file, line), remedy).at(file, line)
 }
 
 // NotRendered returns the reason why a release was not.
 func NotRendered(file string, line int, what, remedy string) Problem {
-	problem := General(Unchecked, Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy)
-	problem.File, problem.Line = file, line
-	return problem
+	return General(Unchecked, Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).at(file, line)
 }
