@@ -50,6 +50,12 @@ type (
 		Resource              corev1.ResourceName
 		Requested, Used, Hard int64
 	}
+	// TooManyObjects is one more workload, or its ReplicaSet, than a ResourceQuota allows of that kind.
+	TooManyObjects struct {
+		Quota    string
+		Resource corev1.ResourceName
+		Hard     int64
+	}
 	// UnspecifiedForQuota is a request or a limit that a ResourceQuota counts, and a container lacks.
 	UnspecifiedForQuota struct {
 		Quota    string
@@ -76,6 +82,7 @@ func (SelectorConflict) isRefusal()     {}
 func (TolerationNotAllowed) isRefusal() {}
 func (OutOfRange) isRefusal()           {}
 func (OverQuota) isRefusal()            {}
+func (TooManyObjects) isRefusal()       {}
 func (UnspecifiedForQuota) isRefusal()  {}
 
 // Admit returns the spec of the pods that are made from a template in a namespace, and the first refusal if there is any.
@@ -103,7 +110,7 @@ func namespaceLifecycle(c *cluster.Catalog, name string, _ *cluster.PodSpec) Ref
 // IsOfPodsOnly reports whether the API server takes the workload's own object, and refuses only its pods.
 func IsOfPodsOnly(r Refusal) bool {
 	switch r.(type) {
-	case InvalidField, NamespaceTerminating:
+	case InvalidField, NamespaceTerminating, TooManyObjects:
 		return false
 	}
 	return true

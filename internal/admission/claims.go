@@ -17,12 +17,17 @@ func CheckClaims(s *cluster.Snapshot, pod *cluster.Pod) Refusal {
 		return nil
 	}
 	claims := slices.Clip(pod.Ephemeral)
+	var unbound []cluster.Claim // a LimitRange also refuses the update that would bind one
 	for _, name := range pod.Claims {
-		if claim := s.Claim(pod.ClaimName(name)); claim != nil && claim.State == cluster.ClaimToCreate {
+		switch claim := s.Claim(pod.ClaimName(name)); {
+		case claim == nil:
+		case claim.State == cluster.ClaimToCreate:
 			claims = append(claims, *claim)
+		case claim.State == cluster.ClaimInCluster && !claim.Bound && claim.Volume == "":
+			unbound = append(unbound, *claim)
 		}
 	}
-	for _, claim := range claims {
+	for _, claim := range slices.Concat(claims, unbound) {
 		if refusal := checkClaimSize(s.LimitRanges[pod.Namespace], claim); refusal != nil {
 			return refusal
 		}

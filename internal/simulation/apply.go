@@ -3,6 +3,7 @@ package simulation
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
@@ -58,11 +59,17 @@ func newApplication(b Bundle, c *cluster.Cluster, invalid []admission.Refusal) *
 		a.daemons = daemonsOf(a.base, c.Workloads())
 	}
 	own, controllers := ownPods(b.Workloads, c.Pods), c.Controllers()
+	counter := admission.NewObjectCounter(a.base.Catalog)
+	counted := map[cluster.WorkloadKey]bool{}
 	for i, w := range b.Workloads {
 		revision := controller.NewRevision(a.base, asSampleHasIt(w, c), own[i], controllers[w.Key()])
 		if invalid[i] != nil {
 			revision.Refusal = invalid[i]
 		}
+		if revision.Refusal == nil && !counted[w.Key()] {
+			revision.Refusal = createObjects(counter, revision, controllers[w.Key()] == nil && len(own[i]) == 0)
+		}
+		counted[w.Key()] = true
 		a.revisions = append(a.revisions, revision)
 		a.results[i] = Result{Workload: w, Match: revision.Nodes}
 	}
@@ -72,6 +79,23 @@ func newApplication(b Bundle, c *cluster.Cluster, invalid []admission.Refusal) *
 		a.assumeUnknownLeaders(i)
 	}
 	return a
+}
+
+// createObjects counts a new workload's own object, and the ReplicaSet that a new or changed Deployment gets.
+func createObjects(counter *admission.ObjectCounter, r *controller.Revision, isNew bool) admission.Refusal {
+	group, _, _ := strings.Cut(r.APIVersion, "/")
+	if group != "apps" && group != "batch" {
+		return nil
+	}
+	if isNew {
+		if refusal := counter.Create(r.Namespace, group, r.Kind); refusal != nil {
+			return refusal
+		}
+	}
+	if r.Kind == "Deployment" && (isNew || len(r.Old) > 0 && len(r.Current) == 0) {
+		return counter.Create(r.Namespace, group, "ReplicaSet")
+	}
+	return nil
 }
 
 func daemonsOf(s *scheduler.Scheduler, workloads []*cluster.RunningWorkload) []controller.Daemon {

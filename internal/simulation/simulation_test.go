@@ -47,6 +47,9 @@ func TestApply(t *testing.T) {
 	small, large := deployment("small", 2, CPU(2)), deployment("large", 1, CPU(4))
 	rolling := func(cpu int) string { return Controller("Deployment", "web", "replicas: 1", CPU(cpu)) }
 	old := PodOf("Deployment", "web", "web-1", "nodeName: a, "+CPU(3))
+	counting := func(resource string, used int) string {
+		return Object("ResourceQuota", "team", fmt.Sprintf("spec: {hard: {count/%[1]s.apps: 1}}, status: {used: {count/%[1]s.apps: %[2]d}}", resource, used))
+	}
 	for _, test := range []struct {
 		name                  string
 		objects, bundle, want []string
@@ -64,6 +67,11 @@ func TestApply(t *testing.T) {
 		{"nor is one whose class was not given", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(2))), with("1/1")},
 		{"unless no priority would make room", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(5))), with("0/1")},
 		{"a node has no ephemeral storage that it does not list", with(nodeA), with(deployment("web", 1, scratch)), with("0/1")},
+		{"a quota on the number of Deployments", with(nodeA, counting("deployments", 0)), with(small, large), with("2/2", "0/1 refused")},
+		{"holds only once it has a status", with(nodeA, Object("ResourceQuota", "team", "spec: {hard: {count/deployments.apps: 0}}")), with(large), with("1/1")},
+		{"counts no Deployment twice", with(nodeA, counting("deployments", 1), rolling(3), old), with(rolling(3)), with("1/1 next update blocked")},
+		{"nor one that may exist, and was not given", with(nodeA, counting("deployments", 1)), with(large), with("1/1")},
+		{"an update needs a new ReplicaSet", with(nodeA, counting("replicasets", 1), rolling(3), old), with(rolling(1)), with("0/1 refused")},
 		{"replicas below zero are refused", with(nodeA), with(deployment("web", -1, "")), with("0/1 refused")},
 		{"invalid placement is refused", with(nodeA), with(deployment("web", 1, "tolerations: [{value: a}]")), with("0/1 refused")},
 	} {
@@ -96,6 +104,8 @@ func TestNewClaimsAreHeldToQuotasAndLimitRanges(t *testing.T) {
 		{"its class", with(quota("fast.storageclass.storage.k8s.io/requests.storage: 5Gi")), with(database), "1/3 refused"},
 		{"another class", with(quota("slow.storageclass.storage.k8s.io/persistentvolumeclaims: 0")), with(database), "3/3"},
 		{"a size", with(Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")), with(database), "0/3 refused"},
+		{"the size of one that is yet to be bound", with(claim("data"), Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")),
+			with(deployment("web", 1, Uses("data"))), "0/1 refused"},
 		{"one of the bundle", with(quota("requests.storage: 4Gi")), with(claim("data"), deployment("web", 1, Uses("data"))), "0/1 refused"},
 		{"one that is applied again", with(quota("requests.storage: 4Gi"), claim("data")), with(claim("data"), deployment("web", 1, Uses("data"))), "1/1"},
 		{"ephemeral volumes", with(quota("persistentvolumeclaims: 2")), with(deployment("web", 3, ephemeral)), "2/3 refused"},

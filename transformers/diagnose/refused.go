@@ -74,6 +74,11 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 			fmt.Sprintf("the ResourceQuota %s allows %s of %s, %s is used, and the next pod needs %s", r.Quota, amount(r.Hard), r.Resource, amount(r.Used), amount(r.Requested)),
 			"Ask for less, or have the quota raised.",
 		}
+	case admission.TooManyObjects:
+		return refusalWords{
+			fmt.Sprintf("the ResourceQuota %s allows %d of %s, and it needs one more", r.Quota, r.Hard, r.Resource),
+			"Delete one that is not in use, or have the quota raised.",
+		}
 	case admission.UnspecifiedForQuota:
 		return refusalWords{
 			fmt.Sprintf("the ResourceQuota %s counts %s, which one of its containers does not set", r.Quota, r.Resource),
