@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
 )
 
 // This file puts a release's values together as Helm does.
@@ -16,20 +17,11 @@ import (
 func mergeAll(maps []*yaml.Node) *yaml.Node {
 	all := yamltree.Map()
 	for _, upper := range maps {
-		all = mergeValues(all, upper)
+		if yamltree.IsMap(upper) {
+			all = values.Merge(all, upper)
+		}
 	}
 	return all
-}
-
-// mergeValues is what Helm does with several files of values. A null stays, to delete a default of the chart.
-func mergeValues(lower, upper *yaml.Node) *yaml.Node {
-	for key, value := range yamltree.Entries(upper) {
-		if below := yamltree.Get(lower, key); yamltree.IsMap(below) && yamltree.IsMap(value) {
-			value = mergeValues(below, value)
-		}
-		lower = yamltree.With(lower, key, value)
-	}
-	return lower
 }
 
 // setLater does what --set or --set-string does, for one scalar at a path of keys.

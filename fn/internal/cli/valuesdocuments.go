@@ -6,18 +6,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
 )
-
-// mergeDocuments lays one document of values over another: maps are merged, and all else replaces.
-func mergeDocuments(lower, upper *yaml.Node) *yaml.Node {
-	if len(yamltree.Keys(lower)) == 0 || !yamltree.IsMap(upper) {
-		return upper
-	}
-	for key, value := range yamltree.Entries(upper) {
-		lower = yamltree.With(lower, key, mergeDocuments(yamltree.Get(lower, key), value))
-	}
-	return lower
-}
 
 // editDocuments returns values that come to want, for some that come to merged. A key is changed in the last that has it,
 // and removed from all. A new key goes into the first, which every Helm reads. One that lacks the value is nil.
@@ -28,12 +18,12 @@ func editDocuments(documents []*yaml.Node, merged, want *yaml.Node) []*yaml.Node
 	case want == nil:
 		clear(edited)
 	case len(documents) > 1 && yamltree.IsMap(merged) && yamltree.IsMap(want):
-		for _, key := range yamltree.Keys(mergeDocuments(merged, want)) {
-			var values []*yaml.Node
+		for _, key := range yamltree.Keys(values.Merge(merged, want)) {
+			var ofKey []*yaml.Node
 			for _, document := range documents {
-				values = append(values, yamltree.Get(document, key))
+				ofKey = append(ofKey, yamltree.Get(document, key))
 			}
-			for i, value := range editDocuments(values, yamltree.Get(merged, key), yamltree.Get(want, key)) {
+			for i, value := range editDocuments(ofKey, yamltree.Get(merged, key), yamltree.Get(want, key)) {
 				edited[i] = yamltree.With(edited[i], key, value)
 			}
 		}

@@ -73,7 +73,7 @@ func parseDocuments(path string, text []byte) (valuesFile, error) {
 			return file, fmt.Errorf("line %d: it is sealed by SOPS; give the decrypted values", object.Line)
 		default:
 			file.documents = append(file.documents, object)
-			file.values = mergeDocuments(file.values, object)
+			file.values = values.Merge(file.values, object)
 		}
 	}
 	file.hasSeveralDocuments = len(file.documents) > 1
