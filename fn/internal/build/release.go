@@ -39,6 +39,13 @@ func (r *Release) IsFlux() bool {
 	return r.is(fluxHelm, "HelmRelease")
 }
 
+// AsUpgrade returns the release as an upgrade renders it.
+func (r *Release) AsUpgrade() *Release {
+	upgrade := *r
+	upgrade.template.IsUpgrade = true
+	return &upgrade
+}
+
 // String names its object.
 func (r *Release) String() string {
 	return path.Join(r.kind(), r.namespace(), r.name())

@@ -5,15 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/plan"
@@ -111,14 +107,8 @@ func (v *valuesRun) solve(j *job) (repository.Edit, error) {
 	if err := checkForValues(p); err != nil {
 		return repository.Edit{}, err
 	}
-	var folder string // for a chart that is pulled
-	if v.pull {
-		if folder, err = os.MkdirTemp("", "set-placement-"); err != nil {
-			return repository.Edit{}, err
-		}
-		defer func() { _ = os.RemoveAll(folder) }() // what is left is only a copy of the chart
-	}
-	template, chart, err := v.template(p, folder)
+	template, chart, cleanUp, err := v.openChart(p)
+	defer cleanUp()
 	if err != nil {
 		return repository.Edit{}, fmt.Errorf("%s: %w", v.chart, err)
 	}
@@ -171,26 +161,6 @@ func (v *valuesRun) readFiles() ([]valuesFile, error) {
 		}
 	}
 	return files, nil
-}
-
-// template finds the chart, or has it pulled into a folder.
-func (v *valuesRun) template(p *plan.Plan, folder string) (source.Template, *values.Chart, error) {
-	t := source.Template{Release: v.release, Namespace: cmp.Or(p.Namespace, "default")}
-	_, err := os.Stat(v.chart)
-	switch isMissing := errors.Is(err, fs.ErrNotExist); {
-	case isMissing && v.pull:
-		t.Chart, err = source.Pull(v.chart, v.version, folder)
-	case isMissing:
-		err = errors.New("there is no such folder or archive; to have helm fetch it, give --pull")
-	default:
-		t.Chart, err = filepath.Abs(v.chart)
-	}
-	if err != nil {
-		return t, nil, err
-	}
-	chart, err := source.ReadChart(t.Chart)
-	t.SkipSchema = err == nil && !v.pull && chart.HasRemoteSchema()
-	return t, chart, repository.WithoutPath(err)
 }
 
 func checkForValues(p *plan.Plan) error {

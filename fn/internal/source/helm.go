@@ -34,6 +34,7 @@ type Template struct {
 	Files              []ValuesFile
 	Release, Namespace string
 	SkipSchema         bool
+	IsUpgrade          bool // render as `helm upgrade` does, and not as `helm install`
 	Server             Server
 }
 
@@ -46,6 +47,9 @@ type ValuesFile struct {
 // Render returns the chart's objects, without its tests. The values and the render pass through pipes alone.
 func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	args := []string{"template", "--skip-tests", "--namespace=" + t.Namespace}
+	if t.IsUpgrade {
+		args = append(args, "--is-upgrade")
+	}
 	if t.SkipSchema {
 		args = append(args, "--skip-schema-validation")
 	}
