@@ -15,6 +15,9 @@ var version string
 
 // Main runs set-placement with args, which don't include the program's name, and returns its exit status.
 // In a process that was started as kubectl-placement, its help says `kubectl placement`.
+//
+// To build a kustomization, Main starts the calling program again as a worker, which ends before its main function would begin.
+// While Main has a child process or a temporary file, it catches a signal that ends a process, cleans up, and sends the signal again.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	built := ""
 	if info, ok := debug.ReadBuildInfo(); ok {

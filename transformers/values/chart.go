@@ -22,26 +22,6 @@ type Chart struct {
 	IsLibrary bool
 }
 
-// HasRemoteSchema reports whether Helm would use the network to validate values.
-func (c *Chart) HasRemoteSchema() bool {
-	return refersToURL(c.Schema) || slices.ContainsFunc(slices.Collect(maps.Values(c.Subcharts)), (*Chart).HasRemoteSchema)
-}
-
-// refersToURL counts any reference that leaves the schema, since its $id may make a URL of it.
-func refersToURL(schema *yaml.Node) bool {
-	for key, value := range yamltree.Entries(schema) {
-		isReference := slices.Contains([]string{"$ref", "$dynamicRef", "$recursiveRef"}, key) && !strings.HasPrefix(value.Value, "#")
-		isDialect := key == "$schema" && !standardDialect.MatchString(value.Value)
-		if value.Kind == yaml.ScalarNode && (isReference || isDialect) || refersToURL(value) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(yamltree.Items(schema), refersToURL)
-}
-
-// standardDialect matches those that Helm knows without fetching them.
-var standardDialect = regexp.MustCompile(`^https?://json-schema\.org/(draft-0[467]/|draft/2019-09/|draft/2020-12/)?schema#?$`)
-
 // defaults returns the chart's values with those of its subcharts. A chart may keep all its defaults under one key,
 // and move them up as it renders; a user's values then belong at the top.
 func (c *Chart) defaults() *yaml.Node {

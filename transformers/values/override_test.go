@@ -48,16 +48,3 @@ func TestKeysComeFromValuesTemplatesSchemasAndSubcharts(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
-
-func TestASchemaIsRemoteIfAnyReferenceLeavesIt(t *testing.T) {
-	for schema, want := range map[string]bool{
-		"{$schema: 'http://json-schema.org/draft-07/schema#', items: {$ref: '#/$defs/a'}}": false,
-		"{allOf: [{$ref: 'https://example.com/a.json'}]}":                                  true,
-		"{$id: 'https://example.com/a.json', $ref: b.json}":                                true,
-		"{$schema: 'https://example.com/dialect'}":                                         true,
-	} {
-		if got := (&Chart{Subcharts: map[string]*Chart{"a": {Schema: parse(schema)}}}).HasRemoteSchema(); got != want {
-			t.Errorf("%s: got %t", schema, got)
-		}
-	}
-}

@@ -1,7 +1,6 @@
 package values
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,7 +41,7 @@ func (s *solver) render(values *yaml.Node) (*render, error) {
 	for _, object := range objects {
 		_, result, err := stage.Object(object)
 		if err != nil {
-			return nil, errors.Join(errors.New("the chart renders a manifest that is bad input"), err)
+			return nil, fmt.Errorf("the chart renders a manifest that is bad input: %w", err)
 		}
 		r.results = append(r.results, result)
 		r.ids = append(r.ids, rewrite.Source{

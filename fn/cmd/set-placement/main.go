@@ -2,8 +2,6 @@
 package main
 
 import (
-	"io"
-	"log"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,15 +11,7 @@ import (
 
 func main() {
 	paceCollector()
-	stderr := os.Stderr
-	silenceLibraries()
-	os.Exit(fn.Main(os.Args[1:], os.Stdin, os.Stdout, stderr))
-}
-
-// silenceLibraries keeps out what kustomize prints by itself: a line for each deprecated field in each build, which names no file.
-func silenceLibraries() {
-	log.SetOutput(io.Discard)
-	os.Stderr = nil // a write to it only returns an error
+	os.Exit(fn.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // paceCollector puts the first garbage collection off until a size that most runs never reach, and then goes on as usual.

@@ -5,10 +5,14 @@
 package build
 
 import (
+	"cmp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/internal/parallel"
@@ -21,6 +25,11 @@ type Options struct {
 	Charts string // a folder of charts; may be empty
 	Pull   bool
 	Server source.Server
+
+	// Scope owns the programs and the copies of charts, and Workers build the kustomizations.
+	// If they are nil, each call makes its own, and nothing closes them.
+	Scope   *process.Scope
+	Workers *kustomize.Pool
 
 	TraceLayers bool // so that the releases can be edited
 
@@ -39,10 +48,11 @@ type Bundle struct {
 	Unreached []Unreached
 	Plan      *plan.Plan // of its last SetPlacement; may be nil
 
-	pointers []Object        // those of its Files
-	used     map[string]bool // the real paths of the files and folders that it was built from
-	followed map[string]bool // the ids of the objects whose paths it has
-	err      error
+	pointers    []Object        // those of its Files
+	used        map[string]bool // the real paths of the files and folders that it was built from
+	followed    map[string]bool // the ids of the objects whose paths it has
+	substituted limit.Budget    // the objects with variables, once they are filled in
+	err         error
 }
 
 // An Object is one that would be deployed.
@@ -112,7 +122,9 @@ func Repository(files []*repository.File, options Options) ([]*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	parallel.Each(ReleasesOf(bundles), r.open)
+	if err := cmp.Or(parallel.Map(ReleasesOf(bundles), r.open)...); err != nil {
+		return nil, err
+	}
 	return bundles, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/yamltree"
 )
@@ -38,7 +39,9 @@ func bundlesOf(t *testing.T, files tree, exclude ...string) ([]*build.Bundle, er
 	if err != nil {
 		return nil, err
 	}
-	return build.Repository(read, build.Options{})
+	var scope process.Scope
+	t.Cleanup(scope.Close)
+	return build.Repository(read, build.Options{Scope: &scope})
 }
 
 func enter(t *testing.T, files tree) {

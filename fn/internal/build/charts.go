@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -14,10 +15,14 @@ import (
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
-	sigsyaml "sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A chartReference is how a release names its chart.
@@ -25,6 +30,8 @@ type chartReference struct {
 	path          string // a real one in the repository. If it is empty, the others count
 	name, version string // the version may be a range, or empty
 	repository    string // an address; may be empty
+
+	workers *kustomize.Pool // for the post-renderers, once the chart is open
 }
 
 // chartAt returns the reference for the address of a chart in a registry.
@@ -43,45 +50,71 @@ func (r *repo) markChart(b *Bundle, dir string) {
 	})
 }
 
-// open finds and reads a release's chart.
-func (r *repo) open(release *Release) {
+// open finds and reads a release's chart. It fails for a chart past a limit; any other trouble is the release's obstacle.
+func (r *repo) open(release *Release) error {
 	if release.Obstacle != nil {
-		return
+		return nil
 	}
 	location, err := r.locate(release.chart)
 	if location == "" && err == nil {
 		release.block("whose chart is not at hand", "Give --charts a folder that has it, or give --pull.")
-		return
+		return nil
 	}
+	var chart *source.Chart
 	if err == nil {
-		release.Chart, err = source.ReadChart(location)
+		chart, err = r.openChart(source.ChartSource{Tree: r.treeOfChart(release.chart, location), Path: location, Defaults: release.defaults})
 	}
-	if err != nil {
+	switch {
+	case limit.Is(err), errors.Is(err, process.ErrInterrupted):
+		return fmt.Errorf("%s: line %d: its chart: %w", release.File, release.Line, err)
+	case err != nil:
 		release.block("whose chart cannot be read ("+err.Error()+")", renderByHand)
-		return
+		return nil
 	}
-	if release.defaults != nil {
-		release.Chart.Values = release.defaults
-	}
-	release.template = source.Template{
-		Chart: location, Release: release.Name, Namespace: cmp.Or(release.Namespace, "default"),
-		SkipSchema: release.Chart.HasRemoteSchema(), Server: r.Server,
-	}
+	release.Chart = chart.Chart
+	release.template = chart.Template(release.Name, release.Namespace)
+	release.template.Server = r.Server
+	release.chart.workers = r.Workers
+	return nil
 }
 
-// locate returns the absolute path of a chart, or "".
+// A chartKey is the same for the releases that can share a copy of their chart.
+type chartKey struct {
+	path, defaults string
+}
+
+func (r *repo) openChart(from source.ChartSource) (*source.Chart, error) {
+	key := chartKey{path: from.Path}
+	if from.Defaults != nil {
+		text, err := yamltree.JSON(from.Defaults)
+		if err != nil {
+			return nil, err
+		}
+		key.defaults = string(text)
+	}
+	once, _ := r.charts.LoadOrStore(key, sync.OnceValues(func() (*source.Chart, error) { return source.OpenChart(r.Scope, from) }))
+	return once.(func() (*source.Chart, error))()
+}
+
+// locate returns the real path of a chart, or "".
 func (r *repo) locate(chart chartReference) (string, error) {
 	if chart.path != "" {
-		return chart.path, r.checkChart(chart.path)
+		return chart.path, nil
 	}
-	switch found := r.inChartsFolder(chart); {
-	case found != "" && r.hasChartsFolder():
-		return found, r.checkChart(found)
-	case found != "" || !r.Pull || !fetchable.MatchString(chart.repository):
+	if found := r.inChartsFolder(chart); found != "" || !r.Pull || !fetchable.MatchString(chart.repository) {
 		return found, nil
 	}
-	pull, _ := r.pulled.LoadOrStore(chart, sync.OnceValues(chart.pull))
+	pull, _ := r.pulled.LoadOrStore(chart, sync.OnceValues(func() (string, error) { return chart.pull(r.Scope) }))
 	return pull.(func() (string, error))()
+}
+
+// treeOfChart returns what a chart may read: the repository, unless the user keeps the chart elsewhere or it was pulled.
+func (r *repo) treeOfChart(chart chartReference, location string) repository.Tree {
+	if chart.path != "" || r.holds(location) {
+		return r.tree
+	}
+	tree, _ := repository.TreeOf(location) // a real path has no link
+	return tree
 }
 
 // fetchable matches the addresses that helm needs no plugin for.
@@ -89,38 +122,8 @@ var fetchable = regexp.MustCompile(`^(https?|oci)://`)
 
 // hasChartsFolder reports whether the folder of charts is the repository's own, so that its links are not the user's.
 func (r *repo) hasChartsFolder() bool {
-	absolute, err := filepath.Abs(r.Charts)
-	return err != nil || isBelow(r.root, absolute) || isBelow(r.root, repository.RealPath(r.Charts))
-}
-
-// checkChart fails if helm would read what is not the repository's, which a template could then print.
-func (r *repo) checkChart(chart string) error {
-	ignored := r.textOf(filepath.Join(chart, ".helmignore"))
-	return r.checkLinks(chart, ignoresGit.MatchString(ignored) && !strings.Contains(ignored, "!"), new(int))
-}
-
-var ignoresGit = regexp.MustCompile(`(?m)^\.git/?\r?$`)
-
-// checkLinks follows those below a folder as helm would, and counts them.
-func (r *repo) checkLinks(dir string, skipsGit bool, links *int) error {
-	return filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && repository.IsOfGit(entry.Name()) && skipsGit:
-			return fs.SkipDir
-		case entry.IsDir() && repository.IsOfGit(entry.Name()):
-			return fmt.Errorf("it holds %s, which its .helmignore must name", r.display(name))
-		case entry.Type()&fs.ModeSymlink == 0:
-			return nil
-		case !r.holds(repository.RealPath(name)):
-			return fmt.Errorf("%s leads out of the repository", r.display(name))
-		}
-		if *links++; *links > maxLinks {
-			return fmt.Errorf("it has a cycle of links, or more than the limit of %d", maxLinks)
-		}
-		return r.checkLinks(repository.RealPath(name), skipsGit, links)
-	})
+	_, err := repository.TreeOf(r.Charts)
+	return err != nil || isBelow(r.root, repository.RealPath(r.Charts))
 }
 
 // inChartsFolder returns the newest chart there with the name and a version that suits, as a folder or as NAME-VERSION.tgz.
@@ -134,12 +137,13 @@ func (r *repo) inChartsFolder(chart chartReference) string {
 		newest *semver.Version
 	)
 	entries, _ := os.ReadDir(r.Charts) // the command has checked it
+	isOwn := r.hasChartsFolder()
 	for _, entry := range entries {
 		location := repository.RealPath(filepath.Join(r.Charts, entry.Name()))
-		if r.hasChartsFolder() && !r.holds(location) {
+		if isOwn && !r.holds(location) {
 			continue
 		}
-		if version, err := semver.NewVersion(versionOf(location, chart.name)); err == nil && wanted.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+		if version, err := semver.NewVersion(r.versionOf(location, chart)); err == nil && wanted.Check(version) && (newest == nil || version.GreaterThan(newest)) {
 			best, newest = location, version
 		}
 	}
@@ -147,22 +151,23 @@ func (r *repo) inChartsFolder(chart chartReference) string {
 }
 
 // versionOf returns that of a chart's archive or folder, or "" if it has another name.
-func versionOf(location, name string) string {
+func (r *repo) versionOf(location string, wanted chartReference) string {
 	if rest, isArchive := strings.CutSuffix(filepath.Base(location), ".tgz"); isArchive {
-		if version, isNamed := strings.CutPrefix(rest, name+"-"); isNamed {
+		if version, isNamed := strings.CutPrefix(rest, wanted.name+"-"); isNamed {
 			return version
 		}
 		return ""
 	}
-	var chart struct{ Name, Version string }
-	if text, err := os.ReadFile(filepath.Join(location, "Chart.yaml")); err != nil || sigsyaml.Unmarshal(text, &chart) != nil || chart.Name != name {
-		return ""
+	text, _ := r.treeOfChart(wanted, location).ReadFile(filepath.Join(location, "Chart.yaml"), stream.MaxInput) // without it, this is no chart
+	documents, _ := stream.Cut(bytes.TrimPrefix(text, []byte("\ufeff")), 1).Objects()
+	if chart := cmp.Or(documents...); yamltree.Text(chart, "name") == wanted.name {
+		return yamltree.Text(chart, "version")
 	}
-	return chart.Version
+	return ""
 }
 
 // pull has helm fetch the chart into the user's cache. One exact version is fetched only once.
-func (c chartReference) pull() (string, error) {
+func (c chartReference) pull(scope *process.Scope) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
@@ -171,18 +176,14 @@ func (c chartReference) pull() (string, error) {
 	archive := filepath.Join(cache, fmt.Sprintf("%x.tgz", sha256.Sum256(fmt.Appendf(nil, "%q", []string{c.repository, c.name, c.version}))))
 	_, versionErr := semver.StrictNewVersion(strings.TrimPrefix(c.version, "v"))
 	if _, err := os.Stat(archive); err == nil && versionErr == nil {
-		return archive, nil
+		return repository.RealPath(archive), nil
 	}
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return "", err
 	}
-	folder, err := os.MkdirTemp(cache, "pull-")
-	if err != nil {
-		return "", err
-	}
-	pulled, err := source.PullFrom(c.repository, c.name, c.version, folder)
+	pulled, err := source.Pull{Repository: c.repository, Chart: c.name, Version: c.version}.Into(scope, cache)
 	if err == nil {
 		err = os.Rename(pulled, archive)
 	}
-	return archive, errors.Join(err, os.RemoveAll(folder))
+	return repository.RealPath(archive), err
 }

@@ -3,7 +3,7 @@ package build
 import (
 	"cmp"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -148,7 +148,7 @@ func (r *repo) deployedByFlux(b *Bundle, pointer Object, known []Object) ([]Obje
 	}
 	b.Followed = append(b.Followed, pointer.Origin)
 	if postBuild := yamltree.Get(spec, "postBuild"); yamltree.IsMap(postBuild) {
-		return variablesOf(postBuild, pointer, slices.Concat(known, objects)).substitute(objects)
+		return variablesOf(postBuild, pointer, slices.Concat(known, objects)).substitute(objects, &b.substituted)
 	}
 	return objects, nil
 }
@@ -248,7 +248,8 @@ func matchesInArgo(pattern, entry string) bool {
 // manifestsIn returns the files and kustomizations below a folder.
 func (r *repo) manifestsIn(dir, below string, recurses bool) []string {
 	var entries []string
-	listed, _ := os.ReadDir(filepath.Join(dir, below)) // what cannot be read is not deployed either
+	listed, _ := r.tree.ReadDir(filepath.Join(dir, below)) // what cannot be read is not deployed either
+	slices.SortFunc(listed, func(a, b fs.DirEntry) int { return cmp.Compare(a.Name(), b.Name()) })
 	for _, entry := range listed {
 		name := filepath.Join(below, entry.Name())
 		_, hasKustomization := r.kustomizationFile(filepath.Join(dir, name))

@@ -11,25 +11,25 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
-	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	sigsyaml "sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/redact"
 	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
 )
 
 // A kustomizeRun is one build. It reads each kustomization first, and gives kustomize a copy without what must not run.
 type kustomizeRun struct {
-	filesys.FileSystem // for all but the contents of files
 	*repo
 	bundle          *Bundle
 	served          map[string][]byte // manifests and patches by real path, in the place of the file
 	prepared        map[string][]byte // kustomizations by their file, which may be a link that several folders share
 	open            []string          // the folders that are being read
 	visits, objects int
-	copies          copyCounter
 	isPartial       bool // something was left out
 }
 
@@ -52,7 +52,7 @@ func (r *repo) kustomize(b *Bundle, dir string, h *host, edit func(k *types.Kust
 }
 
 func (r *repo) newRun(b *Bundle) *kustomizeRun {
-	return &kustomizeRun{FileSystem: filesys.MakeFsOnDisk(), repo: r, bundle: b, served: map[string][]byte{}, prepared: map[string][]byte{}}
+	return &kustomizeRun{repo: r, bundle: b, served: map[string][]byte{}, prepared: map[string][]byte{}}
 }
 
 // ReadFile is the only way in which kustomize reads a file. A kustomization that was not prepared reads as empty.
@@ -69,46 +69,47 @@ func (run *kustomizeRun) ReadFile(name string) ([]byte, error) {
 		return text, nil
 	}
 	run.bundle.used[real] = true
-	text, err := run.read(real)
-	return text, cmp.Or(err, checkAliases(text))
+	return run.read(real)
+}
+
+// CleanedAbs returns a real folder, or the folder and the name of a file. It is the only way in which kustomize finds either.
+func (run *kustomizeRun) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
+	real, err := run.tree.Resolve(name)
+	switch {
+	case err != nil:
+		return "", "", fmt.Errorf("%s: %w", name, err)
+	case run.isDir(real):
+		return filesys.ConfirmedDir(real), "", nil
+	}
+	return filesys.ConfirmedDir(filepath.Dir(real)), filepath.Base(real), nil
 }
 
 func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
-	text, err := runKustomize(run, dir, maxBuildTime)
-	if err != nil && run.isPartial { // a patch may be for what was left out
+	text, err := run.Workers.Build(run, dir)
+	failure, isFailure := errors.AsType[kustomize.Failure](err)
+	switch {
+	case isFailure && run.isPartial: // a patch may be for what was left out
 		run.leaveOut(file, "", "this kustomization, which does not build without what is left out", "Pipe in `kustomize build`.")
 		return nil, errUnreached
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), withoutQuotes(strings.ReplaceAll(err.Error(), run.root+string(filepath.Separator), "")))
+	case isFailure:
+		return nil, fmt.Errorf("%s: kustomize: %s", run.display(file), run.withoutValues(failure))
+	case err != nil:
+		return nil, fmt.Errorf("%s: kustomize: %w", run.display(file), err)
 	}
 	return parseMarked(text, Origin{run.display(file), 1})
 }
 
-// quote matches the start of what kustomize quotes of a patch, a generator or an object, any of which may be a Secret.
-var quote = regexp.MustCompile(`(?s)( with config:| from \[patch:| from \[|: line \[| \[patch:|literal sources| in object|map\[|\n).*`)
-
-// withoutQuotes shortens an error of kustomize's.
-func withoutQuotes(reason string) string {
-	if short := quote.ReplaceAllString(reason, ""); short != reason {
-		return strings.TrimRight(short, ": ") + "; `kustomize build` shows the text"
+// parseKustomization has our own parser read the text first, since kustomize's would expand any number of aliases.
+func parseKustomization(text []byte) (k types.Kustomization, err error) {
+	if _, err := stream.Cut(text, 1).Objects(); err != nil {
+		return k, err
 	}
-	return reason
-}
-
-func buildWithKrusty(files filesys.FileSystem, dir string) (text []byte, err error) {
-	defer func() { // as kustomize does on some patches that are not valid
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	options := krusty.MakeDefaultOptions() // which runs no plugin, and no helm
-	options.LoadRestrictions = types.LoadRestrictionsNone
-	built, err := krusty.MakeKustomizer(options).Run(files, dir)
-	if err != nil {
-		return nil, err
+	if err := k.Unmarshal(text); err != nil {
+		filter := redact.NewFilter(nil)
+		hideValuesOf(filter, text)
+		return k, errors.New(filter.Apply(err.Error()))
 	}
-	return built.AsYaml()
+	return k, nil
 }
 
 // kustomizationFile returns the folder's, or the name that it would have.
@@ -149,7 +150,7 @@ func (run *kustomizeRun) prepare(dir string, h *host, edit func(*types.Kustomiza
 	if exists {
 		text, err := run.readText(file)
 		if err == nil {
-			err = k.Unmarshal(text)
+			k, err = parseKustomization(text)
 		}
 		if err != nil {
 			return fail(err)
@@ -208,7 +209,7 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string, h *host) 
 		}
 		run.bundle.used[namedBy(file, name)] = true
 	}
-	var errs [6]error
+	var errs [5]error
 	k.Resources, errs[0] = run.prepareResources(k.Resources, file)
 	k.Components, errs[1] = run.prepareResources(k.Components, file)
 	var configs []Object
@@ -216,9 +217,6 @@ func (run *kustomizeRun) restrict(k *types.Kustomization, file string, h *host) 
 	k.Generators, _, errs[3] = run.preparePlugins(k.Generators, file)
 	k.Validators = nil // they change nothing
 	errs[4] = run.markPatches(k, file, h)
-	if err := run.copies.addReplacements(k.Replacements); err != nil {
-		errs[5] = fmt.Errorf("%s: %w", run.display(file), err)
-	}
 	return configs, cmp.Or(errs[:]...)
 }
 

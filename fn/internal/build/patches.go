@@ -154,7 +154,7 @@ func placementLine(patch string) string {
 
 // markedPatch returns a patch that also sets the annotations. origin is given the line of a merge patch, and 0 for operations.
 func (run *kustomizeRun) markedPatch(patch string, at location, origin func(line int) Origin) (string, error) {
-	nodes, err := run.copies.addPatch(patch)
+	nodes, err := stream.Cut([]byte(patch), 1).Objects()
 	if err != nil {
 		return "", err
 	}

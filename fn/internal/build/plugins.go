@@ -1,7 +1,6 @@
 package build
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -42,10 +41,10 @@ func (run *kustomizeRun) preparePlugins(entries []string, file string) (builtIn 
 				configs = append(configs, config)
 			case isBuiltIn(object):
 				inline, err := yamltree.JSON(object)
-				builtIn = append(builtIn, string(inline)+"\n")
-				if _, patchErr := run.copies.addPatch(yamltree.Text(object, "patch")); cmp.Or(err, patchErr) != nil {
-					return nil, nil, fmt.Errorf("%s: %w", run.display(origin), cmp.Or(err, patchErr))
+				if err != nil {
+					return nil, nil, fmt.Errorf("%s: %w", run.display(origin), err)
 				}
+				builtIn = append(builtIn, string(inline)+"\n")
 			default:
 				run.leaveOut(file, entry, "the plugin "+yamltree.Text(object, "kind"), "Pipe in `kustomize build`.")
 			}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -13,9 +11,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	sigsyaml "sigs.k8s.io/yaml"
 
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/values"
 )
 
 // This file renders a release: helm first, and then its post-renderers.
@@ -27,14 +26,13 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 	if err != nil {
 		return nil, err
 	}
-	objects, err := r.renderChart(text)
-	var copies copyCounter
+	objects, err := r.template.Render(text)
 	for _, renderer := range yamltree.Items(PostRenderers.In(r.Node)) {
 		patches := slices.DeleteFunc(slices.Clone(yamltree.Items(yamltree.Get(renderer, "kustomize", "patches"))), func(p *yaml.Node) bool {
 			return !withOurPatches && patch.IsOurs(p)
 		})
 		if err == nil && len(patches) > 0 {
-			objects, err = postRender(objects, patches, &copies)
+			objects, err = postRender(r.chart.workers, objects, patches)
 		}
 	}
 	for i, object := range objects {
@@ -43,49 +41,14 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 	return objects, err
 }
 
-// renderChart runs helm. A chart with other defaults is given to it as a temporary folder.
-func (r *Release) renderChart(lastValues []byte) (_ []*yaml.Node, err error) {
-	template := r.template
-	if r.defaults == nil {
-		return template.Render(lastValues)
-	}
-	if template.Chart, err = os.MkdirTemp("", "set-placement-"); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(template.Chart)) }()
-	if err := linkChart(r.template.Chart, template.Chart, r.defaults); err != nil {
-		return nil, err
-	}
-	return template.Render(lastValues)
-}
-
-// linkChart fills a folder with links to a chart's files, and with a values.yaml of its own.
-func linkChart(chart, folder string, defaults *yaml.Node) error {
-	const valuesFile = "values.yaml"
-	text, err := yamltree.JSON(defaults)
-	if err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(chart)
-	for _, entry := range entries {
-		if name := entry.Name(); name != valuesFile && !repository.IsOfGit(name) {
-			err = cmp.Or(err, os.Symlink(filepath.Join(chart, name), filepath.Join(folder, name)))
-		}
-	}
-	return cmp.Or(err, os.WriteFile(filepath.Join(folder, valuesFile), text, 0o600))
-}
-
 // postRender applies patches as Flux does, in memory.
-func postRender(objects, patchList []*yaml.Node, copies *copyCounter) ([]*yaml.Node, error) {
+func postRender(workers *kustomize.Pool, objects, patchList []*yaml.Node) ([]*yaml.Node, error) {
 	patches, err := yamltree.Decode[[]types.Patch](yamltree.WithItems(nil, patchList))
 	if err != nil {
 		return nil, err
 	}
 	for i := range patches {
 		patches[i].Path = "" // Flux has no such field, and it could be an address
-		if _, err := copies.addPatch(patches[i].Patch); err != nil {
-			return nil, fmt.Errorf("in a patch of its postRenderers: %w", err)
-		}
 	}
 	rendered, renderedErr := manifests(objects)
 	k, err := sigsyaml.Marshal(types.Kustomization{Resources: []string{"rendered.yaml"}, Patches: patches})
@@ -93,9 +56,11 @@ func postRender(objects, patchList []*yaml.Node, copies *copyCounter) ([]*yaml.N
 	if err := cmp.Or(renderedErr, err, files.WriteFile("/rendered.yaml", rendered), files.WriteFile("/kustomization.yaml", k)); err != nil {
 		return nil, err
 	}
-	text, err := runKustomize(files, "/", maxBuildTime)
-	if err != nil { // which may quote the render
+	text, err := workers.Build(files, "/")
+	if _, isFailure := errors.AsType[kustomize.Failure](err); isFailure { // which may quote the render
 		return nil, errors.New("a patch of its postRenderers fails on what the chart renders; if set-placement wrote it, run `set-placement values --in-place` again")
+	} else if err != nil {
+		return nil, fmt.Errorf("%w: its postRenderers: %w", values.ErrCannotRender, err)
 	}
 	patched, err := parseMarked(text, Origin{})
 	return nodesOf(patched), err

@@ -2,11 +2,9 @@ package build
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,6 +16,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
@@ -27,7 +27,8 @@ import (
 // A repo is the files that builds may read. It is safe for concurrent use.
 type repo struct {
 	Options
-	root     string // a real path
+	tree     repository.Tree
+	root     string // the tree's
 	base     string // what messages give paths from; empty for absolute ones
 	remotes  []string
 	excluded map[string]bool
@@ -37,23 +38,21 @@ type repo struct {
 	counter  atomic.Int64
 	edited   map[string][]byte // texts in the place of files, by real path
 	pulled   sync.Map          // each func() (string, error) that pulls a chart, by its address
+	charts   sync.Map          // each func() (*source.Chart, error) that opens a chart, by its chartKey
 }
 
-var (
-	errOutside = errors.New("it is outside the repository")
-	remoteURL  = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
-)
+var remoteURL = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
 
-// newRepo takes the root from the first folder. One that is neither in git nor below the current folder is its own root.
+// newRepo takes the root from the first folder.
 func newRepo(files []*repository.File, options Options) *repo {
 	folder := filepath.Dir(files[0].Path)
 	if i := slices.IndexFunc(files, func(f *repository.File) bool { return f.Root != "" }); i >= 0 {
 		folder = files[i].Root
 	}
-	r := &repo{Options: options, root: repository.Root(folder), excluded: map[string]bool{}}
-	if !r.holds(repository.RealPath(folder)) {
-		r.root = repository.RealPath(folder)
-	}
+	options.Scope = cmp.Or(options.Scope, &process.Scope{})
+	options.Workers = cmp.Or(options.Workers, kustomize.NewPool(options.Scope))
+	tree, _ := repository.TreeOf(folder) // if a link leads the folder out of the tree, each read of it says so
+	r := &repo{Options: options, tree: tree, root: tree.Root, excluded: map[string]bool{}}
 	if !filepath.IsAbs(folder) {
 		r.base = repository.RealPath(".")
 	}
@@ -78,10 +77,8 @@ func (r *repo) mayBeAt(url string) bool {
 	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(r.remotes, repositoryName(url))
 }
 
-// holds leaves out git's own folder, where a CI system keeps its token.
 func (r *repo) holds(real string) bool {
-	below, err := filepath.Rel(r.root, real)
-	return err == nil && filepath.IsLocal(below) && !repository.IsOfGit(below)
+	return r.tree.Holds(real)
 }
 
 // isBelow reports whether a path is a folder, or in it.
@@ -99,11 +96,7 @@ func (r *repo) display(real string) string {
 
 // stat fails for what is outside the repository.
 func (r *repo) stat(name string) (fs.FileInfo, error) {
-	if !r.holds(repository.RealPath(name)) {
-		return nil, errOutside
-	}
-	info, err := os.Stat(name)
-	return info, repository.WithoutPath(err)
+	return r.tree.Stat(name)
 }
 
 func (r *repo) isDir(name string) bool {
@@ -112,21 +105,14 @@ func (r *repo) isDir(name string) bool {
 }
 
 func (r *repo) read(name string) ([]byte, error) {
-	info, err := r.stat(name)
+	real, err := r.tree.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
-	}
-	if text, isEdited := r.edited[repository.RealPath(name)]; isEdited {
+	if text, isEdited := r.edited[real]; isEdited {
 		return text, nil
 	}
-	if info.Size() > stream.MaxInput {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", stream.MaxInput>>20)
-	}
-	text, err := os.ReadFile(name)
-	return text, repository.WithoutPath(err)
+	return r.tree.ReadFile(real, stream.MaxInput)
 }
 
 // readText is read for a file of text, which it gives as UTF-8.
@@ -155,7 +141,7 @@ var annotationsPath = yamltree.Path{}.Join("metadata.annotations")
 func (r *repo) readMarked(real string) ([]byte, error) {
 	once, _ := r.marked.LoadOrStore(real, sync.OnceValues(func() ([]byte, error) {
 		text, err := r.readText(real)
-		if err = cmp.Or(err, checkAliases(text)); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		return rewriteText(text, func(object *yaml.Node) (*yaml.Node, error) {

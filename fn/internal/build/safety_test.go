@@ -134,36 +134,53 @@ func TestBuildsThatAreRefused(t *testing.T) {
 	}
 	many := tree{"kustomization.yaml": "resources: [" + strings.Repeat("base, ", 101) + "]", "base/kustomization.yaml": "resources: [pods.yaml]"}
 	many["base/pods.yaml"] = strings.Repeat("---\n"+pod("web"), 100)
-	aliases, copies, replacements := "  a0: &a0 [x]\n", "resources: [pod.yaml]\npatches:\n", "resources: [pod.yaml]\nreplacements:\n"
-	for i := range 10 {
+	aliases, copies := "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  a0: &a0 [x]\n", "resources: [pod.yaml]\npatches:\n- target: {kind: Pod}\n  patch: |\n"
+	for i := range 30 {
 		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
-		copies += fmt.Sprintf("- {target: {kind: Pod}, patch: '- {op: copy, from: /spec, path: /spec/a%d}'}\n", i)
-		replacements += fmt.Sprintf("- {source: {kind: Pod, fieldPath: spec}, targets: [{select: {kind: Pod}, fieldPaths: [spec.a%d]}]}\n", i)
+		copies += fmt.Sprintf("    - {op: copy, from: /spec, path: /spec/a%d}\n", i)
 	}
-	const (
-		crd         = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a\nspec:\n"
-		transformer = `transformers: ["{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: crd.txt}"]`
-	)
+	large := strings.Replace(pod("web"), "spec: {}", "spec: {text: "+strings.Repeat("x", 1<<20)+"}", 1)
+	variables := tree{"10/pod.yaml": pod("web"), "0/flux.yaml": flux("top", "path: '1', postBuild: {substitute: {A: "+strings.Repeat("x", 1000)+"}}")}
+	for level := 1; level < 10; level++ {
+		spec := fmt.Sprintf("path: '%d', postBuild: {substitute: {A: '%s'}}", level+1, strings.Repeat("${A}", 1000))
+		variables[fmt.Sprint(level, "/flux.yaml")] = flux(fmt.Sprint("level-", level), spec)
+	}
 	for name, c := range map[string]struct {
 		files tree
 		want  string
 	}{
-		"many objects":                    {many, "limit of 10000 objects"},
-		"aliases in a CRD":                {tree{"kustomization.yaml": "resources: [crd.yaml]", "crd.yaml": crd + aliases}, "aliases expand"},
-		"aliases in a transformer's file": {tree{"kustomization.yaml": transformer, "crd.txt": crd + aliases}, "aliases expand"},
-		"copies of copies":                {tree{"kustomization.yaml": copies, "pod.yaml": pod("web")}, "limit of 8 times"},
-		"replacements of replacements":    {tree{"kustomization.yaml": replacements, "pod.yaml": pod("web")}, "limit of 8 times"},
-		"itself":                          {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
-		"each other":                      {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
-		"through a link":                  {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
-		"doubling":                        {doubling, "limit of 2000 kustomizations"},
-		"a missing file":                  {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
-		"two files":                       {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
+		"many objects":        {many, "limit of 10000 objects"},
+		"aliases":             {tree{"kustomization.yaml": "resources: [pod.yaml]", "pod.yaml": aliases}, "aliases expand"},
+		"copies of copies":    {tree{"kustomization.yaml": copies, "pod.yaml": large}, "kustomization.yaml: kustomize: it needs more memory than the limit"},
+		"variables that grow": {variables, "2/flux.yaml: line 1: with its variables substituted, it gives more than the limit"},
+		"itself":              {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
+		"each other":          {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
+		"through a link":      {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
+		"doubling":            {doubling, "limit of 2000 kustomizations"},
+		"a missing file":      {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
+		"two files":           {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := bundlesOf(t, c.files); !strings.Contains(fmt.Sprint(err), c.want) {
 				t.Errorf("got the error %v, want %q", err, c.want)
 			}
 		})
+	}
+}
+
+func TestAFailedBuildQuotesNoValue(t *testing.T) {
+	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: hunter2}\n"
+	for kustomization, want := range map[string]string{
+		"patches: [{target: {kind: Secret}, patch: '[{op: test, path: /stringData/password, value: hunter2x}]'}]": "kustomize: ",
+		"patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: gone}, stringData: {a: hunter2}}'}]":  "Secret.v1.[noGrp]/gone",
+		"secretGenerator: [{name: a, literals: [hunter2]}]":                                                       "kustomize: ",
+		"secretGenerator: [{name: a, files: ['=hunter2=']}, {name: b, literals: hunter2}]":                        "cannot unmarshal string",
+		"replacements: [{source: {kind: Secret, fieldPath: stringData.password.a}, targets: [{select: {}}]}]":     "kustomize: ",
+		"resourcez: [hunter2]": `unknown field "resourcez"`,
+	} {
+		_, err := bundlesOf(t, tree{"kustomization.yaml": "resources: [secret.yaml]\n" + kustomization, "secret.yaml": secret})
+		if said := fmt.Sprint(err); !strings.Contains(said, want) || strings.Contains(said, "hunter") {
+			t.Errorf("%s: got the error %v, want %q", kustomization, err, want)
+		}
 	}
 }

@@ -45,7 +45,9 @@ func NewTrial(file *repository.File, node *yaml.Node, options Options) (*Trial, 
 	switch {
 	case t.carrier.is(fluxHelm, "HelmRelease"):
 		t.release = r.fluxRelease(t.carrier, r.pointersAround(file))
-		r.open(t.release)
+		if err := r.open(t.release); err != nil {
+			return nil, err
+		}
 		t.ReleaseName = t.release.Name
 		if u := t.release.Obstacle; u != nil {
 			return nil, errors.New("it has " + u.What)
@@ -91,7 +93,7 @@ func (r *repo) pointersAround(file *repository.File) []Object {
 	var all []*repository.File
 	for _, dir := range dirs {
 		if files, err := repository.Read([]string{dir}, nil, nil); err == nil { // a broken file elsewhere is no matter
-			all = append(all, files...)
+			all = append(all, slices.DeleteFunc(files, func(f *repository.File) bool { return !r.holds(repository.RealPath(f.Path)) })...)
 		}
 	}
 	return r.pointersIn(append(all, file))

@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
 )
@@ -37,7 +38,7 @@ func variablesOf(postBuild *yaml.Node, from Object, known []Object) variables {
 var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(?::?[=-]([^}]*))?\}`)
 
 // substitute leaves a variable that may be set elsewhere as a placeholder.
-func (v variables) substitute(objects []Object) ([]Object, error) {
+func (v variables) substitute(objects []Object, budget *limit.Budget) ([]Object, error) {
 	for i, o := range objects {
 		const switchKey = fluxKustomize + "/substitute"
 		text, err := yaml.NewRNode(o.Node).String()
@@ -45,7 +46,11 @@ func (v variables) substitute(objects []Object) ([]Object, error) {
 		if err != nil || isOff || !variable.MatchString(text) {
 			continue
 		}
-		parsed, err := stream.Cut([]byte(variable.ReplaceAllStringFunc(text, v.valueOf)), 1).Objects()
+		filled, err := v.fillIn(text, budget)
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: with its variables substituted, %w", o.File, o.Line, err)
+		}
+		parsed, err := stream.Cut(filled, 1).Objects()
 		if err != nil || len(parsed) != 1 {
 			return nil, fmt.Errorf("%s: line %d: with its variables substituted, the object is not valid YAML", o.File, o.Line)
 		}
@@ -53,6 +58,22 @@ func (v variables) substitute(objects []Object) ([]Object, error) {
 		objects[i].lacksVariables = slices.ContainsFunc(variable.FindAllString(text, -1), func(reference string) bool { return v.valueOf(reference) == reference })
 	}
 	return objects, nil
+}
+
+// fillIn stops as soon as the values pass the budget. Variables that are passed down can multiply at each step.
+func (v variables) fillIn(text string, budget *limit.Budget) ([]byte, error) {
+	bytesLeft := budget.BytesLeft()
+	filled := []byte(variable.ReplaceAllStringFunc(text, func(reference string) string {
+		value := v.valueOf(reference)
+		if bytesLeft -= len(value); bytesLeft < 0 {
+			return ""
+		}
+		return value
+	}))
+	if bytesLeft < 0 {
+		return nil, limit.OfOutput()
+	}
+	return filled, budget.Spend(filled)
 }
 
 func (v variables) valueOf(reference string) string {

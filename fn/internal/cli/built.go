@@ -11,6 +11,8 @@ import (
 
 	"placement.fn/set-placement/fn/internal/build"
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/internal/parallel"
@@ -47,7 +49,8 @@ func (j *job) findBundles() error {
 }
 
 func (j *job) buildOptions() (build.Options, error) {
-	options := build.Options{Charts: j.charts, Pull: j.pull, Compile: j.compileTransformer}
+	scope := process.ScopeOf(j.cmd.Context())
+	options := build.Options{Charts: j.charts, Pull: j.pull, Scope: scope, Workers: kustomize.NewPool(scope), Compile: j.compileTransformer}
 	var err error
 	if _, statErr := os.ReadDir(j.charts); j.charts != "" && statErr != nil {
 		return options, fmt.Errorf("--charts: %s: %w", j.charts, repository.WithoutPath(statErr))
@@ -59,7 +62,7 @@ func (j *job) buildOptions() (build.Options, error) {
 // server returns what charts may know of the cluster.
 func (j *job) server() (source.Server, error) {
 	if j.live {
-		return source.Kubectl{Context: j.context}.Server(j.cmd.Context())
+		return source.Kubectl{Scope: process.ScopeOf(j.cmd.Context()), Context: j.context}.Server(j.cmd.Context())
 	}
 	return source.Server{Version: inventory.Version(j.loader.Settings.Cluster)}, nil
 }

@@ -2,14 +2,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/report"
 )
 
@@ -19,6 +22,8 @@ type exitStatus int
 const (
 	statusFindings exitStatus = 1
 	statusBadInput exitStatus = 2
+
+	statusBrokenPipe exitStatus = 128 + 13 // as a shell gives for SIGPIPE
 )
 
 func (s exitStatus) Error() string {
@@ -43,7 +48,10 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	err := root.Execute()
+	err := execute(root)
+	if errors.Is(err, syscall.EPIPE) {
+		return int(statusBrokenPipe)
+	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
@@ -52,6 +60,13 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 		return int(statusBadInput)
 	}
 	return 0
+}
+
+// execute leaves no child process and no temporary file.
+func execute(root *cobra.Command) error {
+	var scope process.Scope
+	defer scope.Close()
+	return root.ExecuteContext(process.WithScope(context.Background(), &scope))
 }
 
 // terminal returns nil unless the stream is one.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
 )
@@ -44,7 +45,7 @@ A kind that the cluster lacks, or that you may not list, is left out and named o
 // takeSnapshot reads the cluster, and names on stderr what it has left out.
 func takeSnapshot(cmd *cobra.Command, context string) (*source.Snapshot, error) {
 	stderr := cmd.ErrOrStderr()
-	kubectl := source.Kubectl{Context: context}
+	kubectl := source.Kubectl{Scope: process.ScopeOf(cmd.Context()), Context: context}
 	progress := progressOn(stderr)
 	if terminal(stderr) != nil {
 		kubectl.Stderr = stderr

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/patch"
@@ -80,7 +81,7 @@ func (t *trial) check(j *job, written *patch.Written) error {
 	after, err := t.After(written.Object)
 	if err != nil {
 		reason := ": " + err.Error()
-		if t.ReleaseName != "" { // whose advice is for stored patches
+		if t.ReleaseName != "" && !limit.Is(err) { // whose advice is for stored patches
 			reason = ""
 		}
 		return fmt.Errorf("%s: it does not build with the new patches for %s%s. %s", t.file, strings.Join(written.Targets(), ", "), reason, remedy)
@@ -115,6 +116,9 @@ func (t *trial) write(j *job, carrier *patch.Carrier, changes []*patch.Change) (
 	}
 	if t.obstacle == nil {
 		t.obstacle = t.learnNames(j, carrier, changes)
+	}
+	if limit.Is(t.obstacle) {
+		return written, nil, fmt.Errorf("%s: %w", t.file, t.obstacle)
 	}
 	if t.obstacle != nil {
 		return written, []diagnose.Problem{diagnose.NotTried(t.file, written.Targets(), t.obstacle)}, nil //nolint:nilerr // the problem tells of it

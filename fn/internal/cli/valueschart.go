@@ -1,39 +1,42 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/values"
 )
 
-// openChart finds the chart of --chart, or has it pulled. cleanUp is never nil.
+// openChart finds the chart of --chart, or has it pulled. cleanUp does nothing: the run's scope removes the chart's copy.
 func (v *valuesRun) openChart(p *plan.Plan) (t source.Template, chart *values.Chart, cleanUp func(), err error) {
-	t = source.Template{Release: v.release, Namespace: cmp.Or(p.Namespace, "default")}
-	cleanUp = func() {}
-	_, err = os.Stat(v.chart)
+	opened, err := v.copyChart(process.ScopeOf(v.cmd.Context()))
+	if err != nil {
+		return t, nil, func() {}, repository.WithoutPath(err)
+	}
+	return opened.Template(v.release, p.Namespace), opened.Chart, func() {}, nil
+}
+
+func (v *valuesRun) copyChart(scope *process.Scope) (*source.Chart, error) {
+	path := v.chart
+	_, err := os.Stat(path)
 	switch isMissing := errors.Is(err, fs.ErrNotExist); {
 	case isMissing && v.pull:
-		var folder string
-		if folder, err = os.MkdirTemp("", "set-placement-"); err == nil {
-			cleanUp = func() { _ = os.RemoveAll(folder) } // what is left is only a copy of the chart
-			t.Chart, err = source.Pull(v.chart, v.version, folder)
-		}
+		path, err = source.Pull{Chart: v.chart, Version: v.version}.Into(scope, "")
+		path = repository.RealPath(path)
 	case isMissing:
 		err = errors.New("there is no such folder or archive; to have helm fetch it, give --pull")
-	default:
-		t.Chart, err = filepath.Abs(v.chart)
 	}
 	if err != nil {
-		return t, nil, cleanUp, err
+		return nil, err
 	}
-	chart, err = source.ReadChart(t.Chart)
-	t.SkipSchema = err == nil && !v.pull && chart.HasRemoteSchema()
-	return t, chart, cleanUp, repository.WithoutPath(err)
+	tree, err := repository.TreeOf(path)
+	if err != nil {
+		return nil, err
+	}
+	return source.OpenChart(scope, source.ChartSource{Tree: tree, Path: repository.RealPath(path), MayFetchSchemas: v.pull})
 }

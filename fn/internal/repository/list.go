@@ -131,18 +131,24 @@ func RealPath(path string) string {
 	return path
 }
 
-// CheckLinks fails if a file in one of the directories is a link out of the repository, before anything has read it.
+// CheckLinks fails if one of the directories, or a file in it, is a link out of the repository, before anything has read it.
 func CheckLinks(paths, exclude []string) error {
+	trees := map[string]Tree{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if trees[path], err = TreeOf(path); err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+		}
+	}
 	files, _ := List(paths, exclude) // reading them tells of any error
 	for _, f := range files {
 		if info, err := os.Lstat(f.Path); err != nil || f.Root == "" || f.Kind != "" || info.Mode().Type() != fs.ModeSymlink {
 			continue
 		}
-		root := Root(f.Root)
-		if leaves(root, f.Root) {
-			root = RealPath(f.Root)
-		}
-		if leaves(root, f.Path) {
+		if target, err := filepath.EvalSymlinks(f.Path); err != nil {
+			return fmt.Errorf("%s: %w", f.Path, WithoutPath(err))
+		} else if !trees[f.Root].Holds(RealPath(target)) {
 			return fmt.Errorf("%s: it is a link to a file outside the repository. Name that file itself, or --exclude the link", f.Path)
 		}
 	}

@@ -149,3 +149,36 @@ func TestHasKustomization(t *testing.T) {
 		})
 	}
 }
+
+func TestTreeOf(t *testing.T) {
+	enter(t, tree{"work/repo/.git/HEAD": "", "work/repo/app/a.yaml": pod, "work/plain/a.yaml": pod, "other/.git/HEAD": "", "other/app/a.yaml": pod, "loose/a.yaml": pod})
+	top := RealPath(".")
+	for link, target := range map[string]string{
+		"work/repo/up": "..", "work/repo/other": "../../other", "work/repo/git": ".git", "work/repo/same": "app", "work/out": "../loose", "shortcut": "loose",
+	} {
+		must(t, os.Symlink(target, link))
+	}
+	for _, test := range []struct {
+		from, path, wantRoot string
+		isRefused            bool
+	}{
+		{"work/repo/app", ".", "work/repo", false},
+		{"work/repo", "same", "work/repo", false},
+		{"work/repo", "up/", "work/repo", true},
+		{"work/repo", "up/plain", "work/repo", true},
+		{"work/repo", "other/app", "work/repo", true},
+		{"work/repo", "git", "work/repo", true},
+		{"work/repo", top + "/work/repo/up", "work/repo", true},
+		{"work/repo", top + "/other/app", "other", false},
+		{"work/repo", top + "/shortcut", "loose", false},
+		{"work/repo", "../../loose", "loose", false},
+		{"work", "plain", "work", false},
+		{"work", "repo/up", "work/repo", true},
+		{"work", "out", "work", true},
+	} {
+		t.Chdir(filepath.Join(top, test.from))
+		if got, err := TreeOf(test.path); got.Root != filepath.Join(top, test.wantRoot) || (err != nil) != test.isRefused {
+			t.Errorf("%+v: got %s and the error %v", test, got.Root, err)
+		}
+	}
+}

@@ -50,8 +50,7 @@ func GitConfig(root string) string {
 
 // leaves reports whether a path leads out of the files of the repository at root. With no root it does not.
 func leaves(root, path string) bool {
-	below, err := filepath.Rel(root, RealPath(path))
-	return root != "" && (err != nil || !filepath.IsLocal(below) || IsOfGit(below))
+	return root != "" && !Tree{root}.Holds(RealPath(path))
 }
 
 // patchFilesOf returns those of a directory's kustomization. In a Git repository it reads nothing outside that.

@@ -1,22 +1,23 @@
 package source
 
 import (
-	"archive/tar"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/fn/internal/redact"
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
@@ -28,31 +29,68 @@ const (
 	chartDepth = 10
 )
 
-// chartFiles are those of one that may name a value, by their paths in it.
+// A ChartSource is a chart's folder or archive.
+type ChartSource struct {
+	Tree repository.Tree // what the chart's links may lead to
+	Path string          // absolute
+
+	Defaults        *yaml.Node // in the place of the values.yaml of a folder; may be nil
+	MayFetchSchemas bool
+}
+
+// A Chart is a private copy for helm, and what there is to read in it.
+type Chart struct {
+	*values.Chart
+	LacksSchema bool // a schema that refers to another was left out, so helm validates only with the rest
+
+	scope    *process.Scope
+	folder   string // temporary
+	path     string // of the copy, in the folder
+	defaults *yaml.Node
+	words    func() redact.Words // of its files and their names
+}
+
+// chartFiles are the files of a chart that may name a value, by their paths in it.
 type chartFiles map[string][]byte
 
 // A chartReader reads one chart and its subcharts.
 type chartReader struct {
 	bytesLeft int64
+	texts     []string // the names and contents of the files that it has parsed
 }
 
-// ReadChart reads a folder or an archive.
-func ReadChart(name string) (*values.Chart, error) {
-	info, err := os.Stat(name)
+// OpenChart reads a chart, and makes a copy that lasts as long as the scope.
+func OpenChart(scope *process.Scope, from ChartSource) (*Chart, error) {
+	chart := &Chart{scope: scope, defaults: from.Defaults}
+	copier := &chartCopier{ChartSource: from, files: chartFiles{}, reader: chartReader{bytesLeft: chartSize}}
+	err := scope.FillTempDir(func(folder string) (err error) {
+		chart.folder = folder
+		if chart.path, err = copier.copyInto(folder); err != nil || from.Defaults == nil {
+			return err
+		}
+		text, err := yamltree.JSON(from.Defaults)
+		return cmp.Or(err, os.WriteFile(filepath.Join(chart.path, "values.yaml"), text, 0o600))
+	})
 	if err != nil {
 		return nil, err
 	}
-	r, files := &chartReader{chartSize}, chartFiles{}
-	if info.IsDir() {
-		err = r.addFolder(files, os.DirFS(name), ".")
-	} else {
-		err = r.addArchiveFile(files, name)
-	}
-	if err != nil {
+	reader := &chartReader{bytesLeft: chartSize}
+	if chart.Chart, _, err = reader.parse(copier.files, 0); err != nil {
 		return nil, err
 	}
-	chart, _, err := r.parse(files, 0)
-	return chart, err
+	chart.Values = cmp.Or(from.Defaults, chart.Values)
+	chart.LacksSchema = copier.lacksSchema
+	chart.words = sync.OnceValue(func() redact.Words {
+		words := redact.Words{}
+		words.Add(reader.texts...)
+		return words
+	})
+	return chart, nil
+}
+
+// Template returns a call of helm for the chart.
+func (c *Chart) Template(release, namespace string) Template {
+	return Template{Chart: c, Release: release, Namespace: cmp.Or(namespace, "default"), SkipSchema: c.LacksSchema}
 }
 
 // mayNameValues reports whether a path in a chart is one of its chartFiles, or a folder that may hold some.
@@ -61,64 +99,21 @@ func mayNameValues(name string) bool {
 	return slices.Contains([]string{"Chart.yaml", "requirements.yaml", "values.yaml", "values.schema.json", "templates", "charts"}, first)
 }
 
-// addFolder follows links, as Helm does.
-func (r *chartReader) addFolder(files chartFiles, chart fs.FS, folder string) error {
-	entries, err := fs.ReadDir(chart, folder)
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		info, statErr := fs.Stat(chart, name)
-		switch {
-		case err != nil || statErr != nil || !mayNameValues(name):
-		case strings.Count(name, "/") > 3*chartDepth:
-			err = fmt.Errorf("%s: it is nested too deeply", name)
-		case info.IsDir():
-			err = r.addFolder(files, chart, name)
-		case info.Mode().IsRegular():
-			if err = r.spend(info.Size()); err == nil {
-				files[name], err = fs.ReadFile(chart, name)
-			}
-		}
-	}
-	return err
-}
-
 func (r *chartReader) spend(size int64) error {
-	if r.bytesLeft -= size; r.bytesLeft < 0 {
-		return fmt.Errorf("it is larger than the limit of %d MiB", chartSize>>20)
+	if size > r.bytesLeft {
+		return limit.Error(fmt.Sprintf("it is larger than the limit of %d MiB", chartSize>>20))
 	}
+	r.bytesLeft -= size
 	return nil
 }
 
-func (r *chartReader) addArchiveFile(files chartFiles, name string) error {
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return r.addArchive(files, file)
-}
-
-func (r *chartReader) addArchive(files chartFiles, archive io.Reader) error {
-	unzipped, err := gzip.NewReader(archive)
-	if err != nil {
-		return fmt.Errorf("want a chart's folder, or its .tgz: %w", err)
-	}
-	for entries := tar.NewReader(unzipped); ; {
-		header, err := entries.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+func (r *chartReader) addArchive(files chartFiles, archive []byte) error {
+	return r.eachFile(archive, func(name string, text []byte) error {
+		if mayNameValues(name) {
+			files[name] = text
 		}
-		if err := r.spend(header.Size + 512); err != nil {
-			return err
-		}
-		if _, name, _ := strings.Cut(path.Clean(header.Name), "/"); header.Typeflag == tar.TypeReg && mayNameValues(name) {
-			if files[name], err = io.ReadAll(entries); err != nil {
-				return err
-			}
-		}
-	}
+		return nil
+	})
 }
 
 // parse returns the chart, and its name.
@@ -140,8 +135,13 @@ func (r *chartReader) parse(files chartFiles, depth int) (*values.Chart, string,
 	chart := &values.Chart{Values: parsed["values.yaml"], Schema: parsed["values.schema.json"], Subcharts: map[string]*values.Chart{}}
 	chart.IsLibrary = yamltree.Text(parsed["Chart.yaml"], "type") == "library"
 	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasPrefix(name, "charts/") {
+			continue
+		}
+		text := string(files[name])
+		r.texts = append(r.texts, name, text)
 		if strings.HasPrefix(name, "templates/") {
-			chart.Templates = append(chart.Templates, string(files[name]))
+			chart.Templates = append(chart.Templates, text)
 		}
 	}
 	subcharts, err := r.subchartsOf(files)
@@ -177,7 +177,7 @@ func (r *chartReader) subchartsOf(files chartFiles) (map[string]chartFiles, erro
 		}
 		if isInFolder {
 			subcharts[folder][inner] = text
-		} else if err := r.addArchive(subcharts[folder], bytes.NewReader(text)); err != nil {
+		} else if err := r.addArchive(subcharts[folder], text); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +14,10 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -57,7 +62,16 @@ func outlineOfChart(chart *values.Chart) string {
 	return outline
 }
 
-func TestReadChart(t *testing.T) {
+// openChart takes the chart's parent for the repository.
+func openChart(t *testing.T, path string) (*Chart, error) {
+	t.Helper()
+	var scope process.Scope
+	t.Cleanup(scope.Close)
+	path = repository.RealPath(path)
+	return OpenChart(&scope, ChartSource{Tree: repository.Tree{Root: filepath.Dir(path)}, Path: path})
+}
+
+func TestOpenChart(t *testing.T) {
 	const app, db = "name: app\n", "name: db\n"
 	const mark = "\ufeff"
 	for name, c := range map[string]struct {
@@ -100,11 +114,11 @@ func TestReadChart(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			archive := filepath.Join(chartFolder(t, chartTexts{"app.tgz": chartArchive(t, c.files)}), "app.tgz")
 			for _, path := range []string{chartFolder(t, c.files), archive} {
-				switch chart, err := ReadChart(path); {
+				switch chart, err := openChart(t, path); {
 				case err != nil && (c.fails == "" || !strings.Contains(err.Error(), c.fails)):
 					t.Errorf("%s: got %v, want %q", path, err, c.fails)
-				case err == nil && outlineOfChart(chart) != c.want:
-					t.Errorf("%s: got %s, want %q", path, outlineOfChart(chart), c.want+c.fails)
+				case err == nil && outlineOfChart(chart.Chart) != c.want:
+					t.Errorf("%s: got %s, want %q", path, outlineOfChart(chart.Chart), c.want+c.fails)
 				}
 			}
 		})
@@ -116,7 +130,84 @@ func TestAChartThatLinksToItselfIsRefused(t *testing.T) {
 	if err := os.Symlink(".", filepath.Join(folder, "templates", "again")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := ReadChart(folder); err == nil || !strings.Contains(err.Error(), "nested too deeply") {
+	if _, err := openChart(t, folder); err == nil || !strings.Contains(err.Error(), "nested too deeply") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheCopyHoldsOnlyWhatHelmMaySee(t *testing.T) {
+	const remote, own = `{"$ref": "file:///elsewhere.json"}`, `{"type": "object"}`
+	inner := chartArchive(t, chartTexts{"Chart.yaml": "name: inner", "values.schema.json": remote})
+	folder := chartFolder(t, chartTexts{
+		"Chart.yaml": "name: app", "values.schema.json": own, "files/a.txt": "A", ".git/config": "token", "files/.git": "gitdir: elsewhere",
+		"charts/db.tgz": chartArchive(t, chartTexts{"Chart.yaml": "name: db", "charts/inner.tgz": inner}),
+	})
+	if err := os.Symlink(filepath.Join(folder, "files"), filepath.Join(folder, "linked")); err != nil {
+		t.Fatal(err)
+	}
+	chart, err := openChart(t, folder)
+	if err != nil || !chart.LacksSchema || chart.Subcharts["db"].Subcharts["inner"].Schema == nil {
+		t.Fatalf("got %+v and the error %v", chart, err)
+	}
+	var names []string
+	err = fs.WalkDir(os.DirFS(chart.path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			names = append(names, name)
+		}
+		return err
+	})
+	if want := []string{"Chart.yaml", "charts/db.tgz", "files/a.txt", "linked/a.txt", "values.schema.json"}; err != nil || !slices.Equal(names, want) {
+		t.Errorf("got %q and the error %v, want %q", names, err, want)
+	}
+	copied, err := openChart(t, chart.path)
+	if err != nil || copied.LacksSchema || yamltree.Text(copied.Schema, "type") != "object" {
+		t.Errorf("the copy is %+v, with the error %v", copied, err)
+	}
+}
+
+func TestAChartWithALinkToWhatItMayNotSeeIsRefused(t *testing.T) {
+	for _, target := range []string{".git", ".git/config", "../..", os.DevNull} {
+		folder := chartFolder(t, chartTexts{"Chart.yaml": "name: app", ".git/config": "token"})
+		if err := os.Symlink(target, filepath.Join(folder, "link")); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := openChart(t, folder); !strings.Contains(fmt.Sprint(err), "link leads out of the repository") {
+			t.Errorf("%s: got the error %v", target, err)
+		}
+	}
+}
+
+func TestIsSelfContained(t *testing.T) {
+	for schema, want := range map[string]struct{ offline, withPull bool }{
+		`{"$schema": "http://json-schema.org/draft-07/schema#", "items": {"$ref": "#/$defs/a"}}`: {true, true},
+		`{"$id": "https://example.com/a.json", "items": {"$id": "#/items", "$ref": "#/a"}}`:      {true, true},
+		`{"properties": {"$ref": {"type": "string"}}}`:                                           {true, true},
+		`{"allOf": [{"$ref": "https://example.com/a.json"}]}`:                                    {false, true},
+		`{"$schema": "https://example.com/dialect"}`:                                             {false, true},
+		`{"$ref": "b.json"} and more`:                                                            {false, false},
+		`{"\u0024ref": "file:///a.json", "maximum": 1e999}`:                                      {false, false},
+		`{"const": {"id": "file:///a.json", "items": {"$ref": "#/a"}}}`:                          {false, false},
+		"\ufeff" + `{"$dynamicRef": "/a.json"}`:                                                  {false, false},
+	} {
+		if offline, withPull := isSelfContained([]byte(schema), false), isSelfContained([]byte(schema), true); offline != want.offline || withPull != want.withPull {
+			t.Errorf("%s: got %t, and %t with --pull", schema, offline, withPull)
+		}
+	}
+}
+
+func TestKeepLastValues(t *testing.T) {
+	for text, want := range map[string]string{
+		"{apiVersion: a, apiVersion: b}":                         "{apiVersion: b}",
+		"{spec: {containers: [{image: a, image: b}]}}":           "{spec: {containers: [{image: b}]}}",
+		"{name: a, name: a}":                                     "{name: a, name: a}",
+		"{tolerations: [a], tolerations: []}":                    "{tolerations: [a], tolerations: []}",
+		"{nodeSelector: {pool: a, pool: b}}":                     "{nodeSelector: {pool: a, pool: b}}",
+		"{server: {nodeSelector: {pool: a}}, server: {size: 1}}": "{server: {nodeSelector: {pool: a}}, server: {size: 1}}",
+	} {
+		object := yaml.MustParse(text)
+		keepLastValues(object.YNode())
+		if got := strings.TrimSpace(object.MustString()); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

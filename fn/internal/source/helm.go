@@ -3,26 +3,19 @@ package source
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"time"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/transformers/values"
-)
-
-// Limits on one run of helm.
-const (
-	helmTime   = 2 * time.Minute
-	renderSize = 64 << 20
 )
 
 // ErrNoHelm says what to install.
@@ -30,10 +23,10 @@ var ErrNoHelm = errors.New("helm is not on PATH; install Helm 3 or 4")
 
 // A Template is a call of `helm template`, but for the last of its values.
 type Template struct {
-	Chart              string // an absolute path, which helm therefore never takes for an address
+	Chart              *Chart
 	Files              []ValuesFile
 	Release, Namespace string
-	SkipSchema         bool
+	SkipSchema         bool // for the report: the chart lacks a schema, as Chart.LacksSchema says
 	IsUpgrade          bool // render as `helm upgrade` does, and not as `helm install`
 	Server             Server
 }
@@ -50,9 +43,6 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	if t.IsUpgrade {
 		args = append(args, "--is-upgrade")
 	}
-	if t.SkipSchema {
-		args = append(args, "--skip-schema-validation")
-	}
 	if t.Server.Version != "" {
 		args = append(args, "--kube-version="+t.Server.Version)
 	}
@@ -67,35 +57,54 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 		}
 		args = append(args, `--values="`+strings.ReplaceAll(file.Path, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
 	}
-	out, err := helm(inputs, append(args, "--values=-", "--", t.Release, t.Chart)...)
-	if err != nil {
+	call := helmCall{args: append(args, "--values=-", "--", t.Release, t.Chart.path), inputs: inputs, tempDir: t.Chart.folder}
+	out, err := call.run(t.Chart.scope)
+	if reason, isHelms := errors.AsType[helmError](err); isHelms {
+		return nil, t.withoutValues(reason, lastValues)
+	} else if err != nil {
 		return nil, err
+	}
+	if err := new(limit.Budget).Spend(out); err != nil {
+		return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, err)
 	}
 	objects, err := stream.Cut(out, 1).VisitedObjects()
 	if err != nil { // which might quote the render
 		return nil, errors.New("what the chart renders is not a stream of manifests; `helm template` shows it")
 	}
+	for _, object := range objects {
+		keepLastValues(object)
+	}
 	return objects, nil
 }
 
-// IsHelm3 tells the one on PATH from Helm 4.
+// IsHelm3 tells whether the helm on PATH is Helm 3, and not Helm 4.
 func IsHelm3() (bool, error) {
-	version, err := helm(nil, "version", "--short")
+	var scope process.Scope
+	defer scope.Close()
+	version, err := helmCall{args: []string{"version", "--short"}, tempDir: os.TempDir()}.run(&scope)
 	return bytes.HasPrefix(version, []byte("v3.")), err
 }
 
-// Pull has helm fetch a chart into a folder, and returns the path of its archive. The version may be empty.
-func Pull(chart, version, folder string) (string, error) {
-	return PullFrom("", chart, version, folder)
+// A Pull is a call of `helm pull`.
+type Pull struct {
+	Repository string // the address of a repository or a registry; empty if Chart says where it is
+	Chart      string
+	Version    string // may be empty
 }
 
-// PullFrom is Pull for a chart of the repository or registry at an address.
-func PullFrom(repository, chart, version, folder string) (string, error) {
-	if strings.HasPrefix(repository, "oci://") {
-		chart = strings.TrimSuffix(repository, "/") + "/" + chart
-		repository = ""
+// Into returns the path of the chart's archive, in a temporary folder that it makes in parent, as Scope.TempDir does.
+func (p Pull) Into(scope *process.Scope, parent string) (string, error) {
+	if strings.HasPrefix(p.Repository, "oci://") {
+		p.Chart = strings.TrimSuffix(p.Repository, "/") + "/" + p.Chart
+		p.Repository = ""
 	}
-	if _, err := helm(nil, "pull", "--destination="+folder, "--repo="+repository, "--version="+version, "--", chart); err != nil {
+	folder, folderErr := scope.TempDir(parent)
+	tempDir, err := scope.TempDir(parent)
+	if err := cmp.Or(folderErr, err); err != nil {
+		return "", err
+	}
+	args := []string{"pull", "--destination=" + folder, "--repo=" + p.Repository, "--version=" + p.Version, "--", p.Chart}
+	if _, err := (helmCall{args: args, tempDir: tempDir, mayPrompt: true}).run(scope); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(folder)
@@ -105,16 +114,23 @@ func PullFrom(repository, chart, version, folder string) (string, error) {
 	return filepath.Join(folder, entries[0].Name()), nil
 }
 
-// helm runs the one on PATH. The first input is its stdin, and the others are its descriptors from 3 on.
-func helm(inputs [][]byte, args ...string) ([]byte, error) {
-	ctx, stop := context.WithTimeout(context.Background(), helmTime)
-	defer stop()
-	stdout, stderr := &limitedBuffer{limit: renderSize, stop: stop}, &limitedBuffer{limit: 1 << 20, stop: stop}
-	cmd := exec.CommandContext(ctx, "helm", args...)
-	cmd.Env = append(os.Environ(), "HELM_DEBUG=false") // with it, an error comes with the render
+// A helmCall is one run of the helm on PATH.
+type helmCall struct {
+	args      []string
+	inputs    [][]byte // its stdin, and then its descriptors from 3 on
+	tempDir   string
+	mayPrompt bool // through a helper for credentials
+}
+
+// run returns helm's stdout, within the bounds of package limit.
+func (c helmCall) run(scope *process.Scope) ([]byte, error) {
+	stdout, stderr := &process.Buffer{Limit: limit.Output, WhenFull: limit.OfOutput()}, &process.Buffer{Limit: 1 << 20}
+	cmd := exec.Command("helm", c.args...)
+	cmd.Env = append(os.Environ(), "TMPDIR="+c.tempDir, process.GoMemoryLimit(), "GOTRACEBACK=single")
+	cmd.Env = append(cmd.Env, "HELM_DEBUG=false") // with it, an error comes with the render
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
-	for i, text := range inputs {
+	for i, text := range c.inputs {
 		if i == 0 {
 			cmd.Stdin = bytes.NewReader(text)
 			continue
@@ -126,18 +142,32 @@ func helm(inputs [][]byte, args ...string) ([]byte, error) {
 		defer pipe.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, pipe)
 	}
-	cmd.WaitDelay = time.Second
-	switch err := cmd.Run(); {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, ErrNoHelm)
-	case stdout.isFull:
-		return nil, fmt.Errorf("%w: it gives more than the limit of %d MiB", values.ErrCannotRender, renderSize>>20)
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fmt.Errorf("%w: helm takes longer than the limit of %v", values.ErrCannotRender, helmTime)
-	case err != nil:
-		return nil, fmt.Errorf("helm: %s", cmp.Or(helmsReason(stderr.text.String()), err.Error()))
+	start := scope.Start
+	if c.mayPrompt {
+		start = scope.StartOnTerminal
 	}
-	return stdout.text.Bytes(), nil
+	child, err := start(cmd)
+	if err == nil {
+		err = child.Bound(limit.Time, child.Wait)
+	}
+	exit, hasFailed := errors.AsType[*exec.ExitError](err)
+	switch crash := process.Crash(stderr.Text); {
+	case stdout.IsFull:
+		err = stdout.WhenFull
+	case err == nil:
+		return stdout.Text, nil
+	case errors.Is(err, exec.ErrNotFound):
+		err = ErrNoHelm
+	case hasFailed && limit.Is(crash):
+		err = crash
+	case hasFailed && crash != nil:
+		return nil, fmt.Errorf("helm: %w", crash)
+	case hasFailed && exit.Exited() && len(stderr.Text) > 0:
+		return nil, helmError(helmsReason(string(stderr.Text)))
+	default:
+		err = fmt.Errorf("helm: %w", err)
+	}
+	return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, err)
 }
 
 // pipeOf returns the end from which a text can be read.
@@ -150,33 +180,4 @@ func pipeOf(text []byte) (*os.File, error) {
 		}()
 	}
 	return reader, err
-}
-
-// helmsReason leaves out the warnings before the error, which may quote values, and the advice to print the render.
-func helmsReason(stderr string) string {
-	if _, reason, found := strings.Cut("\n"+stderr, "\nError: "); found {
-		stderr = reason
-	}
-	reason, _, _ := strings.Cut(stderr, "Use --debug flag")
-	reason = valueInSchemaError.ReplaceAllString(reason, "${1}its value ${2}")
-	return strings.Join(strings.Fields(reason), " ")
-}
-
-// valueInSchemaError matches the errors of a chart's schema that quote a value, which may be a password.
-var valueInSchemaError = regexp.MustCompile(`(at '[^'\n]*': )'.*' (does not match pattern .*|is not valid [\w-]+).*`)
-
-// A limitedBuffer stops a program that writes too much to it.
-type limitedBuffer struct {
-	text   bytes.Buffer
-	limit  int
-	stop   func()
-	isFull bool
-}
-
-func (b *limitedBuffer) Write(text []byte) (int, error) {
-	if b.isFull = b.isFull || b.text.Len()+len(text) > b.limit; b.isFull {
-		b.stop()
-		return len(text), nil
-	}
-	return b.text.Write(text)
 }

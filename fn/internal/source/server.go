@@ -21,9 +21,13 @@ func (k Kubectl) Server(ctx context.Context) (Server, error) {
 		info   version.Info
 		groups metav1.APIGroupList
 	)
-	infoText, infoErr := k.get(ctx, "/version")
-	if infoErr != nil {
-		return Server{}, infoErr
+	k, err := k.locate(ctx)
+	if err != nil {
+		return Server{}, err
+	}
+	infoText, err := k.get(ctx, "/version")
+	if err != nil {
+		return Server{}, err
 	}
 	groupsText, err := k.get(ctx, "/apis")
 	if err != nil {

@@ -38,17 +38,20 @@ type Progress struct {
 
 // Take reads a snapshot. It calls show as it goes on, never twice at once.
 func Take(ctx context.Context, kubectl Kubectl, show func(Progress)) (*Snapshot, error) {
+	kubectl, err := kubectl.locate(ctx)
+	if err != nil {
+		return nil, err
+	}
 	all := resources()
 	l := &lister{kubectl: kubectl, show: show, progress: Progress{AllKinds: len(all)}}
 	lists := make([][]byte, len(all))
 	errs := make([]error, len(all))
 
 	// The nodes come first and alone, so that the user logs in once, and a cluster out of reach fails once.
-	var err error
 	if lists[0], err = l.list(ctx, all[0]); err != nil {
 		return nil, err
 	}
-	l.kubectl = Kubectl{Context: kubectl.Context}
+	l.kubectl.Stdin, l.kubectl.Stderr = nil, nil
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
