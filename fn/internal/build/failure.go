@@ -20,7 +20,7 @@ var quotation = regexp.MustCompile(`(?s)( with config:| from \[patch:| from \[|:
 func (run *kustomizeRun) withoutValues(failure kustomize.Failure) string {
 	filter := redact.NewFilter(nil)
 	for path := range run.bundle.used {
-		filter.ShowNames(path)
+		filter.ShowNames(path, strings.TrimPrefix(path, run.root+string(filepath.Separator)))
 	}
 	for _, texts := range []map[string][]byte{run.prepared, run.served} {
 		for _, text := range texts {

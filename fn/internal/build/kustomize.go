@@ -18,7 +18,6 @@ import (
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/redact"
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
 )
 
@@ -99,11 +98,7 @@ func (run *kustomizeRun) build(dir, file string) ([]Object, error) {
 	return parseMarked(text, Origin{run.display(file), 1})
 }
 
-// parseKustomization has our own parser read the text first, since kustomize's would expand any number of aliases.
 func parseKustomization(text []byte) (k types.Kustomization, err error) {
-	if _, err := stream.Cut(text, 1).Objects(); err != nil {
-		return k, err
-	}
 	if err := k.Unmarshal(text); err != nil {
 		filter := redact.NewFilter(nil)
 		hideValuesOf(filter, text)

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -121,7 +122,11 @@ func (r *repo) readText(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return stream.Read(strings.NewReader(string(text)), stream.MaxInput)
+	text, err = stream.Read(bytes.NewReader(text), stream.MaxInput)
+	if err = cmp.Or(err, repository.CheckKustomization(name, text)); err != nil {
+		return nil, err
+	}
+	return text, nil
 }
 
 func (r *repo) textOf(name string) string {

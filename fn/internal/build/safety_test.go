@@ -139,6 +139,7 @@ func TestBuildsThatAreRefused(t *testing.T) {
 		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 		copies += fmt.Sprintf("    - {op: copy, from: /spec, path: /spec/a%d}\n", i)
 	}
+	repeated := "namespace: &a " + strings.Repeat("x", 1<<16) + "\nresources: [" + strings.Repeat("*a,", 1<<16) + "]"
 	large := strings.Replace(pod("web"), "spec: {}", "spec: {text: "+strings.Repeat("x", 1<<20)+"}", 1)
 	variables := tree{"10/pod.yaml": pod("web"), "0/flux.yaml": flux("top", "path: '1', postBuild: {substitute: {A: "+strings.Repeat("x", 1000)+"}}")}
 	for level := 1; level < 10; level++ {
@@ -149,16 +150,17 @@ func TestBuildsThatAreRefused(t *testing.T) {
 		files tree
 		want  string
 	}{
-		"many objects":        {many, "limit of 10000 objects"},
-		"aliases":             {tree{"kustomization.yaml": "resources: [pod.yaml]", "pod.yaml": aliases}, "aliases expand"},
-		"copies of copies":    {tree{"kustomization.yaml": copies, "pod.yaml": large}, "kustomization.yaml: kustomize: it needs more memory than the limit"},
-		"variables that grow": {variables, "2/flux.yaml: line 1: with its variables substituted, it gives more than the limit"},
-		"itself":              {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
-		"each other":          {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
-		"through a link":      {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
-		"doubling":            {doubling, "limit of 2000 kustomizations"},
-		"a missing file":      {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
-		"two files":           {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
+		"many objects":               {many, "limit of 10000 objects"},
+		"aliases":                    {tree{"kustomization.yaml": "resources: [pod.yaml]", "pod.yaml": aliases}, "aliases expand"},
+		"aliases in a kustomization": {tree{"kustomization.yaml": repeated}, "aliases expand"},
+		"copies of copies":           {tree{"kustomization.yaml": copies, "pod.yaml": large}, "kustomization.yaml: kustomize: it needs more memory than the limit"},
+		"variables that grow":        {variables, "2/flux.yaml: line 1: with its variables substituted, it gives more than the limit"},
+		"itself":                     {tree{"kustomization.yaml": "resources: [.]"}, "cycle"},
+		"each other":                 {tree{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "cycle"},
+		"through a link":             {tree{"a/kustomization.yaml": "resources: [link]", "a/link": "-> ."}, "cycle"},
+		"doubling":                   {doubling, "limit of 2000 kustomizations"},
+		"a missing file":             {tree{"kustomization.yaml": "resources: [gone.yaml]"}, "kustomization.yaml: gone.yaml: "},
+		"two files":                  {tree{"kustomization.yaml": "namespace: a", "kustomization.yml": "namespace: b"}, "multiple kustomization files"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := bundlesOf(t, c.files); !strings.Contains(fmt.Sprint(err), c.want) {
@@ -171,7 +173,7 @@ func TestBuildsThatAreRefused(t *testing.T) {
 func TestAFailedBuildQuotesNoValue(t *testing.T) {
 	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: hunter2}\n"
 	for kustomization, want := range map[string]string{
-		"patches: [{target: {kind: Secret}, patch: '[{op: test, path: /stringData/password, value: hunter2x}]'}]": "kustomize: ",
+		"patches: [{target: {kind: Secret}, patch: '[{op: test, path: /stringData/password, value: hunter2x}]'}]": "/stringData/password",
 		"patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: gone}, stringData: {a: hunter2}}'}]":  "Secret.v1.[noGrp]/gone",
 		"secretGenerator: [{name: a, literals: [hunter2]}]":                                                       "kustomize: ",
 		"secretGenerator: [{name: a, files: ['=hunter2=']}, {name: b, literals: hunter2}]":                        "cannot unmarshal string",

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -50,18 +51,15 @@ func (v variables) substitute(objects []Object, budget *limit.Budget) ([]Object,
 		if err != nil {
 			return nil, fmt.Errorf("%s: line %d: with its variables substituted, %w", o.File, o.Line, err)
 		}
-		parsed, err := stream.Cut(filled, 1).Objects()
-		if err != nil || len(parsed) != 1 {
-			return nil, fmt.Errorf("%s: line %d: with its variables substituted, the object is not valid YAML", o.File, o.Line)
-		}
-		objects[i] = at(o.Origin, parsed[0])
+		objects[i] = at(o.Origin, filled)
 		objects[i].lacksVariables = slices.ContainsFunc(variable.FindAllString(text, -1), func(reference string) bool { return v.valueOf(reference) == reference })
 	}
 	return objects, nil
 }
 
-// fillIn stops as soon as the values pass the budget. Variables that are passed down can multiply at each step.
-func (v variables) fillIn(text string, budget *limit.Budget) ([]byte, error) {
+// fillIn returns the object of a text with its variables. It stops as soon as the values pass the budget.
+// Variables that are passed down can multiply at each step.
+func (v variables) fillIn(text string, budget *limit.Budget) (*yaml.Node, error) {
 	bytesLeft := budget.BytesLeft()
 	filled := []byte(variable.ReplaceAllStringFunc(text, func(reference string) string {
 		value := v.valueOf(reference)
@@ -73,7 +71,14 @@ func (v variables) fillIn(text string, budget *limit.Budget) ([]byte, error) {
 	if bytesLeft < 0 {
 		return nil, limit.OfOutput()
 	}
-	return filled, budget.Spend(filled)
+	if err := budget.Spend(filled); err != nil {
+		return nil, err
+	}
+	parsed, err := stream.Cut(filled, 1).Objects()
+	if err != nil || len(parsed) != 1 {
+		return nil, errors.New("the object is not valid YAML")
+	}
+	return parsed[0], budget.SpendParsed(parsed[0])
 }
 
 func (v variables) valueOf(reference string) string {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 // The bounds on a program that builds or renders.
@@ -48,26 +50,50 @@ func OfOutput() error {
 	return Error(fmt.Sprintf("it gives more than the limit of %d MiB", Output>>20))
 }
 
-// A Budget counts manifests before they are parsed. The zero Budget has counted nothing.
+// A Budget counts manifests before they are parsed, and again with their aliases expanded. The zero Budget has counted nothing.
 type Budget struct {
+	written, expanded tally
+}
+
+type tally struct {
 	size, entries int
 }
 
 // BytesLeft returns the size of the longest text that Spend may still accept.
 func (b *Budget) BytesLeft() int {
-	return Output - b.size
+	return Output - b.written.size
 }
 
 // Spend counts a text of YAML or JSON, and fails once the texts are too large to parse.
 func (b *Budget) Spend(text []byte) error {
-	b.size += len(text)
+	b.written.size += len(text)
 	for _, sign := range []string{":", ",", "[", "{", "- ", "-\n", "? "} {
-		b.entries += bytes.Count(text, []byte(sign))
+		b.written.entries += bytes.Count(text, []byte(sign))
 	}
+	return b.written.check()
+}
+
+// SpendParsed counts what Spend has accepted, once it is parsed. Aliases may have made it a hundred times larger.
+func (b *Budget) SpendParsed(nodes ...*yaml.Node) error {
+	for _, n := range nodes {
+		b.expanded.size += len(n.Value)
+		if n.Kind == yaml.MappingNode {
+			b.expanded.entries += len(n.Content) / 2
+		} else {
+			b.expanded.entries += len(n.Content)
+		}
+		if err := b.SpendParsed(n.Content...); err != nil {
+			return err
+		}
+	}
+	return b.expanded.check()
+}
+
+func (t tally) check() error {
 	switch {
-	case b.size > Output:
+	case t.size > Output:
 		return OfOutput()
-	case b.entries > entries:
+	case t.entries > entries:
 		return Error(fmt.Sprintf("it gives more than the limit of %d keys and items", entries))
 	}
 	return nil

@@ -3,6 +3,8 @@ package limit
 import (
 	"bytes"
 	"testing"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 func TestABudgetAddsUp(t *testing.T) {
@@ -11,5 +13,13 @@ func TestABudgetAddsUp(t *testing.T) {
 		if first, second := budget.Spend(text), budget.Spend(text); first != nil || !Is(second) {
 			t.Errorf("%s: got %v, and then %v", name, first, second)
 		}
+	}
+}
+
+func TestABudgetCountsEachUseOfASharedNode(t *testing.T) {
+	shared := &yaml.Node{Kind: yaml.ScalarNode, Value: string(make([]byte, Output/2))}
+	var budget Budget
+	if first, second := budget.SpendParsed(shared), budget.SpendParsed(shared, shared); first != nil || !Is(second) {
+		t.Errorf("got %v, and then %v", first, second)
 	}
 }

@@ -24,10 +24,10 @@ const Hidden = "***"
 //go:embed vocabulary.txt
 var vocabulary string
 
-// Words are a set of runs of letters and digits.
+// Words are a set.
 type Words map[string]bool
 
-// Add takes the words of some texts.
+// Add takes the runs of letters and digits in some texts.
 func (w Words) Add(texts ...string) {
 	for _, text := range texts {
 		for word := range strings.FieldsFuncSeq(text, isSeparator) {
@@ -43,7 +43,7 @@ func isSeparator(r rune) bool {
 // A Filter knows the inputs of one call of a program.
 type Filter struct {
 	vocabulary Words
-	names      Words // keys, files and objects
+	names      Words // of keys, files and objects: each name, and its words
 	public     Words // shown, unless a word is also a whole value
 	values     []string
 }
@@ -58,6 +58,9 @@ func NewFilter(public Words) *Filter {
 // ShowNames has the Filter show the words of some names.
 func (f *Filter) ShowNames(names ...string) {
 	f.names.Add(names...)
+	for _, name := range names {
+		f.names[name] = true
+	}
 }
 
 // HideValues has the Filter show the keys of a tree and hide its values, except for the values of some keys that hold names.

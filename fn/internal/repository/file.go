@@ -2,6 +2,8 @@
 package repository
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +11,7 @@ import (
 	"os"
 
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -44,7 +47,7 @@ func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 			continue
 		}
 		text, err := ReadText(f.Path, stdin, left)
-		if err != nil {
+		if err = cmp.Or(err, CheckKustomization(f.Path, text)); err != nil {
 			return nil, fmt.Errorf("%s: %w", Name(f.Path), err)
 		}
 		f.Stream = stream.Cut(text, 1)
@@ -52,6 +55,16 @@ func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 	}
 	classify(files)
 	return files, nil
+}
+
+// CheckKustomization fails for a kustomization with aliases that our own parser refuses. Kustomizations are read outside
+// the bounds of a build too, by kustomize's parser, which would expand any number of aliases.
+func CheckKustomization(path string, text []byte) error {
+	if !kustomization.IsFile(path) || !bytes.Contains(text, []byte("*")) {
+		return nil
+	}
+	_, err := stream.Cut(text, 1).Objects()
+	return err
 }
 
 // ReadText returns the text of one file, of at most limit bytes.

@@ -136,5 +136,8 @@ func textOf(path string) string {
 		return ""
 	}
 	text, _ := ReadText(path, nil, stream.MaxInput)
+	if CheckKustomization(path, text) != nil {
+		return ""
+	}
 	return string(text)
 }

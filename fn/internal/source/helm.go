@@ -64,12 +64,20 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := new(limit.Budget).Spend(out); err != nil {
+	return parseRender(out)
+}
+
+func parseRender(out []byte) ([]*yaml.Node, error) {
+	var budget limit.Budget
+	if err := budget.Spend(out); err != nil {
 		return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, err)
 	}
 	objects, err := stream.Cut(out, 1).VisitedObjects()
 	if err != nil { // which might quote the render
 		return nil, errors.New("what the chart renders is not a stream of manifests; `helm template` shows it")
+	}
+	if err := budget.SpendParsed(objects...); err != nil {
+		return nil, fmt.Errorf("%w: %w", values.ErrCannotRender, err)
 	}
 	for _, object := range objects {
 		keepLastValues(object)
