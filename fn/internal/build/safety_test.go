@@ -173,7 +173,7 @@ func TestBuildsThatAreRefused(t *testing.T) {
 func TestAFailedBuildQuotesNoValue(t *testing.T) {
 	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {password: hunter2}\n"
 	for kustomization, want := range map[string]string{
-		"patches: [{target: {kind: Secret}, patch: '[{op: test, path: /stringData/password, value: hunter2x}]'}]": "/stringData/password",
+		"patches: [{target: {kind: Secret}, patch: '- {op: test, path: /stringData/password, value: hunter2x}'}]": "/stringData/password",
 		"patches: [{patch: '{apiVersion: v1, kind: Secret, metadata: {name: gone}, stringData: {a: hunter2}}'}]":  "Secret.v1.[noGrp]/gone",
 		"secretGenerator: [{name: a, literals: [hunter2]}]":                                                       "kustomize: ",
 		"secretGenerator: [{name: a, files: ['=hunter2=']}, {name: b, literals: hunter2}]":                        "cannot unmarshal string",
