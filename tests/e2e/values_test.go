@@ -153,7 +153,7 @@ func chartCases() map[string]chartCase {
 		},
 		"JSON that a second run would take for another class": {
 			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: `{"nodeSelector": {"node-role.kubernetes.io/master": ""}}`,
-			flags: dedicated + " --pinned=prefer", has: `"placement.fn/final": "`, lacks: "#", isShort: true,
+			flags: dedicated + " --pinned=prefer", has: "preferred", isShort: true,
 		},
 		"an item of the chart's list is passed into a custom resource": {
 			template: "{{ range .Values.servers }}\n---\napiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: {{ .name }}}\nspec: {{ toJson .spec }}\n{{ end }}",
@@ -275,10 +275,20 @@ func chartCases() map[string]chartCase {
 				"affinity: {nodeAffinity: {"+required+": {nodeSelectorTerms: {{ toJson . }}}}}{{ end }}"),
 			defaults: "nodeAffinity: {" + required + ": []}", has: "Execution:\\s+- matchExpressions", lacks: "nodeSelectorTerms|left-alone",
 		},
-		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
+		"a component that is off keeps its pin beside a switch": {
+			template: workloadTemplate("Deployment", "web", "{{ if .Values.runOnMaster }}nodeSelector: "+masterPin+"{{ else }}", both, "{{ end }}"),
+			own:      "runOnMaster: true\nidle: {nodeSelector: " + masterPin + "}\n", has: `idle: \{nodeSelector: \{node-role`,
+		},
+		"only an upgrade renders a hook": {
+			template: web + "{{ if .Release.IsUpgrade }}\n" + workloadTemplate("Job", "migrate", fromValues(".hook", "nodeSelector", "tolerations")) + "{{ end }}",
+			defaults: "hook: {}", has: `hook:\s+nodeSelector`,
+		},
+		"an upgrade does not render here":  {template: web + `{{ if .Release.IsUpgrade }}{{ fail "give the old key" }}{{ end }}`, says: "only an upgrade renders.*old key"},
+		"an earlier file's list is hidden": {template: web, earlier: "tolerations: [{key: spot}]", has: "spot", says: "set tolerations, which hides the list in .*earlier.yaml"},
+		"a name holds a hash":              {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {
 			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: "nodeSelector: " + masterPin,
-			flags: dedicated + " --pinned=prefer", has: "placement.fn/final", isShort: true,
+			flags: dedicated + " --pinned=prefer", has: "preferred", isShort: true,
 		},
 	}
 }
@@ -293,6 +303,8 @@ func TestValues(t *testing.T) {
 		})
 	}
 }
+
+var markLine = regexp.MustCompile(`(?m)^# placement.fn/undo: .*\n`)
 
 func (c chartCase) run(t *testing.T) {
 	t.Parallel()
@@ -309,7 +321,8 @@ func (c chartCase) run(t *testing.T) {
 	command := append([]string{"set-placement", "values", "--chart", "chart", "-f", earlier, "-f", own}, settings...)
 
 	_, stderr, ok := sh.try(append(command, "--in-place")...)
-	values := readFile(t, own)
+	marked := readFile(t, own)
+	values := markLine.ReplaceAllString(marked, "")
 	matches := func(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
 	if !ok || !matches(c.has, values) || !matches(c.says, stderr) || matches(cmp.Or(c.lacks, "hunter")+"|hunter", values+stderr) {
 		t.Fatalf("it wrote\n%s\nand said\n%s", values, stderr)
@@ -318,8 +331,11 @@ func (c chartCase) run(t *testing.T) {
 	if diff, _, same := sh.try(append([]string{"set-placement", "--diff", "--exit-code"}, settings...)...); same == c.isShort {
 		t.Errorf("with\n%s\na rewrite of the render changes\n%s", values, diff)
 	}
-	if again := sh.run(command...); again != cmp.Or(values, "{}\n") {
-		t.Errorf("a second run turns\n%s\ninto\n%s", values, again)
+	if again := sh.run(command...); again != cmp.Or(marked, "{}\n") {
+		t.Errorf("a second run turns\n%s\ninto\n%s", marked, again)
+	}
+	if sh.run("set-placement", "values", "--profile=original", "-f", own, "--in-place"); readFile(t, own) != c.own {
+		t.Errorf("the profile original turns\n%s\ninto\n%s", marked, readFile(t, own))
 	}
 }
 
@@ -347,14 +363,18 @@ func TestValuesUseTheNetworkOnlyWithPull(t *testing.T) {
 	}
 }
 
-func TestValuesRenderWithAnEarlierFileThatIsAPipe(t *testing.T) {
+func TestValuesRenderWithPipesAndNeverPrintThem(t *testing.T) {
 	useHelm(t, "helm4")
 	sh := shell{TB: t, dir: t.TempDir()}
 	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
 	writeFile(t, sh.dir, "chart/templates/web.yaml", "{{ if and .Values.a .Values.b }}"+workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations"))+"{{ end }}")
-	got := sh.run("bash", "-c", "set-placement values "+dedicated+" --chart chart -f <(echo 'a: hunter') -f <(echo 'b: hunter') -f <(echo 'c: 1')")
-	if !strings.Contains(got, "controllers") || strings.Contains(got, "hunter") {
-		t.Errorf("got\n%s", got)
+	writeFile(t, sh.dir, "own.yaml", "c: 1\n")
+	sh.stdin = "b: hunter\n"
+	for _, files := range []string{"-f <(echo 'a: hunter') -f -", "-f own.yaml -f <(echo 'a: hunter') -f /dev/stdin", "-f - -f own.yaml -f <(echo 'a: hunter') --diff"} {
+		got := sh.run("bash", "-c", "set-placement values "+dedicated+" --chart chart "+files+" 2>&1")
+		if !strings.Contains(got, "controllers") || strings.Contains(got, "hunter") {
+			t.Errorf("%s gives\n%s", files, got)
+		}
 	}
 }
 

@@ -2,19 +2,49 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/values"
 )
 
+// A ValuesReport is what there is to say of a run of values.
+type ValuesReport struct {
+	Report
+	Untried []Finding // info that is shown without --verbose too
+	// IsIncomplete says that something was not reached or not wholly placed, and that the user has not accepted this.
+	IsIncomplete bool
+}
+
+func newValuesReport(r Report, summary string, untried []Problem) ValuesReport {
+	isShort := func(f Finding) bool {
+		return f.Severity != Info && slices.Contains([]Code{LeftAlone, OutOfReach, NoNode}, Code(f.Code))
+	}
+	r.Summary = summary
+	return ValuesReport{Report: r, Untried: FindingsOf(untried), IsIncomplete: slices.ContainsFunc(r.Findings, isShort)}
+}
+
+// A ChartOutcome is the values that were found for a chart.
+type ChartOutcome struct {
+	Answer          *values.Answer
+	IsPending       bool // the files do not have the values yet
+	SchemaIsSkipped bool
+}
+
+// A HandEdit is a file in which values that set-placement wrote were edited or deleted.
+type HandEdit struct {
+	File  string
+	Count int
+}
+
 // ReviewValues judges what a chart renders with the values that were found for it.
-func ReviewValues(p *plan.Plan, answer *values.Answer, schemaIsSkipped bool) Report {
-	problems := problemsOfAnswer(p, answer)
-	if schemaIsSkipped {
+func ReviewValues(p *plan.Plan, o ChartOutcome, edits []HandEdit) ValuesReport {
+	problems := slices.Concat(o.problems(p.Accept), editedByHand(p, edits))
+	if o.SchemaIsSkipped {
 		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the chart's schema, which refers to another.", "Give --pull to have helm fetch that."))
 	}
-	return Review(p, bundle.New(bundle.Input{Results: answer.Results}), problems...)
+	return newValuesReport(Review(p, bundle.New(bundle.Input{Results: o.Answer.Results}), problems...), "", o.untried())
 }
 
 func shortOfRewrite(s values.Shortfall) []Problem {
@@ -37,19 +67,55 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 	return about(s.Subject, LeftAlone, Warning, state+": "+why+".", remedy)
 }
 
-func problemsOfAnswer(p *plan.Plan, answer *values.Answer) []Problem {
+// problems tells of the risks of new values only once, when they are written.
+func (o ChartOutcome) problems(accepted []string) []Problem {
 	var problems []Problem
-	for _, s := range answer.Shortfalls {
+	for _, s := range o.Answer.Shortfalls {
 		problems = append(problems, shortOfRewrite(s)...)
 	}
-	warn := func(names []string, cause, remedy string) {
+	if o.IsPending {
+		problems = append(problems, risks(o.Answer.Risks, accepted)...)
+	}
+	return append(problems, o.untried()...)
+}
+
+func (o ChartOutcome) untried() []Problem {
+	if o.Answer.UpgradeError == nil {
+		return nil
+	}
+	cause := fmt.Sprintf("Not checked: the workloads that only an upgrade renders, since the chart does not render as an upgrade here (%v).", o.Answer.UpgradeError)
+	return []Problem{General(Unchecked, Info, nil, cause, "")}
+}
+
+func risks(r values.Risks, accepted []string) []Problem {
+	var problems []Problem
+	warn := func(names []string, start, end, remedy string) {
 		if len(names) > 0 {
-			problems = append(problems, General(LeftAlone, Warning, p.Accept, fmt.Sprintf(cause, enumerate(names)), remedy))
+			problems = append(problems, General(LeftAlone, Warning, accepted, start+enumerate(names)+end, remedy))
 		}
 	}
-	warn(answer.SideEffects, "The values change more than placement in %s.", "A chart may pass placement on to pods that are made at run time: compare the two renders.")
-	warn(answer.Nulls, "The values delete a default with null: %s.", "Flux and Argo CD may drop a null, so give them these values as text: in `valuesFrom`, or in `helm.values`.")
-	warn(answer.WrittenBack, "The values now spell out %s, which the chart had made by itself.", "They may hold the release's name: run again if that changes.")
-	warn(answer.Repeated, "The values now repeat all of the chart's %s, to set a key in an item.", "The copy hides the chart's later changes: compare the two at each upgrade.")
+	warn(r.SideEffects, "The values change more than placement in ", ".",
+		"A chart may pass placement on to pods that are made at run time: compare the two renders.")
+	warn(r.Nulls, "The values delete a default with null: ", ".",
+		"Flux and Argo CD may drop a null, so give them these values as text: in `valuesFrom`, or in `helm.values`.")
+	warn(r.WrittenBack, "The values now spell out ", ", which the chart had made by itself.", "They may hold the release's name: run again if that changes.")
+	warn(r.Repeated, "The values now repeat all of the chart's ", ", to set a key in an item.",
+		"The copy hides the chart's later changes: run again at each upgrade.")
+	for _, hidden := range r.Hidden {
+		if hidden.Values == nil {
+			warn(hidden.Keys, "The values now set ", ", which may hide a list in "+hidden.Name+": this run cannot see that.",
+				"If it has such a list, copy its items into the values.")
+		} else {
+			warn(hidden.Keys, "The values now set ", ", which hides the list in "+hidden.Name+". Its items were copied.", "Run again when that list changes.")
+		}
+	}
 	return problems
+}
+
+func editedByHand(p *plan.Plan, edits []HandEdit) []Problem {
+	return each(edits, func(e HandEdit) Problem {
+		cause := fmt.Sprintf("%s: %s that set-placement wrote %s edited or deleted since. The edit counts as the author's, and stays.",
+			e.File, counted(e.Count, "value"), plural(e.Count, "was", "were"))
+		return General(LeftAlone, Warning, p.Accept, cause, "If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
+	})
 }

@@ -24,9 +24,12 @@ type pin struct {
 // unpinnedStarts returns the user's values without the pins and the switches, and without the pins alone.
 func (s *solver) unpinnedStarts() (withoutBoth, withoutPins *yaml.Node, err error) {
 	lost, softens := losses(s.targets)
-	pins, err := s.pinsInUse(pinsIn(s.Own, lost))
-	if err != nil {
-		return nil, nil, err
+	pins := pinsIn(s.Own, lost)
+	// A single suspect needs no trial: a search that gains nothing without it is dropped.
+	if len(pins)+len(switchesIn(coalesce(s.lower, s.Own), lost, softens)) > 1 {
+		if pins, err = s.pinsInUse(pins); err != nil {
+			return nil, nil, err
+		}
 	}
 	withoutPins = without(s.Own, pins)
 	switches, err := s.switchesInUse(withoutPins, switchesIn(coalesce(s.lower, withoutPins), lost, softens))
@@ -71,9 +74,6 @@ func without(own *yaml.Node, pins []pin) *yaml.Node {
 // pinsInUse leaves out those that reach no workload which is to move, such as that of a component which is turned off.
 // One marker may hide another, so those that have shown nowhere are probed again.
 func (s *solver) pinsInUse(pins []pin) ([]pin, error) {
-	if len(pins) < 2 { // a search that gains nothing is dropped
-		return pins, nil
-	}
 	s.begin(without(s.Own, pins), s.first)
 	var unseen []*key
 	for _, p := range pins {
@@ -86,7 +86,11 @@ func (s *solver) pinsInUse(pins []pin) ([]pin, error) {
 		}
 		unseen = slices.DeleteFunc(unseen, func(k *key) bool { return len(k.reaches) > 0 })
 	}
-	return slices.DeleteFunc(pins, func(p pin) bool { return p.wasProbed && !slices.ContainsFunc(p.reaches, (*target).isToMove) }), nil
+	pins = slices.DeleteFunc(pins, func(p pin) bool { return p.wasProbed && !slices.ContainsFunc(p.reaches, (*target).isToMove) })
+	if !slices.ContainsFunc(pins, func(p pin) bool { return !p.wasProbed }) {
+		return pins, nil
+	}
+	return thatMatter(s, pins, func(some []pin) *yaml.Node { return without(s.Own, some) })
 }
 
 // A pinSwitch is a value that seems to write a rule which some workload is to lose.
@@ -126,21 +130,27 @@ func (s *solver) switchesInUse(own *yaml.Node, switches []pinSwitch) ([]pinSwitc
 	if len(switches) == 0 || len(switches) == 1 && own == s.Own { // a search that gains nothing is dropped
 		return switches, nil
 	}
-	allOff, err := s.render(s.turnedOff(own, switches))
+	return thatMatter(s, switches, func(some []pinSwitch) *yaml.Node { return s.turnedOff(own, some) })
+}
+
+// thatMatter puts each of some suspects back in turn, and returns the suspects that make a difference to a workload which
+// is to move. valuesWithout returns the values with some of them taken out.
+func thatMatter[T any](s *solver, suspects []T, valuesWithout func([]T) *yaml.Node) ([]T, error) {
+	withoutAll, err := s.render(valuesWithout(suspects))
 	if err != nil {
-		return switches, fatal(err)
+		return nil, fatal(err)
 	}
-	for i := len(switches) - 1; i >= 0 && s.renders < rendersForExtras; i-- {
-		others := slices.Delete(slices.Clone(switches), i, i+1)
-		r, err := s.render(s.turnedOff(own, others))
+	for i := len(suspects) - 1; i >= 0; i-- {
+		others := slices.Delete(slices.Clone(suspects), i, i+1)
+		r, err := s.render(valuesWithout(others))
 		if fatal(err) != nil {
 			return nil, err
 		}
-		if err == nil && s.placesAlike(allOff, r) {
-			switches = others
+		if err == nil && s.placesAlike(withoutAll, r) {
+			suspects = others
 		}
 	}
-	return switches, nil
+	return suspects, nil
 }
 
 // placesAlike reports whether two renders agree on the workloads that are to move.

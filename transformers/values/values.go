@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
@@ -22,36 +20,34 @@ import (
 // ErrCannotRender is in the error of a render that other values would not mend, such as one that takes too long.
 var ErrCannotRender = errors.New("the chart cannot be rendered")
 
-// FinalKey names an Answer's Final, where it is stored with the values.
-const FinalKey = "placement.fn/final"
-
 // A Release is a chart with the user's values.
 type Release struct {
 	Chart   *Chart
 	Earlier []*yaml.Node // values that come before Own, and are not edited
 	Own     *yaml.Node   // a map
-	Final   []string     // as an earlier Answer gave them
-
-	// HoldsFinal says that Own can have no comments, so that it must hold an Answer's Final as the value FinalKey.
-	HoldsFinal bool
-
+	Sources []Source     // where the values that are weaker than Own come from
+	// Final holds the digests of workloads that stay as they are. Files that were placed without a mark list them.
+	Final []string
 	// Render returns the objects of the chart with these values in the place of Own.
 	Render func(own *yaml.Node) ([]*yaml.Node, error)
-	Stage  *rewrite.Stage
+	// RenderUpgrade is Render for `helm upgrade`. It is nil for a deployer that renders every release as an install.
+	RenderUpgrade func(own *yaml.Node) ([]*yaml.Node, error)
+	Stage         *rewrite.Stage
+}
+
+// A Source is a file or an object that gives a release values.
+type Source struct {
+	Name   string
+	Values *yaml.Node // nil if the run cannot see them
 }
 
 // An Answer is values that were rendered, and what they do.
 type Answer struct {
-	Own         *yaml.Node        // the release's own if nothing changes
-	Results     []*rewrite.Result // by object. Each move ends where the values put the workload
-	Shortfalls  []Shortfall
-	SideEffects []string // the objects that change in more than placement
-	Nulls       []string // the keys that are now null, to delete a default
-	WrittenBack []string // the keys that now spell out what the chart, or a template in the key, had made by itself
-	Repeated    []string // the lists of the chart that had to be copied to set a key in an item
-
-	// Final tells the workloads that are placed, and that a second run would take for another class and move again.
-	Final []string
+	Own        *yaml.Node        // the release's own if nothing changes
+	Results    []*rewrite.Result // by object. Each move ends where the values put the workload
+	Shortfalls []Shortfall
+	Risks
+	UpgradeError error // why the chart could not be rendered as an upgrade
 }
 
 // A Shortfall is a workload that the values do not give all of the rewrite.
@@ -74,6 +70,8 @@ type solver struct {
 	first   *render    // with the values as they came
 	random  map[leaf]bool
 	renders int
+
+	upgradeError error
 
 	// Of one search:
 	start    *yaml.Node // the user's values that it edits
@@ -107,6 +105,9 @@ func Find(release Release) (*Answer, error) {
 	}
 	var err error
 	if s.first, err = s.render(s.Own); err != nil {
+		return nil, err
+	}
+	if err := s.includeUpgrade(); err != nil {
 		return nil, err
 	}
 	s.begin(s.Own, s.first)
@@ -195,15 +196,12 @@ func digest(m *rewrite.Move) string {
 }
 
 func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
-	a := &Answer{Own: own, Results: s.first.results}
+	a := &Answer{Own: own, Results: s.first.results, Risks: s.risksOf(own), UpgradeError: s.upgradeError}
 	_, moves := r.moves()
 	for _, t := range s.targets {
 		reach, now := t.goals[0].reach, moves[t.id]
 		if reach != Placed {
 			a.Shortfalls = append(a.Shortfalls, Shortfall{t.Subject, reach, t.cause()})
-		}
-		if reach <= WithoutPreference && !isSame(now.Current, now.To) {
-			a.Final = append(a.Final, digest(now))
 		}
 		if reach > WithoutPreference || isSame(t.Current, now.Current) {
 			t.Stance = ""
@@ -211,37 +209,7 @@ func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 		t.To = now.Current
 		t.Changes = !isSame(t.Current, now.Current)
 	}
-	a.Final = slices.Compact(slices.Sorted(slices.Values(a.Final)))
 	var err error
-	if s.HoldsFinal && own != s.Own && len(a.Final) > 0 {
-		a.Own = yamltree.With(own, FinalKey, yamltree.String(strings.Join(a.Final, " ")))
-		if r, err = s.render(a.Own); err != nil {
-			return nil, fmt.Errorf("it refuses the key %s; give the values as YAML, where that is a comment: %w", FinalKey, err)
-		}
-	}
-	s.noteRisks(a)
 	a.SideEffects, err = s.sideEffects(r)
 	return a, err
-}
-
-// noteRisks names the new values that a host or an upgrade may not treat as they were meant.
-func (s *solver) noteRisks(a *Answer) {
-	before := coalesce(s.lower, s.Own)
-	for _, path := range pathsIn(a.Own) {
-		value := yamltree.Get(a.Own, path...)
-		old := yamltree.Get(before, path...)
-		name := (&key{path: path}).String()
-		isPodRule := slices.Contains([]string{"podAffinity", "podAntiAffinity"}, path[len(path)-1])
-		switch {
-		case isTemplate(old) && !isTemplate(value) && yamltree.Text(value) != "":
-			a.WrittenBack = append(a.WrittenBack, name)
-		case yamltree.Get(s.Own, path...) != nil:
-		case yamltree.IsNull(value):
-			a.Nulls = append(a.Nulls, name)
-		case isPodRule && old == nil:
-			a.WrittenBack = append(a.WrittenBack, name)
-		case yamltree.IsList(value) && !slices.ContainsFunc(path, isNamedLikeField):
-			a.Repeated = append(a.Repeated, name)
-		}
-	}
 }

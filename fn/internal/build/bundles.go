@@ -15,9 +15,29 @@ import (
 
 // This file tells which kustomizations and files of a repository are a bundle.
 
-// bundles leaves the charts of their releases unread. A kustomization that Flux or Argo CD seems to point to waits, and
-// is built by itself only if they have not built it.
+// bundles fails if a bundle does not build.
 func (r *repo) bundles(files []*repository.File) ([]*Bundle, error) {
+	bundles := r.bundlesWithErrors(files)
+	if err := errorOf(bundles); err != nil {
+		return nil, err
+	}
+	return bundles, nil
+}
+
+func errorOf(bundles []*Bundle) error {
+	var errs []error
+	for _, b := range bundles {
+		errs = append(errs, b.err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return fmt.Errorf("%w. To judge the rest, --exclude its folder", err)
+	}
+	return nil
+}
+
+// bundlesWithErrors leaves the charts of their releases unread. A kustomization that Flux or Argo CD seems to point to waits, and
+// is built by itself only if they have not built it.
+func (r *repo) bundlesWithErrors(files []*repository.File) []*Bundle {
 	r.written = r.pointersIn(files)
 	pointedTo := r.foldersPointedTo()
 	var first, waiting []string
@@ -37,20 +57,15 @@ func (r *repo) bundles(files []*repository.File) ([]*Bundle, error) {
 	slices.SortFunc(bundles, func(a, b *Bundle) int { return cmp.Compare(a.Name, b.Name) })
 	bundles = append(bundles, loose...)
 
-	var errs []error
 	used := usedBy(bundles)
 	for _, b := range bundles {
 		b.Releases = r.releasesIn(b, used)
 		b.Objects = slices.DeleteFunc(b.Objects, r.isExcluded)
-		errs = append(errs, b.err)
 	}
 	for _, b := range loose {
 		b.Files = unusedFiles(b.Files, bundles)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, fmt.Errorf("%w. To judge the rest, --exclude its folder", err)
-	}
-	return bundles, nil
+	return bundles
 }
 
 func (r *repo) isExcluded(o Object) bool {

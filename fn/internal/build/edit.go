@@ -1,9 +1,7 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,8 +9,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
-	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -37,15 +33,15 @@ func (l *editedLayer) set(path yamltree.Path, value *yaml.Node) {
 	}
 }
 
-func editsFor(layers []*editedLayer, files map[string]*repository.File) ([]repository.Edit, error) {
+// editedTexts returns the text of each file that has some of the layers, by real path.
+func editedTexts(layers []*editedLayer, textOf func(real string) []byte) (texts, *fileError) {
 	byFile := map[string][]*editedLayer{}
 	for _, l := range layers {
 		byFile[l.file] = append(byFile[l.file], l)
 	}
-	var edits []repository.Edit
+	edited := texts{}
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
-		f := files[path]
-		text, err := rewriteText(f.Text(), func(object *yaml.Node) (_ *yaml.Node, err error) {
+		text, err := rewriteText(textOf(path), func(object *yaml.Node) (_ *yaml.Node, err error) {
 			at := positionOf(object)
 			for _, l := range byFile[path] {
 				if l.object == at && err == nil {
@@ -55,13 +51,17 @@ func editsFor(layers []*editedLayer, files map[string]*repository.File) ([]repos
 			return object, err
 		})
 		if err != nil {
-			return nil, fmt.Errorf("%s: it cannot be edited: %w", f.Path, err)
+			return nil, &fileError{path, err}
 		}
-		if !bytes.Equal(text, f.Text()) {
-			edits = append(edits, repository.Edit{File: f, Edited: text})
-		}
+		edited[path] = text
 	}
-	return edits, nil
+	return edited, nil
+}
+
+// A fileError is why a file cannot be edited.
+type fileError struct {
+	path string // a real path
+	err  error
 }
 
 // writeInto edits the object of the file that is the layer, or has it inline. An edit moves the lines after it, so the
@@ -125,22 +125,4 @@ func mapOf(texts ...string) *yaml.Node {
 		node.Content = append(node.Content, yamltree.String(text))
 	}
 	return node
-}
-
-// rebuild returns the bundles that a repository would have after some edits, or none if it would not build.
-func rebuild(files []*repository.File, options Options, edits []repository.Edit) []*Bundle {
-	r := newRepo(files, options)
-	r.edited = map[string][]byte{}
-	files = slices.Clone(files)
-	for _, edit := range edits {
-		edited := *edit.File
-		edited.Stream = stream.Cut(edit.Edited, 1)
-		files[slices.Index(files, edit.File)] = &edited
-		r.edited[repository.RealPath(edit.Path)] = edit.Edited
-	}
-	bundles, err := r.bundles(files)
-	if err != nil {
-		return nil
-	}
-	return bundles
 }

@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
 )
 
 // This file says how each host names a release, finds its chart and gives it values.
@@ -96,10 +97,17 @@ func (r *repo) addValuesFile(release *Release, dir, name string, mayBeMissing bo
 	}
 	switch text, err := r.readText(filepath.Join(dir, name)); {
 	case err == nil:
-		release.Earlier = append(release.Earlier, release.valuesIn(text, "file "+name))
+		release.addEarlier("file "+name, text)
 	case !mayBeMissing:
 		release.block("whose file "+name+" is not in this repository", renderByHand)
 	}
+}
+
+// addEarlier takes a text for the strongest of the Earlier values so far.
+func (r *Release) addEarlier(what string, text []byte) {
+	earlier := r.valuesIn(text, what)
+	r.Earlier = append(r.Earlier, earlier)
+	r.Sources = append(r.Sources, values.Source{Name: "the " + what, Values: earlier})
 }
 
 func (r *repo) fluxRelease(o Object, known []Object) *Release {
@@ -177,12 +185,13 @@ func (r *Release) addValuesFrom(item, source *yaml.Node) {
 	text := yamltree.Get(source, "data", cmp.Or(yamltree.Text(item, "valuesKey"), "values.yaml"))
 	switch path := yamltree.Text(item, "targetPath"); {
 	case source == nil && yamltree.IsTrue(item, "optional"):
+		r.Sources = append(r.Sources, values.Source{Name: "the " + what})
 	case yamltree.Text(item, "kind") != "ConfigMap" || text == nil || yamltree.Get(source, "sops") != nil:
 		r.block("whose values from the "+what+" cannot be read here", renderByHand)
 	case path != "":
 		r.setLater(path, text.Value, yamltree.IsTrue(item, "literal"))
 	default:
-		r.Earlier = append(r.Earlier, r.valuesIn([]byte(text.Value), what))
+		r.addEarlier(what, []byte(text.Value))
 	}
 }
 

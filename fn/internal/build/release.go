@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -19,12 +20,14 @@ type Release struct {
 	Name, Namespace string
 	Bundle          string     // its name
 	Obstacle        *Unreached // if it is not nil, the fields below may be incomplete
+	HasDamagedMark  bool       // a file that it is built from has a mark that cannot be undone
 
 	Chart    *values.Chart
-	Earlier  []*yaml.Node  // the values that are weaker than Values
-	Values   *yaml.Node    // those in the object: a map
-	ValuesAt yamltree.Path // where the object has them, or would
-	IsText   bool          // as YAML in a string, where a null is kept
+	Earlier  []*yaml.Node    // the values that are weaker than Values
+	Sources  []values.Source // where the weaker values come from
+	Values   *yaml.Node      // those in the object: a map
+	ValuesAt yamltree.Path   // where the object has them, or would
+	IsText   bool            // as YAML in a string, where a null is kept
 
 	later    *yaml.Node // the values that are stronger
 	defaults *yaml.Node // those of Flux's valuesFiles, which take the place of the chart's values.yaml; may be nil
@@ -34,13 +37,22 @@ type Release struct {
 	index    int // among those of its bundle whose objects have its id
 }
 
+// An UnreachedObject is an object that stands for releases which were not built.
+type UnreachedObject struct {
+	Unreached
+	Node *yaml.Node
+}
+
 // IsFlux reports whether the release can also take patches.
 func (r *Release) IsFlux() bool {
 	return r.is(fluxHelm, "HelmRelease")
 }
 
-// AsUpgrade returns the release as an upgrade renders it.
+// AsUpgrade returns the release as an upgrade renders it, or nil for Argo CD, which renders every release as an install.
 func (r *Release) AsUpgrade() *Release {
+	if r.is(argo, "Application") {
+		return nil
+	}
 	upgrade := *r
 	upgrade.template.IsUpgrade = true
 	return &upgrade
@@ -78,4 +90,18 @@ func (r *Release) Explain(err error) error {
 		return fmt.Errorf("%s: line %d: %w. To go on with the rest, --exclude this file", r.File, r.Line, err)
 	}
 	return nil
+}
+
+// ApplicationSets returns the bundle's ApplicationSets, whose releases are not known.
+func (b *Bundle) ApplicationSets() []UnreachedObject {
+	var sets []UnreachedObject
+	for _, u := range b.Templated {
+		for _, o := range slices.Concat(b.Objects, b.pointers) {
+			if o.Origin == u.Origin && o.is(argo, "ApplicationSet") {
+				sets = append(sets, UnreachedObject{u, o.Node})
+				break
+			}
+		}
+	}
+	return sets
 }

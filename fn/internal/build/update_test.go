@@ -40,7 +40,6 @@ func overlays(base, patch string, more tree) tree {
 func editValues(t *testing.T, files tree, wanted map[string]string, given, exclude []string) (edited tree, refused string) {
 	t.Helper()
 	enter(t, files)
-	options := build.Options{TraceLayers: true}
 	if given == nil {
 		given = []string{"."}
 	}
@@ -48,19 +47,19 @@ func editValues(t *testing.T, files tree, wanted map[string]string, given, exclu
 	if err != nil {
 		t.Fatal(err)
 	}
-	bundles, err := build.Repository(read, options)
+	editor, err := build.NewEditor(read, build.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var updates []*build.Update
-	for _, release := range build.ReleasesOf(bundles) {
+	for _, release := range build.ReleasesOf(editor.Bundles) {
 		u := &build.Update{Release: release, Wanted: release.Node}
 		if values := cmp.Or(wanted[release.String()], wanted[release.Bundle]); values != "" {
 			u.Wanted = release.ValuesAt.Set(release.Node, yamltree.With(yaml.MustParse(values).YNode(), "image", yamltree.Get(release.Values, "image")))
 		}
 		updates = append(updates, u)
 	}
-	edits, err := build.Edit(read, options, updates)
+	edits, err := editor.Place(updates)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,11 +183,11 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			wanted: wanted{"prod": "pool: a"},
 			edited: tree{"prod/kustomization.yaml": "pool: a\n"},
 		},
-		"in a base that is given alone": {
-			files:  overlays("", "", nil),
-			given:  []string{"base"},
-			wanted: wanted{"base": "pool: a"},
-			edited: tree{"base/release.yaml": "pool: a\n"},
+		"not in a base that is given without its overlays": {
+			files:   overlays("", "", nil),
+			given:   []string{"base"},
+			wanted:  wanted{"base": "pool: a"},
+			refused: "would also change prod and test",
 		},
 		"past an operation that replaces all annotations": {
 			files:  overlays("", "- {op: add, path: /metadata/annotations, value: {a: b}}\n", nil),

@@ -8,15 +8,17 @@ import (
 	"placement.fn/set-placement/fn/internal/build"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/values"
 )
 
 // This file places one release of a repository.
 
-// A placedRelease is what becomes of one.
+// A placedRelease holds the new values and patches of one release.
 type placedRelease struct {
 	build.Update
+	settings plan.Match     // the rules that target its own object
 	answer   *values.Answer // nil if it has an obstacle
 	problems []patch.Problem
 }
@@ -29,10 +31,14 @@ func (r *placedRelease) place(stage *rewrite.Stage, final []string) (err error) 
 		}
 		return withoutNewNulls(r.Values, own)
 	}
-	r.answer, err = values.Find(values.Release{
-		Chart: r.Chart, Earlier: r.Earlier, Own: r.Values, Final: final, Stage: stage,
+	release := values.Release{
+		Chart: r.Chart, Earlier: r.Earlier, Own: r.Values, Sources: r.Sources, Final: final, Stage: stage,
 		Render: func(own *yaml.Node) ([]*yaml.Node, error) { return r.Render(asKept(own), false) },
-	})
+	}
+	if upgrade := r.AsUpgrade(); upgrade != nil {
+		release.RenderUpgrade = func(own *yaml.Node) ([]*yaml.Node, error) { return upgrade.Render(asKept(own), false) }
+	}
+	r.answer, err = values.Find(release)
 	if err != nil {
 		return err
 	}
@@ -64,7 +70,7 @@ func (r *placedRelease) setValues(own *yaml.Node) error {
 		if err != nil {
 			return err
 		}
-		text, err := file.edited(yamltree.Merge(file.values, r.Values, own), nil)
+		text, err := file.edited(yamltree.Merge(file.values, r.Values, own))
 		if err != nil {
 			return err
 		}

@@ -2,17 +2,18 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/plan"
-	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // This file has the second form of values, which places the releases of a repository.
@@ -24,123 +25,151 @@ func (v *valuesRun) runOnRepository(paths []string) error {
 	case !v.write && !v.diff, slices.Contains(paths, repository.Stdin):
 		return errors.New("a repository needs --in-place or --diff, and files or directories")
 	}
+	for _, path := range paths {
+		if err := repository.CanReplace(path); err != nil {
+			return err
+		}
+	}
 	if err := cmp.Or(v.validate(), v.guardInputs(paths)); err != nil {
 		return err
 	}
-	j, edits, err := v.placeReleases(paths)
-	failure := j.conclude(err)
-	v.tell(j.review.Entries)
-	if err := cmp.Or(v.writeReport(j.review.Findings), failure); err != nil {
-		return err
-	}
-	_, _ = fmt.Fprintln(v.cmd.ErrOrStderr(), j.review.Summary)
-	return v.deliver(v.cmd.OutOrStdout(), j.files, edits)
-}
-
-func (v *valuesRun) placeReleases(paths []string) (*job, []repository.Edit, error) {
 	j, err := v.load(paths)
 	if err != nil {
-		return j, nil, err
+		return v.finish(j, diagnose.ValuesReport{}, nil, err)
 	}
+	edits, review, err := v.editReleases(j)
+	return v.finish(j, review, edits, err)
+}
+
+func (v *valuesRun) editReleases(j *job) (edits []mark.Edit, review diagnose.ValuesReport, err error) {
 	p, err := j.loader.Plan()
 	options, optionsErr := j.buildOptions()
-	options.TraceLayers = true
 	if err = cmp.Or(err, optionsErr); err == nil {
 		err = checkForValues(p)
 	}
-	if err == nil {
-		j.bundles, err = build.Repository(j.files, options)
-	}
 	if err != nil {
-		return j, nil, err
+		return nil, review, err
 	}
-	files := build.Editable(j.files)
-	placed, err := j.findValues(p, files)
+	editor, err := build.NewEditor(j.files, options)
 	if err != nil {
-		return j, nil, err
+		return nil, review, err
 	}
-	updates := make([]*build.Update, len(placed))
-	for i, release := range placed {
-		updates[i] = &release.Update
+	j.bundles = editor.Bundles
+	releases, updates := releasesUnder(p, j.bundles)
+	if p.Mode == plan.Restore {
+		edits, err = editor.Restore(updates)
+		outcomes := slices.Concat(j.outcomes(releases), notReached(p, editor.Unrestored()))
+		return edits, diagnose.ReviewRestored(p, outcomes, handEdits(edits), v.write), err
 	}
-	edits, err := build.Edit(j.files, options, updates)
-	if err != nil {
-		return j, nil, err
+	editor.OpenCharts()
+	if err := j.findValues(p, releases, editor); err != nil {
+		return nil, review, err
 	}
-	j.review = diagnose.ReviewReleases(p, j.outcomes(placed), j.notBuilt(p.Accept)...)
-	return j, withFinals(edits, placed, files), nil
+	if edits, err = editor.Place(updates); err != nil {
+		return nil, review, err
+	}
+	outcome := diagnose.RepositoryOutcome{
+		Releases: j.outcomes(releases), HandEdits: handEdits(edits), NotBuilt: j.notBuilt(p.Accept),
+		PlainWorkloads: plainWorkloads(p, j.bundles), IsWritten: v.write,
+	}
+	for _, b := range j.bundles {
+		outcome.Releases = append(outcome.Releases, notReached(p, b.ApplicationSets())...)
+	}
+	return edits, diagnose.ReviewReleases(p, outcome), nil
 }
 
-// findValues places each release of the job, as it is built.
-func (j *job) findValues(p *plan.Plan, files map[string]*repository.File) ([]*placedRelease, error) {
-	releases := build.ReleasesOf(j.bundles)
+// releasesUnder returns the releases of some bundles. Each wants its author's values, unless the settings skip it.
+func releasesUnder(p *plan.Plan, bundles []*build.Bundle) (releases []*placedRelease, updates []*build.Update) {
+	for _, release := range build.ReleasesOf(bundles) {
+		r := &placedRelease{Update: build.Update{Release: release, Wanted: release.Node}, settings: settingsFor(p, release.Node)}
+		if r.settings.Skip || release.HasDamagedMark {
+			r.Wanted = nil
+		}
+		releases = append(releases, r)
+		updates = append(updates, &r.Update)
+	}
+	return releases, updates
+}
+
+// settingsFor returns the rules that target an object as a whole.
+func settingsFor(p *plan.Plan, node *yaml.Node) plan.Match {
+	object, err := workload.ReadObject(node)
+	if err != nil {
+		return plan.Match{Accept: p.Accept}
+	}
+	return p.Match(object, "", false)
+}
+
+// findValues gives each release the values that it is to have. A release that cannot be rendered stays as it is.
+func (j *job) findValues(p *plan.Plan, releases []*placedRelease, editor *build.Editor) error {
 	progress := progressOn(j.cmd.ErrOrStderr())
 	defer progress.erase()
 	count := parallel.Counter(len(releases), progress.counting("Placing releases"))
-	return parallel.Try(releases, func(release *build.Release) (*placedRelease, error) {
+	_, err := parallel.Try(releases, func(r *placedRelease) (_ struct{}, err error) {
 		defer count()
-		unplaced := placedRelease{Update: build.Update{Release: release, Wanted: release.Node}}
-		if release.Obstacle != nil {
-			return &unplaced, nil
+		if r.Obstacle == nil && r.Wanted != nil {
+			err = r.Explain(r.place(stageForValues(p), finalIn(editor.TextsOf(r.Release)...)))
 		}
-		placed := unplaced
-		err := placed.place(&rewrite.Stage{Plan: p}, finalOf(release, files))
-		if err == nil {
-			return &placed, nil
+		if r.Obstacle != nil {
+			r.Wanted = nil
 		}
-		return &unplaced, release.Explain(err)
+		return struct{}{}, err
 	})
+	return err
 }
 
-func (j *job) outcomes(placed []*placedRelease) []diagnose.ReleaseOutcome {
+func (j *job) outcomes(releases []*placedRelease) []diagnose.ReleaseOutcome {
 	var outcomes []diagnose.ReleaseOutcome
-	for _, r := range placed {
-		outcome := diagnose.ReleaseOutcome{File: r.File, Line: r.Line, Bundle: j.nameAmongSeveral(r.Bundle)}
-		if u := cmp.Or(r.Obstacle, r.Refused()); u != nil {
-			outcome.NotReached = u.What
-			outcome.Remedy = u.Remedy
+	for _, r := range releases {
+		outcome := diagnose.ReleaseOutcome{File: r.File, Line: r.Line, Bundle: j.nameAmongSeveral(r.Bundle), Settings: r.settings}
+		why := r.Refused()
+		if r.Wanted == nil {
+			why = r.Obstacle
+		}
+		if why != nil {
+			outcome.NotReached = why.What
+			outcome.Remedy = why.Remedy
 		} else {
 			outcome.Answer = r.answer
+			outcome.IsPending = r.IsPending
 			outcome.Patches = r.problems
 		}
 		outcomes = append(outcomes, outcome)
 	}
-	for _, b := range j.bundles {
-		for _, set := range b.Templated {
-			outcomes = append(outcomes, diagnose.ReleaseOutcome{File: set.File, Line: set.Line, NotReached: set.What, Remedy: set.Remedy})
-		}
+	return outcomes
+}
+
+func notReached(p *plan.Plan, all []build.UnreachedObject) []diagnose.ReleaseOutcome {
+	var outcomes []diagnose.ReleaseOutcome
+	for _, u := range all {
+		outcomes = append(outcomes, diagnose.ReleaseOutcome{File: u.File, Line: u.Line, NotReached: u.What, Remedy: u.Remedy, Settings: settingsFor(p, u.Node)})
 	}
 	return outcomes
 }
 
-// finalOf returns what the comments in a release's files list as final.
-func finalOf(release *build.Release, files map[string]*repository.File) []string {
-	var final []string
-	for _, path := range release.Files() {
-		if f := files[path]; f != nil {
-			final = append(final, valuesFile{File: f}.final()...)
+// plainWorkloads counts the workloads of some bundles that are in no release.
+func plainWorkloads(p *plan.Plan, bundles []*build.Bundle) int {
+	stage := stageForValues(p)
+	count := 0
+	for _, b := range bundles {
+		var objects []*yaml.Node
+		for _, o := range b.Objects {
+			objects = append(objects, o.Node)
 		}
-	}
-	return final
-}
-
-// withFinals gives each edited file the comment for the releases that are built from it. A release that was not placed
-// keeps what the comment had. JSON has no comments.
-func withFinals(edits []repository.Edit, placed []*placedRelease, files map[string]*repository.File) []repository.Edit {
-	for i, edit := range edits {
-		var final []string
-		for _, r := range placed {
-			switch {
-			case !slices.ContainsFunc(r.Files(), func(path string) bool { return files[path] == edit.File }):
-			case r.answer == nil || r.Refused() != nil:
-				final = append(final, valuesFile{File: edit.File}.final()...)
-			default:
-				final = append(final, r.answer.Final...)
+		for _, f := range b.Files {
+			if f.Kind == "" {
+				found, _ := f.VisitedObjects() // a broken file that holds no release is no matter for values
+				objects = append(objects, found...)
 			}
 		}
-		if !json.Valid(edit.Edited) {
-			edits[i].Edited = withFinal(edit.Edited, slices.Compact(slices.Sorted(slices.Values(final))))
+		for _, object := range objects {
+			if object == nil {
+				continue
+			}
+			if _, result, _ := stage.Object(object); result != nil {
+				count += len(result.Moves)
+			}
 		}
 	}
-	return edits
+	return count
 }

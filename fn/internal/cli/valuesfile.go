@@ -29,11 +29,6 @@ type valuesFile struct {
 	hasSeveralDocuments bool // whether or not Helm reads them all
 }
 
-// finalComment lists the workloads that a second run is to leave as they are.
-const finalComment = "# " + values.FinalKey + ":"
-
-var finalLine = regexp.MustCompile(`(?m)^` + finalComment + `([ 0-9a-f]*)\r?\n?`)
-
 // parseValues reads a text of one document.
 func parseValues(path string, text []byte) (valuesFile, error) {
 	file, err := parseDocuments(path, text)
@@ -80,22 +75,36 @@ func parseDocuments(path string, text []byte) (valuesFile, error) {
 	return file, err
 }
 
-// forHelm gives the text of a file that helm cannot open again, as that of `-f <(sops -d secrets.yaml)`.
-func (f valuesFile) forHelm() source.ValuesFile {
-	path, err := filepath.Abs(f.Path)
-	info, statErr := os.Stat(path)
-	isDescriptor := path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/")
-	if err != nil || statErr != nil || !info.Mode().IsRegular() || isDescriptor {
-		return source.ValuesFile{Text: f.Text()}
-	}
-	return source.ValuesFile{Path: path}
+// isRegularFile reports whether a path names a file on disk, and not a pipe as `-f <(sops -d secrets.yaml)` does.
+func isRegularFile(path string) bool {
+	absolute, err := filepath.Abs(path)
+	info, statErr := os.Stat(absolute)
+	isDescriptor := path == repository.Stdin || descriptorPath.MatchString(absolute)
+	return err == nil && statErr == nil && info.Mode().IsRegular() && !isDescriptor
 }
 
-func (f valuesFile) final() []string {
-	if line := finalLine.FindSubmatch(f.Text()); line != nil {
-		return strings.Fields(string(line[1]))
+var descriptorPath = regexp.MustCompile(`^/(dev/stdin$|dev/fd/|proc/[^/]+/fd/)`)
+
+// forHelm gives the text of a file that helm cannot open again.
+func (f valuesFile) forHelm() source.ValuesFile {
+	if path, err := filepath.Abs(f.Path); err == nil && isRegularFile(f.Path) {
+		return source.ValuesFile{Path: path}
 	}
-	return strings.Fields(yamltree.Text(f.values, values.FinalKey))
+	return source.ValuesFile{Text: f.Text()}
+}
+
+// finalList matches the comment, or the key of JSON, with the digests of the workloads that are to stay as they are.
+var finalList = regexp.MustCompile(`(?m)(?:^# placement\.fn/final:|"placement\.fn/final"\s*:\s*")([ 0-9a-f]*)`)
+
+// finalIn reads that list in the texts of some files. A file has it if it was placed without a mark.
+func finalIn(texts ...[]byte) []string {
+	var final []string
+	for _, text := range texts {
+		if list := finalList.FindSubmatch(text); list != nil {
+			final = append(final, strings.Fields(string(list[1]))...)
+		}
+	}
+	return final
 }
 
 func (f valuesFile) isJSON() bool {
@@ -107,31 +116,23 @@ func (f valuesFile) isJSON() bool {
 
 // edited returns the file's text with other values, and its other bytes as they are. Its error ends a search, which would
 // else take it for a chart that refuses the values.
-func (f valuesFile) edited(want *yaml.Node, final []string) ([]byte, error) {
+func (f valuesFile) edited(want *yaml.Node) ([]byte, error) {
 	if want == f.values {
 		return f.Text(), nil
-	}
-	if f.isJSON() {
-		final = nil // the values hold it
 	}
 	text, err := f.withValues(want)
 	if err != nil {
 		return nil, fmt.Errorf("%w, since the values cannot be edited: %w", values.ErrCannotRender, err)
 	}
-	return withFinal(text, final), nil
+	return text, nil
 }
-
-// besideComments matches all that a file with no values holds but for comments and `---`.
-var besideComments = regexp.MustCompile(`(?m)^[ \t]*(([{}~]|null|Null|NULL|\.\.\.)[ \t]*)+(\r?\n)?`)
-
-var commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
 
 func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 	isEmpty := len(f.values.Content) == 0
 	switch {
 	case f.hasSeveralDocuments:
 	case len(want.Content) == 0:
-		return appended(slices.Concat(commentLine.FindAll(f.Text(), -1)...), "{}\n"), nil
+		return document.WithLines(document.Emptied(f.Text()), []byte("{}\n"), f.Text()), nil
 	case isEmpty && f.isJSON():
 		compact, err := yamltree.JSON(want)
 		if err != nil {
@@ -141,7 +142,7 @@ func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 		err = json.Indent(&text, compact, "", "  ")
 		return append(text.Bytes(), '\n'), err
 	case isEmpty:
-		return appended(besideComments.ReplaceAll(f.Text(), nil), string(document.Format(want))), nil
+		return document.Filled(f.Text(), want), nil
 	}
 	edited := editDocuments(f.documents, f.values, want)
 	parts, _, err := stream.RewriteValues(f.Stream, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
@@ -152,23 +153,4 @@ func (f valuesFile) withValues(want *yaml.Node) ([]byte, error) {
 		return object, struct{}{}, nil
 	})
 	return parts.Bytes(), err
-}
-
-// withFinal returns a file's text with that comment at its end, or without it.
-func withFinal(text []byte, final []string) []byte {
-	if text = finalLine.ReplaceAll(text, nil); len(final) > 0 {
-		return appended(text, finalComment+" "+strings.Join(final, " ")+"\n")
-	}
-	return text
-}
-
-// appended adds lines to a text, with its line ends.
-func appended(text []byte, lines string) []byte {
-	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		lines = "\n" + lines
-	}
-	if bytes.Contains(text, []byte("\r\n")) {
-		lines = strings.ReplaceAll(lines, "\n", "\r\n")
-	}
-	return append(bytes.Clone(text), lines...)
 }

@@ -16,7 +16,7 @@ func addValue(t *testing.T, path, text string) ([]byte, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file.edited(yamltree.With(file.values, "z", yamltree.String("new")), nil)
+	return file.edited(yamltree.With(file.values, "z", yamltree.String("new")))
 }
 
 func TestAValueIsAddedToAFileHoweverItWasSaved(t *testing.T) {
@@ -41,7 +41,7 @@ func TestCommentsStayWhenTheLastValueGoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := file.edited(yamltree.With(file.values, "a", nil), nil); err != nil || string(got) != "# top\n# end\n{}\n" {
+	if got, err := file.edited(yamltree.With(file.values, "a", nil)); err != nil || string(got) != "# top\n# end\n{}\n" {
 		t.Errorf("got %q and %v", got, err)
 	}
 }
@@ -52,7 +52,7 @@ func TestValuesThatCannotBeEditedEndTheSearch(t *testing.T) {
 		t.Fatal(err)
 	}
 	keyTwice := yaml.MustParse("{a: 1, a: 2}").YNode()
-	if _, err := file.edited(keyTwice, nil); !errors.Is(err, values.ErrCannotRender) {
+	if _, err := file.edited(keyTwice); !errors.Is(err, values.ErrCannotRender) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -72,7 +72,7 @@ func TestAValueIsEditedInTheDocumentThatHasIt(t *testing.T) {
 	a = yamltree.With(a, "over", yamltree.String("changed"))
 	a = yamltree.With(a, "z", yamltree.String("new"))
 	const want = "a:\n  over: 1\n  z: new\n---\n# mine\na:\n  over: changed # why\nb: 2\n"
-	if got, err := file.edited(yamltree.With(file.values, "a", a), nil); err != nil || string(got) != want {
+	if got, err := file.edited(yamltree.With(file.values, "a", a)); err != nil || string(got) != want {
 		t.Errorf("got %q and %v", got, err)
 	}
 }

@@ -1,0 +1,224 @@
+package build
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// This file chooses the manifest or patch that each change of a release is written into.
+
+// A request asks for the edits with which a release is built as wanted.
+type request struct {
+	*Release         // as it is built from the texts that are to be edited
+	update   *Update // nil for a release that the run was not given, which must not change
+	wanted   *yaml.Node
+	changes  []change
+}
+
+func newRequest(release *Release, wanted *yaml.Node, update *Update) *request {
+	r := &request{Release: release, update: update, wanted: wanted}
+	for _, c := range release.changesTo(wanted, release.Node) {
+		r.changes = append(r.changes, c.byItem(r.appendersTo(c))...)
+	}
+	return r
+}
+
+// changesTo returns the changes that give a build of the release the values and post-renderers of another build.
+func (r *Release) changesTo(wanted, object *yaml.Node) []change {
+	if r.ValuesAt == nil { // it is sealed
+		return nil
+	}
+	changes := changesIn(object, wanted, r.ValuesAt)
+	for i := range changes {
+		changes[i].isText = r.IsText
+	}
+	return append(changes, changesIn(object, wanted, PostRenderers)...)
+}
+
+// appendersTo returns the operations that the last items of a change's list are from.
+func (r *request) appendersTo(c change) []*layer {
+	return slices.DeleteFunc(slices.Clone(r.layers[r.lastToSet(c):]), func(l *layer) bool { return !l.appendsTo(c.path) })
+}
+
+// lastToSet returns the index of the layer that decides what is at a change's path.
+func (r *request) lastToSet(c change) int {
+	last := len(r.layers) - 1
+	for !r.layers[last].sets(c) {
+		last--
+	}
+	return last
+}
+
+// An assigner holds the requests of all the releases of a repository.
+type assigner struct {
+	requests []*request
+	users    map[string][]*request // by the id of a layer
+	// whyLocked says why a file may not be edited, or returns nothing.
+	whyLocked func(real string) refusal
+	display   func(real string) string
+}
+
+func newAssigner(requests []*request, whyLocked func(real string) refusal, display func(real string) string) *assigner {
+	a := &assigner{requests: requests, users: map[string][]*request{}, whyLocked: whyLocked, display: display}
+	for _, r := range requests {
+		for _, l := range r.layers {
+			a.users[l.id()] = append(a.users[l.id()], r)
+		}
+	}
+	return a
+}
+
+// assign gives each change to a layer. If it has to refuse an update, the other updates must be assigned again.
+func (a *assigner) assign() (edited []*editedLayer, isComplete bool) {
+	byID := map[string]*editedLayer{}
+	for _, r := range a.requests {
+		for _, c := range r.changes {
+			l, why := a.layerFor(r, c)
+			if l == nil {
+				r.update.refusal = why
+				return nil, false
+			}
+			if byID[l.id()] == nil {
+				byID[l.id()] = &editedLayer{layer: l, hasNamesake: l.isNew() && a.hasSameNameElsewhere(r)}
+				edited = append(edited, byID[l.id()])
+			}
+			byID[l.id()].set(l.pathOf(c), r.valueFor(l, c))
+		}
+	}
+	return edited, true
+}
+
+// hasSameNameElsewhere reports whether a manifest in another namespace has the kind and name of a release's.
+func (a *assigner) hasSameNameElsewhere(r *request) bool {
+	own := Object{Node: r.layers[0].node}
+	return slices.ContainsFunc(a.requests, func(other *request) bool {
+		theirs := Object{Node: other.layers[0].node}
+		return other.update != nil && theirs.kind() == own.kind() && theirs.name() == own.name() && theirs.namespace() != own.namespace()
+	})
+}
+
+// layerFor returns the weakest layer in which a change takes effect and suits all who use it. A new patch comes last.
+func (a *assigner) layerFor(r *request, c change) (*layer, refusal) {
+	if c.appended() == nil && len(r.appendersTo(c)) > 0 {
+		return nil, appendedTo
+	}
+	candidates := r.layers[r.lastToSet(c):]
+	var reasons []refusal
+	for _, isNew := range []bool{false, true} {
+		for _, l := range candidates {
+			if l.isNew() != isNew || l.file == "" || !l.canHold(c) {
+				continue
+			}
+			why := a.objectionTo(l, r, c)
+			if why == (refusal{}) {
+				return l, why
+			}
+			reasons = append(reasons, why)
+		}
+	}
+	if candidates[0].file == "" || len(reasons) == 0 {
+		return nil, overridden
+	}
+	return nil, reasons[0]
+}
+
+// objectionTo says why a change cannot go into a layer. It can if each other release that is built from the layer needs
+// the same edit, or overrides it.
+func (a *assigner) objectionTo(l *layer, r *request, c change) refusal {
+	if why := a.whyLocked(l.file); why != (refusal{}) {
+		return why
+	}
+	var (
+		notGiven []string
+		why      refusal
+	)
+	for _, other := range a.users[l.id()] {
+		switch {
+		case other.Node == r.Node || a.isSafeFor(other, l, r, c): // the first is itself, or another source of its Application
+		case other.update == nil:
+			notGiven = append(notGiven, other.deployedBy(a.display))
+		default:
+			why = shared
+		}
+	}
+	if len(notGiven) > 0 {
+		return usedByOthers(a.display(l.file), slices.Compact(slices.Sorted(slices.Values(notGiven))))
+	}
+	return why
+}
+
+func (a *assigner) isSafeFor(other *request, l *layer, r *request, c change) bool {
+	if !l.sets(c) && other.layers[0].id() != r.layers[0].id() { // a patch for many releases gains no key
+		return false
+	}
+	index := slices.IndexFunc(other.layers, func(theirs *layer) bool { return theirs.id() == l.id() })
+	isOverridden := other.lastToSet(c) > index
+	return isOverridden || a.needs(other, l, c.path, r.valueFor(l, c))
+}
+
+// needs reports whether a release, or another source of its Application, would write a value into a layer too.
+func (a *assigner) needs(r *request, l *layer, path yamltree.Path, value *yaml.Node) bool {
+	for _, source := range a.users[l.id()] {
+		isSame := func(c change) bool {
+			return slices.Equal(c.path, path) && yamltree.Equal(source.valueFor(l, c), value)
+		}
+		if source.Node == r.Node && slices.ContainsFunc(source.changes, isSame) {
+			return true
+		}
+	}
+	return false
+}
+
+// valueFor returns what a layer is to have for a change, or nil for nothing. For new operations, it is the items to append.
+func (r *request) valueFor(l *layer, c change) *yaml.Node {
+	isInAnother := func(other *layer) bool { return other.order < l.order && other.valueOf(c) != nil }
+	switch {
+	case l.kind == newOperations:
+		return yamltree.WithItems(nil, c.appended())
+	case c.after == nil && l.kind != operation && slices.ContainsFunc(r.layers, isInAnother):
+		return yamltree.Null("null")
+	}
+	return c.madeIn(l.valueOf(c))
+}
+
+// isBuiltAs reports whether a new build of the release, which may be nil, is the wanted one.
+func (r *request) isBuiltAs(built *Release) bool {
+	if built == nil {
+		return false
+	}
+	for _, difference := range r.changesTo(r.wanted, built.Node) {
+		isEmpty := func(n *yaml.Node) bool { return n == nil || yamltree.IsMap(n) && yamltree.IsHollow(n) }
+		isMade := func(c change) bool { return slices.Equal(c.path, difference.path) && c.isIn(built.Node) }
+		if (!isEmpty(difference.before) || !isEmpty(difference.after)) && !slices.ContainsFunc(r.changes, isMade) {
+			return false
+		}
+	}
+	return true
+}
+
+// refuseFor refuses the updates to blame for some releases that are not built as wanted: their own, or else the updates of
+// releases with their names, or else all.
+func (a *assigner) refuseFor(wrong []*request) (hasRefused bool) {
+	sameName := slices.DeleteFunc(slices.Clone(a.requests), func(r *request) bool {
+		return !slices.ContainsFunc(wrong, func(other *request) bool { return other.name() == r.name() })
+	})
+	why := harmful
+	if i := slices.IndexFunc(wrong, func(r *request) bool { return r.update == nil }); i >= 0 {
+		why = usedByOthers("its files", []string{wrong[i].deployedBy(a.display)})
+	}
+	return refuseChanged(wrong, overridden) || refuseChanged(sameName, why) || refuseChanged(a.requests, why)
+}
+
+// refuseChanged refuses the requests that have changes, and reports whether any had.
+func refuseChanged(requests []*request, why refusal) (hasRefused bool) {
+	for _, r := range requests {
+		if len(r.changes) > 0 {
+			r.update.refusal = why
+			hasRefused = true
+		}
+	}
+	return hasRefused
+}
