@@ -106,8 +106,8 @@ func (e *Editor) readMarks() {
 }
 
 // OpenCharts finds and reads the chart of each release.
-func (e *Editor) OpenCharts() {
-	parallel.Each(ReleasesOf(e.Bundles), e.authors.repo.open)
+func (e *Editor) OpenCharts() error {
+	return cmp.Or(parallel.Map(ReleasesOf(e.Bundles), e.authors.repo.open)...)
 }
 
 // TextsOf returns the texts, as they are now, of the files that a release is built from.

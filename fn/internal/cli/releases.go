@@ -61,7 +61,9 @@ func (v *valuesRun) editReleases(j *job) (edits []mark.Edit, review diagnose.Val
 		outcomes := slices.Concat(j.outcomes(releases), notReached(p, editor.Unrestored()))
 		return edits, diagnose.ReviewRestored(p, outcomes, handEdits(edits), v.write), err
 	}
-	editor.OpenCharts()
+	if err := editor.OpenCharts(); err != nil {
+		return nil, review, err
+	}
 	if err := j.findValues(p, releases, editor); err != nil {
 		return nil, review, err
 	}
