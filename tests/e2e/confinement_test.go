@@ -52,7 +52,8 @@ func TestARenderIsConfined(t *testing.T) {
 			t.Run(helm+"/"+name, func(t *testing.T) {
 				useHelm(t, helm)
 				said := chartAtTheRoot(t, c.template).run("sh", "-c", "set-placement check --profile eks . 2>&1; test $? = 2")
-				if !strings.Contains(said, c.want) || !strings.Contains(said, "release.yaml") || regexp.MustCompile("(?i)hunter|aHVud|git-token|goroutine").MatchString(said) {
+				leaks := regexp.MustCompile("(?i)hunter|aHVud|git-token|goroutine").MatchString(said)
+				if leaks || !strings.Contains(said, c.want) || !strings.Contains(said, "release.yaml") {
 					t.Errorf("want %q, got %s", c.want, said)
 				}
 			})
@@ -70,7 +71,8 @@ func TestOnlyASchemaThatRefersToAnotherIsLeftOut(t *testing.T) {
 		writeFile(t, sh.dir, "db/Chart.yaml", "{apiVersion: v2, name: db, version: 1.0.0}")
 		writeFile(t, sh.dir, "db/values.schema.json", fmt.Sprintf(`{"$ref": %q}`, server.URL))
 		sh.run("sh", "-c", "mkdir charts && tar -czf charts/db.tgz db && rm -r db")
-		if _, said, ok := sh.try("set-placement", "values", "-v", "--profile", "eks", "--chart", "."); !ok || !strings.Contains(said, "Not checked: the chart's schema") {
+		_, said, ok := sh.try("set-placement", "values", "-v", "--profile", "eks", "--chart", ".")
+		if !ok || !strings.Contains(said, "Not checked: the chart's schema") {
 			t.Errorf("%s: it said %s", helm, said)
 		}
 		writeFile(t, sh.dir, "values.schema.json", `{"properties": {"size": {"type": "string"}}}`)

@@ -69,7 +69,7 @@ func (r *repo) open(release *Release) error {
 		return fmt.Errorf("%s: line %d: its chart: %w", release.File, release.Line, err)
 	case err != nil:
 		release.block("whose chart cannot be read ("+err.Error()+")", renderByHand)
-		return nil
+		return nil //nolint:nilerr // the obstacle tells of it
 	}
 	release.Chart = chart.Chart
 	release.template = chart.Template(release.Name, release.Namespace)

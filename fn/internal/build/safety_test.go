@@ -134,7 +134,8 @@ func TestBuildsThatAreRefused(t *testing.T) {
 	}
 	many := tree{"kustomization.yaml": "resources: [" + strings.Repeat("base, ", 101) + "]", "base/kustomization.yaml": "resources: [pods.yaml]"}
 	many["base/pods.yaml"] = strings.Repeat("---\n"+pod("web"), 100)
-	aliases, copies := "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  a0: &a0 [x]\n", "resources: [pod.yaml]\npatches:\n- target: {kind: Pod}\n  patch: |\n"
+	aliases := "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  a0: &a0 [x]\n"
+	copies := "resources: [pod.yaml]\npatches:\n- target: {kind: Pod}\n  patch: |\n"
 	for i := range 30 {
 		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i+1, i)
 		copies += fmt.Sprintf("    - {op: copy, from: /spec, path: /spec/a%d}\n", i)

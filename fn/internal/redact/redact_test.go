@@ -10,7 +10,8 @@ func TestApply(t *testing.T) {
 	chart := Words{}
 	chart.Add("web/templates/db.yaml", `{{ required "give a region" .Values.region }} changeme`)
 	filter := NewFilter(chart)
-	filter.HideValues(yaml.MustParse(`{db: {password: hunter2, old: changeme, pin: 4711, phrase: "not a map", url: "http://web:1234/db"}, zone: eu-region-a}`).YNode())
+	const values = `{db: {password: hunter2, old: changeme, pin: 4711, phrase: "not a map", url: "http://web:1234/db"}, zone: eu-region-a}`
+	filter.HideValues(yaml.MustParse(values).YNode())
 	for message, want := range map[string]string{
 		"execution error at (web/templates/db.yaml:3:14): give a region": "execution error at (web/templates/db.yaml:3:14): give a region",
 		"wrong type for value; expected string; got bool":                "wrong type for value; expected string; got bool",

@@ -151,7 +151,9 @@ func TestHasKustomization(t *testing.T) {
 }
 
 func TestTreeOf(t *testing.T) {
-	enter(t, tree{"work/repo/.git/HEAD": "", "work/repo/app/a.yaml": pod, "work/plain/a.yaml": pod, "other/.git/HEAD": "", "other/app/a.yaml": pod, "loose/a.yaml": pod})
+	enter(t, tree{
+		"work/repo/.git/HEAD": "", "work/repo/app/a.yaml": pod, "work/plain/a.yaml": pod, "other/.git/HEAD": "", "other/app/a.yaml": pod, "loose/a.yaml": pod,
+	})
 	top := RealPath(".")
 	for link, target := range map[string]string{
 		"work/repo/up": "..", "work/repo/other": "../../other", "work/repo/git": ".git", "work/repo/same": "app", "work/out": "../loose", "shortcut": "loose",
