@@ -2,8 +2,10 @@ package tests
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -23,7 +25,7 @@ func runScripts(t *testing.T, dir string, mayUpdate bool) {
 	t.Helper()
 	testscript.Run(t, testscript.Params{
 		Dir: dir, UpdateScripts: mayUpdate, RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gives-back": givesBack},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gives-back": givesBack, "replace": replace},
 	})
 }
 
@@ -45,4 +47,13 @@ func givesBack(ts *testscript.TestScript, _ bool, args []string) {
 	if diff := udiff.Unified(args[0], "stdout", ts.ReadFile(args[0]), ts.ReadFile("stdout")); diff != "" {
 		ts.Fatalf("%s", diff)
 	}
+}
+
+// replace edits a file as its user would, and fails if the file lacks the old text: replace app.yaml 'old' 'new\nlines'
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s lacks %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+strings.ReplaceAll(args[2], `\n`, "\n")+after), 0o644))
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -23,7 +24,24 @@ func (s Settings) Compile() (*plan.Plan, error) {
 	var v validator
 	p := v.plan(s)
 	p.With = func(addition plan.Addition) (*plan.Plan, error) { return s.with(addition).Compile() }
+	p.OtherProfiles = sync.OnceValue(s.withOtherProfiles)
+	p.Ignored = s.ignoredBy(p)
 	return p, errors.Join(v.errors...)
+}
+
+// withOtherProfiles leaves out the profiles that do not go with the settings.
+func (s Settings) withOtherProfiles() []*plan.Plan {
+	s.Nodes = nil
+	s.Cluster = nil
+	var plans []*plan.Plan
+	for _, settings := range []Settings{s, {}} {
+		for _, settings.Profile = range profile.Names() {
+			if p, err := settings.Compile(); err == nil && p.Mode != plan.Restore {
+				plans = append(plans, p)
+			}
+		}
+	}
+	return plans
 }
 
 func (s Settings) with(addition plan.Addition) Settings {
@@ -55,6 +73,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 		v.valid(field.NewPath("namespace"), settings.Namespace, content.IsDNS1123Label)
 	}
 	p := &plan.Plan{
+		Profile:   base.Name,
 		Mode:      map[string]plan.Mode{profile.None: plan.Extend, profile.Original: plan.Restore}[base.Name],
 		Tolerate:  v.taints(field.NewPath("tolerate"), settings.Tolerate),
 		Namespace: settings.Namespace, Accept: settings.Accept,

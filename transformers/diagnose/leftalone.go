@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,7 +23,7 @@ func leftAlone(m reviewedMove) []Problem {
 	case h.NodeName != "":
 		why = "its nodeName ties it to " + h.NodeName
 	case h.NoPool:
-		why, remedy = fmt.Sprintf("it has no pool to %s", m.Stance), "Give its rule a `poolSelector`, or choose `allow`."
+		why, remedy = fmt.Sprintf("it has no pool to %s", m.orderedStance()), "Give its rule a `poolSelector`, or choose `allow`."
 	case h.Runtime != nil:
 		why = fmt.Sprintf("no node can match both its new placement and its RuntimeClass %s, which together ask for %s", m.Workload.Spec.RuntimeClass, labelexpr.Format(h.Runtime...))
 	case h.Owner != "":
@@ -51,15 +52,12 @@ func (m reviewedMove) contradiction(c placement.Contradiction) string {
 	case placement.TheRename:
 		return "the `renameLabels` of its rule would have it ask for " + rules + ", which no node can match"
 	}
-	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, m.Stance, labelexpr.Format(m.Decision.Pool.Selector()))
+	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, m.orderedStance(), labelexpr.Format(m.Decision.Pool.Selector()))
 }
 
-func edited(m reviewedMove) []Problem {
-	if !m.Edited {
-		return nil
-	}
-	return about(m.Subject, LeftAlone, Warning, "was edited since "+workload.RecordKey+" was written, so the edit is its new original.",
-		"To keep the author's placement instead, revert it and make the change with `rules`.")
+// orderedStance returns the stance that the settings ask for. A move that a chart's values have not reached has no Stance.
+func (m reviewedMove) orderedStance() placement.Stance {
+	return cmp.Or(m.Stance, m.Decision.Pool.Resolve(m.Decision.Stance, m.Class))
 }
 
 // keptApart is no matter for a single pod.

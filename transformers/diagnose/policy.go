@@ -25,6 +25,7 @@ func ReviewPolicy(p *plan.Plan, madeUp []*rewrite.Move) []Finding {
 			return "Pods that never asked for the control plane may now run on it: " + whose(some) + ".",
 				"To prevent that, " + enumerate(unique(each(some, reviewedMove.admissionRemedy))) + "; if it is what you want, add `admitted` to `accept`."
 		}),
+		ignored(p),
 	)
 	for i := range problems {
 		problems[i].Subjects = nil

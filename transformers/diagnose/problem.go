@@ -36,13 +36,14 @@ const (
 	DrainBlocked   Code = "drain-blocked"
 	Lost           Code = "lost"
 	Outage         Code = "outage"
+	Loosened       Code = "loosened"
 )
 
 // Codes lists them all.
 func Codes() []Code {
 	return []Code{
 		Changed, Released, Admitted, HostBound, NoNode, TooFewNodes, RolloutBlocked, Unmatched, LeftAlone, OutOfReach,
-		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect, Stranded, DrainBlocked, Lost, Outage,
+		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect, Stranded, DrainBlocked, Lost, Outage, Loosened,
 	}
 }
 

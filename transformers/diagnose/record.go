@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -12,9 +13,15 @@ import (
 func recordConflict(m reviewedMove) []Problem {
 	switch h := m.LeftBecause; {
 	case h == nil:
+	case h.EditedSince != nil && m.Plan.Mode != plan.Restore:
+		return about(m.Subject, LeftAlone, Warning,
+			"was edited since it was placed, and is left alone: the edit cannot be carried over to its author's placement.",
+			fmt.Sprintf("Undo the edit and make the change with `rules`, or write the author's placement back by hand: %s. "+
+				"To make the present placement the original, %s.", h.EditedSince.Placement, deleteEntry(*h.EditedSince)))
 	case h.EditedSince != nil:
 		return about(m.Subject, LeftAlone, Error, "was edited since it was placed, so to restore it would lose the edit.",
-			fmt.Sprintf("To keep the edit, %s. To keep the author's placement, undo the edit and run this again, or write it back by hand: %s",
+			fmt.Sprintf("To keep the edit, %s. To keep the author's placement, undo the edit and run this again, or write it back by hand: %s. "+
+				"To keep both, first run with the settings that placed it.",
 				deleteEntry(*h.EditedSince), h.EditedSince.Placement))
 	case h.Ambiguous != nil:
 		return about(m.Subject, LeftAlone, Error,
@@ -23,6 +30,13 @@ func recordConflict(m reviewedMove) []Problem {
 				h.Ambiguous.Placement, h.Ambiguous.Identity, deleteEntry(*h.Ambiguous)))
 	}
 	return nil
+}
+
+func edited(m reviewedMove) []Problem {
+	if !m.Edited {
+		return nil
+	}
+	return about(m.Subject, Changed, Info, "was edited since it was placed, and the edit is carried over to its author's placement.", "")
 }
 
 func orphanedEntries(r *review) []Problem {

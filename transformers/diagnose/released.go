@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/placement"
 )
 
@@ -17,6 +18,9 @@ func released(m reviewedMove) []Problem {
 }
 
 func (m reviewedMove) releaseRemedy() string {
+	if m.Stance == placement.Require {
+		return "taint its pool and add other workers, since ordinary pods have no workers but the pool's"
+	}
 	if m.Decision.RulePool {
 		return "set `place` in its rule to `require`"
 	}
@@ -32,10 +36,30 @@ func (m reviewedMove) wasPinned() bool {
 
 func (m reviewedMove) isReleased() bool {
 	switch {
-	case !m.wasPinned() || m.Stance == placement.Require:
+	case !m.wasPinned():
 		return false
+	case m.Stance == placement.Require:
+		return m.poolIsAllWorkers()
 	case m.Stance == "" || m.Stance == placement.Keep: // a rule may have dropped the label
 		return !m.To.Class(false).IsPinned()
 	}
 	return true
+}
+
+// poolIsAllWorkers reports whether the real cluster has untainted workers, and all of them are in the workload's pool.
+func (m reviewedMove) poolIsAllWorkers() bool {
+	if !m.isReal() {
+		return false
+	}
+	hasWorkers := false
+	for _, node := range m.Plan.Real.Nodes {
+		if placement.IsControlPlane(node.Labels) || len(cluster.Lasting(node.Taints)) > 0 {
+			continue
+		}
+		if !m.Decision.Pool.Contains(node.Labels) {
+			return false
+		}
+		hasWorkers = true
+	}
+	return hasWorkers
 }

@@ -89,7 +89,7 @@ func (r *review) problemsOf(moves []reviewedMove) []Problem {
 	for i, m := range moves {
 		problems = append(problems, slices.Concat(
 			leftAlone(m), recordConflict(m), keptByApply(m), edited(m), keptApart(m), expiring(m),
-			changed(m), released(m), hostBound(m), narrowed(m), ofPods[i], wrongOS(m), suspect(m),
+			changed(m), released(m), loosened(m), hostBound(m), narrowed(m), ofPods[i], wrongOS(m), suspect(m),
 		)...)
 	}
 	return problems
@@ -97,7 +97,8 @@ func (r *review) problemsOf(moves []reviewedMove) []Problem {
 
 // problemsOfAll returns those that are not of one workload.
 func (r *review) problemsOfAll(moves []reviewedMove) []Problem {
-	return slices.Concat(orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), unchecked(r.omissions()), passedOver(r))
+	return slices.Concat(orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), ignored(r.Plan),
+		unchecked(r.omissions()), passedOver(r))
 }
 
 // pending returns the problems of the workload's pods.

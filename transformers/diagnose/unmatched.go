@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -38,4 +39,23 @@ func unmatched(r *review) []Problem {
 		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in `podSpecs`."))
 	}
 	return problems
+}
+
+// ignored names the settings that have no effect under the profile. That is only info under original, which is meant to
+// run with the config that placed the workloads.
+func ignored(p *plan.Plan) []Problem {
+	if len(p.Ignored) == 0 {
+		return nil
+	}
+	names := enumerate(each(p.Ignored, func(name string) string { return "`" + name + "`" }))
+	cause := fmt.Sprintf("%s %s no effect under the profile `%s`", names, plural(len(p.Ignored), "has", "have"), p.Profile)
+	remove := "Remove " + plural(len(p.Ignored), "it", "them")
+	switch p.Mode {
+	case plan.Restore:
+		return []Problem{General(Unmatched, Info, p.Accept, cause+", which only restores.", "")}
+	case plan.Extend:
+		return []Problem{General(Unmatched, Warning, p.Accept, cause+", where only `tolerate`, `spread` and `rules` act.",
+			remove+", choose another profile, or name the pool in a rule.")}
+	}
+	return []Problem{General(Unmatched, Warning, p.Accept, cause+", which has no pool here.", "Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
 }

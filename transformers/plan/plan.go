@@ -28,6 +28,9 @@ const (
 
 // A Plan is all that a run is to do. It is not modified once it is made.
 type Plan struct {
+	Profile string
+	Ignored []string // the given settings that have no effect under the profile
+
 	Mode       Mode
 	Pool       placement.Pool
 	Stances    map[placement.Class]placement.Stance // empty unless it respells
@@ -47,6 +50,8 @@ type Plan struct {
 
 	// With compiles the same settings, and some more.
 	With func(Addition) (*Plan, error)
+	// OtherProfiles returns plans that an earlier run may have had: each profile by itself, and with the same settings.
+	OtherProfiles func() []*Plan
 }
 
 // Clusters returns the real cluster if there is one, and else the samples.

@@ -81,7 +81,7 @@ type Move struct {
 	LeftBecause *Hindrance // nil unless it was left alone although the settings were for it
 	Skipped     bool
 	KeptApart   bool     // by its operator's anti-affinity, which the settings would change and no field holds
-	Edited      bool     // since its record was written, so that the edit is its new original
+	Edited      bool     // since its record was written, and the edit was carried over to its original
 	Replaced    []string // the fields that it gains in place of a default that no manifest shows
 	Disowned    string   // what it would lose by gaining placement, of an owner that is not in the bundle
 	Removed     []string // the keys that it loses, if it was read from a cluster
@@ -114,7 +114,7 @@ type Hindrance struct {
 	Owner         string // what it takes its placement from, of an object that has other settings
 	NoOwner       bool   // see Move.Disowned
 
-	EditedSince *workload.Recorded // the entry of the record that cannot be restored without losing an edit
+	EditedSince *workload.Recorded // the entry of the record that cannot be restored without losing an edit, or cannot take the edit
 	Ambiguous   *workload.Recorded // the entry that could as well be for another item of a list
 }
 

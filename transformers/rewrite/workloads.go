@@ -86,7 +86,7 @@ func (e *objectEdit) delegate(w workload.Workload) (*Gap, []int, error) {
 type part struct {
 	workload.Workload
 	original       workload.Original
-	edited         bool
+	edit           editState
 	own, effective workload.States
 	parent         workload.States
 }
@@ -96,17 +96,29 @@ func (e *objectEdit) read(w workload.Workload) (p part, err error) {
 	if p.own.Current, err = w.Read(); err != nil {
 		return p, err
 	}
-	p.original, p.edited = e.record.Original(w, p.own.Current)
-	p.own.Original = p.original.Reading
-
 	if p.parent, err = w.Inherited(e.placed); err != nil {
 		return p, err
 	}
 	if p.effective.Current, err = w.Effective(p.own.Current, p.parent.Current, !w.IsMissing()); err != nil {
 		return p, err
 	}
-	p.effective.Original, err = w.Effective(p.own.Original, p.parent.Original, p.original.Present)
+	original, isEdited := e.record.Original(w, p.own.Current)
+	if isEdited {
+		p.edit = notCarried
+		if withEdit, ok := e.carryOver(p); ok {
+			p.edit = carried
+			original = withEdit
+		}
+	}
+	err = p.setOriginal(original)
 	return p, err
+}
+
+func (p *part) setOriginal(original workload.Original) (err error) {
+	p.original = original
+	p.own.Original = original.Reading
+	p.effective.Original, err = p.Effective(original.Reading, p.parent.Original, original.Present)
+	return err
 }
 
 // place moves one workload, and returns the rules that matched it.
@@ -161,7 +173,7 @@ func (e *objectEdit) place(w workload.Workload) (*Move, []int, error) {
 			return nil, nil, err
 		}
 	}
-	conflict := e.recordConflict(p)
+	conflict := e.recordConflict(p, m)
 	if conflict != nil {
 		m.LeftBecause = conflict
 		m.From = m.Current
@@ -179,18 +191,24 @@ func (e *objectEdit) place(w workload.Workload) (*Move, []int, error) {
 	if e.IsLive() {
 		m.Removed = p.own.Current.Removals(p.own.Final)
 	}
-	m.Edited = p.edited
+	m.Edited = p.edit == carried
 	e.root = w.Write(e.root, p.own.Final, p.original)
 	return m, match.Rules, e.remember(p, d)
 }
 
 // recordConflict returns why the record keeps the part from being given its final placement, or nil.
-func (e *objectEdit) recordConflict(p part) *Hindrance {
+func (e *objectEdit) recordConflict(p part, m *Move) *Hindrance {
+	changes := len(p.own.Final.Differences(p.own.Current)) > 0
 	switch {
-	case e.Plan.Mode == plan.Restore && p.edited && !e.match.Skip:
+	case m.Skipped:
+	case e.Plan.Mode == plan.Restore && p.edit != notEdited:
 		return &Hindrance{EditedSince: new(e.record.Entry(p.Workload))}
-	case e.record.IsAmbiguous(p.Workload) && len(p.own.Final.Differences(p.own.Current)) > 0:
+	case e.record.IsAmbiguous(p.Workload) && changes:
 		return &Hindrance{Ambiguous: new(e.record.Entry(p.Workload))}
+	case p.edit == notCarried && (changes || e.Plan.Mode == plan.Respell):
+		return &Hindrance{EditedSince: new(e.record.Entry(p.Workload))}
+	case p.edit == carried: // an edit that keeps the workload from being placed must not send it back to its author's placement
+		return m.LeftBecause
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 
@@ -40,16 +41,8 @@ func lostFormatting(known map[string]formatting, original, current, written *yam
 	lost := map[string]formatting{}
 	losesComment := false
 	eachEntry(yamltree.Merge(current, current, original), "", func(path string, key, value *yaml.Node) {
-		f := formatting{Above: key.HeadComment, After: value.LineComment, Below: key.FootComment}
-		if key.LineComment != "" {
-			f.After = key.LineComment
-		}
-		hasComment := f != formatting{}
-		for name, style := range styles {
-			if value.Style == style {
-				f.Style = name
-			}
-		}
+		f := entryFormatting(key, value)
+		hasComment := f.Above+f.After+f.Below != ""
 		if !kept[key.Line] && f != (formatting{}) {
 			lost[path] = f
 			losesComment = losesComment || hasComment
@@ -60,6 +53,27 @@ func lostFormatting(known map[string]formatting, original, current, written *yam
 	}
 	maps.Copy(lost, known)
 	return lost
+}
+
+func entryFormatting(key, value *yaml.Node) formatting {
+	f := formatting{Above: key.HeadComment, After: cmp.Or(key.LineComment, value.LineComment), Below: key.FootComment}
+	for name, style := range styles {
+		if value.Style == style {
+			f.Style = name
+		}
+	}
+	return f
+}
+
+// formattingOf returns what applyFormatting has given the entries of a placement, by the paths that they have now.
+func formattingOf(placement *yaml.Node) map[string]formatting {
+	formats := map[string]formatting{}
+	eachEntry(placement, "", func(path string, key, value *yaml.Node) {
+		if f := entryFormatting(key, value); f != (formatting{}) {
+			formats[path] = f
+		}
+	})
+	return formats
 }
 
 // applyFormatting gives newly made nodes their recorded comments and style.

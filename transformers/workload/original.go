@@ -22,25 +22,35 @@ type Original struct {
 	formats map[string]formatting
 }
 
-// Original returns the author's placement of w. That is current if there is no record of w, or if it was edited since.
+// Original returns the author's placement of w. That is current if there is no record of w, or if w was edited since: see EditOf.
 // To put the recorded placement back by hand is no edit.
 func (r *Record) Original(w Workload, current Reading) (original Original, edited bool) {
 	e := r.entryOf(w)
 	if e != nil && current.hasFingerprint(e.Written) {
-		original = Original{Reading: e.reading, before: e.Before, parents: withItemsOf(e.Parents, e.Path, w.At.String()), formats: e.Formatting}
-		if e.Parents == nil && len(e.reading.node.Content) == 0 && w.hasOnlyPlacement(current) {
-			original.parents = w.usualParents()
-		}
-		original.Present = !w.wasMissing(original.parents)
-		return original, false
+		return e.original(w, current), false
 	}
-	original = Original{Reading: current, Present: !w.IsMissing(), before: map[string]string{}, parents: w.parents()}
+	return w.asOriginal(current), e != nil && !current.Equal(e.reading.Placement)
+}
+
+// original returns the placement that the entry has recorded for w.
+func (e *entry) original(w Workload, current Reading) Original {
+	original := Original{Reading: e.reading, before: e.Before, parents: withItemsOf(e.Parents, e.Path, w.At.String()), formats: e.Formatting}
+	if e.Parents == nil && len(e.reading.node.Content) == 0 && w.hasOnlyPlacement(current) {
+		original.parents = w.usualParents()
+	}
+	original.Present = !w.wasMissing(original.parents) || !yamltree.IsHollow(e.reading.node)
+	return original
+}
+
+// asOriginal takes the workload's present placement for its author's.
+func (w Workload) asOriginal(current Reading) Original {
+	original := Original{Reading: current, Present: !w.IsMissing(), before: map[string]string{}, parents: w.parents()}
 	for _, s := range w.Fields.writable() {
 		if path := w.At.Join(s.at); path.In(w.object.Node) != nil {
 			original.before[s.at] = following(yamltree.Keys(path.Parent().In(w.object.Node)), path.Last())
 		}
 	}
-	return original, e != nil && !current.Equal(e.reading.Placement)
+	return original
 }
 
 // usualParents returns the parents that an entry need not list: the path of a standard row that creates its path.

@@ -132,6 +132,7 @@ func sarifRules() []sarifRule {
 		"drain-blocked":   "A disruption budget keeps a drain from ending.",
 		"lost":            "A pod with no controller is deleted.",
 		"outage":          "All of a workload's replicas go at once.",
+		"loosened":        "A required anti-affinity or spread became a preference.",
 		"rollout-blocked": "A rolling update has no node for its first new pod.",
 		"wrong-os":        "A workload that names no operating system may land on Windows.",
 		"narrowed":        "A rule takes an agent off nodes where it ran.",
