@@ -24,6 +24,7 @@ const (
 	Linked    Reason = "links to directories"
 	Hidden    Reason = "hidden"
 	Excluded  Reason = "excluded"
+	Unused    Reason = "not used by their folder's kustomization"
 )
 
 // A PassedFile is one that was passed over.

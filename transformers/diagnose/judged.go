@@ -12,7 +12,7 @@ type judgedWorkload struct {
 	rewrite.Subject
 	results    []result // one for the real cluster, or one for each sample
 	isAgent    bool
-	isConfined bool // to its pool, whose size is typical in a sample
+	isConfined bool // to nodes whose number counts even in a sample, such as its pool
 }
 
 func (w judgedWorkload) problems() []Problem {

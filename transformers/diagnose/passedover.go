@@ -6,6 +6,7 @@ import (
 
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // passedOver warns of the files that a run was asked to change, and did not. check only counts them.
@@ -35,4 +36,32 @@ func passedOver(r *review) []Problem {
 		}
 	}
 	return problems
+}
+
+// NotPrinted returns the problems of the documents of a directory that are no manifests. It names nothing that is in them.
+func NotPrinted(accepted []string, documents []Unprinted) []Problem {
+	var problems []Problem
+	var places []string
+	for _, d := range documents {
+		place := fmt.Sprintf("%s:%d", d.File, d.Line)
+		if d.Role != workload.Malformed {
+			places = append(places, place)
+			continue
+		}
+		problems = append(problems, General(LeftAlone, Warning, accepted,
+			"The object at "+place+" is not printed: it lacks a name, or an apiVersion and a kind that a cluster could serve.",
+			"Correct it, or name its file itself.").at(d.File, d.Line))
+	}
+	if len(places) > 0 {
+		cause := fmt.Sprintf("Not printed: %s that no cluster takes, at %s.", counted(len(places), "document"), enumerate(places))
+		problems = append(problems, General(Unchecked, Info, nil, cause, "A file that you name itself is printed whole."))
+	}
+	return problems
+}
+
+// An Unprinted is a document, or an item of a list, that was left out of the output.
+type Unprinted struct {
+	File string
+	Line int
+	Role workload.Role
 }

@@ -145,6 +145,7 @@ func (r *review) ofFiles() []Omission {
 		{bundle.Foreign, "None of their documents has a kind."},
 		{bundle.Linked, "Name the directory that it leads to."},
 		{bundle.Hidden, "Name the hidden file or folder itself."},
+		{bundle.Unused, "Add them to its `resources`, or name the files themselves."},
 		{bundle.Excluded, "Run without --exclude to check them."},
 	} {
 		if names := r.files(kind.reason); len(names) > 0 {

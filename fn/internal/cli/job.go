@@ -45,7 +45,7 @@ func (o *options) load(paths []string) (*job, error) {
 	if j.files, err = repository.Read(paths, o.exclude, o.cmd.InOrStdin()); err != nil {
 		return j, err
 	}
-	if only := j.files[0]; len(j.files) == 1 && only.Stream != nil {
+	if only := j.files[0]; len(j.files) == 1 && only.Stream != nil && only.Root == "" {
 		j.host = host{only.ResourceList()}
 	}
 	if j.host.sentList() && j.host.FunctionConfig != nil {
@@ -118,12 +118,21 @@ func (j *job) eachManifest(read func(i int, f *repository.File) error) error {
 	return errors.Join(errs...)
 }
 
-// takeAsManifests has a file placed after all if it is sealed, since its workloads are then left alone and reported one by
-// one, or if the user has named it and only its place or its keys speak against it.
+// takeAsManifests has a file placed after all if it is sealed, or if the user has named it and only its place or its keys
+// speak against it.
 func (j *job) takeAsManifests() {
+	j.takeSealedAsManifests()
 	for _, f := range j.files {
-		isNamed := f.Root == "" && (f.Kind == bundle.Templates || f.Kind == bundle.Foreign)
-		if isNamed || f.Kind == bundle.Sealed {
+		if f.Root == "" && (f.Kind == bundle.Templates || f.Kind == bundle.Foreign) {
+			f.Kind = ""
+		}
+	}
+}
+
+// takeSealedAsManifests has the sealed files read, so that their workloads are left alone and reported one by one.
+func (j *job) takeSealedAsManifests() {
+	for _, f := range j.files {
+		if f.Kind == bundle.Sealed {
 			f.Kind = ""
 		}
 	}

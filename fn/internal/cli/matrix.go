@@ -36,7 +36,7 @@ func matrixCommand() *cobra.Command {
 It prints a row for each, with what fails there and a profile that was run and mends it.
 
 With a profile it rewrites the bundle first, and judges that one output on them all.
-It exits with 1 if a workload has no node on one of them, or its pods are refused.`,
+It exits with 1 if a pod would not run on one of them, or a workload could not be judged.`,
 		Example: `  set-placement matrix deploy/
   set-placement matrix --on kind,k0s,eks -o markdown deploy/
   set-placement matrix --profile portable deploy/`,
@@ -76,25 +76,31 @@ func (m *matrix) run(paths []string) error {
 		}
 		j.loader.Settings.Profile = profile.None
 	}
+	j.takeSealedAsManifests()
 	if err := j.findAndRenderBundles(); err != nil {
 		return err
 	}
-	m.tell(diagnose.FindingsOf(j.notBuilt(j.loader.Settings.Accept)))
-	failures, summary, err := j.failuresWith(j.loader.Settings.Profile, samplesOf(distributions))
+	verdict, err := j.verdictWith(j.loader.Settings.Profile, samplesOf(distributions))
 	if err != nil {
 		return err
 	}
-	table := report.Matrix{Summary: summary, Terminal: terminal(m.cmd.OutOrStdout())}
+	unjudged := slices.Concat(j.notBuilt(j.loader.Settings.Accept), verdict.Unjudged)
+	j.review.Findings = diagnose.FindingsOf(slices.Concat(unjudged, verdict.Ignored))
+	m.tell(j.review.Findings)
+	table := report.Matrix{Summary: verdict.Summary, Terminal: terminal(m.cmd.OutOrStdout())}
 	for _, d := range distributions {
-		table.Rows = append(table.Rows, j.matrixRow(d, failures))
+		row := j.matrixRow(d, verdict.Failures)
+		row.HasUnjudged = len(unjudged) > 0
+		table.Rows = append(table.Rows, row)
 	}
 	if err := format.Write(m.cmd.OutOrStdout(), table); err != nil {
 		return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
 	}
-	if slices.ContainsFunc(failures, func(f diagnose.Failure) bool { return f.IsTotal() || j.loader.Settings.Strict }) {
+	if slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted }) ||
+		slices.ContainsFunc(unjudged, func(p diagnose.Problem) bool { return p.Severity != diagnose.Info }) {
 		return statusFindings
 	}
-	return nil
+	return j.conclude(nil)
 }
 
 func allDistributions() []string {
@@ -133,19 +139,18 @@ func samplesOf(distributions []distribution) []*cluster.Cluster {
 	return samples
 }
 
-// failuresWith places the job's manifests with a profile and its other settings, and judges them on some samples.
-func (j *job) failuresWith(name string, samples []*cluster.Cluster) (failures []diagnose.Failure, summary string, err error) {
+// verdictWith places the job's manifests with a profile and its other settings, and judges them on some samples.
+func (j *job) verdictWith(name string, samples []*cluster.Cluster) (diagnose.Verdict, error) {
 	trial := *j
 	trial.loader.Settings.Profile = name
 	if err := trial.prepare(); err != nil {
-		return nil, "", err
+		return diagnose.Verdict{}, err
 	}
 	parts, err := trial.parts(trial.stage.Plan)
 	if err != nil {
-		return nil, "", err
+		return diagnose.Verdict{}, err
 	}
-	failures, summary = diagnose.FailuresOn(parts, samples)
-	return failures, summary, nil
+	return diagnose.VerdictOn(parts, samples), nil
 }
 
 // matrixRow picks a distribution's failures, and tries its own profile on them and then the portable one. A profile counts
@@ -161,10 +166,11 @@ func (j *job) matrixRow(d distribution, all []diagnose.Failure) report.MatrixRow
 		if row.Mended == len(failing) {
 			break
 		}
-		left, _, err := j.failuresWith(name, d.samples)
+		verdict, err := j.verdictWith(name, d.samples)
 		if err != nil { // the other settings do not go with this profile
 			continue
 		}
+		left := verdict.Failures
 		if mended := len(failing) - len(report.FailingWorkloads(left)); mended > row.Mended && !isWorse(left, row.Failures) {
 			row.Profile = name
 			row.Mended = mended

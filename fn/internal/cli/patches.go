@@ -98,6 +98,9 @@ func (p *patches) compose(paths []string) (*job, *yaml.Node, error) {
 	if err != nil {
 		return j, nil, err
 	}
+	if err := j.buildDirectories(); err != nil {
+		return j, nil, err
+	}
 	j.takeAsManifests()
 	if err := j.prepare(); err != nil {
 		return j, nil, err

@@ -26,7 +26,8 @@ func rewriteCommand() *cobra.Command {
 		Short: "Rewrite where workloads may run, for your kind of cluster",
 		Long: `set-placement reads what each workload means by its tolerations, affinities and
 node selectors, writes that again for a profile, and warns if it won't schedule.
-Nothing else in the manifests changes.
+Nothing else in the manifests changes. Of a directory it prints only the manifests,
+and of a kustomization what that builds.
 
 It reads stdin by default: plain manifests, or the ResourceList of kustomize or
 kpt. There the settings come from a SetPlacement or a ConfigMap, under the flags'
@@ -100,6 +101,11 @@ func (r *rewriteRun) place(paths []string) (*job, error) {
 	if !j.loader.Given("reversible") {
 		j.loader.Settings.Reversible = r.write || j.host.replacesSource()
 	}
+	if r.prints() {
+		if err := j.buildDirectories(); err != nil {
+			return j, err
+		}
+	}
 	j.takeAsManifests()
 	if err := j.prepare(); err != nil {
 		return j, err
@@ -107,11 +113,17 @@ func (r *rewriteRun) place(paths []string) (*job, error) {
 	if err := j.place(); err != nil {
 		return j, err
 	}
-	if r.prints() && !slices.ContainsFunc(j.texts(), func(text stream.Parts) bool { return slices.ContainsFunc(text, isFilled) }) {
-		return j, errors.New("no input: every file was passed over")
+	var unprinted []diagnose.Problem
+	if r.prints() {
+		if unprinted, err = j.keepOnlyManifests(); err != nil {
+			return j, err
+		}
+		if !slices.ContainsFunc(j.texts(), func(text stream.Parts) bool { return slices.ContainsFunc(text, isFilled) }) {
+			return j, errNoManifests
+		}
 	}
 	j.lookIntoPatches()
-	j.review = diagnose.Review(j.stage.Plan, bundle.New(j.inputs...))
+	j.review = diagnose.Review(j.stage.Plan, bundle.New(j.inputs...), unprinted...)
 	return j, nil
 }
 
@@ -147,14 +159,15 @@ func (r *rewriteRun) answerHost(j *job, failed bool) error {
 	return write(r.cmd.OutOrStdout(), text...)
 }
 
-// texts returns what the files become. A template is left out, since it is no YAML.
+// texts returns what the files become. A template is left out, since it is no YAML, and so is each other file that
+// was passed over in a directory.
 func (j *job) texts() []stream.Parts {
 	var texts []stream.Parts
 	for i, f := range j.files {
 		switch {
 		case j.edited[i] != nil:
 			texts = append(texts, j.edited[i])
-		case f.Stream != nil && f.Kind != bundle.Templates:
+		case f.Stream != nil && f.Kind != bundle.Templates && f.Root == "":
 			texts = append(texts, stream.Parts{f.Text()})
 		}
 	}

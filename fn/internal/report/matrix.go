@@ -24,6 +24,7 @@ type MatrixRow struct {
 	Failures     []diagnose.Failure
 	Profile      string // one that was run, and mends some of the workloads that fail; may be empty
 	Mended       int    // how many
+	HasUnjudged  bool   // some workloads were not judged, or there is none
 }
 
 // A MatrixFormat writes a matrix. out keeps the first error.
@@ -56,6 +57,8 @@ func (r MatrixRow) result() cell {
 		return cell{"fails", red}
 	case len(r.Failures) > 0:
 		return cell{"partly", yellow}
+	case r.HasUnjudged:
+		return cell{"unknown", yellow}
 	}
 	return cell{"runs", green}
 }
