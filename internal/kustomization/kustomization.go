@@ -10,7 +10,10 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
+
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // A Kustomization is kustomize's own, or the spec of Flux's.
@@ -25,8 +28,20 @@ type Reader func(path string) string
 // Parse uses kustomize's own YAML library, which takes a key that is there twice.
 func Parse(text string) Kustomization {
 	k := Kustomization{text: text}
-	_ = yaml.Unmarshal([]byte(text), &k.Kustomization)
+	k.Kustomization = decode[types.Kustomization](text)
 	return k
+}
+
+// decode reads as much of a text as it can, and nothing of a text whose aliases expand past the limit.
+func decode[T any](text string) (value T) {
+	var root kyaml.Node
+	if strings.Contains(text, "*") && kyaml.Unmarshal([]byte(text), &root) == nil && len(root.Content) > 0 {
+		if _, _, err := yamltree.Resolve(root.Content[0], len(text)); err != nil {
+			return value
+		}
+	}
+	_ = yaml.Unmarshal([]byte(text), &value)
+	return value
 }
 
 // IsFile reports whether kustomize takes the file for its directory's kustomization.
@@ -118,11 +133,10 @@ var documentMarker = regexp.MustCompile(`(?m)^---`)
 func transformerPatches(configs string) []string {
 	var names []string
 	for _, text := range documentMarker.Split(configs, -1) {
-		var config struct {
+		config := decode[struct {
 			Kind, Path string
 			Paths      []string
-		}
-		_ = yaml.Unmarshal([]byte(text), &config)
+		}](text)
 		if slices.Contains(TransformerKinds(), config.Kind) {
 			names = append(names, config.Path)
 			names = append(names, config.Paths...)

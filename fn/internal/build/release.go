@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
@@ -84,7 +85,7 @@ func (r *Release) Explain(err error) error {
 		r.block("for want of helm", "Install Helm 3 or 4.")
 	case strings.Contains(err.Error(), "missing in charts/"):
 		r.block("whose chart lacks its dependencies", "Run `helm dependency build` on the chart.")
-	case r.lacksVariables:
+	case r.lacksVariables && !limit.Is(err):
 		r.block("which does not render without the variables that are set in the cluster ("+err.Error()+")", renderByHand)
 	default:
 		return fmt.Errorf("%s: line %d: %w. To go on with the rest, --exclude this file", r.File, r.Line, err)

@@ -12,13 +12,13 @@ import (
 	"placement.fn/set-placement/transformers/values"
 )
 
-// openChart finds the chart of --chart, or has it pulled. cleanUp does nothing: the run's scope removes the chart's copy.
-func (v *valuesRun) openChart(p *plan.Plan) (t source.Template, chart *values.Chart, cleanUp func(), err error) {
+// openChart finds the chart of --chart, or has it pulled.
+func (v *valuesRun) openChart(p *plan.Plan) (t source.Template, chart *values.Chart, err error) {
 	opened, err := v.copyChart(process.ScopeOf(v.cmd.Context()))
 	if err != nil {
-		return t, nil, func() {}, repository.WithoutPath(err)
+		return t, nil, repository.WithoutPath(err)
 	}
-	return opened.Template(v.release, p.Namespace), opened.Chart, func() {}, nil
+	return opened.Template(v.release, p.Namespace), opened.Chart, nil
 }
 
 func (v *valuesRun) copyChart(scope *process.Scope) (*source.Chart, error) {

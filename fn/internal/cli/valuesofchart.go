@@ -88,8 +88,7 @@ func (v *valuesRun) place(j *job, p *plan.Plan, files valuesFiles, edit mark.Edi
 	if err := cmp.Or(checkForValues(p), err); err != nil {
 		return edit, review, err
 	}
-	template, chart, cleanUp, err := v.openChart(p)
-	defer cleanUp()
+	template, chart, err := v.openChart(p)
 	if err != nil {
 		return edit, review, fmt.Errorf("%s: %w", v.chart, err)
 	}
