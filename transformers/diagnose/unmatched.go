@@ -57,5 +57,6 @@ func ignored(p *plan.Plan) []Problem {
 		return []Problem{General(Unmatched, Warning, p.Accept, cause+", where only `tolerate`, `spread` and `rules` act.",
 			remove+", choose another profile, or name the pool in a rule.")}
 	}
-	return []Problem{General(Unmatched, Warning, p.Accept, cause+", which has no pool here.", "Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
+	return []Problem{General(Unmatched, Warning, p.Accept, cause+", which has no pool here.",
+		"Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
 }

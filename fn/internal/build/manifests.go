@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
@@ -119,7 +120,7 @@ func (r *repo) kustomizationsOf(files []*repository.File) []*repository.File {
 // buildWhole builds a kustomization, and fails if any of it is out of reach.
 func (r *repo) buildWhole(dir string) (*Bundle, error) {
 	b := &Bundle{Name: r.display(dir), used: map[string]bool{}}
-	objects, err := r.kustomize(b, dir, nil, nil)
+	objects, err := r.kustomize(b, dir, nil, sortAsKustomizeBuild)
 	errs := []error{err}
 	for _, u := range b.Unreached {
 		errs = append(errs, fmt.Errorf("%s: line %d: the manifests would be incomplete, since the build leaves out %s. %s", u.File, u.Line, u.What, u.Remedy))
@@ -129,6 +130,14 @@ func (r *repo) buildWhole(dir string) (*Bundle, error) {
 	}
 	b.Objects = slices.DeleteFunc(objects, r.isExcluded)
 	return b, errors.Join(errs...)
+}
+
+// sortAsKustomizeBuild puts Namespaces and CustomResourceDefinitions before the objects that need them, unless the
+// kustomization has an order of its own. The kustomize program does so, and its library does not.
+func sortAsKustomizeBuild(k *types.Kustomization, _ bool) {
+	if k.SortOptions == nil {
+		k.SortOptions = &types.SortOptions{Order: types.LegacySortOrder}
+	}
 }
 
 // builtObjects has each object that was built so far, by its id.
