@@ -162,6 +162,20 @@ func TestValuesCarryOverAnEditByHand(t *testing.T) {
 	}
 }
 
+func TestAMarkSurvivesTheToolsThatEditItsFile(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := repositoryWithAChart(t, "")
+	writeFile(t, sh.dir, "base/release.yaml", helmRelease(""))
+	writeFile(t, sh.dir, "base/kustomization.yaml", "resources: [release.yaml]\n")
+	path := writeFile(t, sh.dir, "lab/kustomization.yaml", "resources: [../base]\n")
+	sh.run("set-placement", "values", dedicated, "--in-place", "lab")
+	sh.run("sh", "-c", "cd lab && kustomize edit set image i=i:2")
+	sh.run("set-placement", "values", "--profile=original", "--in-place", "lab")
+	if got := readFile(t, path); strings.Contains(got, "patches") || !strings.Contains(got, "newTag") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestAReleaseThatIsNotReachedKeepsItsValuesAndFailsTheGuard(t *testing.T) {
 	useHelm(t, "helm4")
 	sh := repositoryWithAChart(t, "")
@@ -186,6 +200,8 @@ func TestWhoElseUsesAFileIsNamed(t *testing.T) {
 	}{
 		"an overlay":                   {fleet{"lab/kustomization.yaml": "resources: [../base]\n"}, "would also change lab,"},
 		"an overlay that is not built": {fleet{"lab/kustomization.yaml": "resources: [../base, missing.yaml]\n"}, "used by lab, which cannot be built"},
+		"a hidden overlay":             {fleet{".lab/kustomization.yaml": "resources: [../base]\n"}, "would also change .lab,"},
+		"a generator":                  {fleet{"lab/kustomization.yaml": "configMapGenerator: [{name: copy, files: [../base/release.yaml]}]\n"}, "would also change ConfigMap/copy"},
 		"two clusters":                 {fleet{"east/apps.yaml": deploysBase, "west/apps.yaml": deploysBase}, "would also change east and west,"},
 		"only its own cluster":         {fleet{"east/apps.yaml": deploysBase}, "1 placed"},
 	} {

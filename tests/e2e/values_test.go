@@ -370,11 +370,23 @@ func TestValuesRenderWithPipesAndNeverPrintThem(t *testing.T) {
 	writeFile(t, sh.dir, "chart/templates/web.yaml", "{{ if and .Values.a .Values.b }}"+workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations"))+"{{ end }}")
 	writeFile(t, sh.dir, "own.yaml", "c: 1\n")
 	sh.stdin = "b: hunter\n"
-	for _, files := range []string{"-f <(echo 'a: hunter') -f -", "-f own.yaml -f <(echo 'a: hunter') -f /dev/stdin", "-f - -f own.yaml -f <(echo 'a: hunter') --diff"} {
+	for _, files := range []string{
+		"-f <(echo 'a: hunter') -f -", "-f own.yaml -f <(echo 'a: hunter') -f /dev/stdin",
+		"-f - -f own.yaml -f <(echo 'a: hunter') --diff",
+	} {
 		got := sh.run("bash", "-c", "set-placement values "+dedicated+" --chart chart "+files+" 2>&1")
 		if !strings.Contains(got, "controllers") || strings.Contains(got, "hunter") {
 			t.Errorf("%s gives\n%s", files, got)
 		}
+	}
+}
+
+func TestValuesCopyNoPlacementFromAPipe(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := repositoryWithAChart(t, "")
+	got := sh.run("bash", "-c", "set-placement values "+dedicated+" --chart charts/app -f <(echo 'tolerations: [{key: hunter}]') 2>&1")
+	if !strings.Contains(got, "placement from a pipe") || strings.Contains(got, "hunter") {
+		t.Errorf("got\n%s", got)
 	}
 }
 

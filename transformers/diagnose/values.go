@@ -56,6 +56,9 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 	why := "no value was found that sets its " + s.Field
 	remedy := "For the rest, use `set-placement patches` on what the chart renders, or `set-placement policy`."
 	switch {
+	case s.IsSecret:
+		why = fmt.Sprintf("the value `%s` would have to repeat placement from a pipe, which is never printed", s.Key)
+		remedy = "Move that placement into a regular file of values."
 	case s.IsSetEarlier:
 		why = fmt.Sprintf("an earlier values file sets `%s`, and in Helm a later one cannot remove one of its labels", s.Key)
 		remedy = "Run this on that file first."

@@ -137,7 +137,11 @@ func (s *solver) writesFor(t *target) ([]write, *Obstacle) {
 		if k == nil {
 			return writes, &Obstacle{Field: string(f)}
 		}
-		writes = append(writes, write{t, k, s.valueFor(k, t, t.goals[0].Placement)})
+		w := write{t, k, s.valueFor(k, t, t.goals[0].Placement)}
+		if s.copiesSecret(w) {
+			return writes, &Obstacle{Field: string(f), Key: k.String(), IsSecret: true}
+		}
+		writes = append(writes, w)
 	}
 	return writes, nil
 }

@@ -37,8 +37,9 @@ type Release struct {
 
 // A Source is a file or an object that gives a release values.
 type Source struct {
-	Name   string
-	Values *yaml.Node // nil if the run cannot see them
+	Name     string
+	Values   *yaml.Node // nil if the run cannot see them
+	IsSecret bool       // nothing of them may be copied into the new values
 }
 
 // An Answer is values that were rendered, and what they do.
@@ -60,6 +61,7 @@ type Shortfall struct {
 // An Obstacle is why. With no Key, the Field has none. With no SharedWith, the key does not give what it should.
 type Obstacle struct {
 	Field, Key, SharedWith string
+	IsSecret               bool // the value would repeat a part of a secret source
 	IsSetEarlier           bool // the key has labels from earlier values, which later ones cannot take back singly
 }
 

@@ -56,13 +56,12 @@ func (r *request) lastToSet(c change) int {
 type assigner struct {
 	requests []*request
 	users    map[string][]*request // by the id of a layer
-	// whyLocked says why a file may not be edited, or returns nothing.
-	whyLocked func(real string) refusal
-	display   func(real string) string
+	locked   map[string]refusal    // why each of some files may not be edited
+	display  func(real string) string
 }
 
-func newAssigner(requests []*request, whyLocked func(real string) refusal, display func(real string) string) *assigner {
-	a := &assigner{requests: requests, users: map[string][]*request{}, whyLocked: whyLocked, display: display}
+func newAssigner(requests []*request, locked map[string]refusal, display func(real string) string) *assigner {
+	a := &assigner{requests: requests, users: map[string][]*request{}, locked: locked, display: display}
 	for _, r := range requests {
 		for _, l := range r.layers {
 			a.users[l.id()] = append(a.users[l.id()], r)
@@ -128,7 +127,7 @@ func (a *assigner) layerFor(r *request, c change) (*layer, refusal) {
 // objectionTo says why a change cannot go into a layer. It can if each other release that is built from the layer needs
 // the same edit, or overrides it.
 func (a *assigner) objectionTo(l *layer, r *request, c change) refusal {
-	if why := a.whyLocked(l.file); why != (refusal{}) {
+	if why, isLocked := a.locked[l.file]; isLocked {
 		return why
 	}
 	var (

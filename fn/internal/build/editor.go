@@ -30,7 +30,7 @@ type Editor struct {
 	originals map[string]mark.Original // of the files that have a mark
 	// A marked file is edited from its original, unless it has a reason to stay as it is.
 	stays  map[string]refusal
-	locked map[string]refusal // why a file is not edited at all; empty if it may be
+	locked map[string]refusal // why a file is not edited at all
 }
 
 // NewEditor builds some files. It leaves the charts unread.
@@ -130,24 +130,50 @@ func (e *Editor) display(real string) string {
 	return e.now.repo.display(real)
 }
 
-// whyLocked says why a file may not be edited, or returns nothing.
-func (e *Editor) whyLocked(real string) refusal {
-	if why, isKnown := e.locked[real]; isKnown {
-		return why
+func (e *Editor) lock(real string, why refusal) {
+	e.locked[real] = cmp.Or(e.locked[real], why)
+	if _, isMarked := e.originals[real]; isMarked {
+		e.stays[real] = why
 	}
-	users := e.now.unbuiltUsersOf(real)
-	if e.ofAll != nil {
-		users = e.ofAll.with(nil).unbuiltUsersOf(real)
+}
+
+// lockFilesOfOthers locks each file that the run was not given, or that a bundle uses which cannot be built.
+func (e *Editor) lockFilesOfOthers() {
+	paths := slices.Collect(maps.Keys(e.originals))
+	for _, release := range e.now.releases {
+		paths = append(paths, release.Files()...)
 	}
-	switch {
-	case e.given[real] == nil:
-		e.locked[real] = notGiven(e.display(real))
-	case len(users) > 0:
-		e.locked[real] = usedByUnbuilt(e.display(real), users)
-	default:
-		e.locked[real] = refusal{}
+	all := cmp.Or(e.ofAll, e.ofRun).with(nil)
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if e.given[path] == nil {
+			e.lock(path, notGiven(e.display(path)))
+		} else if users := all.unbuiltUsersOf(path); len(users) > 0 {
+			e.lock(path, usedByUnbuilt(e.display(path), users))
+		}
 	}
-	return e.locked[real]
+}
+
+// lockFilesThatChangeOtherObjects locks the edited files of each bundle in which more than releases would be built
+// otherwise, as through `replacements`. It reports whether there were any.
+func (e *Editor) lockFilesThatChangeOtherObjects(edited texts) (hasLocked bool) {
+	all := cmp.Or(e.ofAll, e.ofRun)
+	after := map[string]*Bundle{}
+	for _, b := range all.with(edited).bundles {
+		after[b.Name] = b
+	}
+	for _, b := range all.with(nil).bundles {
+		paths := slices.DeleteFunc(slices.Collect(maps.Keys(edited)), func(path string) bool { return !b.used[path] })
+		if len(paths) == 0 || after[b.Name] == nil || after[b.Name].err != nil {
+			continue
+		}
+		if changed := firstChangedObject(b, after[b.Name]); changed != "" {
+			for _, path := range paths {
+				e.lock(path, changesObject(e.display(path), changed, b.Name))
+			}
+			hasLocked = true
+		}
+	}
+	return hasLocked
 }
 
 // Place returns the edits for the updates that it does not refuse. It needs an update for each release of the Bundles.
@@ -204,7 +230,8 @@ func (e *Editor) Restore(updates []*Update) ([]mark.Edit, error) {
 	})
 }
 
-// edit starts again each time that an update is refused, or a file has to stay as it is.
+// edit tries until all is built as wanted. Each try that fails refuses an update, locks a file or makes a file stay as it
+// is, so the tries end.
 func (e *Editor) edit(updates []*Update, assign func(*assigner) ([]*editedLayer, bool)) ([]mark.Edit, error) {
 	all, err := e.now.repo.wholeRepository(e.ofRun.files)
 	if err != nil {
@@ -213,25 +240,24 @@ func (e *Editor) edit(updates []*Update, assign func(*assigner) ([]*editedLayer,
 	if all != nil {
 		e.ofAll = newVariants(all, e.ofRun.options)
 	}
-	for path := range e.originals {
-		if why := e.whyLocked(path); why != (refusal{}) {
-			e.stays[path] = why
-		}
-	}
+	e.lockFilesOfOthers()
 	for {
 		start := e.restoredTexts()
 		requests, isReady := e.requestsFrom(start, updates)
 		if !isReady {
 			continue
 		}
-		a := newAssigner(requests, e.whyLocked, e.display)
+		a := newAssigner(requests, e.locked, e.display)
 		layers, isComplete := assign(a)
 		if !isComplete {
 			continue
 		}
 		edited, failure := e.markedTexts(start, layers)
 		if failure != nil {
-			e.locked[failure.path] = notEditable(e.display(failure.path), failure.err)
+			e.lock(failure.path, notEditable(e.display(failure.path), failure.err))
+			continue
+		}
+		if e.lockFilesThatChangeOtherObjects(edited) {
 			continue
 		}
 		switch wrong := e.builtOtherwise(requests, edited); {
@@ -313,11 +339,7 @@ func (e *Editor) markedTexts(start texts, layers []*editedLayer) (texts, *fileEr
 
 // builtOtherwise builds the repository with some texts, and returns the requests that they do not meet.
 func (e *Editor) builtOtherwise(requests []*request, edited texts) []*request {
-	ofRun := e.ofRun.with(edited)
-	ofAll := ofRun
-	if e.ofAll != nil {
-		ofAll = e.ofAll.with(edited)
-	}
+	ofRun, ofAll := e.ofRun.with(edited), cmp.Or(e.ofAll, e.ofRun).with(edited)
 	return slices.DeleteFunc(slices.Clone(requests), func(r *request) bool {
 		if r.update == nil {
 			return r.isBuiltAs(ofAll.releases[r.key()])

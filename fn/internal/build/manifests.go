@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -158,7 +159,8 @@ func (seen builtObjects) filesFor(b *Bundle, root string) ([]*repository.File, e
 		switch {
 		case !isRepeated:
 			seen[o.id()] = builtObject{node, b.Name}
-			files = append(files, &repository.File{Stream: stream.Cut(document.Format(node), o.Line), Path: o.File, Root: root})
+			isGeneratedSecret := o.is("", "Secret") && annotationsPath.Key(originKey).In(o.Node) == nil
+			files = append(files, &repository.File{Stream: stream.Cut(document.Format(node), o.Line), Path: o.File, Root: root, IsGeneratedSecret: isGeneratedSecret})
 		case !yamltree.Equal(earlier.node, node):
 			return nil, fmt.Errorf("%s and %s each build their own %s/%s, so they cannot be applied together; name only one of the two folders",
 				earlier.bundle, b.Name, o.kind(), o.name())
@@ -167,11 +169,12 @@ func (seen builtObjects) filesFor(b *Bundle, root string) ([]*repository.File, e
 	return files, nil
 }
 
-// withoutOrigin removes the annotation that carries an origin, also where a build has copied it, and each map that held nothing else.
+// withoutOrigin removes the annotations that carry an origin or a layer, also where a build has copied them,
+// and each map that held nothing else.
 func withoutOrigin(n *yaml.Node) *yaml.Node {
 	for key, value := range yamltree.Entries(n) {
 		rest := withoutOrigin(value)
-		if key == originKey || rest != value && len(rest.Content) == 0 {
+		if key == originKey || strings.HasPrefix(key, layerPrefix) || rest != value && len(rest.Content) == 0 {
 			rest = nil
 		}
 		n = yamltree.With(n, key, rest)

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -17,10 +19,17 @@ import (
 // wholeRepository returns all the files of a run's repository, or nil if the run has them all.
 func (r *repo) wholeRepository(given []*repository.File) ([]*repository.File, error) {
 	isOfRoot := func(f *repository.File) bool { return f.Root != "" && repository.RealPath(f.Root) == r.root }
-	if len(r.excluded) == 0 && slices.ContainsFunc(given, isOfRoot) {
+	isHiddenOverlay := func(f *repository.File) bool { return f.Kind == bundle.Hidden && kustomization.IsFile(f.Path) }
+	if len(r.excluded) == 0 && slices.ContainsFunc(given, isOfRoot) && !slices.ContainsFunc(given, isHiddenOverlay) {
 		return nil, nil
 	}
 	paths := []string{r.display(r.root)}
+	listed, _ := repository.List(paths, nil) // reading them tells of any error
+	for _, f := range listed {
+		if isHiddenOverlay(f) {
+			paths = append(paths, filepath.Dir(f.Path))
+		}
+	}
 	for _, f := range given {
 		if path := cmp.Or(f.Root, f.Path); f.Kind != bundle.Excluded && !slices.Contains(paths, path) {
 			paths = append(paths, path) // it may be in a hidden folder
@@ -97,4 +106,17 @@ func (v *variant) unbuiltUsersOf(real string) []string {
 		}
 	}
 	return names
+}
+
+// firstChangedObject names an object that two builds of a bundle do not agree on, apart from the releases and what deploys
+// them. It returns "" if there is none.
+func firstChangedObject(before, after *Bundle) string {
+	isEdited := func(o Object) bool { return o.isRelease() || o.isPointer() }
+	was, is := slices.DeleteFunc(slices.Clone(before.Objects), isEdited), slices.DeleteFunc(slices.Clone(after.Objects), isEdited)
+	for i, o := range was {
+		if i >= len(is) || !yamltree.Equal(withoutOrigin(o.Node), withoutOrigin(is[i].Node)) {
+			return o.kind() + "/" + o.name()
+		}
+	}
+	return ""
 }

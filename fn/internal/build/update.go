@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,13 @@ func usedByUnbuilt(file string, users []string) refusal {
 	return refusal{
 		"since " + file + " is also used by " + strings.Join(users, " and ") + ", which cannot be built here",
 		"Give only the overlay that is to change; `set-placement check` says what that build lacks.",
+	}
+}
+
+func changesObject(file, object, bundle string) refusal {
+	return refusal{
+		"since an edit of " + file + " would also change " + object + " in " + cmp.Or(bundle, "the repository"),
+		"Give only the overlay that is to change, or keep that object from reading the release.",
 	}
 }
 

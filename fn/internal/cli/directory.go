@@ -41,6 +41,9 @@ func (j *job) keepOnlyManifests() ([]diagnose.Problem, error) {
 		if f.Root == "" || j.edited[i] == nil {
 			continue
 		}
+		if f.IsGeneratedSecret {
+			return nil, fmt.Errorf("%s: a secretGenerator puts passwords or keys into a Secret, which is not printed unasked. Pipe in `kustomize build`", f.Path)
+		}
 		placed := j.edited[i].Bytes()
 		kept, err := stream.Cut(placed, 1).Filter(isManifest)
 		if err != nil {

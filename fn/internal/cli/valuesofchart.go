@@ -143,7 +143,9 @@ func (f valuesFiles) release(authors valuesFile, chart *values.Chart, install so
 	}
 	for _, earlier := range f.earlier {
 		release.Earlier = append(release.Earlier, earlier.values)
-		release.Sources = append(release.Sources, values.Source{Name: repository.Name(earlier.Path), Values: earlier.values})
+	}
+	for _, other := range slices.Concat(f.earlier, f.later) {
+		release.Sources = append(release.Sources, values.Source{Name: repository.Name(other.Path), Values: other.values, IsSecret: !isRegularFile(other.Path)})
 	}
 	return release
 }

@@ -16,8 +16,8 @@ import (
 )
 
 // An address says where a node is in a document. It is a JSON pointer, with two steps of its own: `~i` for an item of a
-// list, and `~d` for a document in a string. The loose form does not tell apart the items that have the same identity, and
-// so survives when the user inserts an item.
+// list, and `~d` for a document in a string. The loose form does not say which item, and so survives when the user renames
+// or reorders items.
 type address struct {
 	exact, loose string
 }
@@ -34,14 +34,24 @@ func (a address) document(index int) address {
 	return address{a.exact + step, a.loose + step}
 }
 
-// items returns the address of each item of a list.
+// items returns the address of each item of a list. An item goes by its identity. If another item has that too, it also
+// goes by all that it holds, and never by its position: a value must not be put back into another item.
 func (a address) items(list *yaml.Node) []address {
+	identities := map[string]int{}
+	for _, item := range yamltree.Items(list) {
+		identities[identityOf(item)]++
+	}
 	var addresses []address
 	seen := map[string]int{}
 	for _, item := range yamltree.Items(list) {
-		step := "/~i" + identityOf(item)
-		addresses = append(addresses, address{a.exact + step + "." + strconv.Itoa(seen[step]), a.loose + step})
-		seen[step]++
+		step := identityOf(item)
+		if identities[step] > 1 {
+			step += "." + fingerprint(canonical(item))
+		}
+		if seen[step]++; seen[step] > 1 {
+			step += "." + strconv.Itoa(seen[step])
+		}
+		addresses = append(addresses, address{a.exact + "/~i" + step, a.loose + "/~i"})
 	}
 	return addresses
 }
@@ -49,7 +59,7 @@ func (a address) items(list *yaml.Node) []address {
 // identityOf returns a fingerprint of the keys that tell an item from the others of its list, or "" if it has none.
 func identityOf(item *yaml.Node) string {
 	var identity []string
-	for _, key := range []string{"name", "key", "kind", "chart", "path", "target", "metadata.name", "metadata.namespace"} {
+	for _, key := range []string{"name", "key", "kind", "chart", "path", "target", "helm.releaseName", "metadata.name", "metadata.namespace"} {
 		if value := yamltree.Get(item, strings.Split(key, ".")...); value != nil {
 			identity = append(identity, key, canonical(value))
 		}

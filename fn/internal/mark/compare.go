@@ -43,19 +43,19 @@ func (c *comparison) isSame() bool {
 	return len(c.added)+len(c.replacements) == 0
 }
 
-// mark gives an addition its loose fingerprint, unless that would also match a value of the author's.
+// mark gives an addition its loose fingerprint, unless that would also match a value of the author's. A fingerprint that
+// stands for several additions is there once for each.
 func (c *comparison) mark(edited *yaml.Node) mark {
-	authors := map[string]int{}
-	walk(edited, address{}, func(a addition) { authors[a.looseFingerprint()]++ })
+	ofAuthor := map[string]int{} // how many values that were not added have each loose fingerprint
+	walk(edited, address{}, func(a addition) { ofAuthor[a.looseFingerprint()]++ })
 	for _, a := range c.added {
-		authors[a.looseFingerprint()]--
+		ofAuthor[a.looseFingerprint()]--
 	}
 	var added []string
 	for _, a := range c.added {
-		switch {
-		case authors[a.looseFingerprint()] > 0:
+		if ofAuthor[a.looseFingerprint()] > 0 {
 			added = append(added, a.exactFingerprint())
-		case !slices.Contains(added, a.looseFingerprint()):
+		} else {
 			added = append(added, a.looseFingerprint())
 		}
 	}
@@ -171,6 +171,7 @@ func (c *comparison) lists(author, edited *yaml.Node, at address) {
 		if partner < 0 {
 			removed := replacementOf(at, was[i])
 			removed.Index = &i
+			removed.IsRepeated = slices.ContainsFunc(is, func(item *yaml.Node) bool { return canonical(item) == canonical(was[i]) })
 			c.replacements = append(c.replacements, removed)
 		}
 	}
@@ -180,10 +181,33 @@ func (c *comparison) lists(author, edited *yaml.Node, at address) {
 			c.collections(was[i], is[j], item)
 		case holdsOnlyCollections(is[j]):
 			c.add(is[j], item)
-		default:
+		case !c.addPatch(is[j], item):
 			c.added = append(c.added, addition{item, is[j]})
 		}
 	}
+}
+
+// addPatch notes a new entry of a kustomization's patches as what the patch sets, and as the frame that is left without
+// that. So the user may add to the patch. It reports false for any other item.
+func (c *comparison) addPatch(item *yaml.Node, at address) bool {
+	documents := documentsIn(yamltree.Get(item, "patch"))
+	if len(documents) != 1 || strings.HasPrefix(yamltree.Text(item, "patch"), "#") {
+		return false
+	}
+	var content comparison
+	patch, atPatch := documents[0].Value, at.key("patch").document(0)
+	if spec := yamltree.Get(patch, "spec"); spec != nil {
+		content.add(spec, atPatch.key("spec"))
+	} else if yamltree.IsList(patch) {
+		content.lists(nil, patch, atPatch)
+	}
+	var fingerprints []string
+	for _, a := range content.added {
+		fingerprints = append(fingerprints, a.exactFingerprint())
+	}
+	frame := newUndoer(mark{header: header{Added: strings.Join(fingerprints, " ")}}).node(item, at)
+	c.added = append(append(c.added, content.added...), addition{at, frame})
+	return true
 }
 
 // pair gives each item that has no partner the first match between the partners of its neighbours.

@@ -115,11 +115,12 @@ var (
 	// commentLine matches only at the start of a line, so that a marked file which is pasted into a string is just text.
 	commentLine = regexp.MustCompile(`(?m)^# ` + regexp.QuoteMeta(Key) + `: *(.*?) *(?:\r?\n|\z)`)
 	jsonEntry   = regexp.MustCompile(`"` + regexp.QuoteMeta(Key) + `"\s*:\s*("(?:[^"\\]|\\.)*")`)
-	startLine   = regexp.MustCompile(`\A---[ \t]*(#.*)?\r?\n`)
+	// preamble matches what stays above a mark: `---`, a paragraph such as a licence, and an editor's modeline.
+	preamble = regexp.MustCompile(`\A(---[ \t]*(#.*)?\r?\n)?((#.*\n|[ \t\r]*\n)*([ \t\r]*|#!.*|# *yaml-language-server.*)\n)?`)
 )
 
-// attachAsComments puts the lines at the end of a document. They go at its start where that is safer: programs take a
-// text that starts with a bracket for JSON, and a text that ends in a block scalar would gain a line break.
+// attachAsComments puts the lines at the start of a document. yq and `kustomize edit` keep them there, whatever else they
+// change, and no program takes the text for JSON any more.
 func attachAsComments(d *document.Document, lines []string) string {
 	text, eol := string(d.Text()), "\n"
 	if strings.Contains(text, "\r\n") {
@@ -129,13 +130,11 @@ func attachAsComments(d *document.Document, lines []string) string {
 	for _, line := range lines {
 		comments += "# " + Key + ": " + line + eol
 	}
-	start := startLine.FindString(text)
-	if rest := text[len(start):]; document.LooksLikeJSON([]byte(rest)) || strings.HasPrefix(rest, "[") || !strings.HasSuffix(text, "\n") {
-		if !strings.HasPrefix(rest, "---") {
-			return start + comments + rest
-		}
+	start := preamble.FindString(text)
+	if rest := text[len(start):]; !strings.HasPrefix(rest, "---") {
+		return start + comments + rest
 	}
-	return text + comments
+	return text + comments // its value starts on the line of `---`
 }
 
 // withEmptyJSONMark gives JSON, which has no comments, the key for its mark: in a manifest an annotation.

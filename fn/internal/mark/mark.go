@@ -38,13 +38,14 @@ type header struct {
 
 // A replacement is a value of the author's that was removed or replaced.
 type replacement struct {
-	In     string    `yaml:"in"` // the address of its map or list
-	Key    string    `yaml:"key,omitempty"`
-	Index  *int      `yaml:"index,omitempty"` // in a list
-	Was    yaml.Node `yaml:"was"`
-	IsFlow bool      `yaml:"flow,omitempty"`   // the author wrote it in brackets
-	Now    string    `yaml:"now,omitempty"`    // the fingerprint of what has replaced it
-	Before string    `yaml:"before,omitempty"` // the key that followed it
+	In         string    `yaml:"in"` // the address of its map or list
+	Key        string    `yaml:"key,omitempty"`
+	Index      *int      `yaml:"index,omitempty"` // in a list
+	IsRepeated bool      `yaml:"twice,omitempty"` // the list still has an equal item
+	Was        yaml.Node `yaml:"was"`
+	IsFlow     bool      `yaml:"flow,omitempty"`   // the author wrote it in brackets
+	Now        string    `yaml:"now,omitempty"`    // the fingerprint of what has replaced it
+	Before     string    `yaml:"before,omitempty"` // the key that followed it
 }
 
 // lines returns the mark as one YAML map to a line.

@@ -67,20 +67,23 @@ func TestAMarkIsSmallAndGivesEveryByteBack(t *testing.T) {
 }
 
 func TestEditsByHandAreCarriedOver(t *testing.T) {
+	const patch = "patches:\n- target: {name: a}\n  patch: |\n    kind: A\n    spec:\n      pool: infra\n"
 	const term = "terms:\n- matchExpressions:\n  - key: pool\n"
 	for name, c := range map[string]struct {
 		author, edited, old, new, want string
 		missing                        int
 	}{
-		"a value elsewhere":          {pin + "tag: 1\n", pool + "tag: 1\n", "tag: 1", "tag: 2", pin + "tag: 2\n", 0},
-		"a key in a new map":         {"a: 1\n", "a: 1\n" + pool, "infra\n", "infra\n  disk: ssd\n", "a: 1\nnodeSelector:\n  disk: ssd\n", 0},
-		"an item in a new list":      {"a: 1\n", "a: 1\nt:\n" + toleration, "t:\n", "t:\n- key: gpu\n", "a: 1\nt:\n- key: gpu\n", 0},
-		"an expression in our term":  {"a: 1\n", "a: 1\n" + term, "key: pool\n", "key: pool\n  - key: x\n", "a: 1\n" + strings.Replace(term, "pool", "x", 1), 0},
-		"a value in a new text":      {"a: 1\n", "a: 1\nv: |\n" + indented(pool), "v: |\n", "v: |\n  b: 2\n", "a: 1\nv: |\n  b: 2\n", 0},
-		"a map where the pin stood":  {"a: 1\n" + pin, "a: 1\n", "a: 1\n", "a: 1\n" + pool, "a: 1\n" + pool + pin[len("nodeSelector:\n"):], 0},
-		"other quotes and order":     {"a: 1\n", "a: 1\nt:\n" + toleration, toleration, "- {operator: 'Exists', key: infra}\n", "a: 1\n", 0},
-		"a source before the edited": {"s:\n- chart: a\n", "s:\n- chart: a\n  b: 1\n", "s:\n", "s:\n- chart: c\n  b: 1\n", "s:\n- chart: c\n  b: 1\n- chart: a\n", 0},
-		"an addition is changed":     {"a: 1\n", "a: 1\n" + pool, "infra", "mine", "a: 1\nnodeSelector:\n  pool: mine\n", 1},
+		"a value elsewhere":         {pin + "tag: 1\n", pool + "tag: 1\n", "tag: 1", "tag: 2", pin + "tag: 2\n", 0},
+		"a key in a new map":        {"a: 1\n", "a: 1\n" + pool, "infra\n", "infra\n  disk: ssd\n", "a: 1\nnodeSelector:\n  disk: ssd\n", 0},
+		"an item in a new list":     {"a: 1\n", "a: 1\nt:\n" + toleration, "t:\n", "t:\n- key: gpu\n", "a: 1\nt:\n- key: gpu\n", 0},
+		"an expression in our term": {"a: 1\n", "a: 1\n" + term, "key: pool\n", "key: pool\n  - key: x\n", "a: 1\n" + strings.Replace(term, "pool", "x", 1), 0},
+		"a value in a new text":     {"a: 1\n", "a: 1\nv: |\n" + indented(pool), "v: |\n", "v: |\n  b: 2\n", "a: 1\nv: |\n  b: 2\n", 0},
+		"a map where the pin stood": {"a: 1\n" + pin, "a: 1\n", "a: 1\n", "a: 1\n" + pool, "a: 1\n" + pool + pin[len("nodeSelector:\n"):], 0},
+		"other quotes and order":    {"a: 1\n", "a: 1\nt:\n" + toleration, toleration, "- {operator: 'Exists', key: infra}\n", "a: 1\n", 0},
+		"an item that is renamed":   {"s:\n- path: a\n", "s:\n- path: a\n  b: 1\n", "path: a", "path: c", "s:\n- path: c\n", 0},
+		"an item that is put back":  {"t: [a, b]\n", "t: [b]\n", "[b]", "[b, a]", "t: [b, a]\n", 0},
+		"a value in a new patch":    {"a: 1\n", "a: 1\n" + patch, "spec:\n", "spec:\n      n: 3\n", "a: 1\n" + strings.Replace(patch, "pool: infra", "n: 3", 1), 1},
+		"an addition is changed":    {"a: 1\n", "a: 1\n" + pool, "infra", "mine", "a: 1\nnodeSelector:\n  pool: mine\n", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			byHand := strings.Replace(write(t, "values.yaml", c.author, c.edited), c.old, c.new, 1)
@@ -94,14 +97,36 @@ func TestEditsByHandAreCarriedOver(t *testing.T) {
 func TestNoValueOfTheAuthorsIsDropped(t *testing.T) {
 	marked := write(t, "values.yaml", "web:\n  mode: hard\n", "web:\n  mode: soft\n")
 	for reason, text := range map[string]string{
-		"line 3: `web.mode` was edited": strings.Replace(marked, "soft", "none", 1),
-		"was edited since":              strings.Replace(marked, "web:\n  mode: soft", "a: 1", 1),
+		"line 1: `web.mode` was edited": strings.Replace(marked, "soft", "none", 1),
+		"or moved since":                strings.Replace(marked, "web:\n  mode: soft", "a: 1", 1),
 		"Upgrade set-placement":         strings.Replace(marked, "version: 1", "version: 2", 1),
 		"is damaged":                    strings.Replace(marked, "}", "", 1),
 		"two marks":                     marked + "# " + mark.Key + ": {version: 1}\n",
 	} {
 		if _, err := mark.Undo([]byte(text)); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("want %q, got %v", reason, err)
+		}
+	}
+}
+
+func TestAValueIsNeverPutBackIntoAnotherItem(t *testing.T) {
+	const first, second = "- {path: a, pool: x, n: 1}\n", "- {path: a, pool: x, n: 2}\n"
+	marked := write(t, "app.yaml", "s:\n- {path: a, pin: y, n: 1}\n- {path: a, n: 2}\n", "s:\n"+first+second)
+	original, err := mark.Undo([]byte(strings.Replace(marked, first+second, second+first, 1)))
+	if want := "s:\n- {path: a, n: 2}\n- {path: a, pin: y, n: 1}\n"; err != nil || string(original.Text) != want {
+		t.Errorf("in another order, it gives\n%s%v", original.Text, err)
+	}
+	for _, byHand := range []string{strings.Replace(marked, "path: a", "path: b", 1), marked + "- {path: c, pool: x}\n"} {
+		if original, err := mark.Undo([]byte(byHand)); err == nil {
+			t.Errorf("%s\ngives\n%s", byHand, original.Text)
+		}
+	}
+}
+
+func TestAMarkStandsBelowALicenceAndAboveTheValues(t *testing.T) {
+	for above, below := range map[string]string{"": "# of a\n", "---\n": "", "# Licence\n\n": "# of a\n", "# yaml-language-server: x\n": ""} {
+		if marked := write(t, "a.yaml", above+below+"a: 1\n", above+below+"a: 1\nb: 2\n"); !strings.HasPrefix(marked, above+"# "+mark.Key) {
+			t.Errorf("it wrote\n%s", marked)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package mark
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -16,27 +17,34 @@ import (
 // An undoer applies a mark to a document that the user may have edited since.
 type undoer struct {
 	mark
-	wasFound   map[string]bool // by the fingerprint of each addition
-	isRestored []bool          // by replacement
+	unfound    map[string]int // how many additions with each fingerprint are yet to be found
+	isRestored []bool         // by replacement
 	err        error
+}
+
+func newUndoer(m mark) *undoer {
+	u := &undoer{mark: m, unfound: map[string]int{}, isRestored: make([]bool, len(m.replacements))}
+	for _, added := range strings.Fields(m.Added) {
+		u.unfound[added]++
+	}
+	return u
 }
 
 // undoValues returns a document's text with its author's values, and the number of additions that are no longer in it.
 func (m mark) undoValues(d *document.Document) (text string, missing int, err error) {
-	u := &undoer{mark: m, wasFound: map[string]bool{}, isRestored: make([]bool, len(m.replacements))}
-	for _, added := range strings.Fields(m.Added) {
-		u.wasFound[added] = false
-	}
+	u := newUndoer(m)
 	text = u.document(d, address{})
 	if i := slices.Index(u.isRestored, false); i >= 0 {
 		r := m.replacements[i]
-		return "", 0, fmt.Errorf("%s was edited since set-placement replaced it, so the author's value in the mark %s cannot be put back. "+
+		return "", 0, fmt.Errorf("%s was edited or moved since set-placement replaced it, so the author's value in the mark %s cannot be put back. "+
 			"To keep the edit, delete the mark's line for it; to get the author's value, revert the edit", r.name(), Key)
 	}
-	for _, wasFound := range u.wasFound {
-		if !wasFound {
-			missing++
+	for _, count := range u.unfound {
+		if count < 0 {
+			return "", 0, errors.New("a value that set-placement added was copied since, so there is no telling which is its own. " +
+				"Take the copy out, or delete the lines of the mark " + Key + " to keep the values as they are now")
 		}
+		missing += count
 	}
 	return text, missing, u.err
 }
@@ -101,18 +109,25 @@ func textNode(text string) *yaml.Node {
 
 // child returns nil for an addition, and for a collection that was made only to hold additions.
 func (u *undoer) child(value *yaml.Node, at address) *yaml.Node {
-	a := addition{at, value}
-	for _, added := range []string{a.exactFingerprint(), a.looseFingerprint()} {
-		if _, isAdded := u.wasFound[added]; isAdded {
-			u.wasFound[added] = true
-			return nil
-		}
+	if u.take(addition{at, value}) {
+		return nil
 	}
 	undone := u.node(value, at)
-	if undone != value && isEmpty(undone) && !u.wasEmpty(at) {
+	if undone != value && (isEmpty(undone) && !u.wasEmpty(at) || u.take(addition{at, undone})) {
 		return nil
 	}
 	return undone
+}
+
+// take reports whether the mark has an addition, and counts it as found.
+func (u *undoer) take(a addition) bool {
+	for _, added := range []string{a.exactFingerprint(), a.looseFingerprint()} {
+		if _, isAdded := u.unfound[added]; isAdded {
+			u.unfound[added]--
+			return true
+		}
+	}
+	return false
 }
 
 func (u *undoer) entries(n *yaml.Node, at address) *yaml.Node {
@@ -176,10 +191,14 @@ func (u *undoer) items(n *yaml.Node, at address) *yaml.Node {
 		}
 	}
 	for i, r := range u.replacements {
-		if r.In == at.exact && r.Index != nil {
-			items = slices.Insert(items, min(max(*r.Index, 0), len(items)), r.value())
-			u.isRestored[i] = true
+		if r.In != at.exact || r.Index == nil {
+			continue
 		}
+		isPutBack := slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return canonical(item) == canonical(r.value()) })
+		if !isPutBack || r.IsRepeated {
+			items = slices.Insert(items, min(max(*r.Index, 0), len(items)), r.value())
+		}
+		u.isRestored[i] = true
 	}
 	if slices.Equal(items, n.Content) {
 		return n

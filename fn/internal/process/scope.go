@@ -106,7 +106,10 @@ func (s *Scope) prepare() error {
 	}
 	s.children = map[*Child]bool{}
 	s.endings, s.brokenPipes = make(chan os.Signal, 1), make(chan os.Signal, 1)
-	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT} {
+	for _, ending := range []os.Signal{
+		syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
+		syscall.SIGILL, syscall.SIGTRAP, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV, // when another process sends them
+	} {
 		if !signal.Ignored(ending) { // as under nohup
 			signal.Notify(s.endings, ending)
 		}

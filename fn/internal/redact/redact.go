@@ -114,6 +114,8 @@ func (f *Filter) Apply(message string) string {
 	return hiddenRun.ReplaceAllString(message, Hidden)
 }
 
+// shows hides a term unless all its words are known from elsewhere. A word of the program or a name is shown even if a value
+// equals it, since hiding it there would tell that the value is that word.
 func (f *Filter) shows(text string) bool {
 	words := strings.FieldsFunc(text, isSeparator)
 	isInValue := func(value string) bool { return strings.Contains(value, text) }

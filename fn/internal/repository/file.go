@@ -24,6 +24,8 @@ type File struct {
 	Path           string
 	Root           string        // the directory that it was found in; empty if it was named itself
 	Kind           bundle.Reason // empty for plain manifests
+
+	IsGeneratedSecret bool // it holds a Secret that a kustomization has made from passwords or keys, and is on no disk
 }
 
 // Name returns what messages call the file at path.
