@@ -7,14 +7,21 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZ ?= -fuzztime 10m -fuzzminimizetime 2s
 
 MAIN := ./fn/cmd/set-placement
-BUILD := -trimpath -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement/fn.version=$(VERSION)'
+BUILD := -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement/fn.version=$(VERSION)'
 TAGS := e2e,container,peers
+E2E_TOOLS := etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt helm4 helm3 zip dash actionlint pre-commit
+CONTAINER_TOOLS := podman kustomize kubectl kpt helm4
+# A template for go list that prints a package if it locks, or runs work in parallel.
+IF_CONCURRENT := {{range .Imports}}{{if eq . "sync" "sync/atomic" "placement.fn/set-placement/internal/parallel"}}{{$$.ImportPath}}{{break}}{{end}}{{end}}
+
 export CGO_ENABLED := 0
+# golangci-lint and the end-to-end tests call go too. With other flags than the build's, they would compile every package again.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # golangci-lint caches absolute paths. With a cache that another checkout shares, it looks for nolint comments there.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 
-.PHONY: build install image dist test e2e test-container lint fuzz bench generate
+.PHONY: build install image dist test test-libraries test-race tools e2e test-container lint fuzz bench generate
 
 build:
 	go build $(BUILD) -o bin/ $(MAIN)
@@ -41,23 +48,32 @@ dist:
 	cd $(DIST) && shasum -a 256 set-placement_* > checksums.txt
 
 test:
-	go test -trimpath ./...
-	go test -C tests/libraries -trimpath ./...
+	go test ./...
 
+test-libraries:
+	go test -C tests/libraries ./...
+
+# The race detector needs cgo, and so a C compiler.
+test-race:
+	CGO_ENABLED=1 go test -race $$(go list -f '$(IF_CONCURRENT)' ./...)
+
+tools:
+	tests/tools.sh $(E2E_TOOLS) $(CONTAINER_TOOLS)
+
+# A test with a control plane mostly waits, so more tests run at once than a small machine has cores.
 e2e:
-	tests/tools.sh etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt helm4 helm3 zip \
-	  dash actionlint pre-commit
-	go test -trimpath -count=1 -timeout 40m -tags e2e ./tests/e2e
+	tests/tools.sh $(E2E_TOOLS)
+	go test -count=1 -parallel 4 -timeout 40m -tags e2e ./tests/e2e
 
 test-container:
-	tests/tools.sh podman kustomize kubectl kpt helm4
-	go test -trimpath -count=1 -timeout 30m -tags container ./tests/e2e
+	tests/tools.sh $(CONTAINER_TOOLS)
+	go test -count=1 -timeout 30m -tags container ./tests/e2e
 
 lint:
 	tests/tools.sh golangci-lint
-	go vet -trimpath -tags $(TAGS) ./...
+	go vet -tags $(TAGS) ./...
 	.tools/bin/golangci-lint run --build-tags $(TAGS) ./...
-	go vet -C tests/libraries -trimpath ./...
+	go vet -C tests/libraries ./...
 	cd tests/libraries && ../../.tools/bin/golangci-lint run ./...
 
 fuzz:
@@ -68,8 +84,8 @@ fuzz:
 
 bench:
 	tests/tools.sh kustomize yq time helm4
-	go test -trimpath -tags peers -run '^$$' -bench . -benchtime 9x ./tests/e2e
+	go test -tags peers -run '^$$' -bench . -benchtime 9x ./tests/e2e
 
 # Writes docs/profiles.md, the table in docs/kinds.md, and what the examples and the scripts expect, from what the program does now.
 generate:
-	go test -trimpath ./tests -update
+	go test ./tests -update

@@ -94,6 +94,24 @@ users: [{name: test, user: {token: %q}}]`, c.url, c.token))
 	return c
 }
 
+// A planeTest is a test that shares its control plane with other tests.
+type planeTest struct {
+	name string
+	run  func(*controlPlane)
+}
+
+// runInTurn runs each test as a subtest. A test finds the control plane as the test before has left it.
+func (c *controlPlane) runInTurn(tests []planeTest) {
+	parent := c.t
+	for _, test := range tests {
+		parent.Run(test.name, func(t *testing.T) {
+			c.t = t
+			defer func() { c.t = parent }()
+			test.run(c)
+		})
+	}
+}
+
 func freeAddresses(t *testing.T, count int) []string {
 	t.Helper()
 	var addresses []string

@@ -5,6 +5,7 @@ package e2e
 import (
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,15 +94,19 @@ func TestAnArchiveWorksElsewhere(t *testing.T) {
 	t.Parallel()
 	dist := t.TempDir()
 	sh := shell{TB: t, dir: dist}
-	sh.run("make", "-C", abs(t, root), "dist", "DIST="+dist, "VERSION="+version)
+	// Each platform compiles every package again, so this list has each system and each processor, and not each pair.
+	// The low priority leaves time for the control planes of other tests.
+	local := runtime.GOOS + "/" + runtime.GOARCH
+	platforms := slices.Compact(slices.Sorted(slices.Values([]string{local, "linux/amd64", "darwin/arm64", "windows/amd64"})))
+	sh.run("nice", "make", "-C", abs(t, root), "dist", "DIST="+dist, "VERSION="+version, "PLATFORMS="+strings.Join(platforms, " "))
 	verified := sh.run("shasum", "--check", "checksums.txt")
-	for _, archive := range []string{"linux_amd64.tar.gz", "linux_arm64.tar.gz", "darwin_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip"} {
+	for _, archive := range []string{"linux_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip"} {
 		if !strings.Contains(verified, archive+": OK") {
 			t.Errorf("no checksum for %s in\n%s", archive, verified)
 		}
 	}
 
-	name := "set-placement_" + version + "_" + strings.Join(strings.Fields(sh.run("go", "env", "GOOS", "GOARCH")), "_")
+	name := "set-placement_" + version + "_" + runtime.GOOS + "_" + runtime.GOARCH
 	sh.run("tar", "-xzf", name+".tar.gz")
 	sh.dir = filepath.Join(dist, name, "examples", underKustomize.Name())
 	program := filepath.Join(dist, name, "set-placement")

@@ -77,7 +77,8 @@ func (c liveCluster) dump() string {
 	return writeFile(c.t, c.t.TempDir(), "dump.json", string(lists))
 }
 
-// settle runs the stand-ins until no pod, claim or quota has changed for three seconds.
+// settle runs the stand-ins until no pod, claim or quota has changed for three seconds. A control plane that is short of
+// processor time is quiet too, so a test that trusts the result does not call t.Parallel.
 func (c liveCluster) settle() {
 	c.t.Helper()
 	last, since := "", time.Now()

@@ -153,3 +153,34 @@ func TestAPatchDoesNotMoveASkippedCopyInSilence(t *testing.T) {
 		t.Errorf("it says %q", stderr)
 	}
 }
+
+func TestAChartsTargetsHaveTheReleaseNameThatFluxUses(t *testing.T) {
+	const release = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: shop}
+spec:
+  targetNamespace: apps
+  chart:
+    spec:
+      chart: ./chart
+      sourceRef: {kind: GitRepository, name: flux-system}
+`
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: %q}\nspec: {containers: [{name: c}]}\n"
+	useHelm(t, "helm4")
+	sh := shell{TB: t, dir: t.TempDir()}
+	file := writeFile(t, sh.dir, "release.yaml", release)
+	writeFile(t, sh.dir, "chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}\n")
+	writeFile(t, sh.dir, "chart/templates/web.yaml", fmt.Sprintf(pod, "{{ .Release.Name }}-web"))
+	writeFile(t, sh.dir, "rendered.yaml", fmt.Sprintf(pod, "shop-web"))
+	writeFile(t, sh.dir, "other.yaml", fmt.Sprintf(pod, "api"))
+	command := strings.Fields("set-placement patches --profile none --tolerate gpu --into release.yaml")
+
+	sh.run(append(command, "rendered.yaml")...)
+	if written := readFile(t, file); !strings.Contains(written, " name: apps-shop-web\n") {
+		t.Errorf("got\n%s", written)
+	}
+	_, stderr, ok := sh.try(append(command, "other.yaml")...)
+	if ok || !strings.Contains(stderr, "Pod/api takes no effect") || !strings.Contains(stderr, "Flux names the release apps-shop") {
+		t.Errorf("a patch for an object that the chart lacks gave %t and %q", ok, stderr)
+	}
+}

@@ -22,24 +22,15 @@ import (
 
 // One control plane serves all of these, each in namespaces of its own.
 func TestPolicy(t *testing.T) {
-	plane := startControlPlane(t)
-	for _, test := range []struct {
-		name string
-		run  func(*controlPlane)
-	}{
+	t.Parallel()
+	startControlPlane(t).runInTurn([]planeTest{
 		{"the example goes from Pending to bound", exampleGoesFromPendingToBound},
 		{"two policies both act", twoPoliciesBothAct},
 		{"a DaemonSet that is applied again stays as it is", daemonSetStaysAsItIs},
 		{"generated pods match the nodes of a rewrite", generatedPodsMatchARewrite},
 		{"a large pod is placed", largePodIsPlaced},
 		{"all namespaces leave out kube-system", allNamespacesLeaveOutKubeSystem}, // last, since it acts on the others' too
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			own := *plane
-			own.t = t
-			test.run(&own)
-		})
-	}
+	})
 }
 
 func (c *controlPlane) kubectl(stdin string, args ...string) string {

@@ -96,6 +96,7 @@ func tryScene(t *testing.T, plane *controlPlane, seed int, drawings ...drawing) 
 }
 
 func TestCheckAgreesWithTheSchedulerOnAClusterInUse(t *testing.T) {
+	t.Parallel()
 	const scenes = 120
 	plane, outcomes := startControlPlane(t), map[string]int{}
 	for seed := range scenes {
@@ -114,6 +115,7 @@ func TestCheckAgreesWithTheSchedulerOnAClusterInUse(t *testing.T) {
 
 // A workload is crowded in the order of the input, so each is created once the pods of the one before have landed.
 func TestWhatIsCrowdedLeavesAPodPending(t *testing.T) {
+	t.Parallel()
 	plane, crowded := startControlPlane(t), 0
 	for seed := 0; crowded < 12; seed++ {
 		if seed == 100 {

@@ -15,14 +15,23 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-func TestExamplesGoFromPendingToBound(t *testing.T) {
+func TestRewrittenWorkloadsSchedule(t *testing.T) {
+	t.Parallel()
+	startControlPlane(t).runInTurn([]planeTest{
+		{"the examples go from Pending to bound", examplesGoFromPendingToBound},
+		{"each profile works on its samples", profilesWorkOnTheirSamples},
+		{"a softened spread is accepted and fits one node", softenedSpreadFitsOneNode},
+	})
+}
+
+func examplesGoFromPendingToBound(plane *controlPlane) {
+	t := plane.t
 	// By example, or else by workload, how the nodes' names start where its controllers land.
 	homes := map[string]string{
 		"csi-on-k0s": "worker", "csi-on-dedicated-pool": "pool", "master-pin-on-kind": "control-plane", "hostpath-on-minikube": "minikube",
 		"master-taint-migration": "control-plane", "cluster-api-without-workers": "control-plane", "embedded-csi": "worker", "custom-kind": "pool",
 		"database-and-kafka": "data", "certificates": "system", "dashboards": "monitoring", "orders": "databases",
 	}
-	plane := startControlPlane(t)
 	for _, e := range example.All(t, root) {
 		nodes := manifest.Read[corev1.NodeList](t, e.Read(t, "nodes.yaml"))[0].Items
 		pending := 0
@@ -64,12 +73,13 @@ const published = `
 {kind: Deployment, metadata: {name: other}}
 `
 
-func TestProfilesWorkOnTheirSamples(t *testing.T) {
+func profilesWorkOnTheirSamples(plane *controlPlane) {
+	t := plane.t
 	var input string
 	for _, w := range manifest.Read[manifest.Workload](t, "---"+published) {
 		input += manifest.JSON(manifest.NewWorkload(w.Kind, w.Name, 2, w.Spec.Template.Spec))
 	}
-	sh, plane := shell{TB: t, stdin: input}, startControlPlane(t)
+	sh := shell{TB: t, stdin: input}
 	for _, p := range manifest.Profiles(t, func(args ...string) string { return sh.run(append([]string{"set-placement"}, args...)...) }) {
 		for _, sample := range p.SampleClusters {
 			var all, pool, sidePool, rest []string
@@ -117,7 +127,8 @@ func firstWithNodes(first, second []string) []string {
 }
 
 // Softening has traps: the API server takes minDomains only on a hard constraint, and one soft constraint for a key.
-func TestSoftenedSpreadIsAcceptedAndFitsOneNode(t *testing.T) {
+func softenedSpreadFitsOneNode(plane *controlPlane) {
+	t := plane.t
 	spec := manifest.Read[corev1.PodSpec](t, `
 affinity:
   podAntiAffinity:
@@ -129,8 +140,9 @@ topologySpreadConstraints:
 - {topologyKey: rack, maxSkew: 2, whenUnsatisfiable: ScheduleAnyway}`)[0]
 	placed := shell{TB: t, stdin: manifest.JSON(manifest.NewWorkload("Deployment", "web", 3, spec))}.run("set-placement", "--profile", "kind")
 	var node corev1.Node
-	node.Name, node.Labels = "only", map[string]string{generate.ControlPlane: "", corev1.LabelHostname: "only"}
-	if got := startControlPlane(t).schedule([]corev1.Node{node}, manifest.Workloads(t, placed))["web"]; len(got.bound) != 3 {
+	node.Name = "only"
+	node.Labels = map[string]string{generate.ControlPlane: "", corev1.LabelHostname: "only"}
+	if got := plane.schedule([]corev1.Node{node}, manifest.Workloads(t, placed))["web"]; len(got.bound) != 3 {
 		t.Errorf("got %+v, want 3 pods bound", got)
 	}
 }
