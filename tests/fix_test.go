@@ -17,11 +17,13 @@ const (
 )
 
 func nodeWith(name, labels, spec string) string {
-	return fmt.Sprintf("--- {apiVersion: v1, kind: Node, metadata: {name: %s, labels: {%s}}, spec: {%s}, status: {allocatable: {cpu: 4}}}\n", name, labels, spec)
+	return fmt.Sprintf("--- {apiVersion: v1, kind: Node, metadata: {name: %s, labels: {%s}}, spec: {%s}, status: {allocatable: {cpu: 4}}}\n",
+		name, labels, spec)
 }
 
 func workloadWith(kind, name string, replicas int, spec string) string {
-	const form = "--- {apiVersion: apps/v1, kind: %s, metadata: {name: %q, namespace: default}, spec: {replicas: %d, template: {metadata: {labels: {app: x}}, spec: {%s}}}}\n"
+	const form = "--- {apiVersion: apps/v1, kind: %s, metadata: {name: %q, namespace: default}," +
+		" spec: {replicas: %d, template: {metadata: {labels: {app: x}}, spec: {%s}}}}\n"
 	return fmt.Sprintf(form, kind, name, replicas, spec)
 }
 
@@ -31,7 +33,7 @@ type offeredFix struct {
 	Command  []string
 }
 
-// firstFix returns that of the first finding, which must leave pods Pending.
+// firstFix returns the fix of the first finding, which must leave pods Pending.
 func firstFix(t *testing.T, args ...string) *offeredFix {
 	t.Helper()
 	r := run("", append(args, "-o", "json")...)
@@ -56,15 +58,21 @@ func TestEachKindOfFixMendsItsFinding(t *testing.T) {
 		"all the taints of its own pool": {db + worker, selecting("pool: db"), true, `"tolerate":["backup:NoExecute","db=on:NoSchedule"]`, ""},
 		"a beta label":                   {worker, selecting("beta.kubernetes.io/arch: amd64"), true, "renameLabels", ""},
 		"an old pin":                     {master + worker, selecting("node-role.kubernetes.io/master: ''"), true, "poolSelector", ""},
-		"a pinned DaemonSet":             {master + worker, workloadWith("DaemonSet", "x", 1, "nodeSelector: {node-role.kubernetes.io/master: ''}"), true, "pinnedDaemons", ""},
-		"a worker with no label":         {master + worker, selecting("node-role.kubernetes.io/worker: ''"), true, "forbid", ""},
-		"a pin with no control plane":    {worker, selecting(controlPlane + ": ''"), false, "allow", ""},
-		"nodes that it did not ask for":  {db, workloadWith("Deployment", "x", 1, ""), false, "tolerate", ""},
-		"a label with another value":     {worker, selecting("pool: retired"), false, "dropLabels", ""},
-		"a zone":                         {worker, selecting("topology.kubernetes.io/zone: c"), false, "dropLabels", ""},
-		"too few nodes to spread over":   {worker, workloadWith("Deployment", "x", 2, keptApart), false, "soften", ""},
-		"a label that no node has":       {nodeWith("a", "", ""), selecting("disk: ssd"), false, "kubectl label node a disk=ssd", nodeWith("a", "disk: ssd", "")},
-		"a cordon":                       {nodeWith("a", "", "unschedulable: true"), workloadWith("Deployment", "x", 1, ""), false, "kubectl uncordon a", nodeWith("a", "", "")},
+		"a pinned DaemonSet": {
+			master + worker, workloadWith("DaemonSet", "x", 1, "nodeSelector: {node-role.kubernetes.io/master: ''}"), true, "pinnedDaemons", "",
+		},
+		"a worker with no label":        {master + worker, selecting("node-role.kubernetes.io/worker: ''"), true, "forbid", ""},
+		"a pin with no control plane":   {worker, selecting(controlPlane + ": ''"), false, "allow", ""},
+		"nodes that it did not ask for": {db, workloadWith("Deployment", "x", 1, ""), false, "tolerate", ""},
+		"a label with another value":    {worker, selecting("pool: retired"), false, "dropLabels", ""},
+		"a zone":                        {worker, selecting("topology.kubernetes.io/zone: c"), false, "dropLabels", ""},
+		"too few nodes to spread over":  {worker, workloadWith("Deployment", "x", 2, keptApart), false, "soften", ""},
+		"a label that no node has": {
+			nodeWith("a", "", ""), selecting("disk: ssd"), false, "kubectl label node a disk=ssd", nodeWith("a", "disk: ssd", ""),
+		},
+		"a cordon": {
+			nodeWith("a", "", "unschedulable: true"), workloadWith("Deployment", "x", 1, ""), false, "kubectl uncordon a", nodeWith("a", "", ""),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := example.Example(t.TempDir())
@@ -93,18 +101,25 @@ func TestNoFixIsOfferedThatFailsOrHarms(t *testing.T) {
 	big := "containers: [{resources: {requests: {cpu: 3}}}]"
 	db := nodeWith("db", "pool: db", "taints: [{key: db, effect: NoSchedule}]")
 	runs := func(name, node, spec string) string {
-		const form = "--- {apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: x}, ownerReferences: [{kind: ReplicaSet, name: x-1}]}, spec: {nodeName: %s, %s}}\n"
+		const form = "--- {apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: x}, ownerReferences: [{kind: ReplicaSet, name: x-1}]}," +
+			" spec: {nodeName: %s, %s}}\n"
 		return fmt.Sprintf(form, name, node, spec)
 	}
 	for name, c := range map[string]struct{ nodes, app string }{
 		"the pool has no room": {db, workloadWith("Deployment", "x", 2, "nodeSelector: {pool: db}, "+big)},
 		"it would take another's room": {
-			db, workloadWith("Deployment", "x", 1, "nodeSelector: {pool: db}, "+big) + workloadWith("Deployment", "y", 1, "tolerations: [{key: db, operator: Exists}], "+big),
+			db, workloadWith("Deployment", "x", 1, "nodeSelector: {pool: db}, "+big) +
+				workloadWith("Deployment", "y", 1, "tolerations: [{key: db, operator: Exists}], "+big),
 		},
-		"its image is for another system": {nodeWith("a", "kubernetes.io/os: linux", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {kubernetes.io/os: windows}")},
-		"no node has its device":          {nodeWith("a", "", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {nvidia.com/gpu.present: 'true'}")},
+		"its image is for another system": {
+			nodeWith("a", "kubernetes.io/os: linux", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {kubernetes.io/os: windows}"),
+		},
+		"no node has its device": {
+			nodeWith("a", "", ""), workloadWith("Deployment", "x", 1, "nodeSelector: {nvidia.com/gpu.present: 'true'}"),
+		},
 		"the old pods repel the softened ones": {
-			nodeWith("a", "", "") + nodeWith("b", "", "") + runs("one", "a", keptApart) + runs("two", "b", keptApart), workloadWith("Deployment", "x", 3, keptApart),
+			nodeWith("a", "", "") + nodeWith("b", "", "") + runs("one", "a", keptApart) + runs("two", "b", keptApart),
+			workloadWith("Deployment", "x", 3, keptApart),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,7 +153,8 @@ func TestAFixIsNotSafeIfItOpensNodesToAnotherPart(t *testing.T) {
 		dir.Write(t, "nodes.yaml", nodeWith("a", "pool: apps", "")+nodeWith("db", "pool: db", "taints: [{key: db, effect: NoSchedule}]"))
 		dir.Write(t, "app.yaml", "--- {apiVersion: example.com/v1, kind: Store, metadata: {name: x}, spec: {db: {nodeSelector: {pool: db}}, web: "+web+"}}\n")
 		dir.Write(t, "config.yaml", bareConfig+rows)
-		if fix := firstFix(t, "check", "--config", dir.Path("config.yaml"), "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml")); fix == nil || fix.Safe != safe {
+		fix := firstFix(t, "check", "--config", dir.Path("config.yaml"), "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml"))
+		if fix == nil || fix.Safe != safe {
 			t.Errorf("beside %s got %+v", web, fix)
 		}
 	}
@@ -146,7 +162,8 @@ func TestAFixIsNotSafeIfItOpensNodesToAnotherPart(t *testing.T) {
 
 func TestEachCarriesAFixThatServesInEveryTrial(t *testing.T) {
 	dir := example.Example(t.TempDir())
-	const pod = "--- {apiVersion: v1, kind: Pod, metadata: {name: db-0, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}, spec: {nodeName: a, nodeSelector: {pool: db}}}\n"
+	const pod = "--- {apiVersion: v1, kind: Pod, metadata: {name: db-0, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}," +
+		" spec: {nodeName: a, nodeSelector: {pool: db}}}\n"
 	spare := nodeWith("b", "pool: db, zone: z2", "taints: [{key: spare, effect: NoSchedule}]")
 	dir.Write(t, "cluster.yaml", nodeWith("a", "pool: db, zone: z1", "")+spare+pod)
 	fix := firstFix(t, "what-if", "--nodes", dir.Path("cluster.yaml"), "--each", "zone", "--lose")
@@ -155,7 +172,8 @@ func TestEachCarriesAFixThatServesInEveryTrial(t *testing.T) {
 	}
 	dir.Write(t, "config.json", `{"apiVersion": "placement.fn/v1", "kind": "SetPlacement", "profile": "none", `+string(fix.Settings[1:]))
 	dir.Write(t, "left.yaml", spare)
-	dir.Write(t, "db.yaml", "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: default}, spec: {template: {spec: {nodeSelector: {pool: db}}}}}\n")
+	dir.Write(t, "db.yaml",
+		"{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: default}, spec: {template: {spec: {nodeSelector: {pool: db}}}}}\n")
 	output(t, "", "check", "--config", dir.Path("config.json"), "--nodes", dir.Path("left.yaml"), dir.Path("db.yaml"))
 }
 

@@ -82,7 +82,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	if err := os.Truncate(sparse, 256<<20+1); err != nil {
 		t.Fatal(err)
 	}
-	assertSame(t, fmt.Sprint(run("", "--profile", "kind", sparse)), fmt.Sprint(result{"", "error: " + sparse + ": the input is larger than the limit of 256 MiB\n", 2}))
+	want := result{"", "error: " + sparse + ": the input is larger than the limit of 256 MiB\n", 2}
+	assertSame(t, fmt.Sprint(run("", "--profile", "kind", sparse)), fmt.Sprint(want))
 	must(t, os.Truncate(sparse, 4<<30+1))
 	assertSame(t, run("", "init", "--nodes", sparse).stderr, "error: "+sparse+": it is larger than the limit of 4 GiB\n")
 

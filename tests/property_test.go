@@ -71,7 +71,7 @@ var (
 	allRules = slices.Concat(poolRules, editingRules)
 )
 
-// drawSettings returns the arguments for any valid settings. It writes their rules to config, with some of the extra ones.
+// drawSettings returns the arguments for any valid settings. It writes their rules to config, with some of the extra rules.
 func drawSettings(t *rapid.T, profiles []manifest.Profile, config string, extra ...string) []string {
 	p := generate.OneOf(t, append(slices.Clip(profiles), manifest.Profile{Name: "none"})...)
 	args := []string{"--profile", p.Name, "--config", config}

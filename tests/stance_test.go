@@ -174,7 +174,9 @@ func withoutRoles(spec corev1.PodSpec) (own corev1.PodSpec, hadRoles bool) {
 	if own.Affinity != nil && own.Affinity.NodeAffinity != nil && own.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		terms := own.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
 		for i := range terms {
-			terms[i].MatchExpressions = slices.DeleteFunc(terms[i].MatchExpressions, func(e corev1.NodeSelectorRequirement) bool { return generate.IsRoleKey(e.Key) })
+			terms[i].MatchExpressions = slices.DeleteFunc(terms[i].MatchExpressions, func(e corev1.NodeSelectorRequirement) bool {
+				return generate.IsRoleKey(e.Key)
+			})
 			if len(terms[i].MatchExpressions) == 0 {
 				own.Affinity = nil
 			}

@@ -71,7 +71,7 @@ func Matches(labels map[string]string, list ...Expression) bool {
 	return true
 }
 
-// Holds reports whether e is true of a label with this value, or of a missing one.
+// Holds reports whether e is true of a label with this value, or of a missing label.
 func Holds(e Expression, value string, present bool) bool {
 	switch e.Operator {
 	case corev1.NodeSelectorOpExists:
@@ -90,8 +90,8 @@ func Holds(e Expression, value string, present bool) bool {
 	return false
 }
 
-// Outcomes says what a node that satisfies rules may make of e. Only the rules on e's key matter, and it is enough to
-// try a missing label, each value that they name, its neighbours if it is a number, and one that they don't name.
+// Outcomes says what a node that satisfies rules may make of e. Only the rules on e's key matter, and it is enough to try
+// a missing label, each value that they name, its neighbours if it is a number, and a value that they don't name.
 func Outcomes(given []Expression, e Expression) (canHold, canFail bool) {
 	var rules []Expression
 	for i := range given {
@@ -172,8 +172,8 @@ func OfSelector(selector map[string]string) []Expression {
 	return list
 }
 
-// Alternatives returns one term for each way to satisfy a nodeSelector and required terms, with the nodeSelector folded
-// into each. Empty terms match no node, so they are no alternative.
+// Alternatives returns a term for each way to satisfy a nodeSelector and required terms, with the nodeSelector folded into
+// each. Empty terms match no node, so they are no alternative.
 func Alternatives(selector map[string]string, required []corev1.NodeSelectorTerm) []corev1.NodeSelectorTerm {
 	always := OfSelector(selector)
 	if len(required) == 0 {

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Try maps a list on all processors. It stops at an error, and returns the one that is first in the list.
+// Try maps a list on all processors. It stops at an error, and returns the error of the item that is first in the list.
 func Try[In, Out any](list []In, do func(In) (Out, error)) ([]Out, error) {
 	results := make([]Out, len(list))
 	errs := make([]error, len(list))

@@ -22,8 +22,8 @@ var ErrTooLarge = fmt.Errorf("aliases expand the document past the limit of %d t
 // Meanings holds the resolved form of each written node that has an anchor, or an alias or a merge key in it.
 type Meanings map[*yaml.Node]*yaml.Node
 
-// Resolve returns root with its aliases and merge keys replaced by what they stand for. The result shares nodes with
-// root, which is not modified. size is that of root's text, in bytes.
+// Resolve returns root with its aliases and merge keys replaced by what they stand for. The result shares nodes with root,
+// which is not modified. size is the length of root's text, in bytes.
 //
 // kyaml's DeAnchor will not do: it never returns from a cycle, and loses what a merged map has merged itself.
 func Resolve(root *yaml.Node, size int) (*yaml.Node, Meanings, error) {
@@ -193,7 +193,7 @@ func MergeSources(value *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{value}
 }
 
-// applyMergeKeys returns the mapping n with its own entries, and then those that it inherits.
+// applyMergeKeys returns the mapping n with its own entries, and then the entries that it inherits.
 func applyMergeKeys(n *yaml.Node) (*yaml.Node, error) {
 	var own, parents []*yaml.Node
 	for pair := range slices.Chunk(n.Content, 2) {

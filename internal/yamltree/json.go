@@ -89,7 +89,8 @@ func nextValue(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	case '[':
 		n.Kind, n.Tag = yaml.SequenceNode, yaml.NodeTagSeq
 	default:
-		n.Kind, n.Value = yaml.ScalarNode, token.String()
+		n.Kind = yaml.ScalarNode
+		n.Value = token.String()
 		n.Tag = n.ShortTag()
 		return n, nil
 	}
@@ -123,8 +124,8 @@ func Fresh(n *yaml.Node) *yaml.Node {
 	return fresh
 }
 
-// Unambiguous puts quotes around those of n's new strings that Kubernetes would take for something else, such as yes.
-// kyaml's encoder leaves them bare.
+// Unambiguous puts quotes around the new strings in n that Kubernetes would take for something else, such as yes. kyaml's
+// encoder leaves them bare.
 func Unambiguous(n *yaml.Node) *yaml.Node {
 	if n.Line == 0 && n.Style == 0 && n.Tag == yaml.NodeTagString && yaml.IsValueNonString(n.Value) {
 		n.Style = yaml.DoubleQuotedStyle

@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// IsObjectList reports whether n is a List, a PodList or the like. One that SOPS has encrypted is a single object.
+// IsObjectList reports whether n is a List, a PodList or the like. A list that SOPS has encrypted is a single object.
 func IsObjectList(n *yaml.Node) bool {
 	return Get(n, "items") != nil && strings.HasSuffix(yaml.NewRNode(n).GetKind(), "List") && Get(n, "sops") == nil
 }

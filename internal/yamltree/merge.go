@@ -31,7 +31,7 @@ func mergeMaps(source, before, after *yaml.Node) *yaml.Node {
 			merged = With(merged, key, Merge(Get(source, key), old, nil))
 		}
 	}
-	// Backwards, so that each new key finds the one that is to follow it.
+	// Backwards, so that each new key finds the key that is to follow it.
 	next := ""
 	for _, key := range slices.Backward(Keys(after)) {
 		merged = WithBefore(merged, KeyNode(after, key), Merge(Get(source, key), Get(before, key), Get(after, key)), next)

@@ -165,7 +165,7 @@ func Map() *yaml.Node {
 	return &yaml.Node{Kind: yaml.MappingNode}
 }
 
-// WithItems returns the sequence n with other items. Any other n is replaced by a new one.
+// WithItems returns the sequence n with other items. Any other n is replaced by a new sequence.
 func WithItems(n *yaml.Node, items []*yaml.Node) *yaml.Node {
 	changed := yaml.Node{Kind: yaml.SequenceNode}
 	if IsList(n) {

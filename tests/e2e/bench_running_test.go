@@ -26,7 +26,8 @@ func BenchmarkAClusterThatRuns(b *testing.B) {
 }
 
 // dumpWithControllers has only the fields that a snapshot keeps. A node has 30 pods of 100m: three of DaemonSets, and the
-// others of Deployments with nine replicas and a budget. Of those, a fifth have an anti-affinity and a fifth a spread.
+// others of Deployments with nine replicas and a budget. Of the Deployments, a fifth have an anti-affinity and a fifth a
+// spread.
 func dumpWithControllers(nodes int, cpu string) string {
 	const replicas, daemons = 9, 3
 	node := func(n int) string {
@@ -67,7 +68,8 @@ func (w benchWorkload) selector() string {
 
 func (w benchWorkload) controller(kind string, replicas int) string {
 	return fmt.Sprintf(`{"apiVersion":"apps/v1","kind":%[1]q,"metadata":{"name":%[2]q,"namespace":%[3]q},
-		"spec":{"replicas":%[4]d,"template":{"metadata":{"labels":{"app":%[2]q}},"spec":{%[5]s}}}}`, kind, w.name, w.namespace, replicas, w.rules+benchContainers)
+		"spec":{"replicas":%[4]d,"template":{"metadata":{"labels":{"app":%[2]q}},"spec":{%[5]s}}}}`,
+		kind, w.name, w.namespace, replicas, w.rules+benchContainers)
 }
 
 func (w benchWorkload) budget() string {

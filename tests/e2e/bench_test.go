@@ -121,8 +121,10 @@ spec:
 // component is 8 kB: a controller with three containers, and its role.
 func component(n int) string {
 	container := func(i int) string {
-		return fmt.Sprintf("      - name: part%d\n        image: part:1.0\n        resources: {requests: {cpu: 100m}}\n        env:\n", i) + repeat(8, "", func(i int) string {
-			return fmt.Sprintf("        - name: SETTING_%[1]d\n          valueFrom:\n            configMapKeyRef:\n              name: settings\n              key: setting%[1]d\n", i)
+		const container = "      - name: part%d\n        image: part:1.0\n        resources: {requests: {cpu: 100m}}\n        env:\n"
+		return fmt.Sprintf(container, i) + repeat(8, "", func(i int) string {
+			return fmt.Sprintf("        - name: SETTING_%[1]d\n          valueFrom:\n            configMapKeyRef:\n"+
+				"              name: settings\n              key: setting%[1]d\n", i)
 		})
 	}
 	rule := func(i int) string {
@@ -158,7 +160,7 @@ rules:
 %[3]s`, n, repeat(3, "", container), repeat(40, "", rule))
 }
 
-// manyTerms is one pod that is pinned to the control plane in so many ways.
+// manyTerms returns a pod that is pinned to the control plane in so many ways.
 func manyTerms(count int) string {
 	return `apiVersion: v1
 kind: Pod

@@ -13,7 +13,7 @@ import (
 )
 
 // BenchmarkValues gives the medians of the renders for a chart, and of our CPU time as a share of Helm's. It takes the
-// example's chart, or each one in the folder $CHARTS that has its values beside it, as NAME.yaml.
+// example's chart, or each chart in the folder $CHARTS that has its values beside it, as NAME.yaml.
 func BenchmarkValues(b *testing.B) {
 	charts := map[string]string{root + "/examples/chart-values/chart": root + "/examples/chart-values/values.yaml"}
 	if folder := os.Getenv("CHARTS"); folder != "" {

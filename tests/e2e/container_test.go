@@ -22,7 +22,7 @@ const (
 )
 
 // usePodman makes the hosts run podman, with settings that also work inside a sandbox: there crun fails on the cgroups,
-// and the default limits are above the hard ones.
+// and the default limits are above the hard limits.
 func usePodman(t *testing.T) {
 	t.Helper()
 	dir := t.TempDir()

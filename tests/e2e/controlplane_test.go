@@ -32,7 +32,7 @@ type controlPlane struct {
 	round           int
 }
 
-// startControlPlane returns one with only the controllers that make pods. Its pods are bound, and never run.
+// startControlPlane returns a control plane with only the controllers that make pods. Its pods are bound, and never run.
 func startControlPlane(t *testing.T) *controlPlane {
 	t.Helper()
 	return startControlPlaneWith(t, planeOptions{

@@ -33,7 +33,7 @@ func startLiveCluster(t *testing.T) liveCluster {
 	})}
 }
 
-// kubeconfig returns the path of one with all rights.
+// kubeconfig returns the path of a kubeconfig with all rights.
 func (c liveCluster) kubeconfig() string {
 	return filepath.Join(c.dir, "kubeconfig")
 }
@@ -51,7 +51,7 @@ func (c liveCluster) createAll(manifests string) {
 	c.kubectl(manifests, "create", "--validate=false", "-f", "-")
 }
 
-// apply creates or updates them.
+// apply creates or updates the objects of a YAML stream.
 func (c liveCluster) apply(manifests string) {
 	c.t.Helper()
 	c.kubectl(manifests, "apply", "--server-side", "--validate=false", "-f", "-")

@@ -17,7 +17,7 @@ import (
 
 var builders = [][]string{{"kustomize", "build"}, {"kubectl", "kustomize"}}
 
-// kustomization returns a shell in a new one, with the manifests as its resource and as stdin.
+// kustomization returns a shell in a new kustomization, with the manifests as its resource and as stdin.
 func kustomization(t *testing.T, manifests, more string) shell {
 	t.Helper()
 	sh := shell{TB: t, dir: t.TempDir(), stdin: manifests}

@@ -20,7 +20,7 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-// One control plane serves all of these, each in namespaces of its own.
+// One control plane serves all the subtests, each in namespaces of its own.
 func TestPolicy(t *testing.T) {
 	t.Parallel()
 	startControlPlane(t).runInTurn([]planeTest{
@@ -42,7 +42,8 @@ func (c *controlPlane) kubectl(stdin string, args ...string) string {
 func (c *controlPlane) install(namespace string, args ...string) {
 	c.t.Helper()
 	c.kubectl("", "create", "namespace", namespace)
-	c.kubectl(shell{TB: c.t}.run(append([]string{"set-placement", "policy", "--api-version=v1beta1", "--namespace", namespace}, args...)...), "apply", "-f", "-")
+	policy := shell{TB: c.t}.run(append([]string{"set-placement", "policy", "--api-version=v1beta1", "--namespace", namespace}, args...)...)
+	c.kubectl(policy, "apply", "-f", "-")
 	c.await("the policy to act", func() bool { return c.places(namespace) })
 }
 

@@ -148,7 +148,8 @@ func TestTheClusterctlRecipeFillsTheOverrides(t *testing.T) {
 func TestAFunctionThatOnlyValidates(t *testing.T) {
 	e := underKustomize.Copy(t)
 	e.Replace(t, "placement.yaml", "profile: k0s", "profile: none\nnodes: [{name: worker, count: 2}]")
-	if _, stderr, ok := (shell{TB: t, dir: string(e)}).try("kustomize", "build", "--enable-alpha-plugins", "--enable-exec"); ok || !strings.Contains(stderr, "error no-node") {
+	_, stderr, ok := shell{TB: t, dir: string(e)}.try("kustomize", "build", "--enable-alpha-plugins", "--enable-exec")
+	if ok || !strings.Contains(stderr, "error no-node") {
 		t.Errorf("got %t and\n%s", ok, stderr)
 	}
 }

@@ -22,9 +22,9 @@ var firstSeed = flag.Int("seed", 0, "the first seed of the releases that are app
 
 // A releaseResult is what becomes of a release.
 type releaseResult struct {
-	Completes bool // every pod runs, and no old one is left
+	Completes bool // every pod runs, and no old pod is left
 
-	// These are given only for a first release. In an update they depend on which controller acts first.
+	// Running and Preempts are given only for a first release. In an update they depend on which controller acts first.
 	Running  int
 	Preempts bool
 }

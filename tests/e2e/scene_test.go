@@ -31,7 +31,9 @@ func (c *controlPlane) stage(s generate.Scene) string {
 		c.call(http.MethodPut, here+"/pods/"+pod.Name+"/status", manifest.JSON(pod))
 	}
 	var dump []byte
-	for _, path := range []string{"/api/v1/nodes", here + "/pods", "/api/v1/persistentvolumes", here + "/persistentvolumeclaims", "/apis/node.k8s.io/v1/runtimeclasses"} {
+	for _, path := range []string{
+		"/api/v1/nodes", here + "/pods", "/api/v1/persistentvolumes", here + "/persistentvolumeclaims", "/apis/node.k8s.io/v1/runtimeclasses",
+	} {
 		dump = append(dump, c.call(http.MethodGet, path, "")...)
 	}
 	return string(dump)
@@ -113,7 +115,7 @@ func TestCheckAgreesWithTheSchedulerOnAClusterInUse(t *testing.T) {
 	}
 }
 
-// A workload is crowded in the order of the input, so each is created once the pods of the one before have landed.
+// A workload is crowded in the order of the input, so each is created once the pods of the workload before have landed.
 func TestWhatIsCrowdedLeavesAPodPending(t *testing.T) {
 	t.Parallel()
 	plane, crowded := startControlPlane(t), 0

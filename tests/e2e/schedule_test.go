@@ -17,7 +17,7 @@ import (
 
 // A landing is what became of one workload's pods.
 type landing struct {
-	bound   []string // the node of each pod that has one, sorted
+	bound   []string // the node of each bound pod, sorted
 	aimed   []string // the nodes for which the DaemonSet controller made a pod, sorted
 	pending int
 }
@@ -138,7 +138,7 @@ func (c *controlPlane) landings(namespace string) map[string]landing {
 	return landings
 }
 
-// nextNamespace returns the one in which schedule will create its workloads.
+// nextNamespace returns the namespace in which schedule will create its workloads.
 func (c *controlPlane) nextNamespace() string {
 	return fmt.Sprint("round-", c.round)
 }

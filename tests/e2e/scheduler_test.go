@@ -56,7 +56,7 @@ func examplesGoFromPendingToBound(plane *controlPlane) {
 	}
 }
 
-// Each of these is written for another distribution than most of the samples.
+// Each of these workloads is written for another distribution than most of the samples.
 const published = `
 {kind: Deployment, metadata: {name: pinned}, spec: {template: {spec: {
   nodeSelector: {node-role.kubernetes.io/master: "true"}}}}}

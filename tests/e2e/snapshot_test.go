@@ -58,7 +58,7 @@ func TestSnapshotThroughKubectl(t *testing.T) {
 		t.Errorf("got\n%s", help)
 	}
 
-	// The rest is done as a user with no role, and then with one that lacks pods.
+	// The rest is done as a user with no role, and then with a role that lacks pods.
 	plane.kubectl("", "create", "clusterrolebinding", "reader", "--clusterrole=set-placement-snapshot", "--user=reader")
 	kubeconfig := strings.Replace(readFile(t, filepath.Join(plane.dir, "kubeconfig")), "user: {token:", "user: {as: reader, token:", 1)
 	t.Setenv("KUBECONFIG", writeFile(t, plane.dir, "reader", kubeconfig))

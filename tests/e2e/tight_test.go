@@ -11,7 +11,7 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-// The same bundle is applied to two pools of two nodes: in the order of the input, and in the one that check warns of.
+// The same bundle is applied to two pools of two nodes: in the order of the input, and in the order that check warns of.
 func TestWhatIsTightFitsInOneOrderAndNotInTheOther(t *testing.T) {
 	const (
 		node = `---

@@ -33,9 +33,12 @@ type fate struct {
 
 func changeScenes() []changeScene {
 	const (
-		budget = "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}}\n"
-		claims = "replicas: 1, volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: zonal, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]"
-		class  = "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: zonal}, volumeBindingMode: WaitForFirstConsumer, provisioner: " + generate.Driver + "}\n"
+		budget = "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}," +
+			" spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}}\n"
+		claims = "replicas: 1, volumeClaimTemplates: [{metadata: {name: data}," +
+			" spec: {storageClassName: zonal, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]"
+		class = "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: zonal}," +
+			" volumeBindingMode: WaitForFirstConsumer, provisioner: " + generate.Driver + "}\n"
 	)
 	web := func(replicas int, podSpec string) string {
 		return oneCPUWorkload("Deployment", "web", fmt.Sprint("replicas: ", replicas), podSpec)
@@ -48,7 +51,8 @@ func changeScenes() []changeScene {
 			map[string]fate{"web": {Fit: 1}, "db": {Fit: 0}}},
 		{"no-execute", web(3, "") + oneCPUWorkload("Deployment", "tolerant", "replicas: 1", "tolerations: [{key: gpu, operator: Exists}]"),
 			"--taint gpu:NoExecute", "taint node NODE gpu:NoExecute", map[string]fate{"web": {Fit: 2}, "tolerant": {Fit: 1}}},
-		{"no-label", web(1, "nodeSelector: {disk: ssd}") + oneCPUWorkload("Deployment", "free", "replicas: 1", "") + oneCPUWorkload("DaemonSet", "agent", "", "nodeSelector: {scene: no-label, disk: ssd}"),
+		{"no-label", web(1, "nodeSelector: {disk: ssd}") + oneCPUWorkload("Deployment", "free", "replicas: 1", "") +
+			oneCPUWorkload("DaemonSet", "agent", "", "nodeSelector: {scene: no-label, disk: ssd}"),
 			"--label disk-", "label node NODE disk-", map[string]fate{"web": {Fit: 1, Stranded: true}, "free": {Fit: 1}, "agent": {Fit: 0}}},
 	}
 }
@@ -99,7 +103,8 @@ func (c liveCluster) stageScenes(scenes []changeScene) {
 	c.t.Helper()
 	var first, second strings.Builder
 	for _, s := range scenes {
-		fmt.Fprintf(&first, "---\n{apiVersion: v1, kind: Namespace, metadata: {name: %[1]s, annotations: {scheduler.alpha.kubernetes.io/node-selector: scene=%[1]s}}}\n", s.name)
+		fmt.Fprintf(&first, "---\n{apiVersion: v1, kind: Namespace, metadata: {name: %[1]s,"+
+			" annotations: {scheduler.alpha.kubernetes.io/node-selector: scene=%[1]s}}}\n", s.name)
 		first.WriteString(s.node("east", "disk: ssd", 4))
 		second.WriteString(s.node("west", "", 2))
 	}
@@ -129,7 +134,8 @@ func (s changeScene) predict(t *testing.T, dump string) map[string]fate {
 			Resource resource
 		}
 	}
-	stdout, stderr, _ := shell{TB: t}.try(append([]string{"set-placement", "what-if", "--nodes", dump, "-o", "json", s.firstNode()}, strings.Fields(s.change)...)...)
+	command := []string{"set-placement", "what-if", "--nodes", dump, "-o", "json", s.firstNode()}
+	stdout, stderr, _ := shell{TB: t}.try(append(command, strings.Fields(s.change)...)...)
 	if stderr != "" {
 		t.Fatal(stderr)
 	}

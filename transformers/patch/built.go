@@ -122,7 +122,7 @@ func isPlaced(stage *rewrite.Stage, change *Change, unpatched, patched *yaml.Nod
 	if rewritten, _, err := stage.Object(unpatched); err == nil && change.agree(rewritten, patched) {
 		return true
 	}
-	// Under another release name, the labels that the input's selectors have are not those of the release.
+	// Under another release name, the labels that the input's selectors have are not the labels of the release.
 	return change.patchedAs == change.name && change.agree(change.placed, patched)
 }
 

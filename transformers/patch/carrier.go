@@ -63,7 +63,8 @@ func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, er
 	case len(found) == 0:
 		return nil, errors.New("found no Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization.yaml in it")
 	case len(found) > 1:
-		return nil, yamltree.Errorf(found[1].node, "both this object and that on line %d could take the patches; give each a file of its own", found[0].node.Line)
+		return nil, yamltree.Errorf(found[1].node,
+			"both this object and that on line %d could take the patches; give each a file of its own", found[0].node.Line)
 	}
 	if err := found[0].open(); err != nil {
 		return nil, err
@@ -75,8 +76,8 @@ func CarrierIn(file string, nodes []*yaml.Node, find SourceFinder) (*Carrier, er
 	return found[0], nil
 }
 
-// FollowOtherPatches is for a HelmRelease whose input has been through its other post-renderers. The new patches go
-// after those, but earlier ones stay where they are unless the others may set placement.
+// FollowOtherPatches is for a HelmRelease whose input has been through its other post-renderers. The new patches go after
+// the other post-renderers, but the patches of an earlier run stay where they are unless another patch may set placement.
 func (c *Carrier) FollowOtherPatches() {
 	c.followsOthers = len(c.earlier) == 0 || slices.ContainsFunc(c.patches(), func(patch *yaml.Node) bool {
 		return !IsOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch"))
@@ -109,7 +110,8 @@ func (c *Carrier) open() error {
 		return yamltree.Errorf(c.node, "it is sealed by SOPS, and any edit would break its MAC")
 	}
 	if (workload.Object{Node: c.node}).HasPatchDirective() && c.kind != kustomization {
-		return yamltree.Errorf(c.node, "it is a kustomize patch, so its list of patches would replace its base's. Write them into the file that has the whole object")
+		return yamltree.Errorf(c.node, "it is a kustomize patch, so its list of patches would replace its base's. "+
+			"Write them into the file that has the whole object")
 	}
 	if c.kind == application {
 		source, err := kustomizeSource(c.node)
@@ -173,7 +175,7 @@ var otherSourceTypes = []struct{ key, name string }{
 	{"directory", "directory"},
 }
 
-// kustomizeSource returns the one source of an Application that makes manifests.
+// kustomizeSource returns the only source of an Application that makes manifests.
 func kustomizeSource(application *yaml.Node) (yamltree.Path, error) {
 	sources := []yamltree.Path{yamltree.Path{}.Join("spec.source")}
 	if list := (yamltree.Path{}).Join("spec.sources"); len(yamltree.Items(list.In(application))) > 0 {
@@ -192,7 +194,8 @@ func kustomizeSource(application *yaml.Node) (yamltree.Path, error) {
 		}
 	}
 	if len(sources) != 1 || !yamltree.IsMap(sources[0].In(application)) {
-		return nil, yamltree.Errorf(application, "the Application needs exactly one source with a path; write the patches into that source's kustomization.yaml")
+		return nil, yamltree.Errorf(application,
+			"the Application needs exactly one source with a path; write the patches into that source's kustomization.yaml")
 	}
 	return sources[0], nil
 }

@@ -30,7 +30,7 @@ func (c *Carrier) selectorLabels() map[string]string {
 	return labels
 }
 
-// withoutSelectorLabels removes those labels from the selectors in the object's placement. kustomize adds them there
+// withoutSelectorLabels removes the selectorLabels from the selectors in the object's placement. kustomize adds them there
 // only in Deployments and StatefulSets.
 func (c *Carrier) withoutSelectorLabels(o workload.Object) *yaml.Node {
 	root := o.Node

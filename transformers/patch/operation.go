@@ -19,7 +19,7 @@ const mark = "# set-placement"
 // testPrefix starts the line of each test in that text.
 const testPrefix = "- {op: test,"
 
-// An operation is one of a patch. The value of a test for absence, and of a removal, is nil.
+// An operation is a step of a JSON patch. The value of a test for absence, and of a removal, is nil.
 type operation struct {
 	op, path string
 	value    *yaml.Node
@@ -35,7 +35,7 @@ type Change struct {
 	namespace, name string          // as the object has them
 	patchedAs       string          // its name when the patches apply, if a build has shown it
 	placed          *yaml.Node      // the object after the rewrite
-	fields          []yamltree.Path // those that change
+	fields          []yamltree.Path // the placement fields that change
 	isHook          bool
 	operations      []operation // none if it stays as it is
 }
@@ -107,7 +107,7 @@ func reachable(path yamltree.Path, root *yaml.Node) yamltree.Path {
 	return path[:len(path.Parent().Existing(root))+1]
 }
 
-// testsOf returns the test of what is at a path, after those that hold the list items on the way to their places.
+// testsOf returns the test of what is at a path, after the tests that hold the list items on the way to their places.
 func testsOf(path yamltree.Path, root *yaml.Node) []operation {
 	var tests []operation
 	for _, item := range path.Items() {

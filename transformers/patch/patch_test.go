@@ -87,7 +87,10 @@ func TestWrite(t *testing.T) {
 		{"a chart may be rendered for another namespace", helmReleaseText, []*Change{changed("n", "a", "x")}, []string{"/a"}, nil},
 		{"the namespace tells two of one name apart", helmReleaseText, []*Change{changed("", "a", "x"), unchanged("n", "a")}, []string{"default/a"}, nil},
 		{"a common prefix stays", fluxText, []*Change{changed("", "eu-a", "x"), unchanged("", "eu-b")}, []string{"/eu-a"}, nil},
-		{"the carrier's own prefix is added later", strings.Replace(kustomizationText, "}", ", namePrefix: eu-}", 1), []*Change{changed("", "eu-a", "x")}, []string{"/eu-a|a"}, nil},
+		{
+			"the carrier's own prefix is added later",
+			strings.Replace(kustomizationText, "}", ", namePrefix: eu-}", 1), []*Change{changed("", "eu-a", "x")}, []string{"/eu-a|a"}, nil,
+		},
 		{"equal duplicates share a patch", kustomizationText, []*Change{changed("", "a", "x"), changed("", "a", "x")}, []string{"default/a"}, nil},
 		{"unequal duplicates get none", kustomizationText, []*Change{changed("", "a", "x"), changed("", "a", "y")}, nil, []Reason{Ambiguous, Ambiguous}},
 		{"an object with no name gets none", kustomizationText, []*Change{changed("", "", "x")}, nil, []Reason{Nameless}},

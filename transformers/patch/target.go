@@ -50,8 +50,8 @@ func (c *Carrier) nameTest(change *Change, input inputIndex) []operation {
 	return []operation{{"test", "/metadata/name", yamltree.String(change.name)}}
 }
 
-// maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the one
-// that it is rendered for, and Flux and Argo CD add their patches to the source's own kustomization.
+// maySetNamespace reports whether the objects may have another namespace when they are patched. A chart gives them the
+// namespace that it is rendered for, and Flux and Argo CD add their patches to the source's own kustomization.
 func (c *Carrier) maySetNamespace() bool {
 	return c.kind != kustomization || yamltree.Get(c.node, "transformers") != nil || yamltree.Text(c.node, "namespace") != ""
 }
@@ -75,8 +75,8 @@ func (c *Carrier) beforeRenaming(name string) string {
 	return cmp.Or(strings.TrimSuffix(strings.TrimPrefix(name, yamltree.Text(settings, "namePrefix")), yamltree.Text(settings, "nameSuffix")), name)
 }
 
-// earlierName returns the pattern of the object's earlier patch, if that has several names and none is another object's.
-// A build or the user has added those, so a run with no build keeps them.
+// earlierName returns the pattern of the object's earlier patch, if that has several names and none is another object's. A
+// build or the user has added the names, so a run with no build keeps them.
 func (c *Carrier) earlierName(change *Change, input inputIndex) string {
 	for _, patch := range c.earlier {
 		pattern := yamltree.Text(patch.node, "target", "name")
@@ -95,7 +95,7 @@ func (c *Carrier) earlierName(change *Change, input inputIndex) string {
 
 var variable = regexp.MustCompile(`\$\{[^}]*\}`)
 
-// literal returns the pattern for a text. In a HelmRelease a variable stays one: Flux fills it in there, as in the values.
+// literal returns the pattern for a text. In a HelmRelease a variable stays a variable: Flux fills it in there, as in the values.
 func (c *Carrier) literal(text string) string {
 	pattern := regexp.QuoteMeta(text)
 	if c.kind == helmRelease {

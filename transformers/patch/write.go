@@ -41,8 +41,8 @@ type Written struct {
 	patched []*Change
 }
 
-// Write replaces the carrier's earlier patches with those for the changes. It needs a change for every object of the
-// input, even for one that stays as it is, since a patch must not match that.
+// Write replaces the carrier's earlier patches with the patches for the changes. It needs a change for every object of the
+// input, even for an object that stays as it is, since a patch must not match that object.
 func (c *Carrier) Write(changes []*Change) (Written, error) {
 	var (
 		patched  []*Change
@@ -108,7 +108,7 @@ func indexOf(changes []*Change) inputIndex {
 	return input
 }
 
-// sameName returns the changes of all objects with the kind and name of this one, in any group and namespace.
+// sameName returns the changes of all objects with the kind and name of the changed object, in any group and namespace.
 func (input inputIndex) sameName(change *Change) []*Change {
 	return input.byName[kindAndName{change.kind, change.name}]
 }
@@ -126,7 +126,9 @@ func (c *Change) hasIdentityOf(other *Change) bool {
 }
 
 func (c *Change) differsFrom(other *Change) bool {
-	return !slices.EqualFunc(c.operations, other.operations, func(a, b operation) bool { return a.op == b.op && a.path == b.path && yamltree.Equal(a.value, b.value) })
+	return !slices.EqualFunc(c.operations, other.operations, func(a, b operation) bool {
+		return a.op == b.op && a.path == b.path && yamltree.Equal(a.value, b.value)
+	})
 }
 
 // patch returns the change as a target and a patch. In a Flux Kustomization it escapes each $, or the parent Kustomization
@@ -144,12 +146,14 @@ func (c *Carrier) patch(change *Change, target *yaml.Node) (*yaml.Node, error) {
 // deliveryProblems returns the reasons why a patch that was written may not take effect.
 func (c *Carrier) deliveryProblems(change *Change) []Problem {
 	var problems []Problem
-	if strategy := yamltree.Text(c.node, "spec", "postRenderStrategy"); c.kind == helmRelease && change.isHook && strategy != "combined" && strategy != "separate" {
+	strategy := yamltree.Text(c.node, "spec", "postRenderStrategy")
+	if c.kind == helmRelease && change.isHook && strategy != "combined" && strategy != "separate" {
 		problems = append(problems, Problem{change.Subject, Hook})
 	}
 	overrides := func(patch *yaml.Node) bool {
 		name := yamltree.Text(patch, "target", "name")
-		return !IsOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch")) && (name == "" || name == change.name || regexp.QuoteMeta(name) != name) &&
+		mayMatchName := name == "" || name == change.name || regexp.QuoteMeta(name) != name
+		return !IsOurs(patch) && workload.NamesPlacement(yamltree.Text(patch, "patch")) && mayMatchName &&
 			cmp.Or(yamltree.Text(patch, "target", "kind"), change.kind) == change.kind
 	}
 	later := c.patches()
@@ -162,7 +166,7 @@ func (c *Carrier) deliveryProblems(change *Change) []Problem {
 	return problems
 }
 
-// with puts the patches where the earlier ones were. If there were none, they go where the input was taken: before the
+// with puts the patches where the earlier patches were. If there were none, they go where the input was taken: before the
 // user's own for what a controller renders, and after them for what kustomize builds.
 func (c *Carrier) with(patches []*yaml.Node) *yaml.Node {
 	root := c.node

@@ -58,8 +58,8 @@ func (s side) isAskedBy(term corev1.NodeSelectorTerm) bool {
 	return slices.ContainsFunc(term.MatchExpressions, func(e Expression) bool { return sideOf(e) == s })
 }
 
-// Welcomes reports whether p prefers the control plane, or was written to tolerate it. A toleration's value
-// doesn't count: authors often give the wrong one.
+// Welcomes reports whether p prefers the control plane, or was written to tolerate it. A toleration's value doesn't count:
+// authors often give the wrong value.
 func (p Placement) Welcomes() bool {
 	prefers := func(t corev1.PreferredSchedulingTerm) bool { return controlPlane.isAskedBy(t.Preference) }
 	tolerates := func(t corev1.Toleration) bool {

@@ -47,7 +47,7 @@ func (pool Pool) WithoutTerms(p Placement) Placement {
 	return edited
 }
 
-// onlyValue returns the one value that e comes to. For Exists that is known only of a role label on which the samples
+// onlyValue returns the only value that e comes to. For Exists that is known only of a role label on which the samples
 // agree: the samples' value of any other label is made up.
 func (pool Pool) onlyValue(e Expression) (value string, known bool) {
 	if e.Operator != corev1.NodeSelectorOpExists {

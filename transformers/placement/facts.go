@@ -27,7 +27,7 @@ func Roles() []Role {
 	return roles
 }
 
-// Expression returns one that asks for the role.
+// Expression returns an expression that asks for the role.
 func (r Role) Expression() Expression {
 	if r.Values == nil {
 		return labelexpr.Exists(r.Key)
@@ -35,7 +35,7 @@ func (r Role) Expression() Expression {
 	return labelexpr.In(r.Key, r.Values...)
 }
 
-// Effects lists those that a taint can have.
+// Effects lists the effects that a taint can have.
 func Effects() []corev1.TaintEffect {
 	return slices.Clone(effects)
 }

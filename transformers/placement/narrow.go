@@ -7,10 +7,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Needs returns the taints that a narrowed workload goes on tolerating: the order's own, and those in the way of a pod
-// that helps to start a cluster. Of not-ready it is only NoSchedule, so that the pod is evicted from a dead node.
+// Needs returns the taints that a narrowed workload goes on tolerating: the order's own, and the taints in the way of a
+// pod that helps to start a cluster. Of not-ready it is only NoSchedule, so that the pod is evicted from a dead node.
 func (o Order) Needs() []Taint {
-	keys := []string{corev1.TaintNodeNotReady, corev1.TaintNodeNetworkUnavailable, "node.cloudprovider.kubernetes.io/uninitialized", "node.cluster.x-k8s.io/uninitialized"}
+	keys := []string{
+		corev1.TaintNodeNotReady, corev1.TaintNodeNetworkUnavailable,
+		"node.cloudprovider.kubernetes.io/uninitialized", "node.cluster.x-k8s.io/uninitialized",
+	}
 	for _, s := range spellings {
 		if s.taint && (s.key != MasterKey || !o.DropMaster) {
 			keys = append(keys, s.key)

@@ -18,7 +18,7 @@ type Order struct {
 // A Contradiction is why an order cannot be carried out.
 type Contradiction struct {
 	With  OrderPart
-	Rules []Expression // those that cannot hold
+	Rules []Expression // the rules that cannot hold
 }
 
 // An OrderPart is the part of an order that a workload's own rules can contradict.

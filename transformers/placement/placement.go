@@ -90,7 +90,7 @@ func (p *Placement) setNodeRules(rules NodeRules) {
 	}
 }
 
-// Alternatives returns one term for each way to satisfy the required rules, with the nodeSelector folded into each.
+// Alternatives returns a term for each way to satisfy the required rules, with the nodeSelector folded into each.
 func (r NodeRules) Alternatives() []corev1.NodeSelectorTerm {
 	return labelexpr.Alternatives(r.Selector, r.Terms)
 }

@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// The tests abbreviate the role keys, and give node affinity as selectors, with | between terms and & inside one.
+// The tests abbreviate the role keys, and give node affinity as selectors, with | between terms and & inside a term.
 var long = strings.NewReplacer("CP", ControlPlaneKey, "MASTER", MasterKey, "WORKER", "node-role.kubernetes.io/worker")
 
 type short struct {
@@ -113,24 +113,60 @@ func TestApply(t *testing.T) {
 		order       Order
 		given, want short
 	}{
-		{"a pin is respelled", control, Order{Stance: Keep}, short{selector: `MASTER: "", disk: ssd`}, short{selector: "disk: ssd", required: "CP", tolerations: cp}},
+		{
+			"a pin is respelled", control, Order{Stance: Keep},
+			short{selector: `MASTER: "", disk: ssd`},
+			short{selector: "disk: ssd", required: "CP", tolerations: cp},
+		},
 		{"a pin that misses one sample's value is respelled", control, Order{Stance: Keep}, short{selector: `CP: ""`}, short{required: "CP", tolerations: cp}},
-		{"a pin that is right on all samples stays", control, Order{Stance: Keep}, short{required: "MASTER | CP", tolerations: cp}, short{required: "MASTER | CP", tolerations: cp}},
+		{
+			"a pin that is right on all samples stays", control, Order{Stance: Keep},
+			short{required: "MASTER | CP", tolerations: cp},
+			short{required: "MASTER | CP", tolerations: cp},
+		},
 		{"with no pool, keep leaves a pin", none, Order{Stance: Keep}, short{required: "MASTER"}, short{required: "MASTER"}},
 		{"require is ANDed into every term", control, Order{Stance: Require}, short{required: "a | b"}, short{required: "a & CP | b & CP", tolerations: cp}},
 		{"a single value goes into the nodeSelector", infra, Order{Stance: Require}, short{required: "CP"}, short{selector: "pool: infra"}},
 		{"prefer adds a preference", control, Order{Stance: Prefer}, short{required: "CP & a"}, short{required: "a", preferred: "CP", tolerations: cp}},
 		{"an emptied term frees the whole requirement", control, Order{Stance: Allow}, short{required: "CP & a | MASTER"}, short{tolerations: cp}},
 		{"avoid adds no toleration", control, Order{Stance: Avoid}, short{required: "WORKER"}, short{preferred: "!CP"}},
-		{"unless the workload welcomes the control plane", control, Order{Stance: Avoid}, short{tolerations: master}, short{preferred: "!CP", tolerations: master + "," + cp}},
+		{
+			"unless the workload welcomes the control plane", control, Order{Stance: Avoid},
+			short{tolerations: master},
+			short{preferred: "!CP", tolerations: master + "," + cp},
+		},
 		{"forbid keeps off the control plane too", infra, Order{Stance: Forbid}, short{}, short{required: "pool!=infra & !CP"}},
-		{"roles in some terms are respelled, not removed", infra, Order{Stance: Allow}, short{required: "MASTER | a", preferred: "CP"}, short{required: "pool=infra | a", preferred: "pool=infra"}},
-		{"a tolerated taint needs no toleration", control, Order{Stance: Allow}, short{tolerations: "{operator: Exists}"}, short{tolerations: "{operator: Exists}"}},
-		{"one value does not cover any value", none, Order{Tolerate: taint("gpu")}, short{tolerations: "{key: gpu, value: a}"}, short{tolerations: "{key: gpu, value: a}, {key: gpu, operator: Exists}"}},
-		{"an empty value is not any value", none, Order{Tolerate: taint("gpu=:NoSchedule")}, short{}, short{tolerations: "{key: gpu, operator: Equal, effect: NoSchedule}"}},
+		{
+			"roles in some terms are respelled, not removed", infra, Order{Stance: Allow},
+			short{required: "MASTER | a", preferred: "CP"},
+			short{required: "pool=infra | a", preferred: "pool=infra"},
+		},
+		{
+			"a tolerated taint needs no toleration", control, Order{Stance: Allow},
+			short{tolerations: "{operator: Exists}"},
+			short{tolerations: "{operator: Exists}"},
+		},
+		{
+			"one value does not cover any value", none, Order{Tolerate: taint("gpu")},
+			short{tolerations: "{key: gpu, value: a}"},
+			short{tolerations: "{key: gpu, value: a}, {key: gpu, operator: Exists}"},
+		},
+		{
+			"an empty value is not any value", none, Order{Tolerate: taint("gpu=:NoSchedule")},
+			short{},
+			short{tolerations: "{key: gpu, operator: Equal, effect: NoSchedule}"},
+		},
 		{"an empty toleration tolerates nothing", control, Order{Stance: Allow}, short{tolerations: "{}"}, short{tolerations: "{}," + cp}},
-		{"narrow keeps to the entry's effect", none, Order{Narrow: true, Tolerate: taint("gpu:NoExecute")}, short{tolerations: "{operator: Exists, effect: NoExecute}"}, short{tolerations: "{key: gpu, operator: Exists, effect: NoExecute}, {key: CriticalAddonsOnly, operator: Exists, effect: NoExecute}"}},
-		{"dropMaster takes terms and tolerations", control, Order{Stance: Keep, DropMaster: true}, short{required: "MASTER | CP", tolerations: master}, short{required: "CP", tolerations: cp}},
+		{
+			"narrow keeps to the entry's effect", none, Order{Narrow: true, Tolerate: taint("gpu:NoExecute")},
+			short{tolerations: "{operator: Exists, effect: NoExecute}"},
+			short{tolerations: "{key: gpu, operator: Exists, effect: NoExecute}, {key: CriticalAddonsOnly, operator: Exists, effect: NoExecute}"},
+		},
+		{
+			"dropMaster takes terms and tolerations", control, Order{Stance: Keep, DropMaster: true},
+			short{required: "MASTER | CP", tolerations: master},
+			short{required: "CP", tolerations: cp},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			given := c.given.parse(t)

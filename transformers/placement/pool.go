@@ -54,7 +54,7 @@ func (pool Pool) Selector() Expression {
 	return pool.inside[0]
 }
 
-// Taints returns those of the pool's nodes.
+// Taints returns the taints of the pool's nodes.
 func (pool Pool) Taints() []Taint {
 	return pool.taints
 }

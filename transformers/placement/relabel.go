@@ -48,7 +48,7 @@ func (r Relabeling) drops(e Expression) bool {
 	return slices.Contains(r.Drop, e.Key)
 }
 
-// Renamed returns a label's new name, which is its old one if it is not renamed.
+// Renamed returns a label's new name, which is its old name if it is not renamed.
 func (r Relabeling) Renamed(key string) string {
 	return cmp.Or(r.Rename[key], key)
 }
@@ -102,11 +102,13 @@ func (r Relabeling) editPodRules(p *Placement) {
 		return
 	}
 	emptied := false
-	if a := p.Affinity.PodAffinity; a != nil && r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
+	if a := p.Affinity.PodAffinity; a != nil &&
+		r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
 		p.Affinity.PodAffinity = nil
 		emptied = true
 	}
-	if a := p.Affinity.PodAntiAffinity; a != nil && r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
+	if a := p.Affinity.PodAntiAffinity; a != nil &&
+		r.editPodTerms(&a.RequiredDuringSchedulingIgnoredDuringExecution, &a.PreferredDuringSchedulingIgnoredDuringExecution) {
 		p.Affinity.PodAntiAffinity = nil
 		emptied = true
 	}

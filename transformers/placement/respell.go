@@ -8,7 +8,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// respell returns what each term becomes once those role expressions are rewritten that are wrong on the samples. None is
+// respell returns what each term becomes once the role expressions that are wrong on the samples are rewritten. None is
 // removed. A term becomes several if the pool has several selectors.
 func (pool Pool) respell(terms []corev1.NodeSelectorTerm) [][]corev1.NodeSelectorTerm {
 	// Only terms that ask for the same sides count as siblings: any other could pick different nodes once it is respelled.
@@ -35,7 +35,7 @@ func (pool Pool) respell(terms []corev1.NodeSelectorTerm) [][]corev1.NodeSelecto
 	return result
 }
 
-// respellPreferences is respell for preferences. Of the several that one may become, none repeats an earlier one.
+// respellPreferences is respell for preferences. A preference may become several, and none of them repeats an earlier preference.
 func (pool Pool) respellPreferences(preferences []corev1.PreferredSchedulingTerm) []corev1.PreferredSchedulingTerm {
 	terms := make([]corev1.NodeSelectorTerm, len(preferences))
 	for i, preference := range preferences {
@@ -59,7 +59,7 @@ func (pool Pool) respellPreferences(preferences []corev1.PreferredSchedulingTerm
 	return result
 }
 
-// sides are those that a term asks for.
+// sides says whether a term asks for the control plane, and for the workers.
 type sides struct{ controlPlane, workers bool }
 
 func sidesOf(term corev1.NodeSelectorTerm) sides {
@@ -125,7 +125,7 @@ type sibling struct {
 }
 
 // A siblingIndex files each sibling under one of its own expressions, or under "" if it has none. That keeps the search
-// for one that asks no more than a term short, among thousands.
+// for a sibling that asks no more than a term short, among thousands.
 type siblingIndex map[string][]sibling
 
 func indexSiblings(terms []corev1.NodeSelectorTerm) siblingIndex {

@@ -60,8 +60,8 @@ func (s spelling) marks(node map[string]string) bool {
 	return present && s.accepts(value)
 }
 
-// selector returns an expression for those of the nodes that s marks. It is Exists where it can be, because
-// distributions disagree on the value.
+// selector returns an expression for the nodes that s marks. It is Exists where it can be, because distributions disagree
+// on the value.
 func (s spelling) selector(nodes []map[string]string) Expression {
 	var values []string
 	exact := s.values != nil
@@ -112,7 +112,7 @@ func IsControlPlane(node map[string]string) bool {
 	return slices.ContainsFunc(spellings, func(s spelling) bool { return s.side == controlPlane && s.marks(node) })
 }
 
-// IsControlPlaneTaint reports whether key is one that distributions taint the control plane with.
+// IsControlPlaneTaint reports whether distributions taint the control plane with key.
 func IsControlPlaneTaint(key string) bool {
 	return slices.ContainsFunc(spellings, func(s spelling) bool { return s.taint && s.key == key })
 }
@@ -122,7 +122,7 @@ func MentionsRole(text string) bool {
 	return slices.ContainsFunc(spellings, func(s spelling) bool { return strings.Contains(text, s.key) })
 }
 
-// ControlPlaneSelector returns one expression that selects exactly the control plane of nodes, if there is one.
+// ControlPlaneSelector returns a single expression that selects exactly the control plane of nodes, if any does.
 func ControlPlaneSelector(nodes []map[string]string) (Expression, bool) {
 	for _, s := range spellings {
 		shared := all(nodes, func(node map[string]string) bool { return s.marks(node) == IsControlPlane(node) })

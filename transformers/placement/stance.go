@@ -140,7 +140,7 @@ func (pool Pool) setPreferred(rules *NodeRules, stance Stance) {
 	}
 }
 
-// leadingTerms returns those of the preferences that no other outweighs, and that speak only of labels.
+// leadingTerms returns the terms of the preferences that no other outweighs, and that speak only of labels.
 func leadingTerms(preferences []corev1.PreferredSchedulingTerm) []corev1.NodeSelectorTerm {
 	var heaviest int32
 	for _, preference := range preferences {

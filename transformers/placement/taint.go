@@ -38,8 +38,8 @@ func ParseTaint(text string) (Taint, error) {
 	return taint, nil
 }
 
-// ValidTolerations leaves out those with no key and another operator than Exists, such as {}. The API server refuses
-// them, although its matcher would take them for every key.
+// ValidTolerations leaves out the tolerations with no key and another operator than Exists, such as {}. The API server
+// refuses them, although its matcher would take them for every key.
 func (p Placement) ValidTolerations() []corev1.Toleration {
 	invalid := func(t corev1.Toleration) bool { return t.Key == "" && t.Operator != corev1.TolerationOpExists }
 	if !slices.ContainsFunc(p.Tolerations, invalid) {
@@ -76,7 +76,7 @@ func (p *Placement) tolerate(t Taint) {
 	p.Tolerations = append(p.Tolerations, t.Toleration())
 }
 
-// Toleration returns the one that is written for t.
+// Toleration returns the toleration that is written for t.
 func (t Taint) Toleration() corev1.Toleration {
 	toleration := corev1.Toleration{Key: t.Key, Operator: corev1.TolerationOpExists, Effect: t.Effect}
 	if t.Value != "" || t.EmptyValue {

@@ -15,7 +15,7 @@ import (
 // A Fold is some nodes that are alike, without anything that identifies one of them.
 type Fold struct {
 	cluster.Node
-	Count int // of those that exist
+	Count int // of the nodes that exist
 }
 
 // Folded returns the cluster in a form fit to keep in a repository. The labels in keep are never left out. Nodes whose
@@ -98,7 +98,8 @@ func identifyingLabels(c *cluster.Cluster) map[string]bool {
 				uses[key] = &use{values: map[string]bool{}}
 			}
 			u := uses[key]
-			u.holders, u.values[value] = u.holders+1, true
+			u.holders++
+			u.values[value] = true
 			if value == m.Name || value == m.Labels[corev1.LabelHostname] {
 				u.named++
 			}
@@ -117,7 +118,7 @@ func identifyingLabels(c *cluster.Cluster) map[string]bool {
 	return identifies
 }
 
-// Where a value is the node's name, these tell a label such as k3s.io/hostname from one such as pool.
+// Where a value is the node's name, these patterns tell a label such as k3s.io/hostname from a label such as pool.
 var (
 	namesHost  = regexp.MustCompile(`(host|hostname|node|nodename|machine)$`)
 	namesGroup = regexp.MustCompile(`(pool|group|role|dedicated|purpose|workload|tier|type)$`)

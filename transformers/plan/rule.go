@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A Rule is one of the rules in the settings, or one that the profile brings.
+// A Rule is an item of rules in the settings, or a rule that the profile brings.
 type Rule struct {
 	Setting    string // where the user gave it, as in rules[2]; empty for the profile's
 	Target     Target
@@ -29,8 +29,8 @@ type Rule struct {
 	Skip       bool
 }
 
-// Covers reports whether the rule is for workloads of a class. One with a pool takes a pinned DaemonSet off the
-// control plane only if it says so.
+// Covers reports whether the rule is for workloads of a class. A rule with a pool takes a pinned DaemonSet off the control
+// plane only if it says so.
 func (r Rule) Covers(class placement.Class) bool {
 	if len(r.Classes) > 0 {
 		return slices.Contains(r.Classes, class)
@@ -59,7 +59,7 @@ func (r Rule) Changes() bool {
 	return r.Pool != nil || r.Place != "" || len(r.Tolerate)+len(r.Select) > 0 || r.Relabels() || r.Narrow
 }
 
-// A Target picks objects as that of a kustomize patch does.
+// A Target picks objects as the target of a kustomize patch does.
 type Target struct {
 	types.Selector
 	Identity            *types.SelectorRegex
@@ -67,8 +67,8 @@ type Target struct {
 	HasPlainName        bool // it has a name, which matches only itself
 }
 
-// Matches goes by the object's present name and namespace, or by those that it had before kustomize changed them.
-// An object with no namespace is in the one given, or else in default.
+// Matches goes by the object's present name and namespace, or by the name and namespace that it had before kustomize
+// changed them. An object with no namespace is in the given namespace, or else in default.
 func (t *Target) Matches(o workload.Object, namespace string) bool {
 	const previous = "internal.config.kubernetes.io/previous"
 	if t.HasPlainName && t.Name != o.Name && o.Annotation(previous+"Names") == "" { // which is faster to tell than a match

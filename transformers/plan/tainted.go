@@ -13,11 +13,11 @@ import (
 // A TaintedGroup is some nodes that have the same lasting taints.
 type TaintedGroup struct {
 	Selector string            // a label that only such nodes have, as key or key=value; empty if there is none
-	Labels   map[string]string // those of one of them
+	Labels   map[string]string // the labels of one node of the group
 	Taints   []corev1.Taint
 }
 
-// TaintedGroups returns each once.
+// TaintedGroups returns each group once.
 func TaintedGroups(folds []Fold) []TaintedGroup {
 	var groups []TaintedGroup
 	for _, fold := range folds {

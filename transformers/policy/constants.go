@@ -23,7 +23,7 @@ type poolFacts struct {
 	Inside []placement.Expression
 	Taints []placement.Taint
 
-	// These follow from the model and the samples, so they are no part of a policy's name.
+	// These fields follow from the model and the samples, so they are no part of a policy's name.
 	Elsewhere, Outside []placement.Expression `json:"-"`
 	Needs              []placement.Taint      `json:"-"` // of a narrowed pod
 	Keep               map[string]string      `json:"-"` // what that stance comes to, by class
@@ -32,7 +32,7 @@ type poolFacts struct {
 
 type sample struct {
 	Labels map[string]string
-	Sides  []string // those whose spelling for the pool picks it
+	Sides  []string // the sides whose spelling for the pool picks the node
 }
 
 // A rule is a plan.Rule in the form that the templates take.

@@ -41,7 +41,7 @@ func column(items []string) string {
 	return "[\n  " + strings.Join(items, ",\n  ") + ",\n]"
 }
 
-// expressions wraps each value in dyn, because Kubernetes wants all those of a literal to have one type.
+// expressions wraps each value in dyn, because Kubernetes wants all the values of a literal to have one type.
 func expressions(list []placement.Expression) string {
 	return column(each(list, func(e placement.Expression) string {
 		return fmt.Sprintf("{'key': dyn(%s), 'operator': dyn('%s'), 'values': dyn(%s), 'side': dyn('%s')}",
@@ -59,7 +59,8 @@ func sideOf(e placement.Expression) string {
 	return ""
 }
 
-// taints writes each with the operator of its toleration. One that stands for any value has a value that only Exists tolerates.
+// taints writes each taint with the operator of its toleration. A taint that stands for any value has a value that only
+// Exists tolerates.
 func taints(list []placement.Taint) string {
 	return column(each(list, func(t placement.Taint) string {
 		value := quote(t.Value)

@@ -4,8 +4,8 @@ import (
 	"embed"
 	"strings"
 
-	// This is text/template without method calls. Those make the linker keep every method: a third more program to load.
-	// TestTheProgramStaysSmall guards that.
+	// This is text/template without method calls. Method calls make the linker keep every method: a third more program to
+	// load. TestTheProgramStaysSmall guards that.
 	template "github.com/DataDog/datadog-agent/pkg/template/text"
 	corev1 "k8s.io/api/core/v1"
 
@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// The CEL in the templates keeps to the libraries that Kubernetes 1.34 allows in a new policy, which are those of 1.33.
+// The CEL in the templates keeps to the libraries that Kubernetes 1.34 allows in a new policy, which are the libraries of 1.33.
 //
 //go:embed templates
 var templates embed.FS

@@ -15,7 +15,7 @@ type stages struct {
 	SidePools  []int // the indexes of the rules' pools
 
 	Labelled string // the variable that has the pod's node rules once they are relabelled, if they are
-	Current  string // the one that has them as the stance finds them
+	Current  string // the variable that has the node rules as the stance finds them
 }
 
 func stagesOf(s constants) stages {

@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/transformers/plan"
 )
 
-// number matches the texts that CEL's int takes without an error, with room to add one.
+// number matches the texts that CEL's int takes without an error, with room to add 1.
 const number = "^[-+]?[0-9]{1,18}$"
 
 // condition returns CEL for whether the target picks the object.
@@ -27,7 +27,7 @@ func condition(t plan.Target) string {
 	return strings.Join(parts, " &&\n")
 }
 
-// requirements returns CEL for each one that the selector has of a map.
+// requirements returns CEL for each requirement that the selector has of a map.
 func requirements(of string, selector labels.Selector) []string {
 	list, _ := selector.Requirements()
 	return each(list, func(r labels.Requirement) string {

@@ -16,7 +16,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// A policy is written before there are pods. What it will do to them is learned from a rewrite of made-up ones.
+// A policy is written before there are pods. What it will do to them is learned from a rewrite of made-up pods.
 
 // Trials returns the moves of a pod and a DaemonSet of each class: first as the profile places them, and then as each of
 // the user's rules does. A move's Part is the rule's setting, if any.
@@ -84,17 +84,18 @@ func needsMemory(p *plan.Plan) (bool, error) {
 	return t.recorded, err
 }
 
-type trial struct {
+// sampleMoves is what a plan does to some made-up pods.
+type sampleMoves struct {
 	moves    []*rewrite.Move
-	recorded bool
+	recorded bool // the rewrite gave some pod a record
 }
 
-func try(p *plan.Plan, pods []placement.Placement) (trial, error) {
-	var t trial
+func try(p *plan.Plan, pods []placement.Placement) (sampleMoves, error) {
+	var t sampleMoves
 	for _, pod := range pods {
 		spec, err := json.Marshal(pod)
 		if err != nil {
-			return trial{}, err
+			return sampleMoves{}, err
 		}
 		for _, form := range []string{
 			"{apiVersion: v1, kind: Pod, metadata: {name: trial}, spec: %s}",
@@ -102,11 +103,11 @@ func try(p *plan.Plan, pods []placement.Placement) (trial, error) {
 		} {
 			object, err := yaml.Parse(fmt.Sprintf(form, spec))
 			if err != nil {
-				return trial{}, err
+				return sampleMoves{}, err
 			}
 			placed, result, err := (&rewrite.Stage{Plan: p}).Object(object.YNode())
 			if err != nil {
-				return trial{}, err
+				return sampleMoves{}, err
 			}
 			t.moves = append(t.moves, result.Moves...)
 			t.recorded = t.recorded || yaml.NewRNode(placed).GetAnnotations()[workload.RecordKey] != ""

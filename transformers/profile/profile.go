@@ -18,7 +18,7 @@ const (
 	None     = "none"
 	Original = "original"
 	Auto     = "auto"
-	Portable = "portable" // its distributions are those that a bundle is judged on
+	Portable = "portable" // a bundle is judged on this profile's distributions
 	Managed  = "managed"  // what Auto comes to where there is no pool
 )
 
@@ -89,7 +89,7 @@ func Find(name string) (Profile, bool) {
 	return Profile{}, false
 }
 
-// withAllSamples returns p with those of its distributions.
+// withAllSamples returns p with the samples of its distributions.
 func (p Profile) withAllSamples() Profile {
 	for _, name := range p.Distributions {
 		distribution, _ := Find(name)

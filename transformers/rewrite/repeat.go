@@ -11,7 +11,7 @@ import (
 // A Repeat rewrites one of an input's objects again, with another plan. It is safe for concurrent use.
 type Repeat func(p *plan.Plan, object int) (*Result, error)
 
-// RepeatOf returns the one for some objects. They are read when it is first called, which most runs never do.
+// RepeatOf returns the Repeat for some objects. They are read when it is first called, which most runs never do.
 func (s *Stage) RepeatOf(read func() ([]*yaml.Node, error)) Repeat {
 	read = sync.OnceValues(read)
 	return func(p *plan.Plan, object int) (*Result, error) {

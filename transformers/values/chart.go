@@ -11,7 +11,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A Chart is what there is to read in one, without rendering it.
+// A Chart is what there is to read in a Helm chart, without rendering it.
 type Chart struct {
 	Values    *yaml.Node // may be nil, and so may Schema
 	Schema    *yaml.Node
@@ -22,7 +22,7 @@ type Chart struct {
 	IsLibrary bool
 }
 
-// defaults returns the chart's values with those of its subcharts. A chart may keep all its defaults under one key,
+// defaults returns the chart's values with the values of its subcharts. A chart may keep all its defaults under one key,
 // and move them up as it renders; a user's values then belong at the top.
 func (c *Chart) defaults() *yaml.Node {
 	own := c.Values
@@ -43,8 +43,8 @@ func (c *Chart) defaults() *yaml.Node {
 
 var valuesReference = regexp.MustCompile(`\.Values\)*((?:\.\w+\)*)+)`)
 
-// paths returns those of the values that the chart's templates and schema name. Where a schema takes any key, they are
-// those of the values in effect.
+// paths returns the paths of the values that the chart's templates and schema name. Where a schema takes any key, the keys
+// come from the values in effect.
 func (c *Chart) paths(inEffect *yaml.Node) [][]string {
 	var paths [][]string
 	for _, text := range c.Templates {

@@ -26,7 +26,7 @@ type Reach int
 const (
 	Placed            Reach = iota
 	WithoutPreference       // it may run on the same nodes, and lacks a preference among them
-	OnlyTolerations         // it is as it was, but for those
+	OnlyTolerations         // it is as it was, but for its tolerations
 	Unplaced
 )
 
@@ -57,13 +57,14 @@ func goalsOf(from, start, to placement.Placement, clusters []*cluster.Cluster) [
 	return append(goals, goal{from, Unplaced})
 }
 
-// withChartsSelector keeps the nodeSelector that a chart falls back on once the user's is gone, such as one for Linux, if
-// that excludes none of the clusters' nodes which p admits. Otherwise it returns p.
+// withChartsSelector keeps the nodeSelector that a chart falls back on once the user's is gone, such as a selector for
+// Linux, if that excludes none of the clusters' nodes which p admits. Otherwise it returns p.
 func withChartsSelector(p, from, start placement.Placement, clusters []*cluster.Cluster) placement.Placement {
 	if len(p.NodeSelector) > 0 || len(start.NodeSelector) == 0 || from.NodeRules().Mentions(slices.Collect(maps.Keys(start.NodeSelector))...) {
 		return p
 	}
-	terms, selector := p.NodeRules().Alternatives(), labelexpr.OfSelector(start.NodeSelector)
+	terms := p.NodeRules().Alternatives()
+	selector := labelexpr.OfSelector(start.NodeSelector)
 	admitsSome := false
 	for _, c := range clusters {
 		for _, labels := range c.Labels() {
@@ -83,7 +84,7 @@ func withChartsSelector(p, from, start placement.Placement, clusters []*cluster.
 	return p
 }
 
-// asAffinity says the whole nodeSelector in each required term, and adds nothing to the one that is there.
+// asAffinity says the whole nodeSelector in each required term, and adds nothing to the nodeSelector that the workload starts with.
 func asAffinity(p, start placement.Placement) placement.Placement {
 	rules := p.NodeRules()
 	if len(rules.Selector) == 0 {
@@ -122,7 +123,8 @@ func asSelector(p placement.Placement, clusters []*cluster.Cluster) placement.Pl
 // besideTerms keeps the required terms that the workload starts with, which a chart may have hard-coded, and says what p adds
 // to each of them as a nodeSelector. It returns p if there is no such way.
 func besideTerms(p, start placement.Placement, clusters []*cluster.Cluster) placement.Placement {
-	rules, kept := p.NodeRules(), start.NodeRules().Terms
+	rules := p.NodeRules()
+	kept := start.NodeRules().Terms
 	if len(kept) == 0 || len(rules.Terms) == 0 {
 		return p
 	}
@@ -188,11 +190,12 @@ func isSameField(f field, a, b placement.Placement) bool {
 	return !slices.ContainsFunc(affinityLists, func(path []string) bool { return !isSameAt(path, encoded(a.Affinity), encoded(b.Affinity)) })
 }
 
-// lacking returns those of the tolerations that the others lack.
+// lacking returns the wanted tolerations that the others lack.
 func lacking(wanted, others []corev1.Toleration) []corev1.Toleration {
 	return slices.DeleteFunc(slices.Clone(wanted), func(t corev1.Toleration) bool {
 		return slices.ContainsFunc(others, func(other corev1.Toleration) bool {
-			t.Operator, other.Operator = cmp.Or(t.Operator, corev1.TolerationOpEqual), cmp.Or(other.Operator, corev1.TolerationOpEqual)
+			t.Operator = cmp.Or(t.Operator, corev1.TolerationOpEqual)
+			other.Operator = cmp.Or(other.Operator, corev1.TolerationOpEqual)
 			return equality.Semantic.DeepEqual(t, other)
 		})
 	})

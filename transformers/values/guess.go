@@ -10,13 +10,13 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A chart may have a key that it never names in full: a template passes on a whole map, or reads one through `with`,
-// `range` or a variable. Such keys are guessed, for the workloads that lack one.
+// A chart may have a key that it never names in full: a template passes on a whole map, or reads a map through `with`,
+// `range` or a variable. Such keys are guessed, for the workloads that lack a key.
 
 // A guess returns paths that may lead to keys of a workload.
 type guess func(*target) [][]string
 
-// guesses returns them in the order to try.
+// guesses returns the guesses in the order to try.
 func (s *solver) guesses() []guess {
 	const inPodSpec, inPodTemplate, inWorkload = 1, 2, 4 // the steps of spec.template.spec.nodeSelector
 	return []guess{
@@ -25,11 +25,11 @@ func (s *solver) guesses() []guess {
 	}
 }
 
-// rendersForGuesses bounds each kind of guess, since a strict schema refuses every one.
+// rendersForGuesses bounds each kind of guess, since a strict schema refuses every guess.
 const rendersForGuesses = 7
 
-// missingFields returns those that the workload's best goal changes, and that have no key but one which is shared with a
-// workload that keeps the field.
+// missingFields returns the fields that the workload's best goal changes, and that have no key, or only keys that are
+// shared with a workload that keeps the field.
 func (t *target) missingFields() []field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
 		keeps := func(t *target) bool { return isSameField(f, t.start, t.goals[0].Placement) }
@@ -80,7 +80,7 @@ func isPassedInto(values, rendered *yaml.Node) bool {
 	return found
 }
 
-// mergedName matches those of maps that a chart may lay over a part of a workload, such as extraPodSpec and merge.
+// mergedName matches the names of maps that a chart may lay over a part of a workload, such as extraPodSpec and merge.
 var mergedName = regexp.MustCompile(`(merge|spec|template|override|patch)e?s?$|podspec`)
 
 // guessesInMergedMaps returns a guess: the last steps of each field's path, in each map with such a name.

@@ -11,7 +11,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A field is one of a pod spec's placement.
+// A field is a placement field of a pod spec.
 type field string
 
 const (
@@ -24,7 +24,7 @@ const (
 
 var fields = []field{nodeSelector, affinity, tolerations, spread}
 
-// otherAffinity matches the keys that are named like one, and hold something else.
+// otherAffinity matches the keys that are named like an affinity, and hold something else.
 var otherAffinity = regexp.MustCompile(`(session|pod|anti|cpu|client)affinity$`)
 
 // plain returns a name in lower case, without what joins its words.
@@ -32,7 +32,7 @@ func plain(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
 }
 
-// fieldOf returns the one that a key's name suggests, as nodeSelector, jobNodeSelectors and node_selector all do.
+// fieldOf returns the field that a key's name suggests, as nodeSelector, jobNodeSelectors and node_selector all do.
 func fieldOf(name string) field {
 	switch name = strings.TrimSuffix(plain(name), "s"); {
 	case strings.HasSuffix(name, "nodeselector"):
@@ -58,10 +58,10 @@ type key struct {
 
 	isInLibrary bool // so it is at best a default for a key of the chart's own
 
-	isText     bool      // it is tried as YAML in a string, though no value says that it is one
+	isText     bool      // it is tried as YAML in a string, though no value says that it is text
 	wasRefused bool      // alone, in one of the two types
 	wasProbed  bool      // the chart has taken a marker in it
-	reaches    []*target // as that has shown
+	reaches    []*target // as the marker has shown
 }
 
 func (k *key) String() string {
@@ -119,7 +119,7 @@ func splitByMention(keys []*key, err error) (suspects, others []*key) {
 	return suspects, others
 }
 
-// keysOf returns one for each of the paths that leads to or through a name like a field's.
+// keysOf returns a key for each path that leads to or through a name like a field's.
 func keysOf(paths [][]string) []*key {
 	var keys []*key
 	seen := map[string]bool{}

@@ -37,7 +37,8 @@ func TestKeysComeFromValuesTemplatesSchemasAndSubcharts(t *testing.T) {
 	chart := &Chart{
 		Values:    parse("{_defaults: {web: {nodeSelector: {}}, service: {sessionAffinity: None}, workers: {a: {}}}}"),
 		Templates: []string{"{{ toYaml (.Values.job).extraTolerations }}"},
-		Schema:    parse("{properties: {workers: {additionalProperties: {$ref: '#/$defs/pod'}}}, $defs: {pod: {properties: {affinity: {}, next: {$ref: '#'}}}}}"),
+		Schema: parse("{properties: {workers: {additionalProperties: {$ref: '#/$defs/pod'}}}," +
+			" $defs: {pod: {properties: {affinity: {}, next: {$ref: '#'}}}}}"),
 		Subcharts: map[string]*Chart{"db": {Templates: []string{"{{ .Values.tolerations }} {{ .Values.global.nodeSelector }}"}}},
 	}
 	var got []string

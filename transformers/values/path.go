@@ -16,7 +16,7 @@ func isIndex(step string) bool {
 	return strings.HasPrefix(step, "[")
 }
 
-// indexIn returns the item of n that a step names, if it names one.
+// indexIn returns the item of n that a step names, if it names an item.
 func indexIn(n *yaml.Node, step string) (int, bool) {
 	index, err := strconv.Atoi(strings.Trim(step, "[]"))
 	return index, err == nil && index >= 0 && index < len(yamltree.Items(n))
@@ -53,7 +53,7 @@ func with(root *yaml.Node, path []string, value *yaml.Node) *yaml.Node {
 	return yamltree.With(root, path[0], value)
 }
 
-// pathsIn returns that of each value in a tree of maps, and of each map on the way.
+// pathsIn returns the path of each value in a tree of maps, and of each map on the way.
 func pathsIn(values *yaml.Node) [][]string {
 	var paths [][]string
 	for name, value := range yamltree.Entries(values) {

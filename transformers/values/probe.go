@@ -46,7 +46,7 @@ func (s *solver) findKeys() error {
 	return nil
 }
 
-// hiddenKeys returns those that have reached nothing, and that another key's marker may have hidden. They matter if
+// hiddenKeys returns the keys that have reached nothing, and that another key's marker may have hidden. They matter if
 // that key is shared, or if they hold a label that a workload is to lose: an empty key does not hide them.
 func (s *solver) hiddenKeys(probed []*key) []*key {
 	onlyShared := map[field]bool{}
@@ -159,7 +159,7 @@ func marker(i int) string {
 	return fmt.Sprintf("placement.fn/probe-%d-x", i)
 }
 
-// withMarker adds a valid entry to what a key holds. That of an affinity is a required term, since some charts use no other.
+// withMarker adds a valid entry to what a key holds. The entry for an affinity is a required term, since some charts use no other.
 func withMarker(held *yaml.Node, f field, marker string) *yaml.Node {
 	appended := func(item *yaml.Node) *yaml.Node {
 		return yamltree.WithItems(nil, append(slices.Clip(yamltree.Items(held)), item))

@@ -37,7 +37,8 @@ func (s *solver) render(values *yaml.Node) (*render, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, stage := &render{objects: objects}, s.Stage.Beside(objects)
+	r := &render{objects: objects}
+	stage := s.Stage.Beside(objects)
 	for _, object := range objects {
 		_, result, err := stage.Object(object)
 		if err != nil {
@@ -54,7 +55,8 @@ func (s *solver) render(values *yaml.Node) (*render, error) {
 	return r, nil
 }
 
-// pairWith gives an object whose name has changed, as one with a hash in it does, that of the next of its kind that is missing.
+// pairWith gives an object whose name has changed, as a name with a hash in it does, the ID of the next object of its kind
+// that is missing.
 func (r *render) pairWith(first *render) {
 	for i, id := range r.ids {
 		if slices.Contains(first.ids, id) {
@@ -69,7 +71,7 @@ func (r *render) pairWith(first *render) {
 	}
 }
 
-// moves returns the render's by an identity that is the same in every render.
+// moves returns the render's moves by an identity that is the same in every render.
 func (r *render) moves() (ids []string, byID map[string]*rewrite.Move) {
 	byID = map[string]*rewrite.Move{}
 	for i, result := range r.results {
@@ -93,7 +95,7 @@ func (r *render) objectOf(m *rewrite.Move) *yaml.Node {
 	return r.objects[slices.IndexFunc(r.results, holds)]
 }
 
-// repeatedKeys counts those that a map has twice. Strict parsers refuse them, even where both say the same.
+// repeatedKeys counts the keys that a map has twice. Strict parsers refuse them, even where both say the same.
 func repeatedKeys(nodes ...*yaml.Node) int {
 	count := 0
 	for _, n := range nodes {

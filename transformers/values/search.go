@@ -17,8 +17,8 @@ type write struct {
 	value *yaml.Node
 }
 
-// search tries each workload's goals in turn, all workloads together, until a render gives each the one that it is at.
-// The render is nil if some workload gets none of its goals, not even the one to stay as it was.
+// search tries each workload's goals in turn, all workloads together, until a render gives each workload its current goal.
+// The render is nil if some workload gets none of its goals, not even the goal to stay as it was.
 func (s *solver) search() (*yaml.Node, *render, error) {
 	if err := s.findKeys(); err != nil {
 		return nil, nil, err
@@ -61,7 +61,7 @@ func (s *solver) renderUnlessFirst(own *yaml.Node) (*render, error) {
 	return s.render(own)
 }
 
-// giveUp goes on to the workload's next goal, and reports whether it has one.
+// giveUp goes on to the workload's next goal, and reports whether it has another goal.
 func (t *target) giveUp(obstacle Obstacle) bool {
 	if len(t.goals) == 1 {
 		return false
@@ -88,7 +88,7 @@ func (t *target) cause() Obstacle {
 	return *t.obstacle
 }
 
-// retry goes on to the next key for a write that did not serve, or else to the next goal. It reports whether there is one.
+// retry goes on to the next key for a write that did not serve, or else to the next goal. It reports whether a key or a goal is left.
 func (w write) retry(obstacle Obstacle) bool {
 	t := w.by
 	if slices.Contains(t.rejected, w.key) {
@@ -126,7 +126,7 @@ func (s *solver) agreeOnWrites() []write {
 	}
 }
 
-// writesFor returns those for the workload's goal, or the field that has no key.
+// writesFor returns the writes for the workload's goal, or the field that has no key.
 func (s *solver) writesFor(t *target) ([]write, *Obstacle) {
 	var writes []write
 	for _, f := range fields {
@@ -146,8 +146,8 @@ func (s *solver) writesFor(t *target) ([]write, *Obstacle) {
 	return writes, nil
 }
 
-// settle reports whether a write suits all the workloads that share its key. If not, one that it does not suit takes
-// another spelling of its goal, or else the one that has asked for it tries something else.
+// settle reports whether a write suits all the workloads that share its key. If not, a workload that it does not suit
+// takes another spelling of its goal, or else the workload that has asked for the write tries something else.
 func (s *solver) settle(w write) bool {
 	f := w.key.field
 	for _, other := range w.key.reaches {
@@ -175,12 +175,12 @@ func (w write) mustStay() bool {
 	return t.goals[0].reach >= OnlyTolerations && isSameField(f, t.Current, t.goals[0].Placement) && len(t.keysFor(f)) == 1
 }
 
-// keysFor returns those of a field that are left to try for the workload's goal.
+// keysFor returns the keys of a field that are left to try for the workload's goal.
 func (t *target) keysFor(f field) []*key {
 	return slices.DeleteFunc(slices.Clone(t.keys), func(k *key) bool { return k.field != f || slices.Contains(t.rejected, k) })
 }
 
-// keyFor returns the most specific key of a field, or nil. One that holds what the workload is to lose comes first.
+// keyFor returns the most specific key of a field, or nil. A key that holds what the workload is to lose comes first.
 func (s *solver) keyFor(t *target, f field) *key {
 	keys := t.keysFor(f)
 	if len(keys) == 0 {

@@ -21,7 +21,7 @@ func isTemplate(n *yaml.Node) bool {
 	return strings.Contains(yamltree.Text(n), "{{")
 }
 
-// templatesIn pairs each one in a value with the string at the same place in the rendered field.
+// templatesIn pairs each template in a value with the string at the same place in the rendered field.
 func templatesIn(value, rendered *yaml.Node) templates {
 	var found templates
 	for _, path := range pathsWithItems(value) {

@@ -13,12 +13,12 @@ import (
 )
 
 // A rule that a workload is to lose may come from a key that several share, or from a switch. No other key can take it
-// back, so the search starts from values without those.
+// back, so the search starts from values without such keys and switches.
 
 // A pin is a key of the user's with node rules that name a label which some workload is to lose.
 type pin struct {
 	*key
-	rules [][]string // the paths of those
+	rules [][]string // the paths of the node rules
 }
 
 // unpinnedStarts returns the user's values without the pins and the switches, and without the pins alone.
@@ -71,8 +71,8 @@ func without(own *yaml.Node, pins []pin) *yaml.Node {
 	return own
 }
 
-// pinsInUse leaves out those that reach no workload which is to move, such as that of a component which is turned off.
-// One marker may hide another, so those that have shown nowhere are probed again.
+// pinsInUse leaves out the pins that reach no workload which is to move, such as the pin of a component which is turned
+// off. One marker may hide another, so the pins that have shown nowhere are probed again.
 func (s *solver) pinsInUse(pins []pin) ([]pin, error) {
 	s.begin(without(s.Own, pins), s.first)
 	var unseen []*key
@@ -105,7 +105,8 @@ var switchName = regexp.MustCompile(`(?i)(on|to)_?(master|control_?plane)|(maste
 func switchesIn(inEffect *yaml.Node, lost []string, softens bool) []pinSwitch {
 	var switches []pinSwitch
 	for _, path := range pathsIn(inEffect) {
-		name, value := path[len(path)-1], yamltree.Get(inEffect, path...)
+		name := path[len(path)-1]
+		value := yamltree.Get(inEffect, path...)
 		switch {
 		case switchName.MatchString(name) && yamltree.IsTrue(value) && slices.ContainsFunc(lost, placement.MentionsRole):
 			switches = append(switches, pinSwitch{path, encoded(false)})
@@ -125,7 +126,7 @@ func (s *solver) turnedOff(own *yaml.Node, switches []pinSwitch) *yaml.Node {
 	return own
 }
 
-// switchesInUse leaves out each one that makes no difference to the workloads which are to move.
+// switchesInUse leaves out each switch that makes no difference to the workloads which are to move.
 func (s *solver) switchesInUse(own *yaml.Node, switches []pinSwitch) ([]pinSwitch, error) {
 	if len(switches) == 0 || len(switches) == 1 && own == s.Own { // a search that gains nothing is dropped
 		return switches, nil
@@ -162,7 +163,7 @@ func (s *solver) placesAlike(a, b *render) bool {
 	})
 }
 
-// losses returns the node labels that some workload is no longer to require, and whether one's anti-affinity is to go.
+// losses returns the node labels that some workload is no longer to require, and whether a workload's anti-affinity is to go.
 func losses(targets []*target) (labels []string, softens bool) {
 	for _, t := range targets {
 		for _, term := range t.Current.NodeRules().Alternatives() {

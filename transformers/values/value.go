@@ -17,7 +17,7 @@ const (
 	preferred = "preferredDuringSchedulingIgnoredDuringExecution"
 )
 
-// affinityLists are the parts of an affinity that a value can only replace whole. The first is the one that is probed.
+// affinityLists are the parts of an affinity that a value can only replace whole. Only the first part is probed.
 var affinityLists = [][]string{
 	{"nodeAffinity", required, "nodeSelectorTerms"}, {"nodeAffinity", preferred},
 	{"podAffinity", required}, {"podAffinity", preferred}, {"podAntiAffinity", required}, {"podAntiAffinity", preferred},
@@ -90,7 +90,7 @@ func copyOf(n *yaml.Node) *yaml.Node {
 	return copied
 }
 
-// oldBooleans are those of YAML 1.1, which Helm reads.
+// oldBooleans are the booleans of YAML 1.1, which Helm reads.
 var oldBooleans = strings.Fields("y Y yes Yes YES on On ON n N no No NO off Off OFF")
 
 // isInEarlierList reports whether only the user's earlier values have the key's list. That may hold passwords, so it is
@@ -101,14 +101,14 @@ func (s *solver) isInEarlierList(k *key) bool {
 	return list != nil && !hasList(s.start) && slices.ContainsFunc(s.Earlier, hasList)
 }
 
-// selectsEarlier reports whether the key is a nodeSelector with labels from the user's earlier values. A null for one of
-// those stays in the render, where it asks for an empty label. Only a null for the whole key takes them back.
+// selectsEarlier reports whether the key is a nodeSelector with labels from the user's earlier values. A null for such a
+// label stays in the render, where it asks for an empty label. Only a null for the whole key takes them back.
 func (s *solver) selectsEarlier(k *key) bool {
 	hasLabels := func(earlier *yaml.Node) bool { return len(yamltree.Keys(yamltree.Get(earlier, k.path...))) > 0 }
 	return k.field == nodeSelector && slices.ContainsFunc(s.Earlier, hasLabels)
 }
 
-// text returns the one that a key holds, or that the chart has as its default.
+// text returns the text that a key holds, or that the chart has as its default.
 func (s *solver) text(k *key) string {
 	if text := yamltree.Text(get(s.inEffect, k.path)); text != "" {
 		return text
@@ -123,7 +123,8 @@ func asText(value *yaml.Node, old string) *yaml.Node {
 	}
 	start := ""
 	if yamltree.Get(value, "nodeAffinity") != nil && keepsTemplate(old) {
-		start, value = strings.TrimRight(old, "\n")+"\n", yamltree.With(nil, "nodeAffinity", yamltree.Get(value, "nodeAffinity"))
+		start = strings.TrimRight(old, "\n") + "\n"
+		value = yamltree.With(nil, "nodeAffinity", yamltree.Get(value, "nodeAffinity"))
 	}
 	text := yamltree.String(start + yaml.NewRNode(yamltree.Unambiguous(yamltree.Fresh(value))).MustString())
 	text.Style = yaml.LiteralStyle
@@ -172,7 +173,7 @@ func valueOf(f field, held *yaml.Node, probed, want placement.Placement) *yaml.N
 	return value
 }
 
-// keepingItems returns a list of the wanted tolerations, in which those that it held are spelt as they were.
+// keepingItems returns a list of the wanted tolerations, in which the tolerations that the key held are spelt as they were.
 func keepingItems(held *yaml.Node, own, wanted []corev1.Toleration) *yaml.Node {
 	var items []*yaml.Node
 	for i := range own {

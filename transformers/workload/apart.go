@@ -22,7 +22,7 @@ func (w Workload) ownLabels() map[string]string {
 	return map[string]string{"placement.fn/part": w.object.Kind + "/" + w.object.Name + " " + w.At.String()}
 }
 
-// keptApart returns p with the operator's anti-affinity, if the workload has one.
+// keptApart returns p with the operator's anti-affinity, if its row gives the workload such a rule.
 func (w Workload) keptApart(p placement.Placement) placement.Placement {
 	key := w.firstValue(w.topologyKeys)
 	if key == "" || strings.EqualFold(key, "none") {

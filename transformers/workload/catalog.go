@@ -53,7 +53,7 @@ func Standard() []Project {
 	return load[[]Project]("data/workloads.yaml")
 }
 
-// Operators returns those whose kinds are reached if the user asks, by API group.
+// Operators returns the projects whose kinds are reached if the user asks, by API group.
 func Operators() []Project {
 	var projects []Project
 	for _, name := range operatorFiles() {
@@ -137,7 +137,7 @@ func (c *Catalog) IsBystander(o Object) bool {
 	})
 }
 
-// ownerKinds are those that the built-in rows name as an owner. They are listed here so that finding them reads no rows.
+// ownerKinds are the kinds that the built-in rows name as an owner. They are listed here so that finding them reads no rows.
 var ownerKinds = []string{"Kafka"}
 
 // OwnerKinds returns the kinds that a row may name as an owner.
@@ -157,7 +157,7 @@ type Listing struct {
 	Parts []string
 }
 
-// Kinds lists the project's. A part is marked if it is always an agent, or always left alone.
+// Kinds lists the project's kinds. A part is marked if it is always an agent, or always left alone.
 func (p Project) Kinds() []Listing {
 	var kinds []Listing
 	rows := newRows(p.Specs)
@@ -189,7 +189,7 @@ func describePart(all []Row, kind string, row Row) string {
 	return name(row)
 }
 
-// IsUnlisted reports whether the kind is a custom one that is in no table, so that there is no telling if it makes pods.
+// IsUnlisted reports whether the kind is a custom kind that is in no table, so that there is no telling if it makes pods.
 func (c *Catalog) IsUnlisted(o Object) bool {
 	isStandard := slices.ContainsFunc(c.standard, func(row Row) bool { return row.covers(o) })
 	return o.IsCustom() && !isStandard && len(c.Covering(o)) == 0 && !c.IsOperated(o) && !c.IsBystander(o) && !o.IsRendered()

@@ -19,7 +19,7 @@ type Edit struct {
 	present Original // the edited placement
 }
 
-// EditOf returns the edit of w, for which Original has reported one.
+// EditOf returns the edit of w, for which Original has reported an edit.
 func (r *Record) EditOf(w Workload, current Reading) Edit {
 	e := r.entryOf(w)
 	return Edit{Recorded: e.original(w, current), entry: e, present: w.asOriginal(current)}

@@ -17,7 +17,7 @@ type Workload struct {
 	Row
 	At       yamltree.Path // where its placement is, or would be
 	Name     string        // what tells it from the object's other parts; may be empty
-	Standard bool          // its row is one that is always in force
+	Standard bool          // its row is always in force
 	object   Object
 	items    []string      // the names of the list items and map entries on the way to it
 	caller   yamltree.Path // the template that it inherits from, in place of its row's inherits
@@ -35,7 +35,7 @@ func (w Workload) near(dotted string) *yaml.Node {
 	return w.At.Along(dotted).In(w.object.Node)
 }
 
-// firstValue returns the value of the first alternative that has one, or "".
+// firstValue returns the value of the first alternative that has a value, or "".
 func (w Workload) firstValue(alternatives []pathOrValue) string {
 	for _, alternative := range alternatives {
 		if value := cmp.Or(alternative.value, yamltree.Text(w.near(alternative.path))); value != "" {
@@ -53,14 +53,14 @@ func (w Workload) IsMissing() bool {
 // A Search is what Find has found in one object.
 type Search struct {
 	Workloads    []Workload
-	OwnRows      []int // those of the user's rows whose path is in the object
+	OwnRows      []int // the indexes of the user's rows whose path is in the object
 	object       Object
 	knownFields  []*yaml.Node // fields that a row names, so that they are no strays
 	inapplicable []*yaml.Node // the paths of the rows whose conditions don't hold
 }
 
-// Find looks at the places that the standard rows name, and the user's, and with operators the operators' too. Of rows
-// for one place, the first that applies counts; but a user's row that says more than where comes before a standard one.
+// Find looks at the places that the standard rows name, and the user's, and with operators the operators' too. Of rows for
+// one place, the first that applies counts; but a user's row that says more than where comes before a standard row.
 func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 	s := Search{object: o}
 	for _, row := range c.standard {
@@ -88,7 +88,7 @@ func (c *Catalog) Find(o Object, operators bool) (Search, error) {
 }
 
 // NeedsOperators reports whether the object has parts that only the operators' rows reach. If the search has found other
-// parts, it also names the first of those that it lacks.
+// parts, it also names the first part that the search lacks.
 func (c *Catalog) NeedsOperators(s *Search) (part string, needed bool) {
 	more := Search{object: s.object, Workloads: slices.Clip(s.Workloads)}
 	err := more.Extend(c.operatorRows(s.object))

@@ -136,8 +136,8 @@ func (r *Record) isAmbiguous(e *entry, workloads []Workload) bool {
 	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool { return other.at == nil && e.canBeMistakenFor(other) })
 }
 
-// hasLostPosition reports whether some index that is recorded for the entry's list no longer holds a recorded item. An item
-// was then edited or deleted, and one that always had the same placement may be taken for it.
+// hasLostPosition reports whether some index that is recorded for the entry's list no longer holds a recorded item. An
+// item was then edited or deleted, and an item that always had the same placement may be taken for it.
 func (r *Record) hasLostPosition(e *entry, workloads []Workload) bool {
 	return slices.ContainsFunc(r.PodSpecs, func(other *entry) bool {
 		isHeld := slices.ContainsFunc(workloads, func(w Workload) bool { return other.hasPositionOf(w) && r.Has(w) })
@@ -236,7 +236,7 @@ func (e *entry) needsIdentities() bool {
 	return slices.ContainsFunc(itemSelectors(e.Path), func(s itemSelector) bool { return cmp.Or(s.key, "name") != "name" })
 }
 
-// withItemsOf rewrites the paths of parents, replacing the list items of the path from with those of the path to.
+// withItemsOf rewrites the paths of parents, replacing the list items of the path from with the list items of the path to.
 // The record writes an item as [name=a], and a workload writes it as [0].
 func withItemsOf(parents map[string]string, from, to string) map[string]string {
 	if parents == nil {

@@ -11,7 +11,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// Kustomization reads the object if it is one, Flux's or kustomize's own. One that is kustomize's may name no kind.
+// Kustomization reads the object if it is a kustomization, Flux's or kustomize's own. A kustomization file may name no kind.
 func (o Object) Kustomization() (k kustomization.Kustomization, isOne bool) {
 	switch {
 	case o.Group == "kustomize.toolkit.fluxcd.io":

@@ -21,7 +21,7 @@ type Manifest struct {
 	encoded bool
 }
 
-// Manifests returns those that the object holds.
+// Manifests returns the manifests that the object holds.
 func (o Object) Manifests() []Manifest {
 	var fields []string
 	switch {

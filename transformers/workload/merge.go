@@ -41,7 +41,7 @@ func union(own, below *yaml.Node) *yaml.Node {
 	return yamltree.WithItems(own, items)
 }
 
-// mergeMaps merges at every depth. A list or a scalar in own replaces the one in below.
+// mergeMaps merges at every depth. A list or a scalar in own replaces the value in below.
 func mergeMaps(own, below *yaml.Node) *yaml.Node {
 	if !yamltree.IsMap(own) {
 		return own

@@ -46,12 +46,12 @@ func (o Object) Annotation(key string) string {
 	return yamltree.Text(o.Node, "metadata", "annotations", key)
 }
 
-// Annotations returns them all.
+// Annotations returns all the object's annotations.
 func (o Object) Annotations() map[string]string {
 	return yamltree.Texts(yamltree.Get(o.Node, "metadata", "annotations"))
 }
 
-// Labels returns the object's own.
+// Labels returns the object's own labels.
 func (o Object) Labels() map[string]string {
 	return yamltree.Texts(yamltree.Get(o.Node, "metadata", "labels"))
 }
@@ -65,7 +65,7 @@ func (o Object) HostsFile() (path string, index int) {
 	return annotation("path"), index
 }
 
-// IsNative reports whether the kind is one of Kubernetes' own older groups, which hold all its workloads.
+// IsNative reports whether the kind is in an API group with no dot in its name. All of Kubernetes' own workloads are.
 func (o Object) IsNative() bool {
 	return !strings.Contains(o.Group, ".")
 }
@@ -78,7 +78,7 @@ var builtInGroups = []string{
 	"scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io",
 }
 
-// IsCustom reports whether the kind is one that a CustomResourceDefinition adds.
+// IsCustom reports whether a CustomResourceDefinition adds the kind.
 func (o Object) IsCustom() bool {
 	return !o.IsNative() && !slices.Contains(builtInGroups, o.Group)
 }
@@ -93,7 +93,11 @@ func (o Object) Owner() cluster.Owner {
 	var owner cluster.Owner
 	for _, reference := range yamltree.Items(yamltree.Get(o.Node, "metadata", "ownerReferences")) {
 		if owner.Kind == "" && yamltree.Text(reference, "controller") != "false" || yamltree.IsTrue(reference, "controller") {
-			owner = cluster.Owner{APIVersion: yamltree.Text(reference, "apiVersion"), Kind: yamltree.Text(reference, "kind"), Name: yamltree.Text(reference, "name")}
+			owner = cluster.Owner{
+				APIVersion: yamltree.Text(reference, "apiVersion"),
+				Kind:       yamltree.Text(reference, "kind"),
+				Name:       yamltree.Text(reference, "name"),
+			}
 		}
 	}
 	return owner

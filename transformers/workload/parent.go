@@ -55,7 +55,7 @@ func (w Workload) parentAt() yamltree.Path {
 	return w.At.Along(w.Inherits)
 }
 
-// parent returns that placement. A field that the workload lacks has the name it has in a pod spec.
+// parent returns the placement that the workload inherits whole. A field that the workload lacks has the name it has in a pod spec.
 func (w Workload) parent(placed map[string]Placed) (States, error) {
 	at := w.parentAt()
 	if at == nil {
@@ -85,7 +85,7 @@ func (w Workload) inheritedPaths() []yamltree.Path {
 	return paths
 }
 
-// readInherited reads the first of the field's paths that has a value, or will have one.
+// readInherited reads the first of the field's paths that has a value, or will have a value.
 func (w Workload) readInherited(inherited inheritedField, placed map[string]Placed) (States, error) {
 	for _, dotted := range inherited.paths {
 		path := w.At.Along(dotted)
@@ -128,7 +128,7 @@ func (w Workload) inheritsFrom(other Workload) bool {
 	return slices.Equal(w.parentAt(), other.At) || slices.ContainsFunc(w.inheritedPaths(), holdsField)
 }
 
-// parentsFirst returns the workloads in their order, except that each comes after those that it inherits from.
+// parentsFirst returns the workloads in their order, except that each comes after the workloads that it inherits from.
 func parentsFirst(workloads []Workload) []Workload {
 	if len(workloads) < 2 {
 		return workloads

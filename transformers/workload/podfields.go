@@ -53,12 +53,12 @@ func IsIrrelevantPodField(name string) bool {
 	return podSpecFields[name] == irrelevant
 }
 
-// IsIrrelevantVolumeField is IsIrrelevantPodField for a field of one of its volumes.
+// IsIrrelevantVolumeField is IsIrrelevantPodField for a field of a pod's volume.
 func IsIrrelevantVolumeField(name string) bool {
 	return volumeFields[name] == irrelevant
 }
 
-// uncheckedFields returns those that are set so that they matter.
+// uncheckedFields returns the fields that are set so that they matter.
 func uncheckedFields(spec *yaml.Node) []cluster.Unmodelled {
 	var fields []cluster.Unmodelled
 	for key, value := range yamltree.Entries(spec) {
@@ -73,7 +73,7 @@ func uncheckedFields(spec *yaml.Node) []cluster.Unmodelled {
 	return fields
 }
 
-// unknownFields returns those of a pod spec and its volumes that the tables lack, without their values.
+// unknownFields returns the fields of a pod spec and its volumes that the tables lack, without their values.
 func unknownFields(spec *yaml.Node) []cluster.Unmodelled {
 	var fields []cluster.Unmodelled
 	for key := range yamltree.Entries(spec) {

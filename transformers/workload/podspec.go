@@ -12,8 +12,8 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// ReadPodSpec returns what the control plane reads of one, but for its placement and resources. What cannot be read counts
-// as not given.
+// ReadPodSpec returns what the control plane reads of a pod spec, but for its placement and resources. What cannot be read
+// counts as not given.
 func ReadPodSpec(spec *yaml.Node) cluster.PodSpec {
 	pod := cluster.PodSpec{
 		NodeName:      yamltree.Text(spec, "nodeName"),
@@ -45,7 +45,7 @@ func isSidecar(initContainer *yaml.Node) bool {
 	return yamltree.Text(initContainer, "restartPolicy") == string(corev1.ContainerRestartPolicyAlways)
 }
 
-// readPort returns one with the number 0 if the container's port is not its node's too.
+// readPort returns a port with the number 0 if the container's port is not its node's too.
 func readPort(port *yaml.Node, hostNetwork bool) cluster.Port {
 	held := cluster.Port{
 		Number:   cmp.Or(yamltree.Text(port, "hostPort"), "0"),

@@ -13,7 +13,7 @@ import (
 // A QuantityReader reads quantities, and keeps the first that it cannot.
 type QuantityReader struct {
 	Err         error
-	Placeholder *yaml.Node // one that awaits a substitution, if any
+	Placeholder *yaml.Node // a quantity that awaits a substitution, if any
 }
 
 // Strict returns the error for what a cluster has printed, where no placeholder belongs.
@@ -60,14 +60,21 @@ func (q *QuantityReader) requirements(resources *yaml.Node) corev1.ResourceRequi
 	return corev1.ResourceRequirements{Requests: q.List(yamltree.Get(resources, "requests")), Limits: q.List(yamltree.Get(resources, "limits"))}
 }
 
-// Resources reads those of a pod spec.
+// Resources reads the requests and limits of a pod spec.
 func (q *QuantityReader) Resources(spec *yaml.Node) cluster.Resources {
 	resources := cluster.Resources{Pod: q.requirements(yamltree.Get(spec, "resources")), Overhead: q.List(yamltree.Get(spec, "overhead"))}
 	for _, c := range yamltree.Items(yamltree.Get(spec, "containers")) {
-		resources.Containers = append(resources.Containers, cluster.Container{Name: yamltree.Text(c, "name"), ResourceRequirements: q.requirements(yamltree.Get(c, "resources"))})
+		resources.Containers = append(resources.Containers, q.container(c))
 	}
 	for _, c := range yamltree.Items(yamltree.Get(spec, "initContainers")) {
-		resources.Containers = append(resources.Containers, cluster.Container{Name: yamltree.Text(c, "name"), ResourceRequirements: q.requirements(yamltree.Get(c, "resources")), Init: true, Sidecar: isSidecar(c)})
+		container := q.container(c)
+		container.Init = true
+		container.Sidecar = isSidecar(c)
+		resources.Containers = append(resources.Containers, container)
 	}
 	return resources
+}
+
+func (q *QuantityReader) container(c *yaml.Node) cluster.Container {
+	return cluster.Container{Name: yamltree.Text(c, "name"), ResourceRequirements: q.requirements(yamltree.Get(c, "resources"))}
 }

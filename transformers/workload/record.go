@@ -155,7 +155,7 @@ type Recorded struct {
 	Identity  string // the path that would identify the workload which it is taken to be for
 }
 
-// Entry returns the one for w, which must be in the record.
+// Entry returns the entry for w, which must be in the record.
 func (r *Record) Entry(w Workload) Recorded {
 	e := r.entryOf(w)
 	return Recorded{Path: e.Path, Placement: string(e.Placement), Identity: w.recordedPath()}

@@ -36,7 +36,7 @@ var toolGroups = []string{
 	"kind.x-k8s.io", "k3d.io", "eksctl.io", "k0sctl.k0sproject.io", "kubeone.k8c.io", "launchpad.mirantis.com",
 }
 
-// RoleOf tells a manifest by what the API server asks of one: a name, and a kind in a group that it could serve.
+// RoleOf tells a manifest by what the API server asks of an object: a name, and a kind in a group that it could serve.
 func RoleOf(n *yaml.Node) Role {
 	o, err := ReadObject(n)
 	switch {

@@ -21,7 +21,7 @@ type Row struct {
 	addedLabels     []addedLabel
 }
 
-// A pathOrValue is one alternative in `a|b`. One of its fields is set.
+// A pathOrValue is an alternative in `a|b`. One of its fields is set.
 type pathOrValue struct {
 	path  string
 	value string
@@ -30,7 +30,7 @@ type pathOrValue struct {
 // A replicaFactor is one factor in `a * b`. The first of its alternatives that has a value counts.
 type replicaFactor []pathOrValue
 
-// A requiredField is one that the resource's schema demands of a new parent. It is added empty.
+// A requiredField is a field that the resource's schema demands of a new parent. It is added empty.
 type requiredField struct {
 	text  string // as it was written
 	path  string
@@ -45,7 +45,7 @@ type inheritedField struct {
 	paths []string // from the top of the object
 }
 
-// An addedLabel is one that the operator gives the pods. Its key and value may hold variables, such as $(name).
+// An addedLabel is a label that the operator gives the pods. Its key and value may hold variables, such as $(name).
 type addedLabel struct {
 	text  string // as it was written
 	key   string
@@ -115,7 +115,7 @@ func isNumber(text string) bool {
 	return err == nil
 }
 
-// split returns the trimmed items of a list, without the empty ones.
+// split returns the trimmed items of a list, without the empty items.
 func split(text, separator string) []string {
 	var items []string
 	for item := range strings.SplitSeq(text, separator) {
@@ -131,7 +131,7 @@ func (r Row) covers(o Object) bool {
 	return r.Group == o.Group && slices.Contains(r.kinds, o.Kind)
 }
 
-// Replaced returns those of the fields that have a default which no manifest shows, and which is lost when they are set.
+// Replaced returns the given fields that have a default which no manifest shows, and which is lost when they are set.
 func (r Row) Replaced(fields []string) []string {
 	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return !slices.Contains(r.replacedFields, name) })
 }

@@ -87,7 +87,7 @@ func (p *proposer) visit(schema *yaml.Node, path []string) {
 // fieldsOf returns the properties that have both the name and the form of a pod's placement fields. An affinity that has
 // tolerations in it is a place of its own.
 func fieldsOf(properties *yaml.Node) FieldPaths {
-	// is returns name if that has the type, and either lists no properties or lists this one.
+	// is returns name if that has the type, and either lists no properties or lists the given property.
 	is := func(name, kind, property string) string {
 		schema := yamltree.Get(properties, name)
 		listed := yamltree.Get(schema, "properties")
@@ -97,7 +97,11 @@ func fieldsOf(properties *yaml.Node) FieldPaths {
 		return name
 	}
 	const required = "requiredDuringSchedulingIgnoredDuringExecution"
-	f := FieldPaths{NodeSelector: is("nodeSelector", "object", ""), Tolerations: is("tolerations", "array", ""), Spread: is("topologySpreadConstraints", "array", "")}
+	f := FieldPaths{
+		NodeSelector: is("nodeSelector", "object", ""),
+		Tolerations:  is("tolerations", "array", ""),
+		Spread:       is("topologySpreadConstraints", "array", ""),
+	}
 	if yamltree.Get(properties, "affinity", "properties", "tolerations") == nil {
 		f.Affinity = is("affinity", "object", "nodeAffinity")
 	}
@@ -109,7 +113,8 @@ func fieldsOf(properties *yaml.Node) FieldPaths {
 	return f
 }
 
-// unlessStandard returns no paths for those of a pod spec. Spread constraints are never added, so they may be missing.
+// unlessStandard returns no paths if the fields have the names that a pod spec gives them. Spread constraints are never
+// added, so they may be missing.
 func (f FieldPaths) unlessStandard() FieldPaths {
 	if f.NodeSelector != "" && f.Affinity != "" && f.Tolerations != "" {
 		return FieldPaths{}

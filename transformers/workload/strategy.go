@@ -13,7 +13,8 @@ import (
 // readStrategy reads how the controller with this spec replaces its pods.
 func readStrategy(controller cluster.Controller, spec *yaml.Node) cluster.Strategy {
 	strategy := cmp.Or(yamltree.Get(spec, "strategy"), yamltree.Get(spec, "updateStrategy"))
-	limits, strategyType := yamltree.Get(strategy, "rollingUpdate"), yamltree.Text(strategy, "type")
+	limits := yamltree.Get(strategy, "rollingUpdate")
+	strategyType := yamltree.Text(strategy, "type")
 	rolling := func(surge, unavailable string) cluster.Strategy {
 		return cluster.Strategy{
 			Rolling:        strategyType != "Recreate",
@@ -28,7 +29,7 @@ func readStrategy(controller cluster.Controller, spec *yaml.Node) cluster.Strate
 	case cluster.DaemonSet, cluster.StatefulSet:
 		return rolling("0", "1")
 	case cluster.Rollout:
-		// With two full sets of pods, for a switch or for a traffic router, no old pod stops before the new ones run.
+		// With two full sets of pods, for a switch or for a traffic router, no old pod stops before the new pods run.
 		limits = yamltree.Get(strategy, "canary")
 		if yamltree.Get(strategy, "blueGreen") != nil || yamltree.Get(limits, "trafficRouting") != nil {
 			return cluster.Strategy{Rolling: true, MaxSurge: intstr.FromString("100%")}

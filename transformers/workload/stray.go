@@ -25,7 +25,7 @@ func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 	o := found.object
 	search := straySearch{known: append(slices.Clip(found.knownFields), yamltree.Get(o.Node, "metadata"), yamltree.Get(o.Node, "status"))}
 	for _, w := range found.Workloads {
-		// A pod spec has no other in it, but the spec of a custom resource may.
+		// A pod spec has no other pod spec in it, but the spec of a custom resource may.
 		if w.Standard || w.Path != "spec" && w.Leave != "" {
 			search.known = append(search.known, w.spec())
 		}
@@ -44,7 +44,7 @@ func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 		return nil
 	}
 	for i := range strays {
-		strays[i].Reachable = strays[i].Reachable && !c.IsOperated(o) // a row would replace the built-in ones
+		strays[i].Reachable = strays[i].Reachable && !c.IsOperated(o) // a row would replace the built-in rows
 	}
 	return strays
 }
@@ -84,8 +84,8 @@ func (s *straySearch) visit(n *yaml.Node, path func() yamltree.Path) {
 	}
 }
 
-// isPodSpec knows one by a container with an image or, where an operator supplies the image, by its place in a template.
-// A workflow's containerSet is only the containers of its template's pod.
+// isPodSpec knows a pod spec by a container with an image or, where an operator supplies the image, by its place in a
+// template. A workflow's containerSet is only the containers of its template's pod.
 func isPodSpec(n *yaml.Node, path func() yamltree.Path) bool {
 	containers := yamltree.Get(n, "containers")
 	if !yamltree.IsList(containers) || path().Last() == "containerSet" {

@@ -19,7 +19,7 @@ type Suspect struct {
 	Meant string // where it may belong; empty if there is no telling
 }
 
-// Suspects returns those of a pod spec of Kubernetes' own kinds.
+// Suspects returns the suspect keys of a pod spec, in Kubernetes' own kinds only.
 func (w Workload) Suspects() []Suspect {
 	if !w.object.IsNative() {
 		return nil
@@ -85,7 +85,7 @@ var placementTypes = sync.OnceValue(func() map[reflect.Type]map[string]reflect.T
 	return types
 })
 
-// unknownKeys returns those below n that its type does not have.
+// unknownKeys returns the keys below n that its type does not have.
 func unknownKeys(n *yaml.Node, t reflect.Type, path string) []Suspect {
 	fields := placementTypes()[t]
 	if fields == nil || isPlaceholder(n) {

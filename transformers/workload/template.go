@@ -39,7 +39,8 @@ func (w Workload) Describe() cluster.Workload {
 	// A template takes the place of a volume of its name.
 	for _, volume := range yamltree.Items(yamltree.Get(w.spec(), "volumes")) {
 		if slices.ContainsFunc(d.ClaimTemplates, func(claim cluster.Claim) bool { return claim.Name == yamltree.Text(volume, "name") }) {
-			d.Spec.ClaimNames = slices.DeleteFunc(d.Spec.ClaimNames, func(name string) bool { return name == yamltree.Text(volume, "persistentVolumeClaim", "claimName") })
+			replaced := yamltree.Text(volume, "persistentVolumeClaim", "claimName")
+			d.Spec.ClaimNames = slices.DeleteFunc(d.Spec.ClaimNames, func(name string) bool { return name == replaced })
 		}
 	}
 	d.FirstOrdinal, _ = strconv.Atoi(yamltree.Text(spec, "ordinals", "start")) // none is 0
@@ -47,7 +48,7 @@ func (w Workload) Describe() cluster.Workload {
 	return d
 }
 
-// describeLabels adds those that the row says the operator does.
+// describeLabels sets the pods' labels, with the labels that the row says the operator adds.
 func (w Workload) describeLabels(d *cluster.Workload) {
 	for _, label := range w.addedLabels {
 		key, value := w.filled(label.key), w.filled(label.value)
@@ -63,7 +64,7 @@ func (w Workload) describeLabels(d *cluster.Workload) {
 	}
 }
 
-// controllerSpec returns the map that holds the workload's pod template, if it has one.
+// controllerSpec returns the map that holds the workload's pod template, or nil if it has no template.
 func (w Workload) controllerSpec() *yaml.Node {
 	if w.At.Last() != "spec" || w.At.Parent().Last() != "template" {
 		return nil
@@ -119,8 +120,8 @@ func (w Workload) parallelism() int {
 	return most
 }
 
-// ReadResources returns those of the workload's pods. An operator may have its own way of writing them, so only in
-// Kubernetes' own kinds is a quantity that cannot be read an error.
+// ReadResources returns the requests and limits of the workload's pods. An operator may have its own way of writing them,
+// so only in Kubernetes' own kinds is a quantity that cannot be read an error.
 func (w Workload) ReadResources() (cluster.Resources, error) {
 	var quantities QuantityReader
 	resources := quantities.Resources(w.spec())

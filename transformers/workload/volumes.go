@@ -91,7 +91,7 @@ func readPodVolume(volume *yaml.Node, pod *cluster.PodSpec) {
 	}
 }
 
-// ReadClaim reads the name and the spec of a claim, or of a template for one. What cannot be read counts as not given.
+// ReadClaim reads the name and the spec of a claim, or of a claim template. What cannot be read counts as not given.
 func ReadClaim(claim *yaml.Node) cluster.Claim {
 	spec := yamltree.Get(claim, "spec")
 	read := cluster.Claim{VolumeTraits: ReadVolumeTraits(spec, yamltree.Get(spec, "resources", "requests")), Volume: yamltree.Text(spec, "volumeName")}

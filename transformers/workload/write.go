@@ -32,7 +32,7 @@ func (w Workload) Write(root *yaml.Node, own Reading, original Original) *yaml.N
 	return w.prune(w.addRequiredFields(before, root), original.parents)
 }
 
-// insert sets a field of spec. A new one goes before next if that is given, and else among the other placement fields.
+// insert sets a field of spec. A new field goes before next if that is given, and else among the other placement fields.
 func insert(spec, key, value *yaml.Node, next *string) *yaml.Node {
 	if next != nil {
 		return yamltree.WithBefore(spec, key, value, *next)
@@ -71,7 +71,7 @@ func (w Workload) addRequiredFields(before, root *yaml.Node) *yaml.Node {
 	return root
 }
 
-// How a parent was written before it held any placement. Any other text is that of a null.
+// How a parent was written before it held any placement. Any other text is the spelling of a null.
 const (
 	absent   = "absent"
 	emptyMap = "{}"

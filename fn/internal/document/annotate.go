@@ -27,7 +27,7 @@ func (a *annotator) annotate(n *yaml.Node) {
 	}
 }
 
-// line returns one of the text's, which count from 1.
+// line returns a line of the text. The first line has the number 1.
 func (a *annotator) line(number int) []byte {
 	if a.lines == nil {
 		a.lines = bytes.Split(a.text, []byte("\n"))

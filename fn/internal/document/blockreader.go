@@ -15,7 +15,7 @@ type blockReader struct {
 	builder
 	text   []byte
 	unread Unread
-	lines  []blockLine // those that are yet to be read
+	lines  []blockLine // the lines that are yet to be read
 	depth  int
 }
 

@@ -23,7 +23,7 @@ func (b *builder) node(kind yaml.Kind, line int) *yaml.Node {
 	return n
 }
 
-// takeChildren returns the children from index first on, which are those of a collection that has ended.
+// takeChildren returns the children from index first on, which belong to a collection that has ended.
 func (b *builder) takeChildren(first int) []*yaml.Node {
 	if first == len(b.children) {
 		return nil

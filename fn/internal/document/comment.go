@@ -49,7 +49,7 @@ func (s *splicer) comments(from, to, maxIndent int) string {
 	return kept.String()
 }
 
-// ownComments returns the paragraphs that adjoin a new node. Those further off stay where they are in any case.
+// ownComments returns the paragraphs that adjoin a new node. Paragraphs further off stay where they are in any case.
 func ownComments(n *yaml.Node) (above, below string) {
 	if n.Line > 0 {
 		return "", ""
@@ -59,8 +59,8 @@ func ownComments(n *yaml.Node) (above, below string) {
 	return strings.TrimSpace(paragraphs[len(paragraphs)-1]), strings.TrimSpace(below)
 }
 
-// claimComments takes the comments of the entries that the block collection n gains from among those it has left over.
-// An entry that is gained further down may have left its comment here too, indented as it was.
+// claimComments takes the comments of the entries that the block collection n gains from among the comments that n has
+// left over. An entry that is gained further down may have left its comment here too, indented as it was.
 func (s *splicer) claimComments(n *yaml.Node, wanted []*yaml.Node, partners []int) {
 	var own, deeper []string
 	for i, node := range wanted {
@@ -96,7 +96,7 @@ func appendComments(comments []string, n *yaml.Node) []string {
 	return comments
 }
 
-// spareComments returns the lines of those in and around n that are not inside an entry which stays.
+// spareComments returns the lines of the comments in and around n that are not inside an entry which stays.
 func (s *splicer) spareComments(n *yaml.Node, staying []int) []int {
 	first := s.lineOf(s.entryStart(n, 0))
 	last := s.lineOf(s.end(n))
@@ -149,7 +149,7 @@ func (s *splicer) firstClaimed(from, otherwise int) int {
 	return otherwise
 }
 
-// comment returns the lines of a comment: the claimed ones as they were, or else new ones at the indent.
+// comment returns the lines of a comment: the claimed lines as they were, or else new lines at the indent.
 func (s *splicer) comment(text string, indent int) string {
 	if lines, claimed := s.written[text]; claimed {
 		return lines

@@ -111,7 +111,7 @@ func (s *splicer) flowEntry(entry []*yaml.Node, indent string, multiline bool) s
 	return s.flow(entry[0], indent, false) + ":" + s.gap() + value
 }
 
-// jsonIndent returns one level of indentation: what the root's entries have more than its closing bracket.
+// jsonIndent returns a level of indentation: what the root's entries have more than its closing bracket.
 func (s *splicer) jsonIndent() string {
 	root := s.doc.root
 	return strings.TrimPrefix(s.indentation(s.entryStart(root, 0)), s.indentation(s.end(root)-1))

@@ -19,7 +19,7 @@ type layout struct {
 // indents are how far a text indents. Each is 0 until it is known.
 type indents struct {
 	mapIndent  int // of a map below its key
-	dashColumn int // of a list's dashes, where that of its key is 1
+	dashColumn int // of a list's dashes, where the column of its key is 1
 	itemIndent int // of an item after its dash
 }
 

@@ -8,8 +8,8 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// ownEntries returns the entries that the mapping n, which has a merge key, must itself hold to mean want. They keep
-// their written order, and new ones go last: Kubernetes lets a merge key overwrite the keys before it.
+// ownEntries returns the entries that the mapping n, which has a merge key, must itself hold to mean want. They keep their
+// written order, and new entries go last: Kubernetes lets a merge key overwrite the keys before it.
 func (s *splicer) ownEntries(n, want *yaml.Node) []*yaml.Node {
 	inherited, usable := s.inherited(n, s.aliased)
 	wanted := slices.Clone(want.Content)

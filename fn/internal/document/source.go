@@ -11,7 +11,7 @@ import (
 
 const (
 	space = " \t\r\n"
-	// The parser breaks lines at these too.
+	// The parser breaks lines at these characters too.
 	oddBreaks = "\u0085\u2028\u2029"
 )
 
@@ -55,7 +55,7 @@ func (s source) lineStart(at int) int {
 	return s.lines[s.lineOf(at)]
 }
 
-// nextLine returns the start of the line after the one that holds at.
+// nextLine returns the start of the line after the line that holds the offset at.
 func (s source) nextLine(at int) int {
 	return s.lines[min(s.lineOf(at)+1, len(s.lines)-1)]
 }
@@ -132,7 +132,7 @@ func isOmitted(n *yaml.Node) bool {
 	return n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0 && n.Anchor == ""
 }
 
-// hasBrackets tells a flow collection from a block one, and from the bare pair in [key: value].
+// hasBrackets tells a flow collection from a block collection, and from the bare pair in [key: value].
 func (s source) hasBrackets(n *yaml.Node) bool {
 	return n.Style&yaml.FlowStyle != 0 && (len(n.Content) == 0 || s.body(n) < s.start(n.Content[0]))
 }
@@ -196,7 +196,7 @@ func (s source) wordsEnd(at int, value string) int {
 	return at
 }
 
-// blockScalarEnd returns the end of the last line that counts, which may be a blank one.
+// blockScalarEnd returns the end of the last line that counts, which may be blank.
 func (s source) blockScalarEnd(n *yaml.Node) int {
 	words := strings.TrimRight(n.Value, space+oddBreaks)
 	last := s.body(n)

@@ -10,19 +10,19 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A splicer walks the written tree beside the wanted one, and collects the edits that turn one into the other.
+// A splicer walks the written tree beside the wanted tree, and collects the edits that turn the first into the second.
 type splicer struct {
 	source
 	doc     *Document
 	eol     string
 	padded  bool                      // the text had no final line break
-	anchors map[*yaml.Node]*yaml.Node // those that the edits change, with their new meaning; nil if they are gone
+	anchors map[*yaml.Node]*yaml.Node // the anchors that the edits change, with their new meaning; nil if they are gone
 	edits   []edit
 
 	measured map[*yaml.Node]indents
 	inScalar map[int]bool      // the lines that go on with a scalar, and might pass for comments
 	claimed  map[int]bool      // the lines of comments that move to new entries
-	written  map[string]string // those lines, by the comment
+	written  map[string]string // the text of the claimed lines, by comment
 }
 
 type edit struct {
@@ -63,8 +63,8 @@ func (s *splicer) edit(from, to int, text string) {
 	s.edits = append(s.edits, edit{from, max(from, to), text})
 }
 
-// results returns the edited text. If the text had no final line break it comes first without one, and then with,
-// because a block scalar that has become the last thing may need it.
+// results returns the edited text. If the text had no final line break, the first result has none and the second has a
+// line break, because a block scalar that has become the last thing may need it.
 func (s *splicer) results() [][]byte {
 	slices.SortStableFunc(s.edits, func(a, b edit) int { return cmp.Or(a.from-b.from, a.to-b.to) })
 	text := make([]byte, 0, len(s.text)+512)

@@ -39,7 +39,10 @@ var spliceCases = []struct{ name, text, path, value, want string }{
 	{"kept trailing blank lines stay in their scalar", "a: |+\n  x\n\n", "b", `"c"`, "a: |+\n  x\n\nb: c\n"},
 	{"and gain none when what followed them goes", "a: |+\n  x\n\nb: 1\n\n\nc: 2\n", "b", "", "a: |+\n  x\n\nc: 2\n"},
 	{"a line of a scalar is no comment", "a: |\n  # x\nb: 1\n", "a", "", "b: 1\n"},
-	{"a tag's handle holds for the whole document", "%TAG !k! tag:yaml.org,2002:\n---\na: !k!str 1\n", "b", "2", "%TAG !k! tag:yaml.org,2002:\n---\na: !k!str 1\nb: 2\n"},
+	{
+		"a tag's handle holds for the whole document",
+		"%TAG !k! tag:yaml.org,2002:\n---\na: !k!str 1\n", "b", "2", "%TAG !k! tag:yaml.org,2002:\n---\na: !k!str 1\nb: 2\n",
+	},
 	{"an omitted value in brackets stays null", "a: {x: , y: 1}\n", "a.z", `"w"`, "a: {x: , y: 1, z: w}\n"},
 	{
 		"strings that look like something else are quoted",

@@ -18,12 +18,12 @@ func Collect[T any](s *Stream, read func(*yaml.Node) (T, error)) ([]T, error) {
 	return results, err
 }
 
-// Objects returns all those of s.
+// Objects returns all the objects of s.
 func (s *Stream) Objects() ([]*yaml.Node, error) {
 	return Collect(s, itself)
 }
 
-// VisitedObjects returns those that Rewrite visits, in the order of its results.
+// VisitedObjects returns the objects that Rewrite visits, in the order of its results.
 func (s *Stream) VisitedObjects() ([]*yaml.Node, error) {
 	_, objects, err := Rewrite(s, func(object *yaml.Node) (*yaml.Node, *yaml.Node, error) { return object, object, nil })
 	return objects, err
@@ -46,7 +46,7 @@ func reading[T any](read func(*yaml.Node) (T, error), wants func(outline) bool) 
 	}}
 }
 
-// Keys returns the keys at the top of each document, or of each item of one that is a sequence. It parses only the
+// Keys returns the keys at the top of each document, or of each item of a document that is a sequence. It parses only the
 // documents that don't show them.
 func (s *Stream) Keys() ([][]string, error) {
 	var all [][]string
@@ -79,7 +79,7 @@ func (s *Stream) Validate() error {
 	return err
 }
 
-// mayBe reports whether the text may be, or be a list with, an object of one of the kinds. One with no kind is of
+// mayBe reports whether the text may be, or be a list with, an object of one of the kinds. An object with no kind is of
 // use only as a kustomization, whose file a host has then noted on it.
 func (o outline) mayBe(kinds []string) bool {
 	if _, isList := o.only("items"); o.fields != nil && !isList {

@@ -54,7 +54,7 @@ func FuzzSplit(f *testing.F) {
 	})
 }
 
-// FuzzCRDShortcut checks that what is passed over as a CRD is one, and nothing more.
+// FuzzCRDShortcut checks that what is passed over as a CRD is a CRD, and nothing more.
 func FuzzCRDShortcut(f *testing.F) {
 	for _, c := range crdCases {
 		f.Add([]byte(c.text), strings.HasPrefix(c.text, "- "))
@@ -80,7 +80,7 @@ func isCRDKind(kind string) bool {
 	return kind == "" || strings.HasPrefix(strings.TrimLeft(kind, `"' `), "CustomResourceDefinition")
 }
 
-// isPassedOver reports whether a name is that of an object which the tests don't follow.
+// isPassedOver reports whether a name belongs to an object which the tests don't follow.
 func isPassedOver(name string) bool {
 	return name == ""
 }

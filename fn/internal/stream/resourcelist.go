@@ -64,8 +64,8 @@ func mentions(n *yaml.Node, word string) bool {
 	return strings.Contains(n.Value, word) || slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return mentions(child, word) })
 }
 
-// AddResults takes the list's text, edited or not, and returns it with results after those that it has, and with items
-// even if it has none.
+// AddResults takes the list's text, edited or not, and returns it with results after the results that it has, and with the
+// key items even if the list is empty.
 func (r *ResourceList) AddResults(edited Parts, results []*yaml.Node) (Parts, error) {
 	doc := r.stream.docs[0]
 	l := r.stream.docs[0].list

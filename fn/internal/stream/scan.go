@@ -16,7 +16,7 @@ import (
 // The limits of a dump, in bytes.
 const (
 	maxDump   int64 = 4 << 30  // kubectl prints about 1.3 GB for the largest cluster that Kubernetes supports
-	maxObject       = 64 << 20 // far more than the API server stores of one
+	maxObject       = 64 << 20 // far more than the API server stores of an object
 )
 
 var (
@@ -54,12 +54,12 @@ func Scan[T any](r io.Reader, unread document.Unread, read func(*yaml.Node) (T, 
 // A scanner cuts a dump into chunks as it reads it.
 type scanner struct {
 	in     *bufio.Reader
-	line   int    // the number of the one that is read next
+	line   int    // the number of the line that is read next
 	count  int    // of the documents so far
 	buffer []byte // for a line that is too long for in
 	emit   func(chunk) error
 
-	lastJSONLine int // the last one that had more than white space
+	lastJSONLine int // the last line that had more than white space
 }
 
 // jsonStart tells JSON from YAML in flow style, whose keys have no quotes.
@@ -124,7 +124,7 @@ func (s *scanner) readLine() ([]byte, error) {
 	return line, withoutEOF(err)
 }
 
-// skipLogs reads past those of one container. If they lack a final line break, their end is in the middle of a line.
+// skipLogs reads past the logs of one container. If they lack a final line break, their end is in the middle of a line.
 func (s *scanner) skipLogs() error {
 	first := s.line
 	for {

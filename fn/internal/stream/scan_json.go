@@ -92,7 +92,7 @@ func (s *scanner) jsonItems(list *yaml.Node) error {
 	}
 }
 
-// buffered returns the bytes that can be read without waiting: at least one, since the document must go on.
+// buffered returns the bytes that can be read without waiting: at least one byte, since the document must go on.
 func (s *scanner) buffered() ([]byte, error) {
 	if _, err := s.in.Peek(1); withoutEOF(err) != nil {
 		return nil, err

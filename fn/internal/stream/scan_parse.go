@@ -20,7 +20,7 @@ type chunk struct {
 	list *yaml.Node // for an item, the list's fields as far as they have been read
 
 	cutItems bool // it is a document whose items were chunks of their own
-	cutLines int  // the lines that those took
+	cutLines int  // the lines that the items took
 }
 
 // checkSize refuses a chunk that has grown past the limit.
@@ -127,7 +127,7 @@ func (p *batchParser[T]) parse(c chunk) (parsed[T], error) {
 	return parsed[T]{results: results}, err
 }
 
-// lacksKind looks at an item, which in YAML is parsed as a sequence of one.
+// lacksKind looks at an item, which in YAML is parsed as a sequence of one item.
 func lacksKind(item *yaml.Node) bool {
 	if yamltree.IsList(item) {
 		return slices.ContainsFunc(item.Content, lacksKind)
@@ -135,7 +135,7 @@ func lacksKind(item *yaml.Node) bool {
 	return yamltree.Get(item, "kind") == nil
 }
 
-// objects passes those in root to read. list is the one that root was cut from, or nil.
+// objects passes the objects in root to read. list is the List that root was cut from, or nil.
 func (p *batchParser[T]) objects(root, list *yaml.Node) ([]T, error) {
 	var results []T
 	read := func(object *yaml.Node) error {

@@ -58,7 +58,8 @@ func TestScanFindsWhatCollectDoes(t *testing.T) {
 			if err != nil || len(want) != dumped {
 				t.Fatalf("the whole text holds %q, %v", want, err)
 			}
-			if got, err := Scan(strings.NewReader(text), document.Unread{"env": true}, describe); err != nil || !slices.Equal(slices.DeleteFunc(got, isEnvelope), want) {
+			got, err := Scan(strings.NewReader(text), document.Unread{"env": true}, describe)
+			if err != nil || !slices.Equal(slices.DeleteFunc(got, isEnvelope), want) {
 				t.Errorf("got %q, %v\nwant %q", got, err, want)
 			}
 		})
@@ -74,7 +75,10 @@ func TestScan(t *testing.T) {
 		{"a plain List is not", "items: []\nkind: List\n", ""},
 		{"a list with no kind is passed on whole", "items:\n- name: a\n", "an envelope with the kind "},
 		{"logs between JSON", `{"kind": "Pod", "name": "a"}` + "\n" + logs + `{"kind": "Pod", "name": "b"}`, "Pod a on line 1; Pod b on line 6"},
-		{"logs between YAML", "kind: Pod\nname: a\n" + logs + "---\nkind: Pod\nname: b\nCluster info dumped to standard output\n", "Pod a on line 2; Pod b on line 9"},
+		{
+			"logs between YAML",
+			"kind: Pod\nname: a\n" + logs + "---\nkind: Pod\nname: b\nCluster info dumped to standard output\n", "Pod a on line 2; Pod b on line 9",
+		},
 		{"JSON among YAML", "# c\n{\"kind\": \"Pod\", \"name\": \"a\"}\n--- {kind: Pod, name: b}\n...\n", "Pod a on line 2; Pod b on line 3"},
 		{
 			"items that share an anchor", "kind: List\nitems:\n- {kind: Pod, name: a}\n- {kind: &k Node, name: b}\n- kind: *k\n  name: c\n",

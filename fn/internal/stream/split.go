@@ -33,7 +33,7 @@ func lineEnd(text []byte, at int) int {
 	return len(text)
 }
 
-// isBlank reports whether text, a line or the rest of one, holds at most a comment.
+// isBlank reports whether text, a line or the rest of a line, holds at most a comment.
 func isBlank(text []byte) bool {
 	text = bytes.TrimLeft(text, " \t\r\n")
 	return len(text) == 0 || text[0] == '#' && !hasOddBreak(text)

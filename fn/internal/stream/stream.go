@@ -1,5 +1,5 @@
-// Package stream cuts a text into its objects, so that they can be parsed apart and in parallel, or not at all, and
-// puts it together again with the edited ones in their places.
+// Package stream cuts a text into its objects, so that they can be parsed apart and in parallel, or not at all, and puts
+// it together again with the edited objects in their places.
 package stream
 
 import (
@@ -17,7 +17,7 @@ type Stream struct {
 	err   error // if there are too many
 }
 
-// An opened piece is a document, or an item of one, whose top level is known.
+// An opened piece is a document, or an item of a document, whose top level is known.
 type opened struct {
 	piece
 	outline outline

@@ -15,10 +15,10 @@ const (
 	Pipe      = "pipe"
 )
 
-// An Example is the directory of one.
+// An Example is the directory of an example.
 type Example string
 
-// All returns those in the directory examples of root that rewrite an input.yaml.
+// All returns the examples in the directory examples of root that rewrite an input.yaml.
 func All(tb testing.TB, root string) []Example {
 	tb.Helper()
 	inputs, err := filepath.Glob(filepath.Join(root, "examples", "*", "input.yaml"))
@@ -37,7 +37,7 @@ func (e Example) Name() string {
 	return filepath.Base(string(e))
 }
 
-// Path returns that of one of its files.
+// Path returns the path of a file of the example.
 func (e Example) Path(file string) string {
 	return filepath.Join(string(e), file)
 }
@@ -52,7 +52,7 @@ func (e Example) Host() string {
 	return Pipe
 }
 
-// Read returns one of its files.
+// Read returns the text of a file of the example.
 func (e Example) Read(tb testing.TB, file string) string {
 	tb.Helper()
 	text, err := os.ReadFile(e.Path(file))

@@ -52,7 +52,7 @@ func anyLabel(t *rapid.T) label {
 	return OneOf(t, OneOf(t, roleLabels, ownLabels)...)
 }
 
-// IsRoleKey reports whether key is one of the role labels that this package uses.
+// IsRoleKey reports whether key is a role label that this package uses.
 func IsRoleKey(key string) bool {
 	for _, l := range roleLabels {
 		if l.key == key {

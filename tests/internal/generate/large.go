@@ -7,9 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Large returns a pod spec with 100 required terms, 100 preferences and 100 tolerations, and one more of every taint.
-// The terms ask for the role labels in turn. No two are alike, and only the last admits the label disk=ssd, so a search
-// among them is a long one.
+// Large returns a pod spec with 100 required terms, 100 preferences and 100 tolerations, and a further toleration of every
+// taint. The terms ask for the role labels in turn. No two are alike, and only the last admits the label disk=ssd, so a
+// search among them is long.
 func Large(roles ...string) corev1.PodSpec {
 	in := func(key string, values ...string) corev1.NodeSelectorRequirement {
 		return corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: values}

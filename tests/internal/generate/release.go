@@ -37,20 +37,21 @@ type Release struct {
 	RunningReplicas int // of the revision that runs before; 0 if there is none
 }
 
-// A ReleaseNode is one of the nodes of a Release.
+// A ReleaseNode is a node of a Release.
 type ReleaseNode struct {
 	Name, Zone   string
-	CPU, BusyCPU int // BusyCPU is that of a pod with no priority in the namespace default
+	CPU, BusyCPU int // BusyCPU is the request of a pod with no priority in the namespace default
 	Tainted      bool
 	AttachLimit  int
 	LocalVolumes int
 }
 
-// NewRelease draws one.
+// NewRelease draws a release.
 func NewRelease(t *rapid.T, namespace string) Release {
 	r := Release{
 		Namespace: namespace,
-		Kind:      OneOf(t, "Deployment", "Deployment", "Deployment", "Deployment", "StatefulSet", "StatefulSet", "StatefulSet", "DaemonSet", "DaemonSet", "Job"),
+		Kind: OneOf(t, "Deployment", "Deployment", "Deployment", "Deployment",
+			"StatefulSet", "StatefulSet", "StatefulSet", "DaemonSet", "DaemonSet", "Job"),
 		Replicas:  OneOf(t, 1, 2, 3, 4),
 		CPU:       OneOf(t, "1", "1", "1", "2", "2", "2", ""),
 		Priority:  OneOf(t, "", "high", OneOf(t, "", "", "high", "polite", "polite", "missing")),
@@ -120,7 +121,7 @@ func (r Release) Running() string {
 	return r.render("workload", 1)
 }
 
-// Manifest returns that of the workload, whose pods have the label revision=2.
+// Manifest returns the manifest of the workload, whose pods have the label revision=2.
 func (r Release) Manifest() string {
 	return r.render("workload", 2)
 }

@@ -25,7 +25,7 @@ const MaxReplicas = 6
 
 const gpu = "example.com/gpu"
 
-// NewScene draws one.
+// NewScene draws a scene.
 func NewScene(t *rapid.T, namespace string) Scene {
 	s := Scene{Namespace: namespace, Runtime: nodev1.RuntimeClass{
 		ObjectMeta: metav1.ObjectMeta{Name: namespace}, Handler: "sandbox",
@@ -76,7 +76,8 @@ func container(t *rapid.T, name string) corev1.Container {
 
 func hostPorts(t *rapid.T) []corev1.ContainerPort {
 	port := corev1.ContainerPort{
-		ContainerPort: 80, HostPort: 80, Protocol: OneOf(t, corev1.ProtocolTCP, corev1.ProtocolTCP, corev1.ProtocolUDP), HostIP: OneOf(t, "", "", "10.0.0.1", "10.0.0.2"),
+		ContainerPort: 80, HostPort: 80, Protocol: OneOf(t, corev1.ProtocolTCP, corev1.ProtocolTCP, corev1.ProtocolUDP),
+		HostIP: OneOf(t, "", "", "10.0.0.1", "10.0.0.2"),
 	}
 	return OneOf(t, nil, nil, []corev1.ContainerPort{port})
 }
@@ -122,7 +123,9 @@ func (s Scene) Demanding(t *rapid.T, app string) corev1.PodSpec {
 	}
 	switch OneOf(t, "", "", "gpu", "runtime", "claim") {
 	case "gpu":
-		spec.Containers = append(spec.Containers, corev1.Container{Name: "gpu", Image: "gpu", Resources: corev1.ResourceRequirements{Limits: amounts(gpu, "1")}})
+		spec.Containers = append(spec.Containers, corev1.Container{
+			Name: "gpu", Image: "gpu", Resources: corev1.ResourceRequirements{Limits: amounts(gpu, "1")},
+		})
 	case "runtime":
 		spec.RuntimeClassName = &s.Runtime.Name
 	case "claim":

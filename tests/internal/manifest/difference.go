@@ -13,8 +13,8 @@ import (
 
 // Difference returns the first thing that the scheduler would make of one spec and not of the other, or "".
 func Difference(a, b corev1.PodSpec, nodes []corev1.Node) string {
-	x, errA := standings(a, nodes)
-	y, errB := standings(b, nodes)
+	x, errA := nodeScores(a, nodes)
+	y, errB := nodeScores(b, nodes)
 	if err := errors.Join(errA, errB); err != nil {
 		return err.Error()
 	}
@@ -39,13 +39,13 @@ func Difference(a, b corev1.PodSpec, nodes []corev1.Node) string {
 	return ""
 }
 
-// A standing is whether a node's labels admit a pod, and how much the pod prefers it.
-type standing struct {
+// A nodeScore is whether a node's labels admit a pod, and how much the pod prefers it.
+type nodeScore struct {
 	admits bool
 	score  int64
 }
 
-func standings(spec corev1.PodSpec, nodes []corev1.Node) ([]standing, error) {
+func nodeScores(spec corev1.PodSpec, nodes []corev1.Node) ([]nodeScore, error) {
 	var preferred []corev1.PreferredSchedulingTerm
 	if spec.Affinity != nil && spec.Affinity.NodeAffinity != nil {
 		preferred = spec.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution
@@ -54,13 +54,14 @@ func standings(spec corev1.PodSpec, nodes []corev1.Node) ([]standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	requirements, list := nodeaffinity.NewRequiredNodeAffinity(spec.NodeSelector, spec.Affinity), make([]standing, len(nodes))
+	requirements := nodeaffinity.NewRequiredNodeAffinity(spec.NodeSelector, spec.Affinity)
+	list := make([]nodeScore, len(nodes))
 	for i := range nodes {
 		admits, err := requirements.Match(&nodes[i])
 		if err != nil {
 			return nil, err
 		}
-		list[i] = standing{admits, preferences.Score(&nodes[i])}
+		list[i] = nodeScore{admits, preferences.Score(&nodes[i])}
 	}
 	return list, nil
 }

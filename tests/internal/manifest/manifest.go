@@ -83,7 +83,7 @@ func JSON[T any](values ...T) string {
 	return text.String()
 }
 
-// Workloads returns those in text, by name. It opens ConfigMaps, and makes Deployments of the examples' custom
+// Workloads returns the workloads in text, by name. It opens ConfigMaps, and makes Deployments of the examples' custom
 // resources, with the placement that their operators would give the pods.
 func Workloads(tb testing.TB, text string) []Workload {
 	tb.Helper()
@@ -132,7 +132,7 @@ func AssertSamePods(tb testing.TB, got, want string) {
 	}
 }
 
-// AssertSameObjects fails unless the two texts hold objects, and the same ones but for the record of the original.
+// AssertSameObjects fails unless the two texts hold objects, and the same objects but for the record of the original.
 func AssertSameObjects(tb testing.TB, got, want string) {
 	tb.Helper()
 	objects := func(text string) (all []string) {

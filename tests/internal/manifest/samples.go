@@ -24,7 +24,7 @@ type Rule struct {
 	PoolSelector        string
 }
 
-// A Sample is one of a profile's clusters.
+// A Sample is a sample cluster of a profile.
 type Sample struct {
 	Name   string
 	Groups []struct {
@@ -59,7 +59,7 @@ func (p Profile) InPool(node corev1.Node) bool {
 	return present && (!exact || value == want)
 }
 
-// IsControlPlane reports whether the node is one of a sample's control plane.
+// IsControlPlane reports whether the node belongs to a sample's control plane.
 func IsControlPlane(node corev1.Node) bool {
 	_, usual := node.Labels["node-role.kubernetes.io/control-plane"]
 	_, microk8s := node.Labels["node.kubernetes.io/microk8s-controlplane"]
