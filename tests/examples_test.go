@@ -56,7 +56,7 @@ func underKustomize(t *testing.T, e example.Example) {
 	assertSame(t, build(), once)
 }
 
-// underKptSDK stands for the functions before and after this one in a pipeline.
+// underKptSDK stands for the functions before and after set-placement in a pipeline.
 func underKptSDK(t *testing.T, e example.Example) {
 	t.Helper()
 	config, err := kpt.ParseKubeObject([]byte(e.Read(t, "placement.yaml")))

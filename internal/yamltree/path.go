@@ -52,7 +52,7 @@ func (p Path) HasPrefix(other Path) bool {
 	return len(p) >= len(other) && slices.Equal(p[:len(other)], other)
 }
 
-// Along returns the path that a dotted one stands for near p. As far as the two have the same keys, it takes the same
+// Along returns the path that a dotted path stands for near p. As far as the two have the same keys, it takes the same
 // list items, and for a * the same key.
 func (p Path) Along(dotted string) Path {
 	keys := strings.Split(dotted, ".")

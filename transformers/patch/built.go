@@ -36,8 +36,8 @@ func (c *Change) find(objects []Built, accepts func(Built) bool) (found Built, i
 	return found, isFound
 }
 
-// LearnNames gives each change the name that its object has when the patches apply, unless it has one already.
-// It reports whether each change that needs a patch has one now.
+// LearnNames gives each change the name that its object has when the patches apply, unless it has that name already. It
+// reports whether each change that needs a patch has the name now.
 func LearnNames(changes []*Change, objects []Built) bool {
 	byName := map[string][]Built{}
 	for _, b := range objects {

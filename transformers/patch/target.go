@@ -142,7 +142,7 @@ func (c *Carrier) readEarlier() {
 	}
 }
 
-// removed names the targets of the earlier patches that no new one takes the place of.
+// removed names the targets of the earlier patches that no new patch takes the place of.
 func (c *Carrier) removed(patches []*yaml.Node, patched []*Change) []string {
 	var names []string
 	for _, old := range c.earlier {

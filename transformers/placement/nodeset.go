@@ -35,7 +35,7 @@ func (set nodeSet) and(other nodeSet) nodeSet {
 	return both
 }
 
-// requireAny ANDs "one of the selectors" with the rules. A term cannot say that, so it becomes one term for each.
+// requireAny ANDs "one of the selectors" with the rules. A term cannot say that, so it becomes a term for each selector.
 func (r *NodeRules) requireAny(selectors []Expression) {
 	if len(r.Terms) == 0 {
 		r.Terms = expand(corev1.NodeSelectorTerm{}, r.Selector, selectors)

@@ -83,7 +83,7 @@ func withoutStatus(group cluster.NodeGroup, c *cluster.Cluster) *cluster.NodeGro
 var identifier = regexp.MustCompile(`\d{1,3}([.-]\d{1,3}){3}|[0-9a-f]{12}`)
 
 // identifyingLabels returns the keys whose values name a machine. A value that several nodes share names none, and nor
-// does a cloud's name for a group. Otherwise a value names one if it looks like an address or an ID, or differs on each
+// does a cloud's name for a group. Otherwise a value names a node if it looks like an address or an ID, or differs on each
 // of many nodes, or is the node's name on each of several.
 func identifyingLabels(c *cluster.Cluster) map[string]bool {
 	const many = 10

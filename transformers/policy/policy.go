@@ -54,8 +54,8 @@ func Write(p *plan.Plan, o Options) (string, error) {
 	return render(m)
 }
 
-// nameOf goes by the scope alone, so that a policy with other settings replaces the old one when it is applied.
-// No namespace has a dot in its name.
+// nameOf goes by the scope alone, so that a policy with other settings replaces the old policy when it is applied. No
+// namespace has a dot in its name.
 func nameOf(scope *metav1.LabelSelectorRequirement) string {
 	switch {
 	case scope == nil || scope.Operator == metav1.LabelSelectorOpNotIn:

@@ -35,8 +35,8 @@ var errNeverSettles = errors.New("the rules undo each other, so that every run w
 
 // decide returns what a placement becomes.
 //
-// Under the profile none, a second run starts from the first one's output, where the workload may be in another class.
-// So that it finds nothing to change, the plan is applied again here until the placement stays the same.
+// Under the profile none, a second run starts from the first run's output, where the workload may be in another class. So
+// that it finds nothing to change, the plan is applied again here until the placement stays the same.
 func (d decider) decide(from placement.Placement) (destination, error) {
 	to := d.applyOnce(from)
 	if d.Plan.Mode != plan.Extend || to.hindrance != nil {
@@ -90,7 +90,7 @@ func (d decider) hindrance(from, to placement.Placement, contradiction *placemen
 	return d.runtimeConflict(from, to)
 }
 
-// runtimeConflict returns a hindrance if the new placement contradicts the RuntimeClass, and the old one did not.
+// runtimeConflict returns a hindrance if the new placement contradicts the RuntimeClass, and the old placement did not.
 func (d decider) runtimeConflict(from, to placement.Placement) *Hindrance {
 	if d.runtimeClass == "" {
 		return nil

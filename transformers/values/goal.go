@@ -186,8 +186,9 @@ func isSameField(f field, a, b placement.Placement) bool {
 		return len(lacking(a.Tolerations, b.Tolerations))+len(lacking(b.Tolerations, a.Tolerations)) == 0
 	case spread:
 		return equality.Semantic.DeepEqual(a.Spread, b.Spread)
+	default: // affinity
+		return !slices.ContainsFunc(affinityLists, func(path []string) bool { return !isSameAt(path, encoded(a.Affinity), encoded(b.Affinity)) })
 	}
-	return !slices.ContainsFunc(affinityLists, func(path []string) bool { return !isSameAt(path, encoded(a.Affinity), encoded(b.Affinity)) })
 }
 
 // lacking returns the wanted tolerations that the others lack.

@@ -118,7 +118,7 @@ func (s *solver) probeRefused(keys []*key, limit int, refusal error) error {
 	case len(keys) == 1:
 		return nil
 	case strings.Contains(refusal.Error(), "expected string") && slices.ContainsFunc(suspects, mayBeText):
-		for _, k := range keys { // a chart that passes one to tpl mostly passes all
+		for _, k := range keys { // a chart that passes one key to tpl mostly passes all
 			k.isText = s.isUntyped(k)
 		}
 		return s.probe(keys, limit)
@@ -174,6 +174,7 @@ func withMarker(held *yaml.Node, f field, marker string) *yaml.Node {
 			MaxSkew: 1, TopologyKey: marker, WhenUnsatisfiable: corev1.ScheduleAnyway,
 			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "probe"}},
 		}))
+	default: // affinity
+		return with(held, affinityLists[0], encoded([]corev1.NodeSelectorTerm{{MatchExpressions: []labelexpr.Expression{labelexpr.In(marker, "probe")}}}))
 	}
-	return with(held, affinityLists[0], encoded([]corev1.NodeSelectorTerm{{MatchExpressions: []labelexpr.Expression{labelexpr.In(marker, "probe")}}}))
 }

@@ -163,14 +163,16 @@ func valueOf(f field, held *yaml.Node, probed, want placement.Placement) *yaml.N
 		return keepingItems(held, own, lacking(want.Tolerations, lacking(probed.Tolerations, own)))
 	case spread:
 		return yamltree.WithItems(nil, yamltree.Items(encoded(want.Spread)))
-	}
-	value, wanted := held, encoded(want.Affinity)
-	for i, path := range affinityLists {
-		if !isSameAt(path, wanted, held) && (i == 0 || !isSameAt(path, wanted, encoded(probed.Affinity))) {
-			value = with(value, path, yamltree.Get(wanted, path...))
+	default: // affinity
+		value := held
+		wanted := encoded(want.Affinity)
+		for i, path := range affinityLists {
+			if !isSameAt(path, wanted, held) && (i == 0 || !isSameAt(path, wanted, encoded(probed.Affinity))) {
+				value = with(value, path, yamltree.Get(wanted, path...))
+			}
 		}
+		return value
 	}
-	return value
 }
 
 // keepingItems returns a list of the wanted tolerations, in which the tolerations that the key held are spelt as they were.

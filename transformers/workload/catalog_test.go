@@ -15,7 +15,7 @@ func TestBuiltInRowsWouldPassAsAUsersOwn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		// By way of JSON, since the strict decoder takes a key that overrides a merged one for a duplicate.
+		// By way of JSON, since the strict decoder takes a key that overrides a merged key for a duplicate.
 		if text, err = yaml.YAMLToJSON(text); err != nil {
 			t.Fatal(err)
 		}

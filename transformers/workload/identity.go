@@ -96,7 +96,7 @@ func (r *Record) Match(workloads []Workload) {
 		e.at = w.At
 		unmatched = slices.DeleteFunc(unmatched, func(other Workload) bool { return slices.Equal(other.At, w.At) })
 	}
-	// Each pass is less certain than the one before it.
+	// Each pass is less certain than the pass before it.
 	for _, fits := range []func(*entry, Workload) bool{
 		func(e *entry, w Workload) bool { return e.identifies(w) && e.wasWrittenTo(w) },
 		func(e *entry, w Workload) bool { return e.identifies(w) },

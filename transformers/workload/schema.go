@@ -41,7 +41,7 @@ func Propose(crd Object) []Proposal {
 	return p.proposals
 }
 
-// podSpecLists hold no other pod's placement. A kind may put one beside them, as KServe does with its workers'.
+// podSpecLists hold no other pod's placement. A kind may put such placement beside them, as KServe does with its workers'.
 var podSpecLists = []string{"containers", "initContainers", "ephemeralContainers", "volumes"}
 
 type proposer struct {

@@ -20,7 +20,7 @@ func (s slot) path() yamltree.Path {
 	return yamltree.Path{}.Join(s.name)
 }
 
-// slots returns all that make up a placement.
+// slots returns all the slots that make up a placement.
 func (f FieldPaths) slots() []slot {
 	if f == (FieldPaths{}) {
 		f = FieldPaths{Affinity: "affinity", NodeSelector: "nodeSelector", Tolerations: "tolerations", Spread: "topologySpreadConstraints"}

@@ -35,6 +35,7 @@ func readStrategy(controller cluster.Controller, spec *yaml.Node) cluster.Strate
 			return cluster.Strategy{Rolling: true, MaxSurge: intstr.FromString("100%")}
 		}
 		return rolling("25%", "25%")
+	default:
+		return cluster.Strategy{}
 	}
-	return cluster.Strategy{}
 }

@@ -25,7 +25,7 @@ func (w Workload) Describe() cluster.Workload {
 	}
 	d.Replicas, d.Shards, d.ReplicaSource = w.replicas()
 	d.Strategy = readStrategy(d.Controller, spec)
-	if d.Controller == cluster.Deployment && len(w.items) > 0 { // one of several that the object holds whole
+	if d.Controller == cluster.Deployment && len(w.items) > 0 { // one of several Deployments that the object holds whole
 		d.Kind = "Deployment"
 		d.Name = w.items[len(w.items)-1]
 	}

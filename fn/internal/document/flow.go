@@ -24,7 +24,7 @@ func (s *splicer) flowRun(n *yaml.Node, r run) {
 	}
 	text := strings.Join(added, separator)
 
-	// What is rewritten reaches from the entry before the run to the one after it, where they exist.
+	// What is rewritten reaches from the entry before the run to the entry after it, where they exist.
 	from, to := first, s.entryEnd(n, count-1)
 	if r.next < count {
 		to = s.entryStart(n, r.next)

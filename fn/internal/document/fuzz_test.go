@@ -45,7 +45,7 @@ func hasDistinctKeys(n *yaml.Node) bool {
 	return !slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return !hasDistinctKeys(child) })
 }
 
-// means is the tests' own comparison, so that a fault in equal cannot hide one in the splicer.
+// means is the tests' own comparison, so that a fault in equal cannot hide a fault in the splicer.
 func means(got, want *yaml.Node) bool {
 	if got == nil || want == nil {
 		return (got == nil || yamltree.IsNull(got)) && (want == nil || yamltree.IsNull(want))

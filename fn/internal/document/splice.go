@@ -181,7 +181,7 @@ func (s *splicer) mapping(n, want *yaml.Node) {
 	s.collection(n, wanted, kept)
 }
 
-// collection edits the entries of n. For each wanted entry, kept has the written one that stays, or -1.
+// collection edits the entries of n. For each wanted entry, kept has the written entry that stays, or -1.
 func (s *splicer) collection(n *yaml.Node, wanted []*yaml.Node, kept []int) {
 	s.claimComments(n, wanted, kept)
 	w := width(n)

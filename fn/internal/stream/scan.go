@@ -80,7 +80,7 @@ func (s *scanner) documents() error {
 			return withoutEOF(err)
 		}
 		switch {
-		case bytes.HasPrefix(start, []byte(byteOrderMark)): // files that were joined with cat may each bring one
+		case bytes.HasPrefix(start, []byte(byteOrderMark)): // files that were joined with cat may each bring a mark
 			_, err = s.in.Discard(len(byteOrderMark))
 		case isMarker(start):
 			_, err = s.in.Discard(len("---"))

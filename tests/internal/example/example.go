@@ -62,7 +62,7 @@ func (e Example) Read(tb testing.TB, file string) string {
 	return string(text)
 }
 
-// Write sets one of its files.
+// Write sets the text of a file of the example.
 func (e Example) Write(tb testing.TB, file, text string) {
 	tb.Helper()
 	if err := os.WriteFile(e.Path(file), []byte(text), 0o644); err != nil {
@@ -70,7 +70,7 @@ func (e Example) Write(tb testing.TB, file, text string) {
 	}
 }
 
-// Replace edits one of its files, which must hold from.
+// Replace edits a file of the example, which must hold from.
 func (e Example) Replace(tb testing.TB, file, from, to string) {
 	tb.Helper()
 	text := e.Read(tb, file)
