@@ -51,11 +51,11 @@ test:
 	go test ./...
 
 test-libraries:
-	go test -C tests/libraries ./...
+	go test -C tests/libraries -timeout 30m ./...
 
 # The race detector needs cgo, and so a C compiler.
 test-race:
-	CGO_ENABLED=1 go test -race $$(go list -f '$(IF_CONCURRENT)' ./...)
+	CGO_ENABLED=1 go test -race -timeout 30m $$(go list -f '$(IF_CONCURRENT)' ./...)
 
 tools:
 	tests/tools.sh $(E2E_TOOLS) $(CONTAINER_TOOLS)

@@ -43,7 +43,7 @@ func parseJSON(text []byte, firstLine int, unread Unread) (*yaml.Node, error) {
 }
 
 // nextStart returns where the next token starts, and counts the lines up to it. The decoder says only where the last
-// one ended.
+// token ended.
 func (p *jsonParser) nextStart() int {
 	start := int(p.InputOffset())
 	for ; start < len(p.text) && (p.text[start] <= ' ' || p.text[start] == ',' || p.text[start] == ':'); start++ {
