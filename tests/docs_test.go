@@ -20,7 +20,7 @@ import (
 	"placement.fn/set-placement/tests/internal/generate"
 	"placement.fn/set-placement/tests/internal/manifest"
 	"placement.fn/set-placement/transformers"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/profile"
@@ -265,7 +265,7 @@ func choices(key string) []string {
 	case key == "spread":
 		return []string{plan.SpreadKeep, plan.SpreadSoften}
 	case key == "accept":
-		return generate.Texts(diagnose.Codes())
+		return generate.Texts(finding.Codes())
 	case key == "operator":
 		return []string{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"}
 	case key == "classes":

@@ -11,22 +11,36 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/profile"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// Compile returns the plan that the stages below this package carry out, or an error that joins one *field.Error for
-// each mistake in the settings.
-func (s Settings) Compile() (*plan.Plan, error) {
+// Compile returns the plan that the stages below this package carry out, and the clusters that it is for. Its error joins
+// one *field.Error for each mistake in the settings.
+func (s Settings) Compile() (check.Destination, error) {
 	var v validator
-	p := v.plan(s)
-	p.With = func(addition plan.Addition) (*plan.Plan, error) { return s.with(addition).Compile() }
+	v.real = v.realCluster(s)
+	return v.destination(s)
+}
+
+func (v *validator) destination(s Settings) (check.Destination, error) {
+	p, samples := v.plan(s)
+	p.With = func(addition finding.Addition) (*plan.Plan, error) {
+		more, err := (&validator{real: v.real}).destination(s.with(addition))
+		return more.Plan, err
+	}
 	p.OtherProfiles = sync.OnceValue(s.withOtherProfiles)
 	p.Ignored = s.ignoredBy(p)
-	return p, errors.Join(v.errors...)
+	d := check.Destination{Plan: p, Clusters: samples}
+	if v.real != nil {
+		d.Clusters = []*cluster.Cluster{v.real}
+	}
+	return d, errors.Join(v.errors...)
 }
 
 // withOtherProfiles leaves out the profiles that do not go with the settings.
@@ -36,15 +50,15 @@ func (s Settings) withOtherProfiles() []*plan.Plan {
 	var plans []*plan.Plan
 	for _, settings := range []Settings{s, {}} {
 		for _, settings.Profile = range profile.Names() {
-			if p, err := settings.Compile(); err == nil && p.Mode != plan.Restore {
-				plans = append(plans, p)
+			if d, err := settings.Compile(); err == nil && d.Plan.Mode != plan.Restore {
+				plans = append(plans, d.Plan)
 			}
 		}
 	}
 	return plans
 }
 
-func (s Settings) with(addition plan.Addition) Settings {
+func (s Settings) with(addition finding.Addition) Settings {
 	s.Spread = cmp.Or(addition.Spread, s.Spread)
 	s.Rules = slices.Clip(s.Rules)
 	for _, added := range addition.Rules {
@@ -60,7 +74,8 @@ func (s Settings) with(addition plan.Addition) Settings {
 	return s
 }
 
-func (v *validator) plan(settings Settings) *plan.Plan {
+// plan also returns the profile's samples, with the pools that the settings name.
+func (v *validator) plan(settings Settings) (*plan.Plan, []*cluster.Cluster) {
 	base, known := profile.Find(settings.Profile)
 	if settings.Profile == "" {
 		v.add(field.Required(field.NewPath("profile"), "choose one of "+strings.Join(profile.Names(), ", ")))
@@ -68,7 +83,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 		checkChoice(v, field.NewPath("profile"), settings.Profile, profile.Names())
 	}
 	checkChoice(v, field.NewPath("spread"), settings.Spread, []string{plan.SpreadKeep, plan.SpreadSoften})
-	checkChoices(v, field.NewPath("accept"), settings.Accept, diagnose.Codes())
+	checkChoices(v, field.NewPath("accept"), settings.Accept, finding.Codes())
 	if settings.Namespace != "" {
 		v.valid(field.NewPath("namespace"), settings.Namespace, content.IsDNS1123Label)
 	}
@@ -78,7 +93,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 		Tolerate:  v.taints(field.NewPath("tolerate"), settings.Tolerate),
 		Namespace: settings.Namespace, Accept: settings.Accept,
 		Reversible: settings.Reversible, Embedded: settings.Embedded, Operators: settings.Operators,
-		Kinds: workload.NewCatalog(v.rows(settings.PodSpecs)), Real: v.realCluster(settings),
+		Kinds: workload.NewCatalog(v.rows(settings.PodSpecs)),
 	}
 	p.DropMaster = settings.DropMaster && p.Mode == plan.Respell
 
@@ -89,8 +104,7 @@ func (v *validator) plan(settings Settings) *plan.Plan {
 	poolless := known && len(v.errors) == mistakes && !p.Pool.Exists() && p.Mode != plan.Restore
 	p.Stances = v.stances(settings, site, p.Mode, poolless)
 	p.Rules = v.rules(base, settings, &site, p, poolless)
-	p.Samples = site.Samples
-	return p
+	return p, site.Samples
 }
 
 // stances returns none for a plan that doesn't respell.

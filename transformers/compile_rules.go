@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"placement.fn/set-placement/internal/labelexpr"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/profile"
@@ -56,7 +56,7 @@ func (v *validator) rule(path *field.Path, rule Rule, site *plan.Site, p *plan.P
 		Narrow: rule.Narrow, Accept: rule.Accept, Skip: rule.Skip,
 	}
 	checkChoice(v, path.Child("place"), rule.Place, placement.Stances())
-	checkChoices(v, path.Child("accept"), rule.Accept, diagnose.Codes())
+	checkChoices(v, path.Child("accept"), rule.Accept, finding.Codes())
 	checkChoices(v, path.Child("classes"), rule.Classes, placement.Classes())
 	for _, class := range rule.Classes {
 		compiled.Classes = append(compiled.Classes, placement.Class(class))
@@ -89,7 +89,7 @@ func (v *validator) sidePool(path *field.Path, rule Rule, site *plan.Site, p *pl
 	switch {
 	case rule.PoolSelector == "" && len(rule.PoolTaints) > 0:
 		v.add(field.Required(path.Child("poolSelector"), "the rule has `poolTaints`; name their pool, or give them as `tolerate`"))
-	case selector != nil && p.Real != nil && p.Mode != plan.Restore && !p.Real.Has(*selector):
+	case selector != nil && v.real != nil && p.Mode != plan.Restore && !v.real.Has(*selector):
 		v.add(field.Invalid(path.Child("poolSelector"), rule.PoolSelector, noSuchNode))
 	case selector != nil && p.DropMaster && selector.Key == placement.MasterKey:
 		v.add(field.Invalid(path.Child("poolSelector"), rule.PoolSelector, "`dropMaster` removes that label"))

@@ -23,7 +23,7 @@ func (v *validator) site(base profile.Profile, settings Settings, p *plan.Plan) 
 
 	site := v.profileSite(base)
 	if base.Name == profile.Auto {
-		site = v.autoSite(selector, p.Real)
+		site = v.autoSite(selector, v.real)
 	}
 	if p.DropMaster {
 		site.DropMaster()

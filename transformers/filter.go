@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // A Filter is a kio.Filter that places workloads. It reads no embedded manifests.
@@ -71,12 +72,13 @@ func objectsIn(nodes []*yaml.Node) ([]*yaml.Node, error) {
 
 func (f Filter) report(findings []Finding) error {
 	var failures []error
-	for _, finding := range findings {
+	gate := finding.Gate{Strict: f.Settings.Strict}
+	for _, found := range findings {
 		if f.Report != nil {
-			f.Report(finding)
+			f.Report(found)
 		}
-		if finding.Severity == Error || finding.Severity == Warning && f.Settings.Strict {
-			failures = append(failures, fmt.Errorf("%s: %s", finding.Code, finding.Message))
+		if gate.Stops(finding.Finding{Severity: finding.Severity(found.Severity)}) {
+			failures = append(failures, fmt.Errorf("%s: %s", found.Code, found.Message))
 		}
 	}
 	return errors.Join(failures...)

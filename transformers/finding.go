@@ -1,6 +1,6 @@
 package transformers
 
-import "placement.fn/set-placement/transformers/diagnose"
+import "placement.fn/set-placement/transformers/finding"
 
 // A Severity is the weight of a finding, in the words of the KRM function specification.
 type Severity string
@@ -36,5 +36,5 @@ type Resource struct {
 
 // String returns Kind/namespace/name, or Kind/name.
 func (r Resource) String() string {
-	return diagnose.Resource(r).String()
+	return finding.Resource(r).String()
 }

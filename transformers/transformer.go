@@ -10,13 +10,16 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/fix"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // A Transformer applies one set of settings. It is safe for concurrent use.
 type Transformer struct {
-	stage *rewrite.Stage
+	destination check.Destination
+	stage       *rewrite.Stage
 }
 
 // A Rewriter passes each object in text to place, and returns the text edited to match, with the outcomes in order.
@@ -32,15 +35,15 @@ type Outcome struct {
 // New returns a Transformer. It reads embedded manifests with rewriter, and with nil it passes them over.
 // Its error joins one *field.Error for each mistake in the settings.
 func New(settings Settings, rewriter Rewriter) (*Transformer, error) {
-	p, err := settings.Compile()
+	d, err := settings.Compile()
 	if err != nil {
 		return nil, err
 	}
-	stage := &rewrite.Stage{Plan: p}
+	stage := d.Stage()
 	if rewriter != nil {
 		stage.Edit = rewriter.edit
 	}
-	return &Transformer{stage}, nil
+	return &Transformer{d, stage}, nil
 }
 
 func (r Rewriter) edit(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node, rewrite.Result, error)) ([]byte, []rewrite.Result, error) {
@@ -69,7 +72,7 @@ func (t *Transformer) Place(object *yaml.Node) (*yaml.Node, Outcome, error) {
 	return placed, outcome, err
 }
 
-// Findings returns those of a whole run: each workload's in the order of the input, and then those about the whole.
+// Findings returns the findings of a whole run: each workload's in the order of the input, and then those about the whole.
 func (t *Transformer) Findings(outcomes []Outcome) []Finding {
 	var objects []*yaml.Node
 	input := bundle.Input{Repeat: t.stage.RepeatOf(func() ([]*yaml.Node, error) { return objects, nil })}
@@ -78,9 +81,12 @@ func (t *Transformer) Findings(outcomes []Outcome) []Finding {
 		objects = append(objects, outcome.object)
 	}
 	var findings []Finding
-	for _, f := range diagnose.Review(t.stage.Plan, bundle.New(input)).Findings {
+	results := check.Run(t.destination.With(bundle.New(input)))
+	fix.ForBundles(results)
+	for _, f := range diagnose.Review(results).Findings {
 		findings = append(findings, Finding{
-			Code: f.Code, Severity: Severity(f.Severity), Message: f.Text(), Resource: (*Resource)(f.Resource), File: f.File, Line: f.Line,
+			Code: string(f.Code), Severity: Severity(f.Severity), Message: diagnose.Text(f),
+			Resource: (*Resource)(f.Resource), File: f.File, Line: f.Line,
 		})
 	}
 	return findings

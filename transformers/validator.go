@@ -5,12 +5,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/transformers/placement"
 )
 
 // A validator parses settings and collects every mistake in them.
 type validator struct {
+	real   *cluster.Cluster // nil if the settings do not give it
 	errors []error
 }
 

@@ -76,11 +76,11 @@ type policy struct {
 // compile allows the policy no more of CEL than the oldest supported API server does, which is what 1.33 had.
 func compile(t rapid.TB, settings transformers.Settings) policy {
 	t.Helper()
-	plan, err := settings.Compile()
+	d, err := settings.Compile()
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := policies.Write(plan, policies.Options{Profile: settings.Profile, APIVersion: "v1", AllNamespaces: true})
+	text, err := policies.Write(d.Plan, policies.Options{Profile: settings.Profile, APIVersion: "v1", AllNamespaces: true})
 	must(t, err)
 	first, _, _ := strings.Cut(text, "\n---\n")
 	var p admissionv1.MutatingAdmissionPolicy

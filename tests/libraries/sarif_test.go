@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"placement.fn/set-placement/tests/internal/generate"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 func TestSARIFFollowsTheSchemaAndDescribesEveryCode(t *testing.T) {
@@ -26,7 +26,7 @@ func TestSARIFFollowsTheSchemaAndDescribesEveryCode(t *testing.T) {
 	for _, rule := range log.Runs[0].Tool.Driver.Rules {
 		described[*rule.ID] = *rule.ShortDescription.Text != ""
 	}
-	for _, code := range generate.Texts(diagnose.Codes()) {
+	for _, code := range generate.Texts(finding.Codes()) {
 		if !described[code] {
 			t.Errorf("no rule describes %s", code)
 		}

@@ -17,13 +17,13 @@ var web = Controller("Deployment", "web", "", CPU(1))
 // input gives each workload one toleration.
 func input(t *testing.T, objects ...string) bundle.Input {
 	t.Helper()
-	p, err := transformers.Settings{Profile: "none", Tolerate: []string{"gpu"}}.Compile()
+	d, err := transformers.Settings{Profile: "none", Tolerate: []string{"gpu"}}.Compile()
 	if err != nil {
 		t.Fatal(err)
 	}
 	in := bundle.Input{File: "app.yaml"}
 	for _, object := range objects {
-		_, result, err := (&rewrite.Stage{Plan: p}).Object(yaml.MustParse(object).YNode())
+		_, result, err := (&rewrite.Stage{Plan: d.Plan}).Object(yaml.MustParse(object).YNode())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,12 +9,14 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/placement"
 )
 
 // advice says what would let one more pod run, on the nodes where the least is in its way.
-func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) string {
+func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 	if len(rejections) == 0 {
 		return ""
 	}
@@ -35,7 +37,7 @@ func (w judgedWorkload) advice(r result, rejections []scheduler.Rejection) strin
 	}
 	advice := capital(clauseOf(nearest.Reason).advice) + "."
 	if nearest.Reason.Cause() == scheduler.CauseAffinity && len(r.Leaders) > 0 {
-		leaders := each(r.Leaders, func(leader *cluster.Workload) string { return leader.ID })
+		leaders := lists.Map(r.Leaders, func(leader *cluster.Workload) string { return leader.ID })
 		advice = "It must sit beside " + strings.Join(firstFew(leaders, 3), " or ") + ". " + advice
 	}
 	return advice
@@ -88,7 +90,7 @@ func unseenNodePools(c *cluster.Cluster, rejection scheduler.Rejection) []string
 	if rejection.IsMismatch() || rejection.Reason.Cause() == scheduler.CauseVolume {
 		return nil
 	}
-	pools := unique(each(rejection.Nodes, func(node *cluster.NodeInfo) string { return node.Labels[cluster.NodePoolLabel] }))
+	pools := lists.Unique(lists.Map(rejection.Nodes, func(node *cluster.NodeInfo) string { return node.Labels[cluster.NodePoolLabel] }))
 	return slices.DeleteFunc(pools, func(name string) bool {
 		return name == "" || slices.ContainsFunc(c.Nodes, func(node cluster.Node) bool { return node.IsTemplate && node.Group.Name == name })
 	})

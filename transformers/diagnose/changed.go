@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 )
 
-func changed(m reviewedMove) []Problem {
+func changed(m check.Move) []Problem {
 	if !m.Changes {
 		return nil
 	}
@@ -19,14 +21,14 @@ func changed(m reviewedMove) []Problem {
 	if len(m.Replaced) > 0 {
 		cause += " The operator replaces its own " + enumerate(m.Replaced) + ", which no manifest shows, with what is given here."
 	}
-	return about(m.Subject, Changed, Info, cause, "")
+	return about(m.Subject, finding.Changed, finding.Info, cause, "")
 }
 
 // keptByApply is for an object that was read from a cluster. kubectl apply removes only the keys that it has applied itself.
-func keptByApply(m reviewedMove) []Problem {
+func keptByApply(m check.Move) []Problem {
 	if len(m.Removed) == 0 {
 		return nil
 	}
-	return about(m.Subject, LeftAlone, Warning, "was read from a cluster and loses "+enumerate(m.Removed)+", which `kubectl apply` may leave there.",
+	return about(m.Subject, finding.LeftAlone, finding.Warning, "was read from a cluster and loses "+enumerate(m.Removed)+", which `kubectl apply` may leave there.",
 		"Send it back with `kubectl replace`.")
 }

@@ -7,37 +7,23 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/check"
 )
 
-// crowded names the first cluster where the workload is left over.
-func (w judgedWorkload) crowded() []Problem {
-	for _, r := range w.results {
-		if count := r.Crowded; count != nil && !count.IsRefused() {
-			return about(w.Subject, Crowded, Warning,
-				fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(r.Workload, count), onSamples(r.Cluster), shortfall(count)),
-				w.advice(r, count.Rejected()))
-		}
-	}
-	return nil
+func crowded(on check.OnCluster) wording {
+	cause := fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(on.Workload, on.Crowded), onSamples(on.Cluster), shortfall(on.Crowded))
+	return wording{cause: cause, advice: advice(on, on.Crowded.Rejected())}
 }
 
-func (w judgedWorkload) tight() []Problem {
-	r := w.results[0]
-	if r.Tight == nil {
-		return nil
+func tight(on check.OnCluster) wording {
+	return wording{
+		cause:  fmt.Sprintf("fits in the order of the input, but not if the pods of %s come first: %s.", rivals(on.Workload, on.Tight), shortfall(on.Tight)),
+		advice: "Controllers work side by side, so any order can happen. " + advice(on, on.Tight.Rejected()),
 	}
-	return about(w.Subject, Tight, Warning,
-		fmt.Sprintf("fits in the order of the input, but not if the pods of %s come first: %s.", rivals(r.Workload, r.Tight), shortfall(r.Tight)),
-		"Controllers work side by side, so any order can happen. "+w.advice(r, r.Tight.Rejected()))
 }
 
-func (w judgedWorkload) preempts() []Problem {
-	r := w.results[0]
-	if len(r.Victims) == 0 || r.IsShort() {
-		return nil
-	}
-	return about(w.Subject, Preempts, Warning, "runs only by evicting "+podNames(r.Victims)+".",
-		"Make room for it, or add `preempts` to `accept` if they may go.")
+func preempts(start string, victims []*cluster.Pod) wording {
+	return wording{cause: start + podNames(victims) + ".", advice: "Make room for it, or add `preempts` to `accept` if they may go.", offersAccept: true}
 }
 
 func shortfall(count *simulation.Count) string {

@@ -12,7 +12,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 func rejecting(nodes int, reason scheduler.Reason) scheduler.Rejection {
@@ -35,21 +35,11 @@ func TestReasonsAreWordedByTheirNodes(t *testing.T) {
 
 func TestAFixReadsBackAsItsSettings(t *testing.T) {
 	for _, name := range []string{"web", "yes", "1.0", `a\.b`, "a: b, c", "line\nbreak", "${NAME}"} {
-		want := plan.Addition{Rules: []plan.AddedRule{{Target: plan.AddedTarget{Kind: "Pod", Name: name}, Tolerate: []string{"a=b:NoSchedule"}}}}
-		text := strings.Join((&Fix{Settings: &want}).Lines(), "\n")
-		var got plan.Addition
+		want := finding.Addition{Rules: []finding.AddedRule{{Target: finding.AddedTarget{Kind: "Pod", Name: name}, Tolerate: []string{"a=b:NoSchedule"}}}}
+		text := strings.Join(FixLines(&finding.Fix{Settings: &want}), "\n")
+		var got finding.Addition
 		if err := yaml.UnmarshalStrict([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %+v, %v", text, got, err)
 		}
-	}
-}
-
-func TestTheSearchPassesOverFixesThatFailOrHarm(t *testing.T) {
-	useless, harmful, good := &Fix{}, &Fix{}, &Fix{}
-	stuck, running := standing{fails: true}, standing{alone: 1, together: 1}
-	after := map[*Fix][]standing{useless: {stuck, running}, harmful: {running, stuck}, good: {running, running}}
-	search := fixSearch{before: after[useless], runsLeft: 10, repeat: func(fixes []*Fix) ([]standing, error) { return after[fixes[0]], nil }}
-	if found := search.find([][]*Fix{{useless, harmful, good}, nil}); found[0] != good || found[1] != nil {
-		t.Errorf("got %v, want %p for the first", found, good)
 	}
 }

@@ -1,8 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,26 +8,22 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/shell"
-	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/finding"
 )
 
-// A Fix is settings or a command with which the run was repeated: its finding was then gone, and no other workload
-// was worse off.
-type Fix struct {
-	Safe     bool           `json:"safe"` // it keeps what the workload's author asked for
-	Settings *plan.Addition `json:"settings,omitempty"`
-	Command  []string       `json:"command,omitempty"`
-
-	// What the command does.
-	change simulation.Change
-	nodes  []string
+// Text returns a finding's message and its fix, on one line.
+func Text(f finding.Finding) string {
+	if f.Fix == nil {
+		return f.Message
+	}
+	return f.Message + " " + fixLine(f.Fix)
 }
 
-// Heading introduces the fix's Lines.
-func (f *Fix) Heading() string {
+// FixHeading introduces the FixLines.
+func FixHeading(f *finding.Fix) string {
 	switch {
 	case f.Settings == nil:
 		return "This command mends it:"
@@ -39,10 +33,10 @@ func (f *Fix) Heading() string {
 	return "These settings mend it, but loosen what was asked for:"
 }
 
-// Lines returns the command, or the settings as YAML.
-func (f *Fix) Lines() []string {
+// FixLines returns the command, or the settings as YAML.
+func FixLines(f *finding.Fix) []string {
 	if f.Settings == nil {
-		return []string{strings.Join(each(f.Command, shell.Word), " ")}
+		return []string{strings.Join(lists.Map(f.Command, shell.Word), " ")}
 	}
 	var lines []string
 	if f.Settings.Spread != "" {
@@ -58,13 +52,13 @@ func (f *Fix) Lines() []string {
 	return lines
 }
 
-// String is the heading and the fix on one line.
-func (f *Fix) String() string {
+// fixLine is the heading and the fix on one line.
+func fixLine(f *finding.Fix) string {
 	if f.Settings == nil {
-		return f.Heading() + " `" + f.Lines()[0] + "`"
+		return FixHeading(f) + " `" + FixLines(f)[0] + "`"
 	}
 	settings, _ := yamltree.Encode(f.Settings) // texts cannot fail
-	return f.Heading() + " `" + flow(settings) + "`"
+	return FixHeading(f) + " `" + flow(settings) + "`"
 }
 
 var plainScalar = regexp.MustCompile(`^[A-Za-z][\w./=-]*$`)
@@ -72,7 +66,7 @@ var plainScalar = regexp.MustCompile(`^[A-Za-z][\w./=-]*$`)
 func flow(n *yaml.Node) string {
 	switch {
 	case yamltree.IsList(n):
-		return "[" + strings.Join(each(n.Content, flow), ", ") + "]"
+		return "[" + strings.Join(lists.Map(n.Content, flow), ", ") + "]"
 	case yamltree.IsMap(n):
 		var entries []string
 		for pair := range slices.Chunk(n.Content, 2) {
@@ -85,43 +79,13 @@ func flow(n *yaml.Node) string {
 	return strconv.QuoteToASCII(n.Value)
 }
 
-// likeness is the same for fixes that differ only in their workloads.
-func (f *Fix) likeness() string {
+// likenessOf is the same for fixes that differ only in their workloads.
+func likenessOf(f *finding.Fix) string {
 	switch {
 	case f == nil:
 		return ""
 	case f.Settings == nil:
-		return f.String()
+		return fixLine(f)
 	}
-	return f.Heading() + f.Settings.Spread
-}
-
-// with returns a fix that also has the settings of another with its likeness.
-func (f *Fix) with(other *Fix) *Fix {
-	if f == nil || f.Settings == nil {
-		return f
-	}
-	return &Fix{Safe: f.Safe, Settings: new(additionOf([]*Fix{f, other}))}
-}
-
-// additionOf returns the settings of all the fixes, with each rule once.
-func additionOf(fixes []*Fix) plan.Addition {
-	var all plan.Addition
-	for _, f := range fixes {
-		if f.Settings == nil {
-			continue
-		}
-		all.Spread = cmp.Or(all.Spread, f.Settings.Spread)
-		if all.Rules == nil {
-			all.Rules = slices.Clone(f.Settings.Rules)
-			continue
-		}
-		for _, rule := range f.Settings.Rules {
-			isSame := func(known plan.AddedRule) bool { return known.Target == rule.Target && reflect.DeepEqual(known, rule) }
-			if !slices.ContainsFunc(all.Rules, isSame) {
-				all.Rules = append(all.Rules, rule)
-			}
-		}
-	}
-	return all
+	return FixHeading(f) + f.Settings.Spread
 }

@@ -6,19 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 func outOfReach(r *review) []Problem {
 	var problems []Problem
 	for _, g := range r.Bundle.Gaps {
 		if cause, remedy := unreached(g); cause != "" && !g.Skipped {
-			problems = append(problems, about(g.Subject, OutOfReach, Warning, cause, remedy)...)
+			found := about(g.Subject, finding.OutOfReach, finding.Warning, cause, remedy)
+			if g.Why == rewrite.Unknown && !slices.ContainsFunc(g.Strays, func(s workload.Stray) bool { return s.Reachable }) {
+				found = orAccept(found...)
+			}
+			problems = append(problems, found...)
 		}
 	}
 	subject := func(g *rewrite.Gap) rewrite.Subject { return g.Subject }
 	return slices.Concat(problems,
-		jointly(OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(OutOfReach, r.gaps(rewrite.Rendered), subject, rendered))
+		jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, rendered))
 }
 
 // gaps returns those of a kind that the user has not skipped.
@@ -60,7 +67,7 @@ func strays(g *rewrite.Gap) (cause, remedy string) {
 	}
 	remedy = "Describe its fields in a row of `podSpecs`, which `set-placement kinds` drafts from a CRD, or edit it by hand and add `out-of-reach` to `accept`."
 	if len(rows) > 0 {
-		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(unique(rows)) + " to `podSpecs`, with `daemon: true` where a pod runs on every node."
+		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(lists.Unique(rows)) + " to `podSpecs`, with `daemon: true` where a pod runs on every node."
 		if byHand {
 			remedy += " Edit the rest by hand."
 		}
@@ -70,8 +77,8 @@ func strays(g *rewrite.Gap) (cause, remedy string) {
 
 // holdings names nothing that is in a Secret.
 func holdings(g *rewrite.Gap) string {
-	return strings.Join(each(g.Holdings, func(h rewrite.Holding) string {
-		what := cmp.Or(enumerate(each(h.Workloads, rewrite.Source.String)), "a pod spec")
+	return strings.Join(lists.Map(g.Holdings, func(h rewrite.Holding) string {
+		what := cmp.Or(enumerate(lists.Map(h.Workloads, rewrite.Source.String)), "a pod spec")
 		if g.Kind == "Secret" && len(h.Workloads) > 0 {
 			what = counted(len(h.Workloads), "workload")
 		}
@@ -80,13 +87,13 @@ func holdings(g *rewrite.Gap) string {
 }
 
 func operated(gaps []*rewrite.Gap) (cause, remedy string) {
-	names := each(gaps, func(g *rewrite.Gap) string { return g.String() })
+	names := lists.Map(gaps, func(g *rewrite.Gap) string { return g.String() })
 	return enumerate(names) + plural(len(gaps), " makes", " make") + " pods through an operator, not placed or checked.",
 		"Set `operators: true` to place them; `set-placement kinds` lists what that reaches."
 }
 
 func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
-	return enumerate(each(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
+	return enumerate(lists.Map(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
 			plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
 		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull; --verbose then says what each lacks. " +
 			"Or use `set-placement patches` on what it renders, or `set-placement policy`."

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -16,7 +19,7 @@ func passedOver(r *review) []Problem {
 	}
 	var problems []Problem
 	warn := func(file, cause, remedy string) {
-		problem := General(LeftAlone, Warning, r.Plan.Accept, cause, remedy)
+		problem := general(finding.LeftAlone, finding.Warning, r.Plan.Accept, cause, remedy)
 		problem.File = file
 		problems = append(problems, problem)
 	}
@@ -33,14 +36,19 @@ func passedOver(r *review) []Problem {
 		if f.SetsPlacement && !slices.ContainsFunc(r.Bundle.Gaps, hasOwnFinding) {
 			warn(f.Name, "The patch "+f.Name+" is left alone: it sets placement, which replaces what is written into its base.",
 				"Run set-placement on what kustomize builds, or add `left-alone` to `accept`.")
+			orAccept(problems[len(problems)-1:]...)
 		}
 	}
 	return problems
 }
 
 // NotPrinted returns the problems of the documents of a directory that are no manifests. It names nothing that is in them.
-func NotPrinted(accepted []string, documents []Unprinted) []Problem {
-	var problems []Problem
+// unused are the files with a workload that their folder's kustomization leaves out.
+func NotPrinted(accepted []string, documents []Unprinted, unused []string) []Problem {
+	problems := lists.Map(unused, func(file string) Problem {
+		return general(finding.LeftAlone, finding.Warning, accepted, "The workloads in "+file+" are not printed: their folder's kustomization does not use them.",
+			"Add the file to its `resources`, or --exclude it.").at(file, 1)
+	})
 	var places []string
 	for _, d := range documents {
 		place := fmt.Sprintf("%s:%d", d.File, d.Line)
@@ -48,15 +56,23 @@ func NotPrinted(accepted []string, documents []Unprinted) []Problem {
 			places = append(places, place)
 			continue
 		}
-		problems = append(problems, General(LeftAlone, Warning, accepted,
+		problems = append(problems, general(finding.LeftAlone, finding.Warning, accepted,
 			"The object at "+place+" is not printed: it lacks a name, or an apiVersion and a kind that a cluster could serve.",
 			"Correct it, or name its file itself.").at(d.File, d.Line))
 	}
 	if len(places) > 0 {
 		cause := fmt.Sprintf("Not printed: %s that no cluster takes, at %s.", counted(len(places), "document"), enumerate(places))
-		problems = append(problems, General(Unchecked, Info, nil, cause, "A file that you name itself is printed whole."))
+		problems = append(problems, general(finding.Unchecked, finding.Info, nil, cause, "A file that you name itself is printed whole."))
 	}
 	return problems
+}
+
+// MarksLeft names the files in which a rewrite with the profile original leaves what `values` wrote.
+func MarksLeft(p *plan.Plan, files []string) []Problem {
+	return lists.Map(files, func(file string) Problem {
+		return general(finding.LeftAlone, finding.Warning, p.Accept, "The values that set-placement wrote into "+file+" are left alone.",
+			"To take them back, run `set-placement values --profile original`.").at(file, 1)
+	})
 }
 
 // An Unprinted is a document, or an item of a list, that was left out of the output.

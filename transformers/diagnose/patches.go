@@ -3,6 +3,8 @@ package diagnose
 import (
 	"fmt"
 
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/patch"
 )
 
@@ -14,18 +16,18 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 		var found []Problem
 		switch p.Reason {
 		case patch.Nameless:
-			found = about(p.Subject, LeftAlone, Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
+			found = about(p.Subject, finding.LeftAlone, finding.Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
 		case patch.Ambiguous:
-			found = about(p.Subject, LeftAlone, Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
+			found = about(p.Subject, finding.LeftAlone, finding.Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
 				"Make the patches for one build at a time, or "+policy)
 		case patch.Hook:
-			found = about(p.Subject, OutOfReach, Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
+			found = about(p.Subject, finding.OutOfReach, finding.Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
 				"From Flux 2.9, set `spec.postRenderStrategy` to `combined`; before it, "+policy)
 		case patch.AlreadyPatched:
-			found = about(p.Subject, LeftAlone, Warning, "already has the placement that its patch gives, and that patch is left alone.",
+			found = about(p.Subject, finding.LeftAlone, finding.Warning, "already has the placement that its patch gives, and that patch is left alone.",
 				"If the input is the chart's own output, the patch will now fail: delete it. Else render the input with `helm template`.")
 		case patch.Overridden:
-			found = about(p.Subject, LeftAlone, Warning, "may also be placed by a patch of your own, which is left alone.",
+			found = warnOrAccept(p.Subject, finding.LeftAlone, "may also be placed by a patch of your own, which is left alone.",
 				"Say what that patch does in the settings and remove it, or add `left-alone` to `accept`.")
 		}
 		problems = append(problems, found...)
@@ -35,13 +37,13 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 
 // Removals says which of its earlier patches a file loses.
 func Removals(file string, targets []string) []Problem {
-	return each(targets, func(target string) Problem {
-		return General(Changed, Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
+	return lists.Map(targets, func(target string) Problem {
+		return general(finding.Changed, finding.Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
 	})
 }
 
 // NotTried names the objects whose new patches a file was not built with, and says why.
 func NotTried(file string, targets []string, reason error) Problem {
-	return General(Unchecked, Info, nil, fmt.Sprintf("Not tried: the patches for %s, since %s cannot be built here: %v.", enumerate(targets), file, reason),
+	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not tried: the patches for %s, since %s cannot be built here: %v.", enumerate(targets), file, reason),
 		"For a chart, give --charts or --pull. If the source renames an object, as by namePrefix, add its former name to the target: `new|old`.")
 }

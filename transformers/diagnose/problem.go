@@ -1,4 +1,4 @@
-// Package diagnose says what the user should know of a bundle. Each code of a finding has a file, and a function.
+// Package diagnose puts what package check has found into words. It plays nothing out, and tries no fix.
 package diagnose
 
 import (
@@ -6,60 +6,34 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-// A Code is that of a finding. docs/findings.md lists them.
-type Code string
-
-// The codes.
-const (
-	Changed        Code = "changed"
-	Released       Code = "released"
-	Admitted       Code = "admitted"
-	HostBound      Code = "host-bound"
-	NoNode         Code = "no-node"
-	TooFewNodes    Code = "too-few-nodes"
-	RolloutBlocked Code = "rollout-blocked"
-	Unmatched      Code = "unmatched"
-	LeftAlone      Code = "left-alone"
-	OutOfReach     Code = "out-of-reach"
-	Crowded        Code = "crowded"
-	WrongOS        Code = "wrong-os"
-	Narrowed       Code = "narrowed"
-	Unchecked      Code = "unchecked"
-	Refused        Code = "refused"
-	Tight          Code = "tight"
-	Preempts       Code = "preempts"
-	Suspect        Code = "suspect"
-	Stranded       Code = "stranded"
-	DrainBlocked   Code = "drain-blocked"
-	Lost           Code = "lost"
-	Outage         Code = "outage"
-	Loosened       Code = "loosened"
-)
-
-// Codes lists them all.
-func Codes() []Code {
-	return []Code{
-		Changed, Released, Admitted, HostBound, NoNode, TooFewNodes, RolloutBlocked, Unmatched, LeftAlone, OutOfReach,
-		Crowded, WrongOS, Narrowed, Unchecked, Refused, Tight, Preempts, Suspect, Stranded, DrainBlocked, Lost, Outage, Loosened,
-	}
-}
-
 // A Problem is a finding, before it is put into one message.
 type Problem struct {
-	Code     Code
-	Severity Severity
-	Subjects []rewrite.Subject
-	Joint    bool   // it is about its subjects together, or has none, and Cause is a whole sentence
-	Cause    string // else what follows the name of a subject
-	Remedy   string
-	Fails    bool // pods stay Pending, although with its code they do not always
-	Fix      *Fix
-	File     string // where to show one that has no subject, if anywhere
-	Line     int
+	Code      finding.Code
+	Severity  finding.Severity
+	Subjects  []rewrite.Subject
+	Form      Form
+	Cause     string
+	Remedy    string
+	StopsPods bool // although with its code they sometimes run
+	Fix       *finding.Fix
+	File      string // where to show a problem that has no subject, if anywhere
+	Line      int
 }
+
+// A Form says how a problem's cause is joined to its subjects.
+type Form int
+
+// The forms.
+const (
+	Predicate  Form = iota // the cause follows the name of a subject
+	AfterColon             // the cause follows the name and a colon
+	Sentence               // the cause stands alone: it is about its subjects together, or has none
+)
 
 // at returns a problem that has no subject, shown at a line of a file.
 func (p Problem) at(file string, line int) Problem {
@@ -69,67 +43,71 @@ func (p Problem) at(file string, line int) Problem {
 }
 
 // about returns a problem with one subject, which is info if the user has accepted its code.
-func about(s rewrite.Subject, code Code, severity Severity, cause, remedy string) []Problem {
-	severity = weigh(code, severity, s.Accept)
-	return []Problem{{Code: code, Severity: severity, Subjects: []rewrite.Subject{s}, Cause: cause, Remedy: remedyAt(severity, remedy)}}
+func about(s rewrite.Subject, code finding.Code, usual finding.Severity, cause, remedy string) []Problem {
+	return []Problem{{Code: code, Severity: code.SeverityAfterAccept(usual, s.Accept), Subjects: []rewrite.Subject{s}, Cause: cause, Remedy: remedy}}
 }
 
-// General returns a problem with no subject.
-func General(code Code, severity Severity, accepted []string, cause, remedy string) Problem {
-	severity = weigh(code, severity, accepted)
-	return Problem{Code: code, Severity: severity, Joint: true, Cause: cause, Remedy: remedyAt(severity, remedy)}
+// general returns a problem with no subject.
+func general(code finding.Code, usual finding.Severity, accepted []string, cause, remedy string) Problem {
+	return Problem{Code: code, Severity: code.SeverityAfterAccept(usual, accepted), Form: Sentence, Cause: cause, Remedy: remedy}
 }
 
-// jointly returns one warning for all the subjects, and apart from it one for those where the user has accepted the code.
-func jointly[T any](code Code, items []T, subject func(T) rewrite.Subject, word func([]T) (cause, remedy string)) []Problem {
+// orAccept is for problems whose remedy offers to accept the code. It drops the remedy of a problem that is info already.
+func orAccept(problems ...Problem) []Problem {
+	for i := range problems {
+		if problems[i].Severity == finding.Info {
+			problems[i].Remedy = ""
+		}
+	}
+	return problems
+}
+
+// warnOrAccept returns a warning about one subject, with a remedy that offers to accept the code.
+func warnOrAccept(s rewrite.Subject, code finding.Code, cause, remedy string) []Problem {
+	return orAccept(about(s, code, finding.Warning, cause, remedy)...)
+}
+
+// jointly returns one warning for all the items, and apart from it one problem for the items whose code the user has accepted.
+func jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subject, word func([]T) (cause, remedy string)) []Problem {
 	var problems []Problem
-	for _, severity := range []Severity{Warning, Info} {
-		some := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return weigh(code, Warning, subject(item).Accept) != severity })
+	for _, severity := range []finding.Severity{finding.Warning, finding.Info} {
+		some := lists.Keep(items, func(item T) bool { return code.SeverityAfterAccept(finding.Warning, subject(item).Accept) == severity })
 		if len(some) > 0 {
-			p := Problem{Code: code, Severity: severity, Subjects: each(some, subject), Joint: true}
+			p := Problem{Code: code, Severity: severity, Subjects: lists.Map(some, subject), Form: Sentence}
 			p.Cause, p.Remedy = word(some)
-			p.Remedy = remedyAt(severity, p.Remedy)
 			problems = append(problems, p)
 		}
 	}
 	return problems
 }
 
-func weigh(code Code, usual Severity, accepted []string) Severity {
-	if slices.Contains(accepted, string(code)) {
-		return Info
+// withFix gives a fix, which may be nil, to the problems that stop pods. A safe fix takes the place of their advice.
+func withFix(problems []Problem, fix *finding.Fix) []Problem {
+	for i, p := range problems {
+		if fix == nil || !(finding.Finding{Code: p.Code, Severity: p.Severity, StopsPods: p.StopsPods}).WillNotSchedule() {
+			continue
+		}
+		problems[i].Fix = fix
+		if fix.Safe {
+			problems[i].Remedy = ""
+		}
 	}
-	return usual
+	return problems
 }
 
-// remedyAt drops the advice to accept a problem that is already info.
-func remedyAt(severity Severity, remedy string) string {
-	if severity == Info && strings.Contains(remedy, "`accept`") {
-		return ""
+func (p Problem) message() string {
+	joint := " "
+	if p.Form == AfterColon {
+		joint = ": "
 	}
-	return remedy
-}
-
-func (p Problem) willNotSchedule() bool {
-	return Finding{Code: string(p.Code), Severity: p.Severity, fails: p.Fails}.WillNotSchedule()
-}
-
-// Message puts the problem into sentences.
-func (p Problem) Message() string {
+	text := strings.TrimSpace(p.Cause + " " + p.Remedy)
 	switch {
-	case p.Joint:
-		return strings.TrimSpace(p.Cause + " " + p.Remedy)
+	case p.Form == Sentence:
+		return text
 	case len(p.Subjects) == 1:
-		return p.of(p.Subjects[0].String())
+		return p.Subjects[0].String() + joint + text
 	}
-	return p.of(fmt.Sprintf("Each of %d workloads", len(p.Subjects))) + " They are " + enumerate(each(p.Subjects, withPlace)) + "."
-}
-
-func (p Problem) of(who string) string {
-	if !strings.HasPrefix(p.Cause, ":") {
-		who += " "
-	}
-	return strings.TrimSpace(who + p.Cause + " " + p.Remedy)
+	return fmt.Sprintf("Each of %d workloads%s%s They are %s.", len(p.Subjects), joint, text, enumerate(lists.Map(p.Subjects, withPlace)))
 }
 
 func withPlace(s rewrite.Subject) string {
@@ -139,24 +117,59 @@ func withPlace(s rewrite.Subject) string {
 	return fmt.Sprintf("%s [%s:%d]", s, s.Input, s.Outermost().Line)
 }
 
-// Merge makes one problem of those that differ only in their subjects.
-func Merge(problems []Problem) []Problem {
+// FindingsOf puts each problem into one message.
+func FindingsOf(problems []Problem) []finding.Finding {
+	var findings []finding.Finding
+	for _, p := range problems {
+		f := finding.Finding{Code: p.Code, Severity: p.Severity, Message: p.message(), Fix: p.Fix, StopsPods: p.StopsPods}
+		if p.File != "" {
+			f.File = p.File
+			f.Line = max(p.Line, 1)
+		}
+		if len(p.Subjects) == 1 {
+			f.Resource = new(p.Subjects[0].Outermost().Resource())
+		}
+		if len(p.Subjects) > 0 {
+			first := p.Subjects[0]
+			f.File = first.Outermost().File
+			if first.Input != "" {
+				f.File = first.Input
+				f.Line = first.Outermost().Line
+			}
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// merge makes one problem of the problems that differ only in their subjects.
+func merge(problems []Problem) []Problem {
 	type likeness struct {
-		code               Code
-		severity           Severity
+		code               finding.Code
+		severity           finding.Severity
 		cause, remedy, fix string
 	}
-	var merged []Problem
+	var (
+		merged []Problem
+		fixes  [][]*finding.Fix
+	)
 	places := map[likeness]int{}
 	for _, p := range problems {
-		like := likeness{p.Code, p.Severity, p.Cause, p.Remedy, p.Fix.likeness()}
-		if i, seen := places[like]; seen && !p.Joint {
+		like := likeness{p.Code, p.Severity, p.Cause, p.Remedy, likenessOf(p.Fix)}
+		if i, seen := places[like]; seen && p.Form != Sentence {
 			merged[i].Subjects = append(merged[i].Subjects, p.Subjects...)
-			merged[i].Fix = merged[i].Fix.with(p.Fix)
+			fixes[i] = append(fixes[i], p.Fix)
 			continue
 		}
 		p.Subjects = slices.Clip(p.Subjects)
-		places[like], merged = len(merged), append(merged, p)
+		places[like] = len(merged)
+		merged = append(merged, p)
+		fixes = append(fixes, []*finding.Fix{p.Fix})
+	}
+	for i, p := range merged {
+		if p.Fix != nil && p.Fix.Settings != nil {
+			merged[i].Fix = &finding.Fix{Safe: p.Fix.Safe, Settings: new(finding.Combine(fixes[i]...))}
+		}
 	}
 	return merged
 }

@@ -10,6 +10,7 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
 )
 
@@ -52,9 +53,9 @@ func because(rejections []scheduler.Rejection) string {
 	telling := slices.DeleteFunc(slices.Clone(rejections), scheduler.Rejection.IsMismatch)
 	if len(telling) == 0 {
 		clauses, counts := countByClause(rejections)
-		return strings.Join(each(clauses, func(c clause) string { return c.ofCountedNodes(counts[c]) }), ", and ")
+		return strings.Join(lists.Map(clauses, func(c clause) string { return c.ofCountedNodes(counts[c]) }), ", and ")
 	}
-	texts := unique(each(telling, func(r scheduler.Rejection) string {
+	texts := lists.Unique(lists.Map(telling, func(r scheduler.Rejection) string {
 		c := clauseOf(r.Reason)
 		return cmp.Or(c.because, c.ofCountedNodes(len(r.Nodes)))
 	}))
@@ -111,7 +112,7 @@ func nodeClause(reason scheduler.Reason) clause {
 }
 
 func labelClause(r scheduler.MissingLabels) clause {
-	labels := strings.Join(unique(each(r.Labels, func(e labelexpr.Expression) string { return labelexpr.Format(e) })), ",")
+	labels := strings.Join(lists.Unique(lists.Map(r.Labels, func(e labelexpr.Expression) string { return labelexpr.Format(e) })), ",")
 	switch {
 	case len(r.Fields) > 0:
 		return clause{verb: doesNot, rest: "have a name that fits its matchFields, " + labelexpr.Format(r.Fields...), advice: "correct the node's name in its matchFields"}
@@ -143,7 +144,7 @@ func neighbourClause(reason scheduler.Reason) clause {
 			"add nodes where it has the fewest pods, or make that spread a preference",
 		}
 	case scheduler.NoPodToJoin:
-		where := enumerate(each(r.Terms, func(t cluster.Term) string { return t.TopologyKey + " with " + describeSelector(t.PodSelector) }))
+		where := enumerate(lists.Map(r.Terms, func(t cluster.Term) string { return t.TopologyKey + " with " + describeSelector(t.PodSelector) }))
 		return clause{verb: doesNot, rest: "share a " + where + ", as its pod affinity asks", advice: "run the pod that it must sit beside on a node that admits both"}
 	case scheduler.AntiAffinity:
 		return antiAffinityClause(r)
@@ -278,12 +279,12 @@ func groupClause(reason scheduler.Reason) clause {
 }
 
 func describeTerms(terms []corev1.NodeSelectorTerm) string {
-	return strings.Join(each(terms, func(term corev1.NodeSelectorTerm) string {
+	return strings.Join(lists.Map(terms, func(term corev1.NodeSelectorTerm) string {
 		return labelexpr.Format(slices.Concat(term.MatchExpressions, term.MatchFields)...)
 	}), " or ")
 }
 
 // podNames names the first few pods, or their workloads if they are yet to be made.
 func podNames(pods []*cluster.Pod) string {
-	return enumerate(firstFew(unique(each(pods, (*cluster.Pod).String)), 5))
+	return enumerate(firstFew(lists.Unique(lists.Map(pods, (*cluster.Pod).String)), 5))
 }

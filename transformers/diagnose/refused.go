@@ -5,36 +5,24 @@ import (
 
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/placement"
 )
 
-// refused is also for a workload that fits its quota alone, and not with the others.
-func (w judgedWorkload) refused() []Problem {
-	severity := Error
-	if w.isOnSamples() {
-		severity = Warning
+func whenRefused(on check.OnCluster) string {
+	if on.Crowded != nil {
+		return " together with the other workloads"
 	}
-	for _, r := range w.results {
-		count, when := r.Count, ""
-		if r.Crowded != nil {
-			count, when = *r.Crowded, " together with the other workloads"
-		}
-		if !count.IsRefused() || r.Blocked {
-			continue
-		}
-		if count.Replicas == 0 && !r.Workload.Daemon && admission.IsOfPodsOnly(count.Refusal) {
-			severity, when = Info, " once it has replicas"
-		}
-		if r.Workload.Daemon && !r.AdmitsAny(r.Match) && admission.IsOfPodsOnly(count.Refusal) {
-			severity, when = Info, " once a node is there for it"
-		}
-		words := describeRefusal(count.Refusal)
-		if count.Fit > 0 {
-			when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
-		}
-		return about(w.Subject, Refused, severity, "is refused by the API server"+when+": "+words.cause+".", words.advice)
+	return ""
+}
+
+func refused(on check.OnCluster, when string) wording {
+	count := on.AmongOthers()
+	if count.Fit > 0 {
+		when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
 	}
-	return nil
+	words := describeRefusal(count.Refusal)
+	return wording{cause: "is refused by the API server" + when + ": " + words.cause + ".", advice: words.advice}
 }
 
 type refusalWords struct {

@@ -1,135 +1,88 @@
 package diagnose
 
 import (
+	"fmt"
 	"slices"
 
-	"placement.fn/set-placement/internal/cluster"
-	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/bundle"
-	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
-	"placement.fn/set-placement/transformers/rewrite"
 )
 
-// A review is a bundle, and what becomes of it on each of the plan's clusters.
-type review struct {
-	Plan   *plan.Plan
-	Bundle *bundle.Bundle
-
-	now     []*simulation.Outcome // on the clusters as they are
-	settled []*simulation.Outcome // once their temporary taints are gone, which is what findings go by
-
-	// Of a review that stands for several:
-	bundles  int // that have workloads
-	unjudged int // workloads, whose bundles have no cluster
-
-	search fixSearch
-	safe   []attempt // the fixes that were found, and are safe
+// A Report is what there is to say of a whole run.
+type Report struct {
+	Findings  []finding.Finding
+	Entries   []finding.Finding // the same for people: findings with one cause and one remedy are one entry
+	Unchecked []Unchecked
+	Summary   string // what was checked and what was not, in one line
 }
 
-func newReview(p *plan.Plan, b *bundle.Bundle) *review {
-	r := &review{Plan: p, Bundle: b}
-	applied, clusters := b.ToApply(bundle.After), p.Clusters()
-	settled := each(clusters, (*cluster.Cluster).Settled)
-	r.settled = simulation.Apply(applied, settled...)
-	r.now = r.settled
-	if !slices.Equal(settled, clusters) {
-		applied.CountsOnly = true
-		r.now = simulation.Apply(applied, clusters...)
+func reportOf(problems []Problem) Report {
+	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(merge(problems))}
+}
+
+// A review is the results of all the destinations of a run, which have one plan.
+type review struct {
+	results []*check.Result
+	Plan    *plan.Plan
+	Bundle  *bundle.Bundle // the union of their bundles, for what is counted and said once
+}
+
+func newReview(results []*check.Result) *review {
+	r := &review{results: results, Plan: results[0].Plan, Bundle: &bundle.Bundle{OnlyChecked: results[0].Bundle.OnlyChecked}}
+	for _, result := range results {
+		r.Bundle.Add(result.Bundle.Result)
+		r.Bundle.PassedOver = append(r.Bundle.PassedOver, result.Bundle.PassedOver...)
+		if len(result.Clusters) > 0 {
+			r.Bundle.Workloads = append(r.Bundle.Workloads, result.Bundle.Workloads...)
+		}
 	}
 	return r
 }
 
-// A reviewedMove is one workload of the bundle, with what becomes of it.
-type reviewedMove struct {
-	*review
-	*rewrite.Move
-	results []result // one for each cluster that it is judged on
-}
-
-// A result is what becomes of one workload on one cluster.
-type result struct {
-	*simulation.Outcome
-	*simulation.Result
-}
-
-// amongOthers counts the workload's pods when all the workloads come.
-func (r result) amongOthers() simulation.Count {
-	if r.Crowded != nil {
-		return *r.Crowded
+// Review words the problems of each workload in the order of the input, then the problems of the whole, and then any others.
+func Review(results []*check.Result, others ...Problem) Report {
+	r := newReview(results)
+	var moves []check.Move
+	for _, result := range results {
+		moves = append(moves, result.Moves...)
 	}
-	return r.Count
+	unchecked := r.unchecked()
+	report := reportOf(slices.Concat(
+		slices.Concat(parallel.Map(moves, problemsOfMove)...),
+		orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), ignored(r.Plan), remediesFor(unchecked), passedOver(r),
+		others,
+	))
+	report.Unchecked = unchecked
+	report.Summary = r.summary(unchecked)
+	return report
 }
 
-// moves returns all of the bundle's. One that was not written for the samples is not judged on them.
-func (r *review) moves() []reviewedMove {
-	moves := make([]reviewedMove, len(r.Bundle.Moves))
-	next := 0 // in the bundle's Workloads, which are in the order of its Moves
-	for i, m := range r.Bundle.Moves {
-		moves[i] = reviewedMove{review: r, Move: m}
-		if next == len(r.Bundle.Workloads) || r.Bundle.Workloads[next] != m {
-			continue
-		}
-		for _, outcome := range r.settled {
-			if !m.IsLeft() || !outcome.Cluster.IsSample {
-				moves[i].results = append(moves[i].results, result{outcome, &outcome.Results[next]})
-			}
-		}
-		next++
-	}
-	return moves
-}
-
-// problemsOf returns those of each workload, in the order of the input.
-func (r *review) problemsOf(moves []reviewedMove) []Problem {
-	var problems []Problem
-	ofPods := each(moves, pending)
-	r.findFixes(moves, ofPods)
-	for i, m := range moves {
-		problems = append(problems, slices.Concat(
-			leftAlone(m), recordConflict(m), keptByApply(m), edited(m), keptApart(m), expiring(m),
-			changed(m), released(m), loosened(m), hostBound(m), narrowed(m), ofPods[i], wrongOS(m), suspect(m),
-		)...)
-	}
-	return problems
-}
-
-// problemsOfAll returns those that are not of one workload.
-func (r *review) problemsOfAll(moves []reviewedMove) []Problem {
-	return slices.Concat(orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), ignored(r.Plan),
-		unchecked(r.omissions()), passedOver(r))
-}
-
-// pending returns the problems of the workload's pods.
-func pending(m reviewedMove) []Problem {
-	if len(m.results) == 0 {
-		return nil
-	}
-	return judgedWorkload{
-		Subject: m.Subject, results: m.results, isAgent: m.Class == placement.Agents,
-		isConfined: m.Decision.Pool.Confines(m.To),
-	}.problems()
-}
-
-func (r *review) isReal() bool {
-	return r.Plan.Real != nil
-}
-
-// matchBefore returns the nodes that admit the workload as its author placed it.
-func (m reviewedMove) matchBefore(r result) *scheduler.NodeMatch {
-	return r.MatchOf(r.Workload, cluster.Placement(m.From))
+// problemsOfMove is the list of all that can be said of one workload of a bundle.
+func problemsOfMove(m check.Move) []Problem {
+	return slices.Concat(
+		leftAlone(m), recordConflict(m), keptByApply(m), edited(m), keptApart(m), expiring(m),
+		changed(m), released(m), loosened(m), hostBound(m), narrowed(m), problemsOfPods(m.Pods), wrongOS(m), suspect(m),
+	)
 }
 
 // stanceSetting names the setting that gave the workload its stance.
-func (m reviewedMove) stanceSetting() string {
+func stanceSetting(m check.Move) string {
 	if m.Decision.RulePlaces {
 		return "`place` in its rule"
 	}
 	return "`" + string(m.Class) + "`"
 }
 
-// isMoved reports whether the workload's placement was changed, as against put back.
-func (m reviewedMove) isMoved() bool {
-	return m.Changes && m.Plan.Mode != plan.Restore
+// NotBuilt returns the problem of something in a repository that was not built or rendered.
+func NotBuilt(accepted []string, file string, line int, what, remedy string) Problem {
+	cause := fmt.Sprintf("Not built, and so not checked: %s (%s:%d).", what, file, line)
+	return general(finding.OutOfReach, finding.Warning, accepted, cause, remedy).at(file, line)
+}
+
+// NotRendered returns the reason why a release was not rendered.
+func NotRendered(file string, line int, what, remedy string) Problem {
+	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).at(file, line)
 }

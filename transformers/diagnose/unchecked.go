@@ -6,52 +6,83 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-// An Omission is something that a run did not judge.
-type Omission struct {
+// Unchecked is something that a run did not judge.
+type Unchecked struct {
 	What      string   `json:"what"`
 	Count     int      `json:"count"`
 	Why       string   `json:"why"`
-	Workloads []string `json:"workloads,omitempty"` // if those are what it counts
+	Workloads []string `json:"workloads,omitempty"` // if they are what it counts
 
 	remedy string // empty if another finding has it
 	phrase string // for the closing line
 }
 
-// unchecked is silent on what the samples lack: that is the same in every run.
-func unchecked(omissions []Omission) []Problem {
+func (u Unchecked) countsAny() bool {
+	return u.Count > 0
+}
+
+// remediesFor is silent on what the samples lack: that is the same in every run.
+func remediesFor(all []Unchecked) []Problem {
 	var problems []Problem
-	for _, o := range omissions {
-		if o.remedy != "" {
-			problems = append(problems, General(Unchecked, Info, nil, "Not checked: "+o.phrase+".", o.remedy))
+	for _, u := range all {
+		if u.remedy != "" {
+			problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: "+u.phrase+".", u.remedy))
 		}
 	}
 	return problems
 }
 
-// omissions returns all that the run did not judge.
-func (r *review) omissions() []Omission {
-	all := slices.Concat(r.ofCluster(), r.ofObjects(), r.ofFiles())
-	return slices.DeleteFunc(all, func(o Omission) bool { return o.Count == 0 })
+// unchecked returns all that the run did not judge.
+func (r *review) unchecked() []Unchecked {
+	return lists.Keep(slices.Concat(r.ofClusters(), r.ofObjects(), r.ofFiles()), Unchecked.countsAny)
+}
+
+// where counts the nodes of the real clusters, and the samples.
+func (r *review) where() string {
+	var (
+		reals   []*cluster.Cluster // with the nodes that their bundles add
+		samples []string
+		places  []string
+	)
+	for _, c := range check.RealClusters(r.results) {
+		first := slices.IndexFunc(r.results, func(result *check.Result) bool { return result.Real() == c })
+		reals = append(reals, r.results[first].Settled[0].Cluster)
+	}
+	for _, result := range r.results {
+		if result.Real() == nil && (len(reals) == 0 || len(result.Bundle.Workloads) > 0) {
+			samples = append(samples, lists.Map(result.Clusters, func(c *cluster.Cluster) string { return c.Name })...)
+		}
+	}
+	if len(reals) > 0 {
+		places = append(places, extent(reals...))
+	}
+	if len(reals) > 1 {
+		places[0] += " of " + counted(len(reals), "cluster")
+	}
+	if len(samples) > 0 || len(reals) == 0 {
+		places = append(places, counted(len(lists.Unique(samples)), "sample cluster"))
+	}
+	return enumerate(places)
 }
 
 // summary says what the run covered, in one line.
-func (r *review) summary() string {
-	where := counted(len(r.Plan.Samples), "sample cluster")
-	if r.isReal() {
-		where = extent(r.settled[0].Cluster)
-	}
+func (r *review) summary(unchecked []Unchecked) string {
 	what := counted(len(r.Bundle.Workloads), "workload")
-	if r.bundles > 1 {
-		what += " of " + counted(r.bundles, "bundle")
+	if bundles := lists.Count(r.results, func(result *check.Result) bool { return len(result.Bundle.Workloads) > 0 }); bundles > 1 {
+		what += " of " + counted(bundles, "bundle")
 	}
-	line := fmt.Sprintf("Checked %s on %s.", what, where)
-	phrases := each(slices.DeleteFunc(r.omissions(), func(o Omission) bool { return o.What == files }), func(o Omission) string { return o.phrase })
+	line := fmt.Sprintf("Checked %s on %s.", what, r.where())
+	phrases := lists.Map(lists.Keep(unchecked, func(u Unchecked) bool { return u.What != files }), func(u Unchecked) string { return u.phrase })
 	if passed := r.Bundle.PassedOver; len(passed) > 0 {
-		reasons := unique(each(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
+		reasons := lists.Unique(lists.Map(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
 		phrases = append(phrases, fmt.Sprintf("%s (%s)", counted(len(passed), "file"), strings.Join(reasons, ", ")))
 	}
 	return line + notChecked(phrases)
@@ -65,13 +96,13 @@ func notChecked(phrases []string) string {
 	return " Not checked: " + strings.Join(phrases, ", ") + "."
 }
 
-func (r *review) ofObjects() []Omission {
-	var omissions []Omission
+func (r *review) ofObjects() []Unchecked {
+	var all []Unchecked
 	for _, k := range byKind(slices.DeleteFunc(slices.Clone(r.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != rewrite.Rendered })) {
-		omissions = append(omissions, Omission{What: k.kind, Count: k.count, Why: "rendered in the cluster", phrase: counted(k.count, k.kind)})
+		all = append(all, Unchecked{What: k.kind, Count: k.count, Why: "rendered in the cluster", phrase: counted(k.count, k.kind)})
 	}
 	built := len(r.gaps(rewrite.Built))
-	omissions = append(omissions, Omission{
+	all = append(all, Unchecked{
 		What: "kustomizations", Count: built, Why: "what they fetch, or change inline",
 		remedy: "Check what they give: `kustomize build DIR | set-placement check`.",
 		phrase: counted(built, "kustomization") + " (inline changes or remote manifests)",
@@ -82,7 +113,12 @@ func (r *review) ofObjects() []Omission {
 		rewrite.Embedded: "embedded manifests", rewrite.Unparsed: "embedded manifests",
 		rewrite.NotEmbedded: "not embedded", rewrite.Sealed: string(bundle.Sealed), rewrite.Fragment: string(bundle.Patches),
 	}
-	whys := slices.Repeat([]string{"no cluster is given for them"}, r.unjudged)
+	var whys []string
+	for _, result := range r.results {
+		if len(result.Clusters) == 0 {
+			whys = append(whys, slices.Repeat([]string{"no cluster is given for them"}, len(result.Bundle.Workloads))...)
+		}
+	}
 	for _, g := range r.Bundle.Gaps {
 		if why, counts := reasons[g.Why]; counts && (g.Why != rewrite.Fragment || !slices.Contains(r.files(bundle.Patches), g.Input)) {
 			whys = append(whys, why)
@@ -93,39 +129,39 @@ func (r *review) ofObjects() []Omission {
 			whys = append(whys, "their operators place them")
 		}
 	}
-	for _, why := range unique(slices.Clone(whys)) {
-		count := len(slices.DeleteFunc(slices.Clone(whys), func(other string) bool { return other != why }))
-		omissions = append(omissions, Omission{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", counted(count, "resource"), why)})
+	for _, why := range lists.Unique(whys) {
+		count := lists.Count(whys, func(other string) bool { return other == why })
+		all = append(all, Unchecked{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", counted(count, "resource"), why)})
 	}
-	return slices.Concat(omissions, r.ofRows(), []Omission{r.ofUnlistedKinds()})
+	return slices.Concat(all, r.ofRows(), []Unchecked{r.ofUnlistedKinds()})
 }
 
 // ofRows counts the workloads whose rows name something that the resource does not show.
-func (r *review) ofRows() []Omission {
+func (r *review) ofRows() []Unchecked {
 	counts := map[string]int{}
 	for _, m := range r.Bundle.Moves {
 		if m.Unchecked != "" {
 			counts[m.Unchecked]++
 		}
 	}
-	var omissions []Omission
+	var all []Unchecked
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
-		omissions = append(omissions, Omission{
+		all = append(all, Unchecked{
 			What: what, Count: counts[what], Why: "not in the resource", remedy: "Set it in the resource if you can, or check the pods once they run.",
 			phrase: fmt.Sprintf("%s (%s)", what, counted(counts[what], "workload")),
 		})
 	}
-	return omissions
+	return all
 }
 
-func (r *review) ofUnlistedKinds() Omission {
+func (r *review) ofUnlistedKinds() Unchecked {
 	const most = 5
-	count, kinds := len(r.Bundle.UnlistedKinds), unique(slices.Clone(r.Bundle.UnlistedKinds))
+	count, kinds := len(r.Bundle.UnlistedKinds), lists.Unique(r.Bundle.UnlistedKinds)
 	why := "kinds that are in no table: " + strings.Join(kinds, ", ")
 	if len(kinds) > most {
 		kinds = append(kinds[:most-1], counted(len(kinds)-most+1, "more kind"))
 	}
-	return Omission{
+	return Unchecked{
 		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of `podSpecs`.",
 		phrase: fmt.Sprintf("%s (%s)", counted(count, "custom resource"), strings.Join(kinds, ", ")),
 	}
@@ -133,8 +169,8 @@ func (r *review) ofUnlistedKinds() Omission {
 
 const files = "files"
 
-func (r *review) ofFiles() []Omission {
-	var omissions []Omission
+func (r *review) ofFiles() []Unchecked {
+	var all []Unchecked
 	for _, kind := range []struct {
 		reason bundle.Reason
 		remedy string
@@ -150,10 +186,10 @@ func (r *review) ofFiles() []Omission {
 	} {
 		if names := r.files(kind.reason); len(names) > 0 {
 			phrase := fmt.Sprintf("%s (%s), such as %s", counted(len(names), "file"), kind.reason, names[0])
-			omissions = append(omissions, Omission{What: files, Count: len(names), Why: string(kind.reason), remedy: kind.remedy, phrase: phrase})
+			all = append(all, Unchecked{What: files, Count: len(names), Why: string(kind.reason), remedy: kind.remedy, phrase: phrase})
 		}
 	}
-	return omissions
+	return all
 }
 
 // files returns the names of those that were passed over for a reason.

@@ -6,14 +6,17 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // giveSnapshot is the way to have any object of the cluster judged.
 const giveSnapshot = "Use --live, or give --nodes the output of `set-placement snapshot`."
 
 // ofWorkloads returns the omission as it is for some of so many workloads.
-func (o Omission) ofWorkloads(names []string, total int) Omission {
+func (o Unchecked) ofWorkloads(names []string, total int) Unchecked {
 	o.Count, o.Workloads = len(names), names
 	o.phrase = fmt.Sprintf("%s (%s)", o.What, o.Why)
 	if o.Count < total {
@@ -22,8 +25,8 @@ func (o Omission) ofWorkloads(names []string, total int) Omission {
 	return o
 }
 
-// omissionsOf returns what was not judged of the workloads on the real cluster.
-func omissionsOf(results []simulation.Result) []Omission {
+// uncheckedOfResults returns what was not judged of the workloads on the real cluster.
+func uncheckedOfResults(results []simulation.Result) []Unchecked {
 	var all []simulation.Unchecked
 	names := map[simulation.Unchecked][]string{}
 	for _, r := range results {
@@ -35,11 +38,13 @@ func omissionsOf(results []simulation.Result) []Omission {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b simulation.Unchecked) int { return cmp.Compare(a.Kind, b.Kind) })
-	return each(all, func(u simulation.Unchecked) Omission { return describeUnchecked(u).ofWorkloads(names[u], len(results)) })
+	return lists.Map(all, func(u simulation.Unchecked) Unchecked {
+		return describeUnchecked(u).ofWorkloads(names[u], len(results))
+	})
 }
 
-func describeUnchecked(u simulation.Unchecked) Omission {
-	omission := func(what, why, remedy string) Omission { return Omission{What: what, Why: why, remedy: remedy} }
+func describeUnchecked(u simulation.Unchecked) Unchecked {
+	omission := func(what, why, remedy string) Unchecked { return Unchecked{What: what, Why: why, remedy: remedy} }
 	switch u.Kind {
 	case simulation.UncheckedRoom:
 		return omission("room", "no allocatable", "Give --nodes the nodes with their status, or give each entry of `nodes` an `allocatable`.")
@@ -86,44 +91,72 @@ func describeUnchecked(u simulation.Unchecked) Omission {
 	panic(fmt.Sprintf("no words for %v", u))
 }
 
-// omissionsOfKinds is for the kinds that could concern any workload, and were not given.
-func omissionsOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind) []Omission {
-	var omissions []Omission
+// uncheckedOfKinds is for the kinds that could concern any workload, and were not given.
+func uncheckedOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind) []Unchecked {
+	var all []Unchecked
 	if !c.Given.Has(cluster.KindPod) {
-		omissions = append(omissions, Omission{What: "running pods", Why: "none given", remedy: giveSnapshot})
+		all = append(all, Unchecked{What: "running pods", Why: "none given", remedy: giveSnapshot})
 	}
 	for _, kind := range kinds {
 		if c.IsListed && !c.Given.Has(kind) {
-			omissions = append(omissions, Omission{What: string(kind) + "s", Why: "not listed", remedy: "Give --nodes their list too, which takes the right to list them."})
+			all = append(all, Unchecked{What: string(kind) + "s", Why: "not listed", remedy: "Give --nodes their list too, which takes the right to list them."})
 		}
 	}
-	return each(omissions, func(o Omission) Omission { return o.ofWorkloads(names, len(names)) })
+	return lists.Map(all, func(o Unchecked) Unchecked { return o.ofWorkloads(names, len(names)) })
 }
 
-// ofCluster returns the omissions that count workloads.
-func (r *review) ofCluster() []Omission {
-	workloads := r.Bundle.Workloads
-	namesOf := func(holds func(i int) bool) []string {
-		var names []string
-		for i, m := range workloads {
-			if holds(i) {
-				names = append(names, m.String())
+// ofClusters returns what was not judged of the workloads, for want of facts about their clusters.
+func (r *review) ofClusters() []Unchecked {
+	var (
+		settled                     []simulation.Result
+		onSamples, unnamed, waiting []string
+		ofKinds                     []Unchecked
+	)
+	byCluster := map[*cluster.Cluster][]string{}
+	for _, result := range r.results {
+		c := result.Real()
+		if c == nil {
+			if len(result.Clusters) > 0 {
+				onSamples = append(onSamples, lists.Map(result.Bundle.Workloads, (*rewrite.Move).String)...)
+			}
+			continue
+		}
+		settled = append(settled, result.Settled[0].Results...)
+		isNamespaced := len(c.Pods) > 0 || c.Given.Has(cluster.KindClaim)
+		for i, m := range result.Bundle.Workloads {
+			byCluster[c] = append(byCluster[c], m.String())
+			if isNamespaced && m.Namespace == "" {
+				unnamed = append(unnamed, m.String())
+			}
+			if !runsWhole(result.Now[0].Results[i]) && runsWhole(result.Settled[0].Results[i]) {
+				waiting = append(waiting, m.String())
 			}
 		}
-		return names
 	}
-	all := namesOf(func(int) bool { return true })
-	if !r.isReal() {
-		return []Omission{Omission{What: "room, running pods and volumes", Why: "no --nodes"}.ofWorkloads(all, len(all))}
+	for _, c := range check.RealClusters(r.results) {
+		ofKinds = append(ofKinds, uncheckedOfKinds(c, byCluster[c], cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)...)
 	}
-	c, now, settled := r.Plan.Real, r.now[0].Results, r.settled[0].Results
-	isNamespaced := len(c.Pods) > 0 || c.Given.Has(cluster.KindClaim)
-	unnamed := namesOf(func(i int) bool { return isNamespaced && workloads[i].Namespace == "" })
-	waiting := namesOf(func(i int) bool {
-		return (now[i].IsShort() || now[i].Crowded != nil) && !settled[i].IsShort() && settled[i].Crowded == nil
+	total := len(r.Bundle.Workloads)
+	return slices.Concat(uncheckedOfResults(settled), byReason(ofKinds, len(settled)), []Unchecked{
+		Unchecked{What: "room, running pods and volumes", Why: "no --nodes"}.ofWorkloads(onSamples, total),
+		Unchecked{What: "namespace", Why: "none named, so taken to be default", remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, total),
+		Unchecked{What: "temporary taints", Why: "pods stay Pending until they are gone", remedy: "Check again when every node is ready."}.ofWorkloads(waiting, total),
 	})
-	return slices.Concat(omissionsOf(settled), omissionsOfKinds(c, all, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota), []Omission{
-		Omission{What: "namespace", Why: "none named, so taken to be default", remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, len(all)),
-		Omission{What: "temporary taints", Why: "pods stay Pending until they are gone", remedy: "Check again when every node is ready."}.ofWorkloads(waiting, len(all)),
-	})
+}
+
+func runsWhole(r simulation.Result) bool {
+	return !r.IsShort() && r.Crowded == nil
+}
+
+// byReason makes one entry of the entries that differ only in their workloads.
+func byReason(all []Unchecked, total int) []Unchecked {
+	var merged []Unchecked
+	for _, u := range all {
+		if i := slices.IndexFunc(merged, func(other Unchecked) bool { return other.What == u.What && other.Why == u.Why }); i >= 0 {
+			merged[i].Workloads = slices.Concat(merged[i].Workloads, u.Workloads)
+		} else {
+			merged = append(merged, u)
+		}
+	}
+	return lists.Map(merged, func(u Unchecked) Unchecked { return u.ofWorkloads(u.Workloads, total) })
 }

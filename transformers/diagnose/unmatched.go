@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -21,22 +23,22 @@ func unmatched(r *review) []Problem {
 			} else if d.Pool != nil && slices.ContainsFunc(b.Moves, func(m *rewrite.Move) bool { return m.Class == placement.PinnedDaemons }) {
 				what += ", or give it `classes: [pinnedDaemons]` to move a pinned DaemonSet"
 			}
-			problems = append(problems, General(Unmatched, Warning, slices.Concat(accepted, d.Accept), d.Setting+" matches no workload.",
-				"Correct its "+what+", or add `unmatched` to its own `accept`."))
+			problems = append(problems, orAccept(general(finding.Unmatched, finding.Warning, slices.Concat(accepted, d.Accept),
+				d.Setting+" matches no workload.", "Correct its "+what+", or add `unmatched` to its own `accept`."))...)
 		}
 	}
 	for i, row := range r.Plan.Kinds.Own() {
 		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
-			problems = append(problems, General(Unmatched, Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
+			problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
 				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway."))
 		}
 	}
 	switch {
 	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
 	case r.Plan.Embedded:
-		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn `embedded` off."))
+		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn `embedded` off."))
 	default:
-		problems = append(problems, General(Unmatched, Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in `podSpecs`."))
+		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in `podSpecs`."))
 	}
 	return problems
 }
@@ -47,16 +49,16 @@ func ignored(p *plan.Plan) []Problem {
 	if len(p.Ignored) == 0 {
 		return nil
 	}
-	names := enumerate(each(p.Ignored, func(name string) string { return "`" + name + "`" }))
+	names := enumerate(lists.Map(p.Ignored, func(name string) string { return "`" + name + "`" }))
 	cause := fmt.Sprintf("%s %s no effect under the profile `%s`", names, plural(len(p.Ignored), "has", "have"), p.Profile)
 	remove := "Remove " + plural(len(p.Ignored), "it", "them")
 	switch p.Mode {
 	case plan.Restore:
-		return []Problem{General(Unmatched, Info, p.Accept, cause+", which only restores.", "")}
+		return []Problem{general(finding.Unmatched, finding.Info, p.Accept, cause+", which only restores.", "")}
 	case plan.Extend:
-		return []Problem{General(Unmatched, Warning, p.Accept, cause+", where only `tolerate`, `spread` and `rules` act.",
+		return []Problem{general(finding.Unmatched, finding.Warning, p.Accept, cause+", where only `tolerate`, `spread` and `rules` act.",
 			remove+", choose another profile, or name the pool in a rule.")}
 	}
-	return []Problem{General(Unmatched, Warning, p.Accept, cause+", which has no pool here.",
+	return []Problem{general(finding.Unmatched, finding.Warning, p.Accept, cause+", which has no pool here.",
 		"Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
 }

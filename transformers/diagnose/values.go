@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -12,14 +14,14 @@ import (
 // A ValuesReport is what there is to say of a run of values.
 type ValuesReport struct {
 	Report
-	Untried []Finding // info that is shown without --verbose too
+	Untried []finding.Finding // info that is shown without --verbose too
 	// IsIncomplete says that something was not reached or not wholly placed, and that the user has not accepted this.
 	IsIncomplete bool
 }
 
 func newValuesReport(r Report, summary string, untried []Problem) ValuesReport {
-	isShort := func(f Finding) bool {
-		return f.Severity != Info && slices.Contains([]Code{LeftAlone, OutOfReach, NoNode}, Code(f.Code))
+	isShort := func(f finding.Finding) bool {
+		return f.Severity != finding.Info && slices.Contains([]finding.Code{finding.LeftAlone, finding.OutOfReach, finding.NoNode}, f.Code)
 	}
 	r.Summary = summary
 	return ValuesReport{Report: r, Untried: FindingsOf(untried), IsIncomplete: slices.ContainsFunc(r.Findings, isShort)}
@@ -38,13 +40,14 @@ type HandEdit struct {
 	Count int
 }
 
-// ReviewValues judges what a chart renders with the values that were found for it.
-func ReviewValues(p *plan.Plan, o ChartOutcome, edits []HandEdit) ValuesReport {
+// ReviewValues words the result for what a chart renders with the values that were found for it.
+func ReviewValues(results []*check.Result, o ChartOutcome, edits []HandEdit) ValuesReport {
+	p := results[0].Plan
 	problems := slices.Concat(o.problems(p.Accept), editedByHand(p, edits))
 	if o.SchemaIsSkipped {
-		problems = append(problems, General(Unchecked, Info, nil, "Not checked: the chart's schema, which refers to another.", "Give --pull to have helm fetch that."))
+		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the chart's schema, which refers to another.", "Give --pull to have helm fetch that."))
 	}
-	return newValuesReport(Review(p, bundle.New(bundle.Input{Results: o.Answer.Results}), problems...), "", o.untried())
+	return newValuesReport(Review(results, problems...), "", o.untried())
 }
 
 func shortOfRewrite(s values.Shortfall) []Problem {
@@ -67,7 +70,7 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 	case s.Key != "":
 		why = fmt.Sprintf("the value `%s` cannot give it the %s that it needs", s.Key, s.Field)
 	}
-	return about(s.Subject, LeftAlone, Warning, state+": "+why+".", remedy)
+	return about(s.Subject, finding.LeftAlone, finding.Warning, state+": "+why+".", remedy)
 }
 
 // problems tells of the risks of new values only once, when they are written.
@@ -87,14 +90,14 @@ func (o ChartOutcome) untried() []Problem {
 		return nil
 	}
 	cause := fmt.Sprintf("Not checked: the workloads that only an upgrade renders, since the chart does not render as an upgrade here (%v).", o.Answer.UpgradeError)
-	return []Problem{General(Unchecked, Info, nil, cause, "")}
+	return []Problem{general(finding.Unchecked, finding.Info, nil, cause, "")}
 }
 
 func risks(r values.Risks, accepted []string) []Problem {
 	var problems []Problem
 	warn := func(names []string, start, end, remedy string) {
 		if len(names) > 0 {
-			problems = append(problems, General(LeftAlone, Warning, accepted, start+enumerate(names)+end, remedy))
+			problems = append(problems, general(finding.LeftAlone, finding.Warning, accepted, start+enumerate(names)+end, remedy))
 		}
 	}
 	warn(r.SideEffects, "The values change more than placement in ", ".",
@@ -116,9 +119,9 @@ func risks(r values.Risks, accepted []string) []Problem {
 }
 
 func editedByHand(p *plan.Plan, edits []HandEdit) []Problem {
-	return each(edits, func(e HandEdit) Problem {
+	return lists.Map(edits, func(e HandEdit) Problem {
 		cause := fmt.Sprintf("%s: %s that set-placement wrote %s edited or deleted since. The edit counts as the author's, and stays.",
 			e.File, counted(e.Count, "value"), plural(e.Count, "was", "were"))
-		return General(LeftAlone, Warning, p.Accept, cause, "If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
+		return general(finding.LeftAlone, finding.Warning, p.Accept, cause, "If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
 	})
 }

@@ -31,24 +31,6 @@ func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-func each[In, Out any](list []In, of func(In) Out) []Out {
-	out := make([]Out, len(list))
-	for i, item := range list {
-		out[i] = of(item)
-	}
-	return out
-}
-
-// unique drops the repeats, and keeps the order.
-func unique[T comparable](list []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(list, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
-}
-
 // firstFew returns at most so many names, of which the last counts the rest if there are more.
 func firstFew(names []string, most int) []string {
 	if len(names) <= most {

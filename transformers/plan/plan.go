@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -44,22 +44,10 @@ type Plan struct {
 	Reversible, Embedded, Operators bool
 	Kinds                           *workload.Catalog
 
-	Samples []*cluster.Cluster
-	Real    *cluster.Cluster // nil if it was not given
-	Context string           // kubectl's, if Real was read from one that was named
-
 	// With compiles the same settings, and some more.
-	With func(Addition) (*Plan, error)
+	With func(finding.Addition) (*Plan, error)
 	// OtherProfiles returns plans that an earlier run may have had: each profile by itself, and with the same settings.
 	OtherProfiles func() []*Plan
-}
-
-// Clusters returns the real cluster if there is one, and else the samples.
-func (p *Plan) Clusters() []*cluster.Cluster {
-	if p.Real != nil {
-		return []*cluster.Cluster{p.Real}
-	}
-	return p.Samples
 }
 
 // OnlyLooks reports whether the plan changes no workload, whatever the input.

@@ -37,11 +37,11 @@ func TestTheStanceOfAWorkload(t *testing.T) {
 			if err := jsonyaml.UnmarshalStrict([]byte(test.rules), &settings.Rules); err != nil {
 				t.Fatal(err)
 			}
-			p, err := settings.Compile()
+			d, err := settings.Compile()
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := p.Match(object, test.class, false).Decide(test.class).Stance; got != test.want {
+			if got := d.Plan.Match(object, test.class, false).Decide(test.class).Stance; got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})

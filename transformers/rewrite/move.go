@@ -1,10 +1,9 @@
 package rewrite
 
 import (
-	"strings"
-
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/workload"
@@ -20,10 +19,12 @@ type Source struct {
 
 // String returns Kind/namespace/name, or Kind/name.
 func (s Source) String() string {
-	if s.Namespace == "" {
-		return strings.TrimSuffix(s.Kind+"/"+s.Name, "/")
-	}
-	return s.Kind + "/" + s.Namespace + "/" + s.Name
+	return s.Resource().String()
+}
+
+// Resource returns the object as a finding names it.
+func (s Source) Resource() finding.Resource {
+	return finding.Resource{APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: s.Name, File: s.File, Index: s.Index}
 }
 
 // A Subject is an object, or one part of it.

@@ -22,7 +22,10 @@ type Editor func(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node,
 
 // A Stage rewrites objects. It is safe for concurrent use.
 type Stage struct {
-	Plan         *plan.Plan
+	Plan    *plan.Plan
+	Cluster *cluster.Cluster // the real cluster, for its RuntimeClasses; may be nil
+	// AlsoAccepts is a plan of which only `accept` counts, as of a SetPlacement that a build has carried out. It may be nil.
+	AlsoAccepts  *plan.Plan
 	Edit         Editor // nil passes embedded manifests over
 	Surroundings Surroundings
 }
@@ -34,7 +37,20 @@ func (s *Stage) Object(node *yaml.Node) (*yaml.Node, *Result, error) {
 	if result.IsEmpty() {
 		return placed, nil, err
 	}
+	if s.AlsoAccepts != nil {
+		s.acceptMore(node, result)
+	}
 	return placed, new(result), err
+}
+
+func (s *Stage) acceptMore(node *yaml.Node, result Result) {
+	object, _ := workload.ReadObject(node) // it has been read once without an error
+	for _, m := range result.Moves {
+		m.Accept = slices.Concat(m.Accept, s.AlsoAccepts.Match(object, m.Class, m.Workload.Daemon).Accept)
+	}
+	for _, g := range result.Gaps {
+		g.Accept = slices.Concat(g.Accept, s.AlsoAccepts.Match(object, "", false).Accept)
+	}
 }
 
 // A matchedObject is an object, with the rules that match it as a whole.
@@ -149,7 +165,7 @@ func (s *Stage) visit(o matchedObject) (*yaml.Node, Result, error) {
 	if err == nil && object != nil {
 		result.Objects = []cluster.Object{object}
 	}
-	if err != nil && s.Plan.Real != nil { // without a cluster, no answer depends on it
+	if err != nil && s.Cluster != nil { // without a cluster, no answer depends on it
 		return nil, Result{}, err
 	}
 	if result.IsEmpty() && !o.match.Skip && s.Plan.Kinds.IsUnlisted(o.Object) {

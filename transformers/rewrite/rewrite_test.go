@@ -18,11 +18,11 @@ func place(t *testing.T, settingsText, object string) (*rewrite.Result, error) {
 	if err := jsonyaml.UnmarshalStrict([]byte(settingsText), &settings); err != nil {
 		t.Fatal(err)
 	}
-	p, err := settings.Compile()
+	d, err := settings.Compile()
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, result, err := (&rewrite.Stage{Plan: p}).Object(yaml.MustParse(object).YNode())
+	_, result, err := (&rewrite.Stage{Plan: d.Plan}).Object(yaml.MustParse(object).YNode())
 	return result, err
 }
 

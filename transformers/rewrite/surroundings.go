@@ -61,8 +61,8 @@ func (s Surroundings) isPatch(file string) bool {
 // runtimeSelector returns the nodeSelector of a RuntimeClass, from the bundle or else from the cluster.
 func (s *Stage) runtimeSelector(name string) map[string]string {
 	runtimes := s.Surroundings.runtimes
-	if s.Plan.Real != nil {
-		runtimes = slices.Concat(cluster.ObjectsOf[*cluster.RuntimeClass](s.Plan.Real.Objects), runtimes)
+	if s.Cluster != nil {
+		runtimes = slices.Concat(cluster.ObjectsOf[*cluster.RuntimeClass](s.Cluster.Objects), runtimes)
 	}
 	for _, runtime := range slices.Backward(runtimes) {
 		if runtime.Name == name {

@@ -222,7 +222,7 @@ func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
 	if m.Class.IsPinned() || e.Plan.Mode == plan.Extend {
 		m.Secrets = w.Secrets()
 	}
-	if e.Plan.Real != nil {
+	if e.Cluster != nil {
 		m.Workload.Spec.Resources, err = w.ReadResources()
 	}
 	return err

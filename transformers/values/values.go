@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
@@ -33,6 +34,7 @@ type Release struct {
 	// RenderUpgrade is Render for `helm upgrade`. It is nil for a deployer that renders every release as an install.
 	RenderUpgrade func(own *yaml.Node) ([]*yaml.Node, error)
 	Stage         *rewrite.Stage
+	Clusters      []*cluster.Cluster // the real cluster, or the samples
 }
 
 // A Source is a file or an object that gives a release values.
@@ -187,7 +189,7 @@ func (s *solver) begin(start *yaml.Node, r *render) {
 		if now[id] != nil {
 			t.start = now[id].Current
 		}
-		t.goals = goalsOf(t.Current, t.start, t.wanted, s.Stage.Plan.Clusters())
+		t.goals = goalsOf(t.Current, t.start, t.wanted, s.Clusters)
 		s.targets = append(s.targets, t)
 	}
 }

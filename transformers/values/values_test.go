@@ -84,7 +84,7 @@ func (c chart) find(t *testing.T) (*values.Answer, error) {
 		Own:           parse(c.own),
 		Render:        c.renderer(c.templates),
 		RenderUpgrade: c.renderer(slices.Concat(c.templates, c.onUpgrade)),
-		Stage:         &rewrite.Stage{Plan: compiled},
+		Stage:         &rewrite.Stage{Plan: compiled.Plan},
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/check"
 )
 
 // Options are how a repository is built.
@@ -33,8 +33,8 @@ type Options struct {
 
 	TraceLayers bool // so that the releases can be edited
 
-	// Compile returns the plan of a SetPlacement that a kustomization has under transformers.
-	Compile func(file string, config *yaml.Node) (*plan.Plan, error)
+	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
+	Compile func(file string, config *yaml.Node) (check.Destination, error)
 }
 
 // A Bundle is all that one kustomization deploys, or all the files that none uses.
@@ -46,7 +46,7 @@ type Bundle struct {
 	Templated []Unreached // its ApplicationSets
 	Followed  []Origin    // the objects of Flux and Argo CD whose manifests are among the Objects
 	Unreached []Unreached
-	Plan      *plan.Plan // of its last SetPlacement; may be nil
+	Settings  *check.Destination // of its last SetPlacement; may be nil
 
 	pointers    []Object        // those of its Files
 	used        map[string]bool // the real paths of the files and folders that it was built from

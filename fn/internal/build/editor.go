@@ -372,3 +372,8 @@ func (e *Editor) Unrestored() []UnreachedObject {
 	}
 	return all
 }
+
+// HasMark reports whether a release is built from a file that has a mark.
+func (e *Editor) HasMark(release *Release) bool {
+	return slices.ContainsFunc(e.TextsOf(release), mark.IsIn)
+}

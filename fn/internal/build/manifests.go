@@ -126,7 +126,7 @@ func (r *repo) buildWhole(dir string) (*Bundle, error) {
 	for _, u := range b.Unreached {
 		errs = append(errs, fmt.Errorf("%s: line %d: the manifests would be incomplete, since the build leaves out %s. %s", u.File, u.Line, u.What, u.Remedy))
 	}
-	if b.Plan != nil && b.Plan.Embedded {
+	if b.Settings != nil && b.Settings.Plan.Embedded {
 		errs = append(errs, fmt.Errorf("%s: the build does not carry out a SetPlacement with `embedded`. Pipe in `kustomize build`", b.Name))
 	}
 	b.Objects = slices.DeleteFunc(objects, r.isExcluded)

@@ -12,7 +12,6 @@ import (
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/rewrite"
 )
 
 // preparePlugins returns the entries that are kustomize's own, and the SetPlacements. No other plugin is run.
@@ -95,10 +94,12 @@ func (run *kustomizeRun) carryOut(configs []Object, dir, file, kind string) erro
 	}
 	nodes := nodesOf(objects)
 	for _, config := range configs {
-		if run.bundle.Plan, err = run.Compile(config.File, config.Node); err != nil {
+		settings, err := run.Compile(config.File, config.Node)
+		if err != nil {
 			return err
 		}
-		stage := (&rewrite.Stage{Plan: run.bundle.Plan}).Beside(nodes)
+		run.bundle.Settings = &settings
+		stage := settings.Stage().Beside(nodes)
 		for i := range nodes {
 			if nodes[i], _, err = stage.Object(nodes[i]); err != nil {
 				return fmt.Errorf("%s: %w", objects[i].File, err)

@@ -1,4 +1,4 @@
-// Package cli is the command line: flags, commands and the exit status.
+// Package cli is the command line: it turns flags into a request for package run, and the result into output and an exit status.
 package cli
 
 import (
@@ -14,6 +14,8 @@ import (
 
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/report"
+	"placement.fn/set-placement/fn/internal/run"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // An exitStatus ends a run that has already said why.
@@ -34,8 +36,10 @@ func (s exitStatus) Error() string {
 func Run(program, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
-	root.AddCommand(checkCommand(), auditCommand(), whatIfCommand(), valuesCommand(), patchesCommand(), policyCommand(), initCommand(), profilesCommand(), kindsCommand())
-	root.AddCommand(snapshotCommand(), matrixCommand())
+	root.AddCommand(
+		checkCommand(), auditCommand(), whatIfCommand(), matrixCommand(), valuesCommand(), patchesCommand(), policyCommand(),
+		initCommand(), profilesCommand(), kindsCommand(), snapshotCommand(),
+	)
 	if isKubectlPlugin(program) {
 		nameAsKubectlPlugin(root)
 	}
@@ -56,7 +60,7 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 		return int(status)
 	}
 	if err != nil {
-		_, _ = stderr.Write(report.Text(report.Errors(err))) // there is no way to tell of its failure
+		_, _ = stderr.Write(report.Text(finding.OfError(err))) // there is no way to tell of its failure
 		return int(statusBadInput)
 	}
 	return 0
@@ -69,7 +73,19 @@ func execute(root *cobra.Command) error {
 	return root.ExecuteContext(process.WithScope(context.Background(), &scope))
 }
 
-// terminal returns nil unless the stream is one.
+// envOf returns what a command may use of its process.
+func envOf(cmd *cobra.Command) run.Env {
+	env := run.Env{Context: cmd.Context(), Stdin: cmd.InOrStdin(), Stderr: cmd.ErrOrStderr()}
+	if terminal(env.Stderr) != nil {
+		env.Screen = env.Stderr
+	}
+	if keyboard, isFile := env.Stdin.(*os.File); isFile && terminal(keyboard) != nil {
+		env.Keyboard = keyboard
+	}
+	return env
+}
+
+// terminal returns nil unless the stream is a terminal.
 func terminal[Stream any](stream Stream) *report.Terminal {
 	file, isFile := any(stream).(*os.File)
 	if !isFile || !term.IsTerminal(int(file.Fd())) {

@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-
 	"github.com/spf13/cobra"
 
-	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/run"
 )
 
 func initCommand() *cobra.Command {
@@ -28,46 +24,9 @@ is needed: by its name if it is on PATH, and else by its full path.`,
 	}
 	o := addSettingFlags(cmd)
 	namesExecutable := cmd.Flags().Bool("exec", false, "name this executable, and not the image")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := o.guardStdin(); err != nil {
-			return err
-		}
-		var loader config.Loader
-		loader.Settings.Operators = true
-		if o.givesCluster() {
-			loader.Settings.Profile = "auto"
-		}
-		o.loadSettings(&loader)
-		p, err := loader.Plan()
-		if err != nil {
-			return err
-		}
-		executable := ""
-		if *namesExecutable {
-			if executable, err = ownPath(); err != nil {
-				return fmt.Errorf("--exec: %w", err)
-			}
-		}
-		return write(cmd.OutOrStdout(), []byte(loader.Write(p, executable)))
+	cmd.RunE = func(*cobra.Command, []string) error {
+		text, err := run.Init(envOf(cmd), o.Sources, *namesExecutable)
+		return printText(cmd, text, err)
 	}
 	return cmd
-}
-
-// ownPath returns how a host can start this program. The bare name also holds on other machines, so it comes first.
-func ownPath() (string, error) {
-	const name = "set-placement"
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if found, err := exec.LookPath(name); err == nil && isSameFile(found, path) {
-		return name, nil
-	}
-	return path, nil
-}
-
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/run"
 	"placement.fn/set-placement/internal/shell"
-	"placement.fn/set-placement/transformers/diagnose"
-	"placement.fn/set-placement/transformers/policy"
 )
 
 func policyCommand() *cobra.Command {
@@ -28,61 +24,26 @@ A policy's name follows from its scope, so one with other settings replaces it.`
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
 		Args: cobra.NoArgs,
 	}
-	var scope policy.Options
+	var request run.PolicyRequest
+	scope := &request.Scope
 	cmd.Flags().StringArrayVar(&scope.Namespaces, "namespace", nil, "place the pods of the namespace `NAME`; repeatable")
 	cmd.Flags().BoolVar(&scope.AllNamespaces, "all-namespaces", false, "place the pods of every namespace but kube-system, unless --namespace names it")
-	cmd.Flags().StringVar(&scope.APIVersion, "api-version", "v1", "the `VERSION` of the policy's API: v1 from Kubernetes 1.36, or v1beta1 for 1.34 and 1.35")
+	cmd.Flags().StringVar(&scope.APIVersion, "api-version", "v1",
+		"the `VERSION` of the policy's API: v1 from Kubernetes 1.36, or v1beta1 for 1.34 and 1.35")
 	o := addRunFlags(cmd)
 	for _, flag := range []string{"reversible", "embedded", "operators"} { // they are about manifests
 		cmd.Flags().Lookup(flag).Hidden = true
 	}
-	cmd.RunE = func(*cobra.Command, []string) error { return o.printPolicy(scope) }
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if err := o.guardInputs(nil); err != nil {
+			return err
+		}
+		request.Sources = o.Sources
+		request.CommandLine = commandLine(cmd)
+		result, err := run.Policy(envOf(cmd), request)
+		return o.deliver(result, err, nil)
+	}
 	return cmd
-}
-
-func (o *options) printPolicy(scope policy.Options) error {
-	if err := cmp.Or(o.guardStdin(), o.guardInputs(nil)); err != nil {
-		return err
-	}
-	j := &job{options: o}
-	o.loadSettings(&j.loader)
-	text, findings, err := composePolicy(&j.loader, scope)
-	j.review.Findings = findings
-	failure := j.conclude(err)
-	if slices.ContainsFunc(findings, diagnose.Finding.WillNotSchedule) {
-		failure = statusFindings
-	}
-	o.tell(j.review.Findings)
-	if err := cmp.Or(o.writeReport(j.review.Findings), failure); err != nil {
-		return err
-	}
-	return write(o.cmd.OutOrStdout(), []byte("# Made by: "+commandLine(o.cmd)+"\n"+text))
-}
-
-// composePolicy returns its YAML, and the findings that hold for all the pods that it will place.
-func composePolicy(loader *config.Loader, options policy.Options) (string, []diagnose.Finding, error) {
-	p, err := loader.PolicyPlan(options)
-	if err != nil {
-		return "", nil, err
-	}
-	options.Profile = loader.Settings.Profile
-	text, err := policy.Write(p, options)
-	if err != nil {
-		return "", nil, err
-	}
-	moves, err := policy.Trials(p)
-	if err != nil {
-		return "", nil, err
-	}
-	findings := diagnose.ReviewPolicy(p, moves)
-	if p.Real == nil || len(p.Real.Pods) == 0 {
-		return text, findings, nil
-	}
-	placed, err := policy.PlaceRunning(p, options, p.Real)
-	if err != nil {
-		return "", nil, err
-	}
-	return text, append(findings, diagnose.ReviewStranding(p, placed)...), nil
 }
 
 // commandLine returns the command with the flags that it was given, on one line.

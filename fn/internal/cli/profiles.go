@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"placement.fn/set-placement/transformers/profile"
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/run"
 )
 
 func profilesCommand() *cobra.Command {
@@ -14,25 +13,11 @@ func profilesCommand() *cobra.Command {
 		Short: "List the profiles, or show one with its sample clusters",
 		Args:  cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return profile.Names(), cobra.ShellCompDirectiveNoFileComp
+			return config.Choices("profile"), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if len(names) == 1 {
-				_, details, err := profile.Describe(names[0])
-				if err != nil {
-					return err
-				}
-				return write(cmd.OutOrStdout(), details)
-			}
-			var list []byte
-			for _, name := range profile.Names() {
-				summary, _, err := profile.Describe(name)
-				if err != nil {
-					return err
-				}
-				list = fmt.Appendf(list, "%-26s %s\n", name, summary)
-			}
-			return write(cmd.OutOrStdout(), list)
+			text, err := run.Profiles(names)
+			return printText(cmd, text, err)
 		},
 	}
 }

@@ -3,14 +3,11 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/fn/internal/run"
 )
 
 func snapshotCommand() *cobra.Command {
@@ -30,41 +27,14 @@ A kind that the cluster lacks, or that you may not list, is left out and named o
 	}
 	context := cmd.Flags().String("context", "", "the `NAME` of kubectl's context, if not the current one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		snapshot, err := takeSnapshot(cmd, *context)
+		snapshot, err := run.Snapshot(envOf(cmd), *context)
 		if err != nil {
 			return err
 		}
-		if _, err := io.Copy(cmd.OutOrStdout(), snapshot.Reader()); err != nil {
+		if _, err := io.Copy(cmd.OutOrStdout(), snapshot); err != nil {
 			return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
 		}
 		return nil
 	}
 	return cmd
-}
-
-// takeSnapshot reads the cluster, and names on stderr what it has left out.
-func takeSnapshot(cmd *cobra.Command, context string) (*source.Snapshot, error) {
-	stderr := cmd.ErrOrStderr()
-	kubectl := source.Kubectl{Scope: process.ScopeOf(cmd.Context()), Context: context}
-	progress := progressOn(stderr)
-	if terminal(stderr) != nil {
-		kubectl.Stderr = stderr
-	}
-	if stdin, isFile := cmd.InOrStdin().(*os.File); isFile && terminal(stdin) != nil {
-		kubectl.Stdin = stdin
-	}
-	snapshot, err := source.Take(cmd.Context(), kubectl, func(p source.Progress) {
-		progress.show(fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects))
-	})
-	progress.erase()
-	if err != nil {
-		return nil, err
-	}
-	if len(snapshot.Forbidden) > 0 {
-		fmt.Fprintf(stderr, "Left out, since you may not list them across the cluster: %s.\n", strings.Join(snapshot.Forbidden, ", "))
-	}
-	if len(snapshot.Absent) > 0 {
-		fmt.Fprintf(stderr, "Left out, since the cluster has no such kind: %s.\n", strings.Join(snapshot.Absent, ", "))
-	}
-	return snapshot, nil
 }

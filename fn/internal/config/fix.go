@@ -8,12 +8,12 @@ import (
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // AppendRules returns the text of a config with more rules after its own, and with a profile if one is given here.
 // Its other bytes stay.
-func AppendRules(config *stream.Stream, rules []plan.AddedRule, profile string) ([]byte, error) {
+func AppendRules(config *stream.Stream, rules []finding.AddedRule, profile string) ([]byte, error) {
 	edited, _, err := stream.Rewrite(config, func(object *yaml.Node) (*yaml.Node, struct{}, error) {
 		if yamltree.Text(object, "kind") != kind {
 			return nil, struct{}{}, errors.New("a ConfigMap cannot hold rules; make a " + kind + " with `set-placement init`")

@@ -8,11 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"placement.fn/set-placement/transformers"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/check"
 )
 
 // A Loader reads settings from one source after another. A later source beats an earlier one, setting by setting.
-// Mistakes are collected, and all come out of Plan.
+// Mistakes are collected, and all come out of Destination.
 type Loader struct {
 	Context  string // kubectl's, if the cluster is read from one that is named
 	Settings transformers.Settings
@@ -70,15 +70,15 @@ func (l *Loader) Fail(source string, err error) {
 	l.incomplete = true
 }
 
-// Plan compiles the settings, or returns an error that joins every mistake, each with where it was made.
-func (l *Loader) Plan() (*plan.Plan, error) {
+// Destination compiles the settings, or returns an error that joins every mistake, each with where it was made.
+func (l *Loader) Destination() (check.Destination, error) {
 	return l.compile(nil)
 }
 
 // compile also reports the mistakes that a command has found in the settings.
-func (l *Loader) compile(mistakes []error) (*plan.Plan, error) {
-	p, err := l.Settings.Compile()
-	p.Context = l.Context
+func (l *Loader) compile(mistakes []error) (check.Destination, error) {
+	d, err := l.Settings.Compile()
+	d.Context = l.Context
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		mistakes = append(mistakes, joined.Unwrap()...)
 	}
@@ -93,7 +93,7 @@ func (l *Loader) compile(mistakes []error) (*plan.Plan, error) {
 		}
 		errs = append(errs, err)
 	}
-	return p, errors.Join(errs...)
+	return d, errors.Join(errs...)
 }
 
 func (l *Loader) originOf(path string) string {

@@ -20,7 +20,7 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 	} {
 		var loader Loader
 		loader.File("c.yaml", []byte(configStart+text))
-		if _, err := loader.Plan(); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := loader.Destination(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

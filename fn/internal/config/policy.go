@@ -8,14 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/placement"
-	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/policy"
 	"placement.fn/set-placement/transformers/profile"
 )
 
-// PolicyPlan is Plan, which also takes for mistakes a bad scope and the settings that a policy cannot honour.
-func (l *Loader) PolicyPlan(options policy.Options) (*plan.Plan, error) {
+// PolicyDestination is Destination, which also takes for mistakes a bad scope and the settings that a policy cannot honour.
+func (l *Loader) PolicyDestination(options policy.Options) (check.Destination, error) {
 	return l.compile(slices.Concat(scopeMistakes(options), policyMistakes(l.Settings)))
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/transformers"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/profile"
@@ -69,7 +69,7 @@ func Choices(setting string) []string {
 	case setting == "spread":
 		return []string{plan.SpreadKeep, plan.SpreadSoften}
 	case setting == "accept":
-		return texts(diagnose.Codes())
+		return texts(finding.Codes())
 	case slices.Contains(placement.Classes(), placement.Class(setting)):
 		return texts(placement.Stances())
 	}

@@ -8,7 +8,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/document"
 	"placement.fn/set-placement/transformers"
-	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/check"
 )
 
 const header = `apiVersion: ` + apiVersion + `
@@ -38,9 +38,9 @@ const execHeader = `# kustomize: list this file under transformers, and build wi
         path: %[1]s
 `
 
-// Write returns a commented config with the profile, the settings that were given, and what the plan knows of the cluster.
+// Write returns a commented config with the profile, the settings that were given, and what the destination knows of the cluster.
 // It names the executable or, if that is empty, the image.
-func (l *Loader) Write(p *plan.Plan, executable string) string {
+func (l *Loader) Write(d check.Destination, executable string) string {
 	var out strings.Builder
 	if executable == "" {
 		out.WriteString(imageHeader)
@@ -59,8 +59,8 @@ func (l *Loader) Write(p *plan.Plan, executable string) string {
 		}
 	}
 	out.WriteString("# For more settings, see set-placement --help.\n")
-	writeRules(&out, suggestedRules(p))
-	writeNodes(&out, foldedNodes(p))
+	writeRules(&out, suggestedRules(d))
+	writeNodes(&out, foldedNodes(d))
 	return out.String()
 }
 

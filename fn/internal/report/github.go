@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // maxAnnotations is how many errors, and how many warnings, GitHub shows of one step.
@@ -22,22 +23,22 @@ func writeGitHub(out *bufio.Writer, run Run) {
 	}
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	levels := map[diagnose.Severity]string{diagnose.Error: "error", diagnose.Warning: "warning", diagnose.Info: "notice"}
+	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
 	for _, f := range Shown(findings, run.Verbose) {
 		where := ""
 		if f.File != "" {
 			path, line := run.locate(f)
 			where = fmt.Sprintf("file=%s,line=%d,", property.Replace(printable(path)), line)
 		}
-		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(f.Code), message.Replace(printable(f.Text())))
+		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(string(f.Code)), message.Replace(printable(diagnose.Text(f))))
 	}
 	fmt.Fprintf(out, "::notice title=set-placement::%s\n", message.Replace(printable(summary)))
 }
 
-func areTooMany(findings []diagnose.Finding) bool {
-	counts := map[diagnose.Severity]int{}
+func areTooMany(findings []finding.Finding) bool {
+	counts := map[finding.Severity]int{}
 	for _, f := range findings {
 		counts[f.Severity]++
 	}
-	return max(counts[diagnose.Error], counts[diagnose.Warning]) > maxAnnotations
+	return max(counts[finding.Error], counts[finding.Warning]) > maxAnnotations
 }

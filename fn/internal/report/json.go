@@ -11,12 +11,13 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 type jsonWorkload struct {
 	Cluster string `json:"cluster"`
-	diagnose.Resource
+	finding.Resource
 	Path     string   `json:"path"`
 	Part     string   `json:"part,omitempty"`
 	Class    string   `json:"class"`
@@ -42,7 +43,7 @@ func writeReportJSON[Row any](out *bufio.Writer, workloads iter.Seq[Row], run Ru
 }
 
 // jsonWorkloads yields one at a time, because together they may name millions of nodes.
-func jsonWorkloads(tables []diagnose.Table) iter.Seq[jsonWorkload] {
+func jsonWorkloads(tables []check.Table) iter.Seq[jsonWorkload] {
 	return func(yield func(jsonWorkload) bool) {
 		for _, table := range tables {
 			for _, row := range table.Rows {

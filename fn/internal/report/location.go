@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 
 	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // locate returns where a code review is to show a finding. The path has no symbolic links in it, and counts from the top
 // of the Git repository that the file is in, or else from the working directory.
-func (run Run) locate(f diagnose.Finding) (path string, line int) {
+func (run Run) locate(f finding.Finding) (path string, line int) {
 	path, line = cmp.Or(f.File, run.Home), max(f.Line, 1)
 	target, err := realPath(path)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // A Matrix says how a bundle fares on some distributions.
@@ -78,7 +79,7 @@ func (r MatrixRow) remedy(mark func(string) string) string {
 
 // A cause is some workloads that fail for one reason on the same samples.
 type cause struct {
-	code               diagnose.Code
+	code               finding.Code
 	reason             string
 	workloads, samples []string
 }

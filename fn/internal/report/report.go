@@ -3,57 +3,70 @@ package report
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"maps"
+	"slices"
 
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // A Run is what the formats of check have to show.
 type Run struct {
 	diagnose.Report
-	Tables  []diagnose.Table
-	Verbose bool
-	Version string
-	Home    string // the file to show a finding at that is about none
+	Style
+	Tables []check.Table
+	Home   string // the file to show a finding at that is about no file
+}
 
-	Terminal *Terminal // nil unless the output goes to one
+// A Style is how the user wants a run shown.
+type Style struct {
+	Verbose  bool
+	Version  string
+	Terminal *Terminal // nil unless the output goes to a terminal
 }
 
 // A Format writes a run. out keeps the first error.
 type Format func(out *bufio.Writer, run Run)
 
-// Formats returns them by the names that --output takes.
-func Formats() map[string]Format {
+func formats() map[string]Format {
 	return map[string]Format{"table": writeTables, "wide": writeWideTables, "json": writeJSON, "sarif": writeSARIF, "github": writeGitHub}
 }
 
-// Write writes the run to w.
-func (f Format) Write(w io.Writer, run Run) error {
+// FormatNames returns the names that --output takes.
+func FormatNames() []string {
+	return slices.Sorted(maps.Keys(formats()))
+}
+
+// CheckFormat fails for a name that --output does not take.
+func CheckFormat(name string) error {
+	if formats()[name] == nil {
+		return fmt.Errorf("--output: want table, wide, json, sarif or github, found %q", name)
+	}
+	return nil
+}
+
+// Write writes the run in the format with a name.
+func (run Run) Write(w io.Writer, format string, style Style) error {
+	run.Style = style
+	return formats()[format].write(w, run)
+}
+
+func (f Format) write(w io.Writer, run Run) error {
 	out := bufio.NewWriter(w)
 	f(out, run)
 	return out.Flush()
 }
 
-// Shown returns the findings without those that only --verbose shows.
-func Shown(findings []diagnose.Finding, verbose bool) []diagnose.Finding {
-	var shown []diagnose.Finding
+// Shown returns the findings without the info that only --verbose shows.
+func Shown(findings []finding.Finding, verbose bool) []finding.Finding {
+	var shown []finding.Finding
 	for _, f := range findings {
-		if verbose || f.Severity != diagnose.Info {
+		if verbose || f.Severity != finding.Info {
 			shown = append(shown, f)
 		}
 	}
 	return shown
-}
-
-// Errors makes a finding, with no code, of each error that err joins.
-func Errors(err error) []diagnose.Finding {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return []diagnose.Finding{{Severity: diagnose.Error, Message: err.Error()}}
-	}
-	var findings []diagnose.Finding
-	for _, part := range joined.Unwrap() {
-		findings = append(findings, Errors(part)...)
-	}
-	return findings
 }

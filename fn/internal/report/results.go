@@ -7,11 +7,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // Results returns the findings in the form of the KRM function specification. kyaml's type for that lives in a
 // package that would add a quarter to the program's start-up time.
-func Results(findings []diagnose.Finding) []*yaml.Node {
+func Results(findings []finding.Finding) []*yaml.Node {
 	add := func(n *yaml.Node, key string, value *yaml.Node) {
 		n.Content = append(n.Content, yaml.NewStringRNode(key).YNode(), value)
 	}
@@ -27,9 +28,9 @@ func Results(findings []diagnose.Finding) []*yaml.Node {
 
 	list := make([]*yaml.Node, len(findings))
 	for i, f := range findings {
-		message := f.Text()
+		message := diagnose.Text(f)
 		if f.Code != "" {
-			message = f.Code + ": " + message
+			message = string(f.Code) + ": " + message
 		}
 		list[i] = object("message", printable(message), "severity", string(f.Severity))
 		if r := f.Resource; r != nil {
@@ -42,7 +43,7 @@ func Results(findings []diagnose.Finding) []*yaml.Node {
 			}
 		}
 		if f.Code != "" {
-			add(list[i], "tags", object("code", f.Code))
+			add(list[i], "tags", object("code", string(f.Code)))
 		}
 	}
 	return list

@@ -3,17 +3,31 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
-// ClusterFormats returns the formats for a cluster that runs, by the names that --output takes.
-func ClusterFormats(cluster diagnose.ClusterReport) map[string]Format {
-	formats := Formats()
+// A ClusterRun is what there is to show of a cluster that runs.
+type ClusterRun struct {
+	Run
+	Trials []diagnose.Trial
+	IsEach bool
+}
+
+// Write writes the run in the format with a name.
+func (cluster ClusterRun) Write(w io.Writer, format string, style Style) error {
+	cluster.Style = style
+	return cluster.formats()[format].write(w, cluster.Run)
+}
+
+func (cluster ClusterRun) formats() map[string]Format {
+	formats := formats()
 	formats["json"] = func(out *bufio.Writer, run Run) { writeReportJSON(out, runningRows(cluster.Trials), run) }
 	formats["table"] = func(out *bufio.Writer, run Run) {
 		s := newScreen(out, run.Terminal)
@@ -50,7 +64,7 @@ func runningRows(trials []diagnose.Trial) iter.Seq[jsonRunningRow] {
 
 // runningTable has only the workloads with a finding.
 func (s screen) runningTable(trial diagnose.Trial) {
-	named := map[diagnose.Resource]bool{}
+	named := map[finding.Resource]bool{}
 	for _, f := range Shown(trial.Findings, false) {
 		named[*f.Resource] = true
 	}
@@ -87,7 +101,7 @@ func (s screen) trials(trials []diagnose.Trial) {
 			if codes[name] == nil {
 				names = append(names, name)
 			}
-			codes[name] = slices.Compact(append(codes[name], f.Code))
+			codes[name] = slices.Compact(append(codes[name], string(f.Code)))
 		}
 		var parts []string
 		for _, name := range names[:min(len(names), most)] {

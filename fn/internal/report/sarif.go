@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // maxResults is how many GitHub takes in one run. With more it refuses them all.
@@ -79,8 +80,8 @@ func writeSARIF(out *bufio.Writer, run Run) {
 	notes := []sarifNote{{"note", sarifText{run.Summary}}}
 	findings := Shown(run.Findings, run.Verbose)
 	if len(findings) > maxResults {
-		gravest := []diagnose.Severity{diagnose.Error, diagnose.Warning, diagnose.Info}
-		slices.SortStableFunc(findings, func(a, b diagnose.Finding) int {
+		gravest := []finding.Severity{finding.Error, finding.Warning, finding.Info}
+		slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 			return slices.Index(gravest, a.Severity) - slices.Index(gravest, b.Severity)
 		})
 		notes = append(notes, sarifNote{"warning", sarifText{fmt.Sprintf("Only the gravest %d of %d findings are given.", maxResults, len(findings))}})
@@ -93,7 +94,7 @@ func writeSARIF(out *bufio.Writer, run Run) {
 	for _, f := range findings {
 		result := run.sarifResult(f)
 		// It stands for the code and the object, so that an alert outlives new figures and moved lines.
-		identity := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, f.Code, f.Resource, result.Locations[0].Physical.Artifact)))[:16]
+		identity := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, string(f.Code), f.Resource, result.Locations[0].Physical.Artifact)))[:16]
 		seen[identity]++
 		result.Fingerprints.LineHash = fmt.Sprintf("%s:%d", identity, seen[identity])
 		log.Results = append(log.Results, result)
@@ -101,7 +102,7 @@ func writeSARIF(out *bufio.Writer, run Run) {
 	writeValue(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{log}}, "  ")
 }
 
-func (run Run) sarifResult(f diagnose.Finding) sarifResult {
+func (run Run) sarifResult(f finding.Finding) sarifResult {
 	path, line := run.locate(f)
 	uri := url.URL{Path: path}
 	if filepath.IsAbs(path) {
@@ -109,42 +110,16 @@ func (run Run) sarifResult(f diagnose.Finding) sarifResult {
 	}
 	var location sarifLocation
 	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), sarifRegion{line, 1, line, 2}
-	level := map[diagnose.Severity]string{diagnose.Error: "error", diagnose.Warning: "warning", diagnose.Info: "note"}[f.Severity]
+	level := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}[f.Severity]
 	// In a message, [text](target) would be a link.
-	text := strings.ReplaceAll(printable(f.Text()), "](", `\](`)
-	return sarifResult{RuleID: f.Code, sarifNote: sarifNote{level, sarifText{text}}, Locations: []sarifLocation{location}}
+	text := strings.ReplaceAll(printable(diagnose.Text(f)), "](", `\](`)
+	return sarifResult{RuleID: string(f.Code), sarifNote: sarifNote{level, sarifText{text}}, Locations: []sarifLocation{location}}
 }
 
 func sarifRules() []sarifRule {
-	meanings := map[string]string{
-		"changed":         "A workload's placement was changed.",
-		"released":        "A workload that was pinned to the control plane may now run beside ordinary pods.",
-		"admitted":        "Workloads that never asked for the control plane may now run on it.",
-		"host-bound":      "A workload that uses its node's files or network may move.",
-		"no-node":         "No node fits a workload.",
-		"too-few-nodes":   "Only some of a workload's replicas fit.",
-		"crowded":         "Workloads that each fit alone do not fit together.",
-		"refused":         "The API server would refuse the workload or its pods.",
-		"tight":           "The workloads fit in the order of the input, and not in another.",
-		"preempts":        "The workload runs only by evicting other pods.",
-		"suspect":         "The placement is probably not what was meant.",
-		"stranded":        "A pod runs, and would stay Pending if it were made again.",
-		"drain-blocked":   "A disruption budget keeps a drain from ending.",
-		"lost":            "A pod with no controller is deleted.",
-		"outage":          "All of a workload's replicas go at once.",
-		"loosened":        "A required anti-affinity or spread became a preference.",
-		"rollout-blocked": "A rolling update has no node for its first new pod.",
-		"wrong-os":        "A workload that names no operating system may land on Windows.",
-		"narrowed":        "A rule takes an agent off nodes where it ran.",
-		"unmatched":       "A rule or a row matched nothing, or the input has no workload.",
-		"left-alone":      "A workload could not be placed without guessing.",
-		"out-of-reach":    "Some pods are described where the function cannot place them.",
-		"unchecked":       "Something could not be judged.",
-	}
 	var rules []sarifRule
-	for _, known := range diagnose.Codes() {
-		code := string(known)
-		meaning := sarifText{meanings[code]}
+	for _, row := range finding.Descriptions() {
+		code, meaning := string(row.Code), sarifText{row.Meaning}
 		rules = append(rules, sarifRule{code, meaning, meaning, sarifText{"The message gives the way out. To let it stand, add `" + code + "` to `accept`."}})
 	}
 	return rules

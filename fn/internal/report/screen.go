@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // ANSI styles.
@@ -124,7 +125,7 @@ func (s screen) rows(columns []column) {
 
 func (s screen) findings(run Run) {
 	for _, f := range Shown(run.Entries, run.Verbose) {
-		s.finding(f)
+		s.entry(f)
 	}
 }
 
@@ -133,16 +134,16 @@ func (s screen) summary(run Run) {
 	s.paragraph(cell{verb, bold}, rest)
 }
 
-func (s screen) finding(f diagnose.Finding) {
+func (s screen) entry(f finding.Finding) {
 	fix := f.Fix
 	f.Fix = nil
 	head, message, _ := strings.Cut(line(f), ": ")
-	s.paragraph(cell{head + ":", map[diagnose.Severity]string{diagnose.Error: red, diagnose.Warning: yellow, diagnose.Info: dim}[f.Severity]}, message)
+	s.paragraph(cell{head + ":", map[finding.Severity]string{finding.Error: red, finding.Warning: yellow, finding.Info: dim}[f.Severity]}, message)
 	if fix == nil {
 		return
 	}
-	fmt.Fprintln(s.out, "  "+fix.Heading())
-	for _, text := range fix.Lines() {
+	fmt.Fprintln(s.out, "  "+diagnose.FixHeading(fix))
+	for _, text := range diagnose.FixLines(fix) {
 		fmt.Fprintln(s.out, "    "+text)
 	}
 }

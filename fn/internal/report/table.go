@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/check"
 )
 
 // A grid is a table as it is shown. It stands for all the sample clusters that agree with it.
 type grid struct {
-	titles     []string
+	titles     []string // the samples, or the destinations that share a real cluster if the run has several
+	isSample   bool
 	names      column
 	class, fit column
 	gist       column // fit, with no figure where all the pods do
@@ -56,7 +57,11 @@ func (s screen) findingsAboveTables(run Run) {
 func (s screen) grids(all []*grid) {
 	for _, g := range all {
 		if len(g.titles) > 0 {
-			s.paragraph(cell{plural(len(g.titles), "sample"), bold}, strings.Join(g.titles, ", "))
+			heading := "cluster of"
+			if g.isSample {
+				heading = plural(len(g.titles), "sample")
+			}
+			s.paragraph(cell{heading, bold}, printable(strings.Join(g.titles, ", ")))
 		}
 		s.table(g.names, s.columnsOf(g), g.hidden...)
 	}
@@ -99,7 +104,7 @@ func (s screen) columnsOf(g *grid) []column {
 	return withRest
 }
 
-func grids(tables []diagnose.Table, pick func(diagnose.Table) view) []*grid {
+func grids(tables []check.Table, pick func(check.Table) view) []*grid {
 	var all []*grid
 	for _, t := range tables {
 		v := pick(t)
@@ -116,10 +121,11 @@ func grids(tables []diagnose.Table, pick func(diagnose.Table) view) []*grid {
 	return all
 }
 
-func gridOf(t diagnose.Table, v view) *grid {
+func gridOf(t check.Table, v view) *grid {
 	g := &grid{names: column{{}, {"WORKLOAD", bold}}, class: column{{}, {"CLASS", bold}}, fit: column{{}, {"PODS", bold}}}
 	g.gist = slices.Clone(g.fit)
-	if t.Cluster != "nodes" {
+	g.titles = t.Destinations
+	if g.isSample = t.IsSample; g.isSample {
 		g.titles = []string{t.Cluster}
 	}
 	for _, row := range v.rows {
@@ -144,7 +150,7 @@ func gridOf(t diagnose.Table, v view) *grid {
 	return g
 }
 
-func sizeOf(group diagnose.Group) string {
+func sizeOf(group check.Group) string {
 	size := counted(len(group.Nodes), "node")
 	if len(group.Pools) > 0 {
 		size += ", grows"
@@ -169,7 +175,8 @@ func (g *grid) agreesWith(other *grid) bool {
 		namesake := g.namesake(c)
 		return namesake != nil && !slices.Equal(namesake[1:], c[1:])
 	}
-	return slices.Equal(g.names, other.names) && slices.Equal(g.gist, other.gist) && !slices.ContainsFunc(other.groups, differs)
+	return g.isSample && other.isSample && slices.Equal(g.names, other.names) &&
+		slices.Equal(g.gist, other.gist) && !slices.ContainsFunc(other.groups, differs)
 }
 
 func (g *grid) namesake(group column) column {
@@ -196,11 +203,11 @@ func (g *grid) absorb(other *grid) {
 	}
 }
 
-func figures(v diagnose.Cells) string {
+func figures(v check.Cells) string {
 	return fmt.Sprintf("%d/%d", v.Fit, v.Replicas)
 }
 
-func gist(v diagnose.Cells) string {
+func gist(v check.Cells) string {
 	if v.Fit == v.Replicas && v.Fit > 0 {
 		return "all"
 	}
@@ -208,7 +215,7 @@ func gist(v diagnose.Cells) string {
 }
 
 // fitCell says how many of the pods fit, as in 0/3 → 3/3.
-func fitCell(row diagnose.Row, format func(diagnose.Cells) string) cell {
+func fitCell(row check.Row, format func(check.Cells) string) cell {
 	c := cell{format(row.After), green}
 	switch {
 	case row.After.Fit < row.After.Replicas:
@@ -223,7 +230,7 @@ func fitCell(row diagnose.Row, format func(diagnose.Cells) string) cell {
 }
 
 // groupCell says whether the pods may run on a group and, if not, what kind of thing is in the way.
-func groupCell(row diagnose.Row, group int) cell {
+func groupCell(row check.Row, group int) cell {
 	couldRun := row.Before.Causes[group] == "" && (row.Before.Fit > 0 || row.Before.Replicas == 0)
 	mismatch, obstacles := row.After.Causes[group], row.After.Obstacles[group]
 	switch {

@@ -7,22 +7,24 @@ import (
 	"testing"
 
 	"placement.fn/set-placement/internal/scheduler"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // rowOf returns a workload with one pod that fits, and a cause for each group.
-func rowOf(name string, causes ...scheduler.Cause) diagnose.Row {
-	cells := diagnose.Cells{Replicas: 1, Fit: 1, Causes: causes, Obstacles: make([][]scheduler.Cause, len(causes))}
-	return diagnose.Row{Subject: name, Class: "others", Before: cells, After: cells}
+func rowOf(name string, causes ...scheduler.Cause) check.Row {
+	cells := check.Cells{Replicas: 1, Fit: 1, Causes: causes, Obstacles: make([][]scheduler.Cause, len(causes))}
+	return check.Row{Subject: name, Class: "others", Before: cells, After: cells}
 }
 
 func TestACellSaysWhatIsInTheWay(t *testing.T) {
-	cells := func(fit int, cause scheduler.Cause, obstacles ...scheduler.Cause) diagnose.Cells {
-		return diagnose.Cells{Replicas: 2, Fit: fit, Causes: []scheduler.Cause{cause}, Obstacles: [][]scheduler.Cause{obstacles}}
+	cells := func(fit int, cause scheduler.Cause, obstacles ...scheduler.Cause) check.Cells {
+		return check.Cells{Replicas: 2, Fit: fit, Causes: []scheduler.Cause{cause}, Obstacles: [][]scheduler.Cause{obstacles}}
 	}
 	for _, c := range []struct {
 		want          string
-		before, after diagnose.Cells
+		before, after check.Cells
 	}{
 		{"yes", cells(2, ""), cells(2, "")},
 		{"no: cordoned", cells(0, "cordoned"), cells(0, "cordoned")},
@@ -33,7 +35,7 @@ func TestACellSaysWhatIsInTheWay(t *testing.T) {
 		{"no → yes", cells(0, ""), cells(2, "")},
 		{"yes → no: label", cells(2, ""), cells(2, "label")},
 	} {
-		if got := groupCell(diagnose.Row{Before: c.before, After: c.after}, 0).text; got != c.want {
+		if got := groupCell(check.Row{Before: c.before, After: c.after}, 0).text; got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -56,13 +58,13 @@ func TestTheGroupsThatMatter(t *testing.T) {
 
 func TestALongTableKeepsToTheProblems(t *testing.T) {
 	const failing = "Deployment/shop/a-name-that-is-much-too-long-for-a-narrow-terminal"
-	table := diagnose.Table{Cluster: "nodes", Groups: []diagnose.Group{{Name: "general"}, {Name: "gpu"}, {Name: "batch"}}}
-	table.Rows = []diagnose.Row{rowOf(failing, "label", "taint", "label")}
+	table := check.Table{Cluster: "nodes", Groups: []check.Group{{Name: "general"}, {Name: "gpu"}, {Name: "batch"}}}
+	table.Rows = []check.Row{rowOf(failing, "label", "taint", "label")}
 	table.Rows[0].HasFinding = true
 	for i := range 48 {
 		table.Rows = append(table.Rows, rowOf(fmt.Sprint("Pod/fine-", i), "", "taint", "taint"))
 	}
-	findings := []diagnose.Finding{{Code: "no-node", Severity: diagnose.Error, Message: "It fits nowhere."}}
+	findings := []finding.Finding{{Code: "no-node", Severity: finding.Error, Message: "It fits nowhere."}}
 	for name, c := range map[string]struct {
 		format     string
 		terminal   *Terminal
@@ -75,8 +77,8 @@ func TestALongTableKeepsToTheProblems(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
-			run := Run{Report: diagnose.Report{Entries: findings}, Tables: []diagnose.Table{table}, Terminal: c.terminal}
-			if err := Formats()[c.format].Write(&out, run); err != nil {
+			run := Run{Report: diagnose.Report{Entries: findings}, Tables: []check.Table{table}, Style: Style{Terminal: c.terminal}}
+			if err := formats()[c.format].Write(&out, run); err != nil {
 				t.Fatal(err)
 			}
 			isThere := func(text string) bool { return strings.Contains(out.String(), text) }

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
 )
 
 // Text returns a line for each finding.
-func Text(findings []diagnose.Finding) []byte {
+func Text(findings []finding.Finding) []byte {
 	var lines []byte
 	for _, f := range findings {
 		lines = append(lines, line(f)+"\n"...)
@@ -26,8 +27,8 @@ func IsText(text []byte) bool {
 }
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".
-func line(f diagnose.Finding) string {
-	text := strings.TrimSpace(string(f.Severity)+" "+f.Code) + ": " + f.Text()
+func line(f finding.Finding) string {
+	text := strings.TrimSpace(string(f.Severity)+" "+string(f.Code)) + ": " + diagnose.Text(f)
 	if f.Resource != nil && f.Line > 0 {
 		text += fmt.Sprintf(" (%s:%d)", f.File, f.Line)
 	}

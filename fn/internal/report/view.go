@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/check"
 )
 
 // restHeading is that of the column which stands for the groups that are not shown.
@@ -13,11 +13,11 @@ const restHeading = "the rest"
 
 // A view parts a table into what is shown and what is not.
 type view struct {
-	rows, hiddenRows     []diagnose.Row
+	rows, hiddenRows     []check.Row
 	groups, hiddenGroups []int // indexes of the table's Groups
 }
 
-func everything(t diagnose.Table) view {
+func everything(t check.Table) view {
 	v := view{rows: t.Rows}
 	for i := range t.Groups {
 		v.groups = append(v.groups, i)
@@ -26,7 +26,7 @@ func everything(t diagnose.Table) view {
 }
 
 // problems shows the workloads with a finding, and the groups that matter to them.
-func problems(t diagnose.Table) view {
+func problems(t check.Table) view {
 	var v view
 	matters := map[int]bool{}
 	for _, row := range t.Rows {
@@ -51,7 +51,7 @@ func problems(t diagnose.Table) view {
 
 // groupsThatMatter returns those that admit the workload, or did, or would if they were not cordoned. If there is none,
 // it returns those where only a taint is in the way.
-func groupsThatMatter(row diagnose.Row) []int {
+func groupsThatMatter(row check.Row) []int {
 	var admitting, tainted []int
 	for i, cause := range row.After.Causes {
 		switch {
@@ -86,7 +86,7 @@ func hiddenGroupsColumn(v view) column {
 }
 
 // tellOfHidden says what the view of the problems leaves out.
-func (s screen) tellOfHidden(t diagnose.Table) {
+func (s screen) tellOfHidden(t check.Table) {
 	const wide = "`-o wide` shows all."
 	shown := len(problems(t).rows)
 	if shown == 0 {

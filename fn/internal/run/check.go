@@ -1,0 +1,123 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/report"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/fix"
+	"placement.fn/set-placement/transformers/profile"
+)
+
+// A CheckRequest asks where some manifests would run.
+type CheckRequest struct {
+	Manifests
+	Fix  bool // write the safe fixes into the config, and judge again
+	Diff bool // only show them
+}
+
+func (r CheckRequest) validate() error {
+	switch {
+	case r.Diff && !r.Fix:
+		return errors.New("--diff needs --fix")
+	case !r.Fix:
+		return nil
+	case r.Config == "" || r.Config == repository.Stdin:
+		return errors.New("--fix needs --config, the file to write the fixes into; make one with `set-placement init --profile none`")
+	}
+	if err := repository.CanReplace(r.Config); err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+	return nil
+}
+
+// Check judges each destination of the request's manifests.
+func Check(env Env, r CheckRequest) (Result, report.Run, error) {
+	if err := r.validate(); err != nil {
+		return Result{}, report.Run{}, err
+	}
+	in, err := readRepository(env, r.Manifests)
+	if err != nil {
+		return Result{}, report.Run{}, err
+	}
+	if err := in.defaultToNone("check", "`none`"); err != nil {
+		return Result{}, report.Run{}, err
+	}
+	d, err := in.destination()
+	if err != nil {
+		return Result{}, report.Run{}, err
+	}
+	all, err := in.expand(env)
+	if err != nil {
+		return Result{}, report.Run{}, err
+	}
+	results, diff, err := r.judge(env, in, all, d)
+	if err != nil {
+		return Result{}, report.Run{}, err
+	}
+	run := report.Run{Home: repository.Name(cmp.Or(r.Config, in.files[0].Path))}
+	run.Report = diagnose.Review(results, slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered())...)
+	if run.Tables = check.Tables(results, run.Findings); len(run.Tables) == 0 {
+		return Result{}, run, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
+	}
+	result := Result{Findings: run.Findings, Gate: finding.Gate{Strict: in.Settings.Strict, JudgesPods: true}}
+	if r.Diff { // stdout is for the diff alone
+		result.Told = run.Entries
+		result.Answer = [][]byte{diff}
+	}
+	return result, run, nil
+}
+
+// judge returns the results with the safe fixes written into the config, if that is asked for; or else their diff.
+func (r CheckRequest) judge(env Env, in *input, all deployments, d check.Destination) (_ []*check.Result, diff []byte, err error) {
+	destinations, err := all.destinations(d)
+	if err != nil {
+		return nil, nil, err
+	}
+	results := check.Run(destinations...)
+	search := fix.ForBundles(results)
+	if !r.Fix {
+		return results, nil, nil
+	}
+	safe := search.Safe()
+	if len(safe.Rules) == 0 {
+		return results, nil, nil
+	}
+	edit, err := in.configWith(safe.Rules)
+	if err != nil || r.Diff {
+		return results, report.Diff(repository.Name(edit.Path), edit.Text(), edit.Edited), err
+	}
+	if d.Plan, err = d.Plan.With(safe); err != nil {
+		return nil, nil, err
+	}
+	if destinations, err = all.destinations(d); err != nil {
+		return nil, nil, err
+	}
+	results = judge(destinations...)
+	if err := save([]*repository.File{edit.File}, []repository.Edit{edit}); err != nil {
+		return nil, nil, err
+	}
+	fmt.Fprintf(env.Stderr, "Rules added to %s: %d.\n", repository.Name(r.Config), len(safe.Rules))
+	return results, nil, nil
+}
+
+// configWith returns the edit that appends some rules to the config.
+func (in *input) configWith(rules []finding.AddedRule) (edit repository.Edit, err error) {
+	missingProfile := ""
+	if !in.Given("profile") { // a config with rules needs a profile
+		missingProfile = profile.None
+	}
+	edit.File = &repository.File{Stream: stream.Cut(in.configText, 1), Path: in.Config}
+	if edit.Edited, err = config.AppendRules(edit.Stream, rules, missingProfile); err != nil {
+		err = fmt.Errorf("%s: %w", in.Config, err)
+	}
+	return edit, err
+}

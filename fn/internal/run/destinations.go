@@ -1,0 +1,169 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/inventory"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// This file expands an input into its destinations.
+
+// deployments are the bundles that an input builds.
+type deployments []*build.Bundle
+
+// expand builds the input's repository, and renders its releases. With no directory among its paths, its files are one
+// bundle as they are.
+func (in *input) expand(env Env) (deployments, error) {
+	if !in.hasDirectory() {
+		return deployments{{Files: in.files}}, nil
+	}
+	options, err := in.buildOptions(env)
+	if err != nil {
+		return nil, err
+	}
+	bundles, err := build.Repository(in.files, options)
+	if err != nil {
+		return nil, err
+	}
+	progress := env.progress()
+	defer progress.erase()
+	return bundles, build.Render(bundles, progress.counting("Rendering releases"))
+}
+
+func (in *input) buildOptions(env Env) (build.Options, error) {
+	options := build.Options{Charts: in.Charts, Pull: in.Pull, Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer}
+	if err := repository.CheckFolder(in.Charts); in.Charts != "" && err != nil {
+		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)
+	}
+	var err error
+	options.Server, err = in.server(env)
+	return options, err
+}
+
+// server returns what charts may know of the cluster.
+func (in *input) server(env Env) (source.Server, error) {
+	if in.Live {
+		return source.Kubectl{Scope: env.scope(), Context: in.Sources.Context}.Server(env.Context)
+	}
+	return source.Server{Version: inventory.Version(in.Settings.Cluster)}, nil
+}
+
+// compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.
+func (in *input) compileTransformer(file string, object *yaml.Node) (check.Destination, error) {
+	var loader config.Loader
+	loader.Object(file, object)
+	if len(loader.Settings.Nodes) == 0 {
+		loader.Settings.Nodes = in.Settings.Nodes
+		loader.Settings.Cluster = in.Settings.Cluster
+	}
+	return loader.Destination()
+}
+
+// destinations places each bundle with the run's settings, for a verdict alone.
+func (all deployments) destinations(ofRun check.Destination) ([]check.Destination, error) {
+	destinations, err := parallel.Try(all, func(b *build.Bundle) (d check.Destination, err error) {
+		d = ofRun
+		d.Name = all.nameOf(b.Name)
+		if own := b.Settings; own != nil && ofRun.Real() == nil && (own.Real() != nil || len(ofRun.Clusters) == 0) {
+			d.Clusters = own.Clusters
+		}
+		d.Bundle, err = placeBundle(ofRun, b, d.Name)
+		return d, err
+	})
+	shareEqualClusters(destinations)
+	return destinations, err
+}
+
+// shareEqualClusters gives one cluster to the destinations whose settings list the same nodes.
+func shareEqualClusters(destinations []check.Destination) {
+	var known []*cluster.Cluster
+	for i, d := range destinations {
+		own := d.Real()
+		if own == nil {
+			continue
+		}
+		if j := slices.IndexFunc(known, func(c *cluster.Cluster) bool { return c == own || reflect.DeepEqual(c.Nodes, own.Nodes) }); j >= 0 {
+			destinations[i].Clusters = known[j : j+1]
+		} else {
+			known = append(known, own)
+		}
+	}
+}
+
+func placeBundle(d check.Destination, b *build.Bundle, name string) (*bundle.Bundle, error) {
+	stage := stageFor(d, b.Files, lists.Map(b.Objects, func(o build.Object) *yaml.Node { return o.Node }))
+	if b.Settings != nil {
+		stage.AlsoAccepts = b.Settings.Plan
+	}
+	inputs, _, err := placeFiles(stage, b.Files)
+	errs := []error{err}
+	for _, o := range b.Objects {
+		_, result, err := stage.Object(o.Node)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: in what is built from line %d: %w", o.File, o.Line, err))
+		}
+		repeat := stage.RepeatOf(func() ([]*yaml.Node, error) { return []*yaml.Node{o.Node}, nil })
+		inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}, Repeat: repeat})
+	}
+	placed := bundle.New(inputs...)
+	placed.OnlyChecked = true
+	for _, m := range placed.Moves {
+		m.Bundle = name
+	}
+	for _, g := range placed.Gaps {
+		g.Bundle = name
+	}
+	placed.Gaps = slices.DeleteFunc(placed.Gaps, func(g *rewrite.Gap) bool {
+		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && slices.Contains(b.Followed, build.Origin{File: g.Input, Line: g.Line})
+	})
+	return placed, errors.Join(errs...)
+}
+
+// nameOf returns a bundle's name, or "" if there is no other bundle to tell it from.
+func (all deployments) nameOf(name string) string {
+	if len(all) <= 2 { // the last bundle holds the files
+		return ""
+	}
+	return name
+}
+
+// notBuilt returns a problem for each thing that the builds have left out.
+func (all deployments) notBuilt(accepted []string) []diagnose.Problem {
+	var unreached []build.Unreached
+	for _, b := range all {
+		unreached = append(unreached, b.Unreached...)
+	}
+	return lists.Map(lists.Unique(unreached), func(u build.Unreached) diagnose.Problem {
+		return diagnose.NotBuilt(accepted, u.File, u.Line, u.What, u.Remedy)
+	})
+}
+
+// notRendered gives the reason for each release that was not rendered. The reasons are info, since one warning counts them all.
+func (all deployments) notRendered() []diagnose.Problem {
+	var unreached []build.Unreached
+	for _, release := range build.ReleasesOf(all) {
+		if release.Obstacle != nil {
+			unreached = append(unreached, *release.Obstacle)
+		}
+	}
+	return lists.Map(lists.Unique(unreached), func(u build.Unreached) diagnose.Problem {
+		return diagnose.NotRendered(u.File, u.Line, u.What, u.Remedy)
+	})
+}

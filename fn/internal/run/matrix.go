@@ -1,0 +1,167 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"placement.fn/set-placement/fn/internal/report"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/profile"
+)
+
+// A MatrixRequest asks on which distributions some manifests run.
+type MatrixRequest struct {
+	Manifests
+	On []string // the distributions; all, if it is empty
+}
+
+// A distribution is a profile's name, and its samples.
+type distribution struct {
+	name    string
+	samples []*cluster.Cluster
+}
+
+// A matrix judges what an input deploys under one profile after another.
+type matrix struct {
+	in  *input
+	all deployments
+}
+
+// Matrix judges the manifests on the samples of each distribution.
+func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
+	distributions, err := findDistributions(r.On)
+	if err != nil {
+		return Result{}, report.Matrix{}, err
+	}
+	m, err := loadMatrix(env, r.Manifests)
+	if err != nil {
+		return Result{}, report.Matrix{}, err
+	}
+	verdict, err := m.verdictWith(m.in.Settings.Profile, samplesOf(distributions))
+	if err != nil {
+		return Result{}, report.Matrix{}, err
+	}
+	unjudged := diagnose.FindingsOf(slices.Concat(m.all.notBuilt(m.in.Settings.Accept), verdict.Unjudged))
+	table := report.Matrix{Summary: verdict.Summary}
+	for _, d := range distributions {
+		row := m.row(d, verdict.Failures)
+		row.HasUnjudged = len(unjudged) > 0
+		table.Rows = append(table.Rows, row)
+	}
+	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings))
+	result := resultOf(diagnose.Report{Findings: findings, Entries: findings}, &m.in.settings)
+	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted })
+	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(unjudged)
+	return result, table, nil
+}
+
+func loadMatrix(env Env, manifests Manifests) (m matrix, err error) {
+	if m.in, err = readRepository(env, manifests); err != nil {
+		return m, err
+	}
+	if err := m.in.defaultToNone("matrix", "none"); err != nil {
+		return m, err
+	}
+	m.in.takeSealedAsManifests()
+	m.all, err = m.in.expand(env)
+	return m, err
+}
+
+// Distributions returns the names of all that a matrix has.
+func Distributions() []string {
+	portable, _ := profile.Find(profile.Portable)
+	return portable.Distributions
+}
+
+// findDistributions returns all the distributions if no name is given. It also takes any other profile that has samples.
+func findDistributions(names []string) ([]distribution, error) {
+	if len(names) == 0 {
+		names = Distributions()
+	}
+	var found []distribution
+	for i, name := range names {
+		d, err := transformers.Settings{Profile: name}.Compile()
+		if err != nil || len(d.Clusters) == 0 {
+			return nil, fmt.Errorf("--on: want some of %s, found %q", strings.Join(Distributions(), ", "), name)
+		}
+		if !slices.Contains(names[:i], name) {
+			found = append(found, distribution{name, d.Clusters})
+		}
+	}
+	return found, nil
+}
+
+// samplesOf has once the samples that several distributions share.
+func samplesOf(distributions []distribution) []*cluster.Cluster {
+	var samples []*cluster.Cluster
+	for _, d := range distributions {
+		for _, sample := range d.samples {
+			if !slices.ContainsFunc(samples, func(other *cluster.Cluster) bool { return other.Name == sample.Name }) {
+				samples = append(samples, sample)
+			}
+		}
+	}
+	return samples
+}
+
+// verdictWith places the manifests with a profile and the run's other settings, and judges them on some samples.
+func (m matrix) verdictWith(name string, samples []*cluster.Cluster) (diagnose.Verdict, error) {
+	in := *m.in
+	in.Settings.Profile = name
+	d, err := in.destination()
+	if err != nil {
+		return diagnose.Verdict{}, err
+	}
+	destinations, err := m.all.destinations(d)
+	if err != nil {
+		return diagnose.Verdict{}, err
+	}
+	for i := range destinations {
+		destinations[i].Clusters = samples
+	}
+	return diagnose.VerdictOf(check.Run(destinations...)), nil
+}
+
+// row picks a distribution's failures, and tries its own profile on them and then the profile portable. A profile counts
+// only if it makes nothing else fail.
+func (m matrix) row(d distribution, all []diagnose.Failure) report.MatrixRow {
+	row := report.MatrixRow{Distribution: d.name}
+	for _, sample := range d.samples {
+		row.Samples = append(row.Samples, sample.Name)
+	}
+	row.Failures = slices.DeleteFunc(slices.Clone(all), func(f diagnose.Failure) bool { return !slices.Contains(row.Samples, f.Sample) })
+	failing := report.FailingWorkloads(row.Failures)
+	for _, name := range []string{d.name, profile.Portable} {
+		if row.Mended == len(failing) {
+			break
+		}
+		verdict, err := m.verdictWith(name, d.samples)
+		if err != nil { // the other settings do not go with this profile
+			continue
+		}
+		left := verdict.Failures
+		if mended := len(failing) - len(report.FailingWorkloads(left)); mended > row.Mended && !isWorse(left, row.Failures) {
+			row.Profile = name
+			row.Mended = mended
+		}
+	}
+	return row
+}
+
+// isWorse reports whether a workload fails on a sample where it did not, or has lost its last node there.
+func isWorse(after, before []diagnose.Failure) bool {
+	type place struct{ workload, sample string }
+	codes := map[place]finding.Code{}
+	for _, f := range before {
+		codes[place{f.Workload, f.Sample}] = f.Code
+	}
+	return slices.ContainsFunc(after, func(f diagnose.Failure) bool {
+		was, failed := codes[place{f.Workload, f.Sample}]
+		return !failed || f.Code == finding.NoNode && was != finding.NoNode
+	})
+}

@@ -1,0 +1,98 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/profile"
+)
+
+// Sources say where the settings and the real cluster come from.
+type Sources struct {
+	Config  string // a file; may be empty
+	Flags   *config.Flags
+	Nodes   []string // files or folders
+	Live    bool
+	Context string // kubectl's
+}
+
+// dumps leaves out an empty --nodes, which a script gives for a variable that is not set.
+func (s Sources) dumps() []string {
+	return lists.Keep(s.Nodes, func(path string) bool { return path != "" })
+}
+
+// guardStdin fails if stdin is to be read twice. The paths are the run's other inputs.
+func (s Sources) guardStdin(paths ...string) error {
+	all := slices.Concat(paths, []string{s.Config}, s.Nodes)
+	if lists.Count(all, func(path string) bool { return path == repository.Stdin }) > 1 {
+		return errors.New("stdin can carry only one of the manifests, --config and --nodes; give the others as files")
+	}
+	return nil
+}
+
+// settings are the settings of a run as they were read.
+type settings struct {
+	config.Loader
+	configText []byte
+}
+
+// load reads the sources over what the settings have so far. Each mistake comes out of Destination.
+func (s *settings) load(env Env, from Sources) {
+	if from.Config != "" {
+		if text, err := repository.ReadText(from.Config, env.Stdin, stream.MaxInput); err != nil {
+			s.Fail(repository.Name(from.Config), err)
+		} else {
+			s.configText = text
+			s.File(repository.Name(from.Config), text)
+		}
+	}
+	if from.Live {
+		if err := s.loadLive(env, from.Context); err != nil {
+			s.Fail("--live", err)
+		}
+	} else if from.Context != "" {
+		s.Fail("--context", errors.New("it names the cluster that --live reads; give that too"))
+	}
+	for _, path := range from.dumps() {
+		if err := s.loadDump(env, path); err != nil {
+			s.Fail(repository.Name(path), err)
+		}
+	}
+	s.Flags(from.Flags)
+}
+
+func (s *settings) loadLive(env Env, context string) error {
+	snapshot, err := Snapshot(env, context)
+	if err != nil {
+		return err
+	}
+	s.Context = context
+	return s.Cluster("--live", snapshot)
+}
+
+func (s *settings) loadDump(env Env, path string) error {
+	if folder, isFolder := repository.Folder(path); isFolder {
+		return s.ClusterFolder(path, folder)
+	}
+	return repository.Use(path, env.Stdin, func(dump io.Reader) error { return s.Cluster(repository.Name(path), dump) })
+}
+
+// defaultToNone is for a command that judges manifests as they are unless it is given a profile. none is how its error
+// spells that profile.
+func (s *settings) defaultToNone(command, none string) error {
+	if s.Given("profile") {
+		return nil
+	}
+	if changes := s.Changes(); len(changes) > 0 {
+		return fmt.Errorf("%s: without a profile, %s changes nothing; give one, such as %s", strings.Join(changes, ", "), command, none)
+	}
+	s.Settings.Profile = profile.None
+	return nil
+}

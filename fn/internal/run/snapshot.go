@@ -1,0 +1,29 @@
+package run
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"placement.fn/set-placement/fn/internal/source"
+)
+
+// Snapshot reads a cluster with kubectl, and names on stderr what it has left out. The context may be empty.
+func Snapshot(env Env, context string) (io.Reader, error) {
+	kubectl := source.Kubectl{Scope: env.scope(), Context: context, Stdin: env.Keyboard, Stderr: env.Screen}
+	progress := env.progress()
+	snapshot, err := source.Take(env.Context, kubectl, func(p source.Progress) {
+		progress.show(fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects))
+	})
+	progress.erase()
+	if err != nil {
+		return nil, err
+	}
+	if len(snapshot.Forbidden) > 0 {
+		fmt.Fprintf(env.Stderr, "Left out, since you may not list them across the cluster: %s.\n", strings.Join(snapshot.Forbidden, ", "))
+	}
+	if len(snapshot.Absent) > 0 {
+		fmt.Fprintf(env.Stderr, "Left out, since the cluster has no such kind: %s.\n", strings.Join(snapshot.Absent, ", "))
+	}
+	return snapshot.Reader(), nil
+}

@@ -1,0 +1,188 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/mark"
+	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// This file has the second form of values, which places the releases of a repository.
+
+func (r ValuesRequest) validateForRepository() error {
+	switch {
+	case r.Chart+r.Version+r.Release != "" || len(r.Files) > 0:
+		return errors.New("give a chart with --chart and -f, or a repository's files and directories, and not both")
+	case r.prints(), slices.Contains(r.Paths, repository.Stdin):
+		return errors.New("a repository needs --in-place or --diff, and files or directories")
+	}
+	return cmp.Or(lists.Map(r.Paths, repository.CanReplace)...)
+}
+
+func valuesOfRepository(env Env, r ValuesRequest) (Result, error) {
+	if err := r.validateForRepository(); err != nil {
+		return Result{}, err
+	}
+	in, err := readRepository(env, r.Manifests)
+	if err != nil {
+		return Result{}, err
+	}
+	d, err := in.Destination()
+	options, optionsErr := in.buildOptions(env)
+	if err := cmp.Or(err, optionsErr, checkForValues(d.Plan)); err != nil {
+		return Result{}, err
+	}
+	editor, err := build.NewEditor(in.files, options)
+	if err != nil {
+		return Result{}, err
+	}
+	edit := placeReleases
+	if d.Plan.Mode == plan.Restore {
+		edit = restoreReleases
+	}
+	edits, report, err := edit(env, d, editor, r.Write)
+	return valuesResult(in, report, edits), err
+}
+
+func restoreReleases(_ Env, d check.Destination, editor *build.Editor, isWritten bool) ([]mark.Edit, diagnose.ValuesReport, error) {
+	releases, updates := releasesUnder(d.Plan, editor.Bundles)
+	edits, err := editor.Restore(updates)
+	outcomes := lists.Map(releases, func(r *placedRelease) diagnose.ReleaseOutcome {
+		outcome := r.outcome()
+		outcome.KeepsMark = r.settings.Skip && editor.HasMark(r.Release)
+		return outcome
+	})
+	return edits, diagnose.ReviewRestored(d.Plan, append(outcomes, notReached(d.Plan, editor.Unrestored())...), handEdits(edits), isWritten), err
+}
+
+func placeReleases(env Env, d check.Destination, editor *build.Editor, isWritten bool) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
+	all := deployments(editor.Bundles)
+	releases, updates := releasesUnder(d.Plan, all)
+	if err := editor.OpenCharts(); err != nil {
+		return nil, report, err
+	}
+	if err := findValues(env, d, releases, editor); err != nil {
+		return nil, report, err
+	}
+	if edits, err = editor.Place(updates); err != nil {
+		return nil, report, err
+	}
+	outcome := diagnose.RepositoryOutcome{
+		HandEdits: handEdits(edits), NotBuilt: all.notBuilt(d.Plan.Accept), PlainWorkloads: all.plainWorkloads(d), IsWritten: isWritten,
+	}
+	var destinations []check.Destination
+	for _, r := range releases {
+		if r.outcome().Answer != nil {
+			destinations = append(destinations, d.With(r.bundle(all.nameOf(r.Bundle))))
+		}
+		outcome.Releases = append(outcome.Releases, r.outcome())
+	}
+	for _, b := range all {
+		outcome.Releases = append(outcome.Releases, notReached(d.Plan, b.ApplicationSets())...)
+	}
+	if len(destinations) > 0 {
+		first := destinations[0].Bundle
+		first.Rules = append(first.Rules, rulesForReleases(d.Plan, outcome.Releases)...)
+	}
+	return edits, diagnose.ReviewReleases(d.Plan, check.Run(destinations...), outcome), nil
+}
+
+// rulesForReleases returns the indexes of the rules that skip a release, or accept a code for it.
+func rulesForReleases(p *plan.Plan, outcomes []diagnose.ReleaseOutcome) []int {
+	var rules []int
+	for _, o := range outcomes {
+		rules = append(rules, lists.Keep(o.Settings.Rules, func(i int) bool { return p.Rules[i].Skip || len(p.Rules[i].Accept) > 0 })...)
+	}
+	return rules
+}
+
+// releasesUnder returns the releases of some bundles. Each wants its author's values, unless the settings skip it.
+func releasesUnder(p *plan.Plan, bundles []*build.Bundle) (releases []*placedRelease, updates []*build.Update) {
+	for _, release := range build.ReleasesOf(bundles) {
+		r := &placedRelease{Update: build.Update{Release: release, Wanted: release.Node}, settings: settingsFor(p, release.Node)}
+		if r.settings.Skip || release.HasDamagedMark {
+			r.Wanted = nil
+		}
+		releases = append(releases, r)
+		updates = append(updates, &r.Update)
+	}
+	return releases, updates
+}
+
+// settingsFor returns the rules that target an object as a whole.
+func settingsFor(p *plan.Plan, node *yaml.Node) plan.Match {
+	object, err := workload.ReadObject(node)
+	if err != nil {
+		return plan.Match{Accept: p.Accept}
+	}
+	return p.Match(object, "", false)
+}
+
+// findValues gives each release the values that it is to have. A release that cannot be rendered stays as it is.
+func findValues(env Env, d check.Destination, releases []*placedRelease, editor *build.Editor) error {
+	progress := env.progress()
+	defer progress.erase()
+	count := parallel.Counter(len(releases), progress.counting("Placing releases"))
+	_, err := parallel.Try(releases, func(r *placedRelease) (_ struct{}, err error) {
+		defer count()
+		if r.Obstacle == nil && r.Wanted != nil {
+			err = r.Explain(r.place(d, finalIn(editor.TextsOf(r.Release)...)))
+		}
+		if r.Obstacle != nil {
+			r.Wanted = nil
+		}
+		return struct{}{}, err
+	})
+	return err
+}
+
+func (r *placedRelease) outcome() diagnose.ReleaseOutcome {
+	outcome := diagnose.ReleaseOutcome{File: r.File, Line: r.Line, Settings: r.settings}
+	why := r.Refused()
+	if r.Wanted == nil {
+		why = r.Obstacle
+	}
+	if why != nil {
+		outcome.NotReached = why.What
+		outcome.Remedy = why.Remedy
+		return outcome
+	}
+	outcome.Answer = r.answer
+	outcome.IsPending = r.IsPending
+	outcome.Patches = r.problems
+	return outcome
+}
+
+func notReached(p *plan.Plan, all []build.UnreachedObject) []diagnose.ReleaseOutcome {
+	var outcomes []diagnose.ReleaseOutcome
+	for _, u := range all {
+		outcomes = append(outcomes, diagnose.ReleaseOutcome{File: u.File, Line: u.Line, NotReached: u.What, Remedy: u.Remedy, Settings: settingsFor(p, u.Node)})
+	}
+	return outcomes
+}
+
+// plainWorkloads counts the workloads that are in no release.
+func (all deployments) plainWorkloads(d check.Destination) int {
+	var objects []*yaml.Node
+	for _, b := range all {
+		objects = append(objects, lists.Map(b.Objects, func(o build.Object) *yaml.Node { return o.Node })...)
+		for _, f := range b.Files {
+			if f.Kind == "" {
+				found, _ := f.VisitedObjects() // a broken file that holds no release is no matter for values
+				objects = append(objects, found...)
+			}
+		}
+	}
+	return countWorkloads(stageForValues(d), objects)
+}

@@ -1,0 +1,79 @@
+package check
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// A Question is about the workloads that the real cluster of a destination has already. It can be asked again of that
+// cluster as a fix leaves it.
+type Question struct {
+	Destination
+	Change   *simulation.Change // nil to ask about the cluster as it is
+	NodeSets [][]string         // the nodes that the change is made to in each trial, always from the same start
+	IsEach   bool               // each trial answers only for the workloads that its change may concern
+}
+
+// Trials returns how many times the question plays the cluster.
+func (q Question) Trials() int {
+	return max(len(q.NodeSets), 1)
+}
+
+// Ask plays each trial on a cluster, and returns what keep makes of each workload. Nothing else of a trial stays in memory.
+func Ask[T any](q Question, c *cluster.Cluster, keep func(Pods) T) [][]T {
+	running := simulation.NewRunning(c)
+	nodeSets := q.NodeSets
+	if q.Change == nil {
+		nodeSets = [][]string{nil}
+	}
+	return parallel.Map(nodeSets, func(nodes []string) []T {
+		state := q.play(running, nodes)
+		kept := make([]T, len(state.Results))
+		for i := range state.Results {
+			w := state.Results[i].Workload
+			source := rewrite.Source{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
+			pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}, Fate: &state.Fates[i]}
+			pods.On = []OnCluster{{state.Outcome, &state.Results[i]}}
+			pods.judgeRunning()
+			kept[i] = keep(pods)
+		}
+		return kept
+	})
+}
+
+func (q Question) play(running *simulation.Running, nodes []string) *simulation.State {
+	switch {
+	case q.Change == nil:
+		return running.Audit()
+	case q.IsEach:
+		return running.QuickWhatIf(*q.Change, nodes)
+	}
+	return running.WhatIf(*q.Change, nodes)
+}
+
+// NewlyStranded returns the workloads that would come back on a destination's cluster as it is, and not on the same cluster
+// with its pods placed otherwise. Each has only the faults that say so.
+func NewlyStranded(d Destination, after *cluster.Cluster) []Pods {
+	audit := func(c *cluster.Cluster) []Pods {
+		return Ask(Question{Destination: d}, c, func(p Pods) Pods { return p })[0]
+	}
+	was := map[string]*simulation.Fate{}
+	for _, p := range audit(d.Real()) {
+		was[p.On[0].Workload.ID] = p.Fate
+	}
+	all := audit(after)
+	for i, p := range all {
+		before := was[p.On[0].Workload.ID]
+		isStranded := p.Fate.Stranded != nil && (before.Stranded == nil || before.Stranded.Pods < p.Fate.Stranded.Pods)
+		isNarrowed := len(p.Fate.Narrowed) > len(before.Narrowed)
+		all[i].Faults = slices.DeleteFunc(p.Faults, func(f Fault) bool {
+			isNew := f.Kind == Stranded && isStranded || (f.Kind == LeavesNodes || f.Kind == WillNotComeBack) && isNarrowed
+			return !isNew
+		})
+	}
+	return all
+}

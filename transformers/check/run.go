@@ -1,0 +1,118 @@
+package check
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+// A Result is what becomes of a destination's bundle. It has an outcome for each of the destination's clusters.
+type Result struct {
+	Destination
+	Now     []*simulation.Outcome // on the clusters as they are
+	Settled []*simulation.Outcome // once their temporary taints are gone, which is what faults go by
+	Moves   []Move                // one for each of the bundle's moves
+}
+
+// Run applies each destination's bundle to its clusters.
+func Run(destinations ...Destination) []*Result {
+	return parallel.Map(destinations, func(d Destination) *Result {
+		applied := d.Bundle.ToApply(bundle.After)
+		settled := settledClusters(d)
+		r := &Result{Destination: d, Settled: simulation.Apply(applied, settled...)}
+		r.Now = r.Settled
+		if !slices.Equal(settled, d.Clusters) {
+			applied.CountsOnly = true
+			r.Now = simulation.Apply(applied, d.Clusters...)
+		}
+		r.judgeMoves()
+		return r
+	})
+}
+
+// Recount is Run for a fix that is tried. It counts the pods on the settled clusters, and tries no other order.
+func Recount(d Destination) *Result {
+	applied := d.Bundle.ToApply(bundle.After)
+	applied.CountsOnly = true
+	r := &Result{Destination: d, Settled: simulation.Apply(applied, settledClusters(d)...)}
+	r.judgeMoves()
+	return r
+}
+
+func settledClusters(d Destination) []*cluster.Cluster {
+	settled := make([]*cluster.Cluster, len(d.Clusters))
+	for i, c := range d.Clusters {
+		settled[i] = c.Settled()
+	}
+	return settled
+}
+
+// judgeMoves does not judge a workload on the samples that it was not written for.
+func (r *Result) judgeMoves() {
+	r.Moves = make([]Move, len(r.Bundle.Moves))
+	next := 0 // in the bundle's Workloads, which are in the order of its Moves
+	for i, m := range r.Bundle.Moves {
+		r.Moves[i] = Move{Move: m, Plan: r.Plan, Real: r.Real(), Pods: Pods{Subject: m.Subject}}
+		if next == len(r.Bundle.Workloads) || r.Bundle.Workloads[next] != m {
+			continue
+		}
+		pods := &r.Moves[i].Pods
+		for _, outcome := range r.Settled {
+			if !m.IsLeft() || !outcome.Cluster.IsSample {
+				pods.On = append(pods.On, OnCluster{outcome, &outcome.Results[next]})
+			}
+		}
+		pods.judgeApplied(m.Class == placement.Agents, m.Decision.Pool.Confines(m.To))
+		next++
+	}
+}
+
+// OnEachCluster judges every workload on each cluster by itself, with all its replicas, and whatever the user accepts.
+// Unlike Run, it also judges on samples the workloads that were left alone.
+func (r *Result) OnEachCluster() []Move {
+	var all []Move
+	for i, m := range r.Bundle.Workloads {
+		for _, outcome := range r.Settled {
+			pods := Pods{Subject: m.Subject, On: []OnCluster{{outcome, &outcome.Results[i]}}}
+			pods.Accept = nil
+			pods.judgeApplied(m.Class == placement.Agents, true)
+			all = append(all, Move{Move: m, Plan: r.Plan, Pods: pods})
+		}
+	}
+	return all
+}
+
+// before returns what becomes of the bundle as it is in the input.
+func (r *Result) before() []*simulation.Outcome {
+	if !slices.ContainsFunc(r.Moves, func(m Move) bool { return !m.To.Equal(m.Current) }) {
+		return r.Now
+	}
+	unchanged := r.Bundle.ToApply(bundle.Before)
+	unchanged.CountsOnly = true
+	return simulation.Apply(unchanged, r.Clusters...)
+}
+
+// RolloutsEnd reports whether a cluster takes new revisions of some of its workloads, and rolls them out.
+func RolloutsEnd(revisions []*cluster.Workload, c *cluster.Cluster) bool {
+	if len(revisions) == 0 {
+		return true
+	}
+	outcome := simulation.Apply(simulation.Bundle{Workloads: revisions, CountsOnly: true}, c)[0]
+	return !slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked || r.IsRefused() })
+}
+
+// HasUntriedPods reports whether samples say nothing of some pods of a workload: its pod spec has a field that is not played
+// out, or its pods must stay apart and their number is set elsewhere.
+func (r *Result) HasUntriedPods(m Move) bool {
+	w := m.Workload
+	mustStayApart := len(m.To.AntiAffinity())+requiredSpread(m.To)+len(w.Spec.Ports) > 0
+	addsPods := func(a *cluster.Autoscaler) bool {
+		return a.Kind == w.Kind && a.Name == w.Name && a.MinReplicas > w.Replicas && w.ReplicaSource != cluster.ReplicasUnset
+	}
+	hasMore := w.ReplicaSource == cluster.ReplicasUnreadable || slices.ContainsFunc(cluster.ObjectsOf[*cluster.Autoscaler](r.Bundle.Objects), addsPods)
+	return !m.Skipped && (len(w.Spec.Unmodelled) > 0 || mustStayApart && hasMore)
+}

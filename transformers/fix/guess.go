@@ -1,0 +1,55 @@
+// Package fix finds settings and commands that let a workload's pods run. It guesses from the scheduler's reasons, and
+// keeps a guess only after the run was repeated with it.
+package fix
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/finding"
+)
+
+// A guess is a fix that is yet to be tried.
+type guess struct {
+	finding.Fix
+	// What its command does.
+	change simulation.Change
+	nodes  []string
+}
+
+func withSettings(safe bool, settings finding.Addition) *guess {
+	return &guess{Fix: finding.Fix{Safe: safe, Settings: &settings}}
+}
+
+// softens reports whether the guess loosens the spread of every workload.
+func (g *guess) softens() bool {
+	return g.Settings != nil && g.Settings.Spread != ""
+}
+
+// offered returns the fix for the user, or nil for no guess. A command gets kubectl's context, if the cluster was read from one.
+func (g *guess) offered(context string) *finding.Fix {
+	if g == nil {
+		return nil
+	}
+	fix := g.Fix
+	if fix.Command != nil && context != "" {
+		fix.Command = append(slices.Clip(fix.Command), "--context="+context)
+	}
+	return &fix
+}
+
+func settingsOf(guesses []*guess) finding.Addition {
+	return finding.Combine(lists.Map(guesses, func(g *guess) *finding.Fix { return &g.Fix })...)
+}
+
+// afterCommands returns the cluster as the guesses' commands leave it.
+func afterCommands(c *cluster.Cluster, guesses []*guess) *cluster.Cluster {
+	for _, g := range guesses {
+		if len(g.nodes) > 0 {
+			c = g.change.ApplyTo(c, g.nodes)
+		}
+	}
+	return c
+}

@@ -1,0 +1,37 @@
+package fix
+
+import "placement.fn/set-placement/transformers/check"
+
+// A score is how one workload fares in a run.
+type score struct {
+	alone, together int // its pods that get a node
+	victims         int
+	fails           bool // it has a fault that stops pods
+	isCrowded       bool
+}
+
+// scoreOf counts the pods that a running workload gains or loses, so that a trial which leaves it out and a trial which
+// leaves it be are alike.
+func scoreOf(pods check.Pods) score {
+	s := score{fails: pods.StopsPods()}
+	for _, on := range pods.On {
+		s.add(score{alone: on.Fit, together: on.AmongOthers().Fit, victims: len(on.Victims), isCrowded: on.Crowded != nil})
+	}
+	if fate := pods.Fate; fate != nil {
+		s.alone -= fate.Running + len(fate.Narrowed)
+		s.together -= fate.Running
+	}
+	return s
+}
+
+func (s *score) add(other score) {
+	s.alone += other.alone
+	s.together += other.together
+	s.victims += other.victims
+	s.fails = s.fails || other.fails
+	s.isCrowded = s.isCrowded || other.isCrowded
+}
+
+func (s score) isWorseThan(before score) bool {
+	return s.alone < before.alone || s.together < before.together || s.victims > before.victims || s.fails && !before.fails
+}
