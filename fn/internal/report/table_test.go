@@ -78,7 +78,7 @@ func TestALongTableKeepsToTheProblems(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
 			run := Run{Report: diagnose.Report{Entries: findings}, Tables: []check.Table{table}, Style: Style{Terminal: c.terminal}}
-			if err := formats()[c.format].Write(&out, run); err != nil {
+			if err := formats()[c.format].write(&out, run); err != nil {
 				t.Fatal(err)
 			}
 			isThere := func(text string) bool { return strings.Contains(out.String(), text) }
