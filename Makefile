@@ -16,7 +16,7 @@ IF_CONCURRENT := {{range .Imports}}{{if eq . "sync" "sync/atomic" "placement.fn/
 
 export CGO_ENABLED := 0
 # golangci-lint and the end-to-end tests call go too. With other flags than the build's, they would compile every package again.
-export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # golangci-lint caches absolute paths. With a cache that another checkout shares, it looks for nolint comments there.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
