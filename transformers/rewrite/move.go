@@ -12,7 +12,7 @@ import (
 // A Source identifies an object, and where it was read.
 type Source struct {
 	APIVersion, Kind, Namespace, Name string
-	File                              string // as a host has noted it, if one has
+	File                              string // as a host has noted it, if any host has
 	Index                             int    // in that file
 	Line                              int    // in the text that was read
 }
@@ -66,7 +66,7 @@ func (s Subject) Outermost() Source {
 	return s.Source
 }
 
-// A Move is the change from one workload's original placement to its final one. Each placement is the one that its pods get,
+// A Move is the change from one workload's original placement to its final placement. Each placement is what its pods get,
 // with all that they inherit.
 type Move struct {
 	Subject
@@ -108,7 +108,7 @@ func (m *Move) IsLeft() bool {
 type Hindrance struct {
 	NodeName      string
 	Contradiction *placement.Contradiction
-	NoPool        bool                   // its stance needs one
+	NoPool        bool                   // its stance needs a pool
 	Runtime       []placement.Expression // what its RuntimeClass and the new placement would ask of one label
 	Impasse       *workload.Impasse
 	Row           string // the reason that its row gives
@@ -129,7 +129,7 @@ type Gap struct {
 	Strays   []workload.Stray  // of Unknown
 	Group    string            // of Unknown
 	Heir     *Move             // of Delegated and Borrowed, without a placement
-	Owner    Source            // of those: its kind and name
+	Owner    Source            // of Delegated and Borrowed: its kind and name
 	Holdings []Holding         // of Embedded
 	Recorded workload.Recorded // of Vanished
 	Places   bool              // of Built and Fragment: a patch speaks of placement
@@ -147,7 +147,7 @@ const (
 	Delegated                  // it takes its placement from its owner
 	Borrowed                   // it takes its whole pod template from its owner
 	Rendered                   // it stands for manifests that are rendered in the cluster
-	Embedded                   // it holds manifests, and the run is not for those
+	Embedded                   // it holds manifests, and the run is not for embedded manifests
 	NotEmbedded                // the run is only for embedded manifests
 	Unparsed                   // it holds a manifest that is not YAML
 	Sealed                     // by SOPS
@@ -169,7 +169,7 @@ type Result struct {
 	Objects  []cluster.Object
 	Rules    []int // the indexes of the plan's rules that matched
 	RowsMet  []int // the user's rows for its kind
-	RowsUsed []int // those of them whose path it has
+	RowsUsed []int // the rows of RowsMet whose path it has
 
 	UnlistedKinds []string // the kind of each custom resource that is in no table, and shows no placement
 }

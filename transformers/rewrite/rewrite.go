@@ -124,7 +124,7 @@ func (o matchedObject) gap(kind GapKind) *Gap {
 	return &Gap{Subject: o.subject, Why: kind, Skipped: o.match.Skip, Places: places}
 }
 
-// skipOrAcceptRules returns the matched rules that skip or accept. Only those have an effect on an object that is no workload.
+// skipOrAcceptRules returns the matched rules that skip or accept. Only such rules have an effect on an object that is no workload.
 func (s *Stage) skipOrAcceptRules(match plan.Match) []int {
 	return slices.DeleteFunc(slices.Clone(match.Rules), func(i int) bool {
 		return !s.Plan.Rules[i].Skip && len(s.Plan.Rules[i].Accept) == 0
@@ -180,7 +180,7 @@ func (s *Stage) visit(o matchedObject) (*yaml.Node, Result, error) {
 	return root, result, err
 }
 
-// namespace returns the object's namespace, or the one that it will be applied to.
+// namespace returns the object's namespace, or the namespace that it will be applied to.
 func (s *Stage) namespace(o workload.Object) string {
 	return cmp.Or(o.Namespace, s.Plan.Namespace, resid.DefaultNamespace)
 }
@@ -207,7 +207,7 @@ func (s *Stage) hasPods(o workload.Object) bool {
 	return err != nil || len(found.Workloads) > 0 || len(s.Plan.Kinds.Strays(found, nil)) > 0
 }
 
-// find returns the object's workloads. A restore also finds those that only the record names, so it needs no rows.
+// find returns the object's workloads. A restore also finds the workloads that only the record names, so it needs no rows.
 func (s *Stage) find(o matchedObject, record *workload.Record) (workload.Search, error) {
 	found, err := s.Plan.Kinds.Find(o.Object, s.Plan.Operators)
 	if err != nil || s.Plan.Mode != plan.Restore {

@@ -13,7 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// Surroundings are the few other objects that have a say in how one is rewritten.
+// Surroundings are the few other objects that have a say in how an object is rewritten.
 type Surroundings struct {
 	runtimes []*cluster.RuntimeClass
 	owners   []workload.Object
@@ -25,8 +25,8 @@ func (s *Stage) SurroundingKinds() []string {
 	return slices.Concat(s.Plan.Kinds.OwnerKinds(), kustomization.TransformerKinds(), []string{"RuntimeClass", "Kustomization", "Component", ""})
 }
 
-// Beside returns the stage for a bundle that has these objects in it. One that cannot be read is met again, and refused,
-// when it is rewritten.
+// Beside returns the stage for a bundle that has these objects in it. An object that cannot be read is met again, and
+// refused, when it is rewritten.
 func (s Stage) Beside(nodes []*yaml.Node) *Stage {
 	var around Surroundings
 	texts := map[string]string{} // of the files that a host has noted on the objects
@@ -73,13 +73,13 @@ func (s *Stage) runtimeSelector(name string) map[string]string {
 }
 
 // delegates reports whether the workload has no placement of its own, and would lose what it takes from its owner if it
-// gained one.
+// gained a placement.
 func (s *Stage) delegates(o workload.Object, w workload.Workload) bool {
 	owner, known := s.ownerOf(o, w)
 	return known && w.IsMissing() && !yamltree.IsHollow(yamltree.Path{}.Join(w.Owner.Path).In(owner.Node))
 }
 
-// ownerOf returns the workload's owner: one in the same namespace, or else one where either object names no namespace.
+// ownerOf returns the workload's owner: an owner in the same namespace, or else an owner where either object names no namespace.
 func (s *Stage) ownerOf(o workload.Object, w workload.Workload) (workload.Object, bool) {
 	for _, isThere := range []func(workload.Object) bool{
 		func(owner workload.Object) bool { return s.namespace(owner) == s.namespace(o) },

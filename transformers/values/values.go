@@ -18,7 +18,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// ErrCannotRender is in the error of a render that other values would not mend, such as one that takes too long.
+// ErrCannotRender is in the error of a render that other values would not mend, such as a render that takes too long.
 var ErrCannotRender = errors.New("the chart cannot be rendered")
 
 // A Release is a chart with the user's values.
@@ -60,11 +60,12 @@ type Shortfall struct {
 	Obstacle
 }
 
-// An Obstacle is why. With no Key, the Field has none. With no SharedWith, the key does not give what it should.
+// An Obstacle is why the values fall short for a workload. With no Key, the Field has none. With no SharedWith, the key
+// does not give what it should.
 type Obstacle struct {
 	Field, Key, SharedWith string
 	IsSecret               bool // the value would repeat a part of a secret source
-	IsSetEarlier           bool // the key has labels from earlier values, which later ones cannot take back singly
+	IsSetEarlier           bool // the key has labels from earlier values, which later values cannot take back singly
 }
 
 // A solver looks for the values of one release.
@@ -79,7 +80,7 @@ type solver struct {
 
 	// Of one search:
 	start    *yaml.Node // the user's values that it edits
-	inEffect *yaml.Node // those over the lower
+	inEffect *yaml.Node // start, laid over lower
 	targets  []*target
 }
 
@@ -89,11 +90,11 @@ type target struct {
 	id            string
 	object        *yaml.Node // that holds it, in the first render
 	wanted, start placement.Placement
-	keys          []*key                       // that reach it, the most specific first
-	rejected      []*key                       // those that did not serve for its first goal
+	keys          []*key                       // the keys that reach it, the most specific first
+	rejected      []*key                       // the keys that did not serve for its first goal
 	probed        map[*key]placement.Placement // what it had when a key held a marker
-	goals         []goal                       // those that are left; the first is the one to try
-	obstacle      *Obstacle                    // to the first that it gave up
+	goals         []goal                       // the goals that are left; the first is tried next
+	obstacle      *Obstacle                    // to the first goal that it gave up
 	sharing       *Obstacle                    // the first shared key that kept it from its nodes
 }
 
@@ -203,7 +204,8 @@ func (s *solver) answer(own *yaml.Node, r *render) (*Answer, error) {
 	a := &Answer{Own: own, Results: s.first.results, Risks: s.risksOf(own), UpgradeError: s.upgradeError}
 	_, moves := r.moves()
 	for _, t := range s.targets {
-		reach, now := t.goals[0].reach, moves[t.id]
+		reach := t.goals[0].reach
+		now := moves[t.id]
 		if reach != Placed {
 			a.Shortfalls = append(a.Shortfalls, Shortfall{t.Subject, reach, t.cause()})
 		}
