@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 // A layout gives some lines the author's quotes, brackets and comments, where restoring their values has not.
@@ -17,9 +18,16 @@ type layout struct {
 
 // A textEdit replaces some bytes, counted from the start of a layout's lines.
 type textEdit struct {
-	At   int    `yaml:"at"`
-	Cut  int    `yaml:"cut,omitempty"`
-	Text string `yaml:"put,omitempty"`
+	At   int        `yaml:"at"`
+	Cut  int        `yaml:"cut,omitempty"`
+	Text quotedText `yaml:"put,omitempty"`
+}
+
+// A quotedText is written in quotes. The YAML library would write an indented line as a block, and lose spaces.
+type quotedText string
+
+func (t quotedText) MarshalYAML() (any, error) {
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(t), Style: yaml.DoubleQuotedStyle}, nil
 }
 
 // layoutsBetween returns the layouts that turn a text into the author's. They hold only the characters that differ, since
@@ -31,7 +39,7 @@ func layoutsBetween(text, author string) []layout {
 		l := layout{Lines: fingerprint(lines), Count: len(slices.Collect(strings.Lines(lines)))}
 		l.Occurrence = slices.Index(l.occurrencesIn(text), edit.Start)
 		for _, e := range udiff.Strings(lines, edit.New) {
-			l.Edits = append(l.Edits, textEdit{e.Start, e.End - e.Start, e.New})
+			l.Edits = append(l.Edits, textEdit{e.Start, e.End - e.Start, quotedText(e.New)})
 		}
 		layouts = append(layouts, l)
 	}
@@ -82,7 +90,7 @@ func withLayouts(text string, layouts []layout) string {
 		}
 		for _, e := range l.Edits {
 			start := offsets[l.Occurrence] + e.At
-			edits = append(edits, udiff.Edit{Start: start, End: start + e.Cut, New: e.Text})
+			edits = append(edits, udiff.Edit{Start: start, End: start + e.Cut, New: string(e.Text)})
 		}
 	}
 	if len(edits) == 0 {

@@ -54,6 +54,8 @@ func (m mark) lines() ([]string, error) {
 	first, err := oneLine(m.header)
 	lines, errs := []string{first}, []error{err}
 	for _, r := range m.replacements {
+		r.Was = *restyled(&r.Was, 0)
+		makeFlow(&r.Was) // before it is encoded, for the reason that quotedText gives
 		line, err := oneLine(r)
 		lines = append(lines, line)
 		errs = append(errs, err)

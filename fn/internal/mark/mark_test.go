@@ -44,6 +44,8 @@ func TestAMarkIsSmallAndGivesEveryByteBack(t *testing.T) {
 		"a pin that was all":           {pin, "{}\n", 2},
 		"a pin in brackets":            {"a: 1\nnodeSelector: {role: ''}\n", "a: 1\n", 2},
 		"a pin with a comment":         {"nodeSelector:\n  role: '' # why\n", pool, 3},
+		"a pin under a comment":        {"a:\n  nodeSelector:\n    # why\n    role: ''\n  z: 1\n", "a:\n  z: 1\n", 3},
+		"an indented text":             {"a: |2\n    x\n  y\n", "a: 1\n", 3},
 		"a switch":                     {"onMaster: yes\n", "onMaster: false\n", 2},
 		"an item that is replaced":     {"tolerations:\n- key: a\n- key: b\n", "tolerations:\n- key: b\n" + toleration, 2},
 		"an item equal to the user's":  {"a:\n- x: [1]\n- x: [2]\n", "a:\n- x: [1]\n- x: [2, 1]\n", 1},
