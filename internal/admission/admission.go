@@ -10,7 +10,9 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// A Refusal is why the API server does not create a workload or its pods. It is one of the types below.
+// A Refusal is why the API server does not create a workload or its pods. All its types are below.
+//
+//sumtype:decl
 type Refusal interface {
 	isRefusal()
 }

@@ -42,6 +42,21 @@ func (c *Catalog) BudgetsOf(pod *Pod) []*BudgetStatus {
 	return c.budgets().selecting(c, pod)
 }
 
+// CurrentBudgetsOf is BudgetsOf with the healthy pods that have come and gone since the cluster was read.
+func (s *Snapshot) CurrentBudgetsOf(pod *Pod) []BudgetStatus {
+	var budgets []BudgetStatus
+	for _, read := range s.BudgetsOf(pod) {
+		status, selectors := *read, []PodSelector{read.Selector}
+		for fork := s; fork.parent != nil; fork = fork.parent {
+			if len(fork.log.entries) > 0 {
+				status.Healthy += fork.log.count(s.Catalog, selectors, onlyHealthy).total
+			}
+		}
+		budgets = append(budgets, status)
+	}
+	return budgets
+}
+
 func (x budgetIndex) selecting(c *Catalog, pod *Pod) []*BudgetStatus {
 	var found []*BudgetStatus
 	for _, label := range pod.Anchors() {

@@ -22,6 +22,7 @@ type Cluster struct {
 	Nodes    []Node   // with a template for each group that can grow
 	Pods     []*Pod   // those that have not finished
 	Objects  []Object // of two with one kind and name, the later counts
+	Evicting []*Pod   // the pods that an unfinished drain has yet to evict
 
 	// Given has the kinds that were read, so that an object of one which is not here does not exist.
 	Given sets.Set[Kind]
@@ -112,6 +113,7 @@ func (c *Cluster) applyNode(node Node) {
 	i := slices.IndexFunc(c.Nodes, func(other Node) bool { return other.Name == node.Name && other.IsTemplate == node.IsTemplate })
 	switch {
 	case i < 0 && (node.IsTemplate || !c.IsSample):
+		node.IsPlanned = !node.IsTemplate
 		c.Nodes = append(c.Nodes, node)
 	case i >= 0 && node.IsTemplate:
 		old, group := c.Nodes[i], *node.Group

@@ -19,6 +19,7 @@ type Node struct {
 	Allocatable Amounts // nil if it is not known
 	Version     string  // of its kubelet, if a dump gives it
 
+	IsPlanned  bool // the run adds the node to the cluster, so the DaemonSets have yet to start their pods there
 	IsTemplate bool
 	Group      *NodeGroup // of a template, and of a node that was started from one
 }

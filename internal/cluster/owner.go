@@ -27,6 +27,8 @@ func (w *Workload) Owns(p *Pod) bool {
 	switch {
 	case p.Namespace != w.Namespace:
 		return false
+	case p.MadeBy != nil && p.MadeBy.Key() == w.Key():
+		return !w.Operated || p.MadeBy.ID == w.ID // the parts of an operator's resource have one key
 	case len(w.OperatorLabels) > 0:
 		return p.hasLabels(w.OperatorLabels)
 	case w.Kind == "Pod":

@@ -20,7 +20,7 @@ type podLog struct {
 	byNamespace index[string, logEntry]
 	byTerm      index[Label, *termCount] // by the anchors of the term
 	terms       map[termKey]*termCount
-	counts      map[string]*selectorCount
+	counts      map[countKey]*selectorCount
 }
 
 type logEntry struct {
@@ -49,6 +49,28 @@ type selectorCount struct {
 	anchors []Label
 	done    []int // for each anchor, how much of its list is counted
 	byNode  map[int32]int
+	total   int
+}
+
+type countKey struct {
+	selectors string
+	states    podStates
+}
+
+// podStates says which of the pods that a selector picks are counted.
+type podStates int
+
+const (
+	unlessTerminating podStates = iota
+	inAnyState
+	onlyHealthy
+)
+
+func (states podStates) include(pod *Pod) bool {
+	if states == onlyHealthy {
+		return pod.IsHealthy()
+	}
+	return states == inAnyState || !pod.Terminating
 }
 
 // A termCount counts the pods that have one term, by node.
@@ -66,9 +88,13 @@ type termKey struct {
 // CountPods yields nodes with a number of pods that all the selectors pick. A node may come several times, and its
 // numbers, some of which are negative, add up.
 func (s *Snapshot) CountPods(withTerminating bool, selectors ...PodSelector) iter.Seq2[*NodeInfo, int] {
+	states := unlessTerminating
+	if withTerminating {
+		states = inAnyState
+	}
 	return func(yield func(*NodeInfo, int) bool) {
 		for layer := range s.layers() {
-			if len(layer.log.entries) > 0 && !s.yieldCounts(layer.log.count(s.Catalog, selectors, withTerminating), yield) {
+			if len(layer.log.entries) > 0 && !s.yieldCounts(layer.log.count(s.Catalog, selectors, states).byNode, yield) {
 				return
 			}
 		}
@@ -133,7 +159,7 @@ func (s *Snapshot) yieldCounts(byNode map[int32]int, yield func(*NodeInfo, int) 
 	return true
 }
 
-func (l *podLog) count(c *Catalog, selectors []PodSelector, withTerminating bool) map[int32]int {
+func (l *podLog) count(c *Catalog, selectors []PodSelector, states podStates) *selectorCount {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.byLabel.catchUp(l.entries, func(entry logEntry) {
@@ -141,11 +167,11 @@ func (l *podLog) count(c *Catalog, selectors []PodSelector, withTerminating bool
 			l.byLabel.add(Label{key, value}, entry)
 		}
 	})
-	key := countKey(selectors, withTerminating)
+	key := countKey{keyOfAll(selectors), states}
 	count := l.counts[key]
 	if count == nil {
 		anchors := selectors[0].Anchors(func(label Label) int { return len(l.byLabel.lists[label]) })
-		count = &selectorCount{anchors, make([]int, len(anchors)), map[int32]int{}}
+		count = &selectorCount{anchors: anchors, done: make([]int, len(anchors)), byNode: map[int32]int{}}
 		put(&l.counts, key, count)
 	}
 	for i, anchor := range count.anchors {
@@ -154,22 +180,20 @@ func (l *podLog) count(c *Catalog, selectors []PodSelector, withTerminating bool
 			entries = l.entries
 		}
 		for ; count.done[i] < len(entries); count.done[i]++ {
-			if entry := entries[count.done[i]]; (withTerminating || !entry.pod.Terminating) && c.SelectAll(selectors, entry.pod) {
+			if entry := entries[count.done[i]]; states.include(entry.pod) && c.SelectAll(selectors, entry.pod) {
 				count.byNode[entry.node] += int(entry.sign)
+				count.total += int(entry.sign)
 			}
 		}
 	}
-	return count.byNode
+	return count
 }
 
-func countKey(selectors []PodSelector, withTerminating bool) string {
-	if len(selectors) == 1 && !withTerminating {
+func keyOfAll(selectors []PodSelector) string {
+	if len(selectors) == 1 {
 		return selectors[0].key
 	}
 	var key strings.Builder
-	if withTerminating {
-		key.WriteByte(2)
-	}
 	for _, s := range selectors {
 		key.WriteByte(3)
 		key.WriteString(s.key)

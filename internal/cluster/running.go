@@ -67,6 +67,9 @@ func isRevision(w *Workload) bool {
 
 // topOwner returns the pod itself if no controller makes it.
 func topOwner(pod *Pod, controllers map[WorkloadKey]*Workload) Owner {
+	if w := pod.MadeBy; w != nil {
+		return Owner{w.APIVersion, w.Kind, w.Name}
+	}
 	owner := pod.Owner
 	if owner.Kind == "" || pod.Mirror {
 		return Owner{"v1", "Pod", pod.Name}
@@ -94,7 +97,7 @@ func topOwner(pod *Pod, controllers map[WorkloadKey]*Workload) Owner {
 func inferWorkload(owner Owner, pod *Pod) *Workload {
 	return &Workload{
 		ID: strings.Join([]string{owner.Kind, pod.Namespace, owner.Name}, "/"), APIVersion: cmp.Or(owner.APIVersion, "apps/v1"),
-		Kind: owner.Kind, Namespace: pod.Namespace, Name: owner.Name, Daemon: owner.Kind == "DaemonSet",
+		Kind: owner.Kind, Namespace: pod.Namespace, Name: owner.Name, Daemon: owner.Kind == "DaemonSet" || pod.MadeBy != nil && pod.MadeBy.Daemon,
 		PodLabels: pod.Labels, Spec: *pod.PodSpec,
 	}
 }

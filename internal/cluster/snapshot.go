@@ -65,6 +65,20 @@ func (s *Snapshot) Fork() *Snapshot {
 	return &Snapshot{Catalog: s.Catalog, parent: s, nodes: slices.Clone(s.nodes)}
 }
 
+// Branch is Fork for a snapshot that will be forked in its turn. The branch has its own copy of all the changes since the
+// cluster was read, so that no chain of forks grows, which every lookup would have to walk.
+func (s *Snapshot) Branch() *Snapshot {
+	branch := &Snapshot{Catalog: s.Catalog, parent: s.asRead(), nodes: slices.Clone(s.nodes)}
+	forks := slices.Collect(s.layers())
+	for _, fork := range slices.Backward(forks[:len(forks)-1]) {
+		putAll(&branch.nodeIndex, fork.nodeIndex)
+		putAll(&branch.claims, fork.claims)
+		putAll(&branch.volumes, fork.volumes)
+		branch.log.entries = append(branch.log.entries, fork.log.entries...)
+	}
+	return branch
+}
+
 // asRead returns the snapshot that all the forks start from.
 func (s *Snapshot) asRead() *Snapshot {
 	for s.parent != nil {
@@ -229,4 +243,12 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = value
+}
+
+func putAll[K comparable, V any](m *map[K]V, entries map[K]V) {
+	if *m == nil {
+		*m = maps.Clone(entries)
+		return
+	}
+	maps.Copy(*m, entries)
 }

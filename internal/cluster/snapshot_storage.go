@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,6 +37,23 @@ func (s *Snapshot) addStorage(objects []Object) {
 			return cmp.Or(cmp.Compare(s.volumes[a].Size, s.volumes[b].Size), strings.Compare(a, b))
 		})
 	}
+}
+
+// Storage returns the claims and the volumes as they are now, in the order of their names.
+func (s *Snapshot) Storage() []Object {
+	flat, read := s.Branch(), s.asRead()
+	var objects []Object
+	claims := slices.AppendSeq(slices.Collect(maps.Keys(read.claims)), maps.Keys(flat.claims))
+	slices.SortFunc(claims, func(a, b types.NamespacedName) int { return strings.Compare(a.String(), b.String()) })
+	for _, name := range slices.Compact(claims) {
+		objects = append(objects, s.Claim(name))
+	}
+	volumes := slices.AppendSeq(slices.Collect(maps.Keys(read.volumes)), maps.Keys(flat.volumes))
+	slices.Sort(volumes)
+	for _, name := range slices.Compact(volumes) {
+		objects = append(objects, s.Volume(name))
+	}
+	return objects
 }
 
 // Claim returns nil if there is none.

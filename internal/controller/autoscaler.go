@@ -17,7 +17,13 @@ func isStarted(node *cluster.NodeInfo) bool {
 	return node.Group != nil && !node.IsTemplate
 }
 
-// startNodeFor reports whether it has started one.
+// EnableAutoscaling has nodes started for the pods that fit on no node. It reports whether any group can grow.
+func (m *Manager) EnableAutoscaling() bool {
+	m.autoscaling = len(m.Templates()) > 0
+	return m.autoscaling
+}
+
+// startNodeFor reports whether a node was started for the pod.
 func (m *Manager) startNodeFor(pod scheduler.PodInfo) bool {
 	if pod.OnlyNode != "" {
 		return false
@@ -31,7 +37,7 @@ func (m *Manager) startNodeFor(pod scheduler.PodInfo) bool {
 				_, runs := trial.Schedule(pod)
 				return !runs
 			}) {
-				m.start(node)
+				m.Join(node)
 				return true
 			}
 		}
@@ -43,24 +49,13 @@ func (m *Manager) startNodeFor(pod scheduler.PodInfo) bool {
 // count on a daemon that is yet to start to satisfy a pod affinity.
 func (m *Manager) trials(node *cluster.Node, pod scheduler.PodInfo) []*Manager {
 	withDaemons := m.Fork()
-	withDaemons.start(node)
+	withDaemons.Join(node)
 	if !node.Group.IsNodePool || len(pod.AffinitySelectors()) == 0 {
 		return []*Manager{withDaemons}
 	}
 	empty := m.Fork()
 	empty.AddNode(node)
 	return []*Manager{withDaemons, empty}
-}
-
-// start adds the node, with its daemons' pods.
-func (m *Manager) start(node *cluster.Node) {
-	info := m.AddNode(node)
-	for _, daemon := range m.daemons {
-		if daemon.runsOn(info) {
-			daemon.pod.OnlyNode = node.Name
-			m.Schedule(daemon.pod)
-		}
-	}
 }
 
 // cannotStart returns why the template's group starts no node for the pod, or nil.
@@ -89,7 +84,7 @@ func namesNodes(term corev1.NodeSelectorTerm) bool {
 	return len(term.MatchFields) > 0 || slices.ContainsFunc(term.MatchExpressions, func(e labelexpr.Expression) bool { return e.Key == corev1.LabelHostname })
 }
 
-// restrictedLabel returns one that the pod names and that the template's Karpenter keeps for itself, or "".
+// restrictedLabel returns a label that the pod names and that the template's Karpenter keeps for itself, or "".
 func restrictedLabel(pod scheduler.PodInfo, template *cluster.NodeInfo) string {
 	for _, term := range pod.NodeTerms() {
 		for _, e := range term.MatchExpressions {
@@ -101,7 +96,7 @@ func restrictedLabel(pod scheduler.PodInfo, template *cluster.NodeInfo) string {
 	return ""
 }
 
-// explainTemplates says why no node is started from those that admit a pod.
+// explainTemplates says why no node is started from the templates that admit a pod.
 func (m *Manager) explainTemplates(pod scheduler.PodInfo) []scheduler.Rejection {
 	var rejections []scheduler.Rejection
 	for _, template := range m.Templates() {

@@ -105,7 +105,8 @@ func (r *Revision) rulesOf(p cluster.Placement) cluster.Placement {
 	spec := (&corev1.PodSpec{Affinity: p.Affinity, TopologySpreadConstraints: p.Spread}).DeepCopy()
 	strip := func(selector *metav1.LabelSelector, keys ...string) {
 		if selector != nil {
-			selector.MatchExpressions = slices.DeleteFunc(selector.MatchExpressions, func(e metav1.LabelSelectorRequirement) bool { return slices.Contains(keys, e.Key) })
+			isWritten := func(e metav1.LabelSelectorRequirement) bool { return slices.Contains(keys, e.Key) }
+			selector.MatchExpressions = slices.DeleteFunc(selector.MatchExpressions, isWritten)
 		}
 	}
 	stripTerms := func(required []corev1.PodAffinityTerm, preferred []corev1.WeightedPodAffinityTerm) {

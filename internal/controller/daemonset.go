@@ -1,9 +1,11 @@
 package controller
 
 import (
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
@@ -41,54 +43,155 @@ func (r *Rollout) mayStay(pod *cluster.Pod) bool {
 	return r.wants(r.manager.Node(pod.Node).Index)
 }
 
-// A Daemon is a DaemonSet, as far as it has a say on the nodes that are started.
-type Daemon struct {
-	Key    cluster.WorkloadKey
-	pod    scheduler.PodInfo
-	runsOn func(*cluster.NodeInfo) bool
+// A daemon is a DaemonSet, as far as it has a say on the nodes that join the cluster.
+type daemon struct {
+	key       cluster.WorkloadKey
+	pod       scheduler.PodInfo
+	runsOn    func(*cluster.NodeInfo) bool
+	isRefused bool // the API server would not create its pods
 }
 
-// NewDaemon returns the one for a DaemonSet of the cluster. If that is known by its pods alone, its node affinity is not:
-// it is then taken to run in the groups where it does now.
-func NewDaemon(s *scheduler.Scheduler, w *cluster.RunningWorkload) Daemon {
-	if !w.Inferred {
-		return daemonOf(NewRevision(s, w.Workload, nil, nil))
+func newDaemons(s *scheduler.Scheduler, workloads []*cluster.RunningWorkload) []daemon {
+	var daemons []daemon
+	for _, w := range workloads {
+		switch {
+		case w.Daemon && w.Inferred:
+			daemons = append(daemons, inferDaemon(s, w))
+		case w.Daemon:
+			daemons = append(daemons, daemonOf(NewRevision(s, w.Workload, nil, nil)).withRevisionOf(w))
+		}
 	}
+	return slices.Clip(daemons)
+}
+
+// inferDaemon is for a DaemonSet that is known by its pods alone. Its node affinity is not known, so it is taken to run in
+// the node groups where it runs now.
+func inferDaemon(s *scheduler.Scheduler, w *cluster.RunningWorkload) daemon {
 	groups := map[string]bool{}
 	for _, pod := range w.Pods {
 		if node := s.Node(pod.Node); node != nil {
 			groups[node.GroupName()] = true
 		}
 	}
-	pod := Successor(s, w.Pods[0])
+	pod := copyForScheduling(s, w.Pods[0])
 	pod.MadeBy = w.Workload
-	return Daemon{w.Key(), pod, func(node *cluster.NodeInfo) bool { return groups[node.Group.Name] }}
+	return daemon{key: w.Key(), pod: pod, runsOn: func(node *cluster.NodeInfo) bool {
+		if node.Group != nil {
+			return groups[node.Group.Name]
+		}
+		return groups[node.GroupName()]
+	}}
 }
 
-func daemonOf(r *Revision) Daemon {
-	return Daemon{r.Key(), r.Pod, r.Nodes.Admits}
+func daemonOf(r *Revision) daemon {
+	return daemon{key: r.Key(), pod: r.Pod, runsOn: r.Nodes.Admits, isRefused: r.Refusal != nil}
 }
 
-// replaceDaemon has the nodes that are started from now on run this revision.
+// withRevisionOf labels the daemon's new pods as its running pods are, so that they do not look like an unfinished rollout.
+func (d daemon) withRevisionOf(w *cluster.RunningWorkload) daemon {
+	if len(w.Pods) > 0 {
+		pod, key := *d.pod.Pod, w.RevisionLabel()
+		pod.Labels = maps.Clone(pod.Labels)
+		pod.Labels[key] = w.Pods[0].Labels[key]
+		d.pod.Pod = &pod
+	}
+	return d
+}
+
+// replaceDaemon has the nodes that an autoscaler starts from now on run this revision.
 func (m *Manager) replaceDaemon(r *Revision) {
 	if len(m.Templates()) > 0 {
-		m.daemons = slices.DeleteFunc(slices.Clone(m.daemons), func(d Daemon) bool { return d.Key == r.Key() && !r.Operated })
-		m.daemons = append(m.daemons, daemonOf(r))
+		daemons := slices.DeleteFunc(slices.Clone(m.daemons()), func(d daemon) bool { return d.key == r.Key() && !r.Operated })
+		daemons = append(daemons, daemonOf(r))
+		m.daemons = func() []daemon { return daemons }
 	}
 }
 
-// Successor returns the pod that a controller makes in the place of one of the cluster's, from the same template. That
-// of a daemon is for no node yet.
-func Successor(s *scheduler.Scheduler, old *cluster.Pod) scheduler.PodInfo {
-	pod := *old
-	pod.Node = ""
-	pod.Nominated, pod.Terminating, pod.Unready, pod.Starting = false, false, false, false
-	if pod.IsDaemon() {
-		pod.PodSpec = new(asDaemonPod(*pod.PodSpec))
+// Join adds a node, with the DaemonSets' pods.
+func (m *Manager) Join(node *cluster.Node) *cluster.NodeInfo {
+	return m.runDaemonsOn(m.AddNode(node))
+}
+
+// runDaemonsOn binds the DaemonSets' pods to an empty node, and returns the node with them. Every node that a run adds
+// passes here. An autoscaler also keeps room for the pods that the API server would refuse.
+func (m *Manager) runDaemonsOn(node *cluster.NodeInfo) *cluster.NodeInfo {
+	for _, d := range m.daemons() {
+		if d.runsOn(node) && (isStarted(node) || !d.isRefused && m.Refusal(d.pod.Pod) == nil) {
+			d.pod.OnlyNode = node.Name
+			m.Schedule(d.pod)
+		}
 	}
-	if pod.IsDaemon() && len(pod.RequiredTerms()) > 0 { // which name its node
-		pod.Affinity = pod.Affinity.DeepCopy()
-		pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
+	return m.Node(node.Name)
+}
+
+// withPodsOfPlannedNodes returns the cluster with the DaemonSets' pods on each planned node that has no pod yet.
+func withPodsOfPlannedNodes(c *cluster.Cluster) *cluster.Cluster {
+	if !slices.ContainsFunc(c.Nodes, func(node cluster.Node) bool { return node.IsPlanned }) {
+		return c
 	}
-	return scheduler.PodInfo{Pod: &pod, Match: s.Match(pod.PodSpec)}
+	hasPods := map[string]bool{}
+	for _, pod := range c.Pods {
+		hasPods[pod.Node] = true
+		if pod.IsDaemon() {
+			hasPods[nodeOfDaemonPod(pod)] = true
+		}
+	}
+	joined, m := *c, newManager(c).Fork()
+	joined.Pods = slices.Clip(c.Pods)
+	for _, node := range c.Nodes {
+		if node.IsPlanned && !hasPods[node.Name] {
+			joined.Pods = append(joined.Pods, m.runDaemonsOn(m.Node(node.Name)).Pods...)
+		}
+	}
+	return &joined
+}
+
+// MissingDaemonPod returns the pod that a DaemonSet has yet to make for a node, or nil. It is nil too if the template is not known.
+func (m *Manager) MissingDaemonPod(w *Workload, node *cluster.NodeInfo) *cluster.Pod {
+	isOwn := func(pod *cluster.Pod) bool { return m.OwnerOf(pod) == w }
+	isForNode := func(pod *cluster.Pod) bool { return nodeOfDaemonPod(pod) == node.Name }
+	if w.Template == nil || !w.Match.Admits(node) || isStarted(node) || slices.ContainsFunc(node.Pods, isOwn) || slices.ContainsFunc(w.Waiting, isForNode) {
+		return nil
+	}
+	pod := *w.Template.Pod.Pod
+	pod.Node = node.Name
+	return &pod
+}
+
+// wantsPodOn reports whether a DaemonSet makes a pod for the node of this name.
+func (m *Manager) wantsPodOn(w *Workload, name string) bool {
+	node := m.Node(name)
+	return node != nil && w.Match.Admits(node)
+}
+
+// nodeOfDaemonPod returns the name of the node that a DaemonSet's pod is on, or is made for.
+func nodeOfDaemonPod(pod *cluster.Pod) string {
+	for _, term := range pod.RequiredTerms() {
+		for _, e := range term.MatchFields {
+			if e.Key == metav1.ObjectNameField && e.Operator == corev1.NodeSelectorOpIn && len(e.Values) == 1 {
+				return e.Values[0]
+			}
+		}
+	}
+	return pod.Node
+}
+
+// asPending returns the pod as the API server holds it while it has no node. A DaemonSet's pod names its node by an affinity.
+func asPending(info scheduler.PodInfo) *cluster.Pod {
+	pod := *info.Pod
+	if info.OnlyNode == "" {
+		return &pod
+	}
+	name := corev1.NodeSelectorRequirement{Key: metav1.ObjectNameField, Operator: corev1.NodeSelectorOpIn, Values: []string{info.OnlyNode}}
+	nodeAffinity, affinity := pod.NodeAffinity(), corev1.Affinity{}
+	nodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{
+		NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: []corev1.NodeSelectorRequirement{name}}},
+	}
+	if pod.Affinity != nil {
+		affinity = *pod.Affinity
+	}
+	affinity.NodeAffinity = &nodeAffinity
+	pod.PodSpec = new(*pod.PodSpec)
+	pod.Affinity = &affinity
+	return &pod
 }

@@ -1,146 +1,125 @@
-// Package controller does to a snapshot what the controllers would: it makes and replaces pods as each workload's
-// strategy says, binds their claims, and starts nodes for those that find none.
+// Package controller does to a snapshot what the control plane would. Each controller has a file: rollouts, the replacement
+// of pods that are gone, drains, DaemonSets, volumes and the autoscaler. Manager.Settle runs them until nothing moves.
 package controller
 
 import (
-	"cmp"
-	"slices"
+	"sync"
 
-	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
 )
 
-// A Manager runs the controllers of one snapshot.
+// A Manager runs the controllers of one snapshot. As with a snapshot, it must not be changed while a fork is in use.
 type Manager struct {
 	*scheduler.Scheduler
-	daemons     []Daemon
-	rollouts    []*Rollout
-	rolloutOf   map[*cluster.Pod]*Rollout
-	waiting     map[cluster.Label][]*Rollout // those that wait for a pod to sit beside, by a label that it has
+	*origin
+	daemons     func() []daemon
+	updated     map[int]*Workload // the workloads whose pods have changed since the cluster was read, by index. Forks share the map
 	autoscaling bool
+
+	// A fork starts without these.
+	queue        []controller // only for the workloads that a task has concerned
+	drain        *drain
+	replacements map[int]*Replacement // by the workload's index
+	rolloutOf    map[*cluster.Pod]*Rollout
+	followers    map[cluster.Label][]*Rollout // the rollouts that wait for a pod to sit beside, by a label of that pod
 }
 
-// A Failure is why a pod does not run. One of its fields is set.
-type Failure struct {
-	Refusal    admission.Refusal
-	Rejections []scheduler.Rejection
+// An origin is what all the forks of a manager start from.
+type origin struct {
+	cluster   *cluster.Cluster
+	read      *cluster.Snapshot
+	workloads func() *workloadIndex
 }
 
-// NewManager returns one for a fork of a scheduler's snapshot. Each node that it starts gets the daemons.
-func NewManager(base *scheduler.Scheduler, daemons []Daemon) *Manager {
-	return &Manager{Scheduler: base.Fork(), daemons: slices.Clip(daemons), rolloutOf: map[*cluster.Pod]*Rollout{}, waiting: map[cluster.Label][]*Rollout{}}
+// A controller makes or deletes pods.
+type controller interface {
+	// sync does what can be done now, and reports whether any pod came or went.
+	sync() (progress bool)
 }
 
-// Fork returns a manager for a fork of the snapshot, with no rollouts of its own.
+// A Task is work for the controller of one workload: a Revision or a Disruption. It can be begun in many forks.
+type Task interface {
+	Begin(*Manager)
+}
+
+// A Progress is how far the controller of one workload has come: a Rollout or a Replacement.
+type Progress interface {
+	Subject() *cluster.Workload
+	IsDone() bool
+	Count() Count
+}
+
+// NewManager returns the manager of a cluster as it was read. Controllers act only in its forks.
+func NewManager(c *cluster.Cluster) *Manager {
+	return newManager(withPodsOfPlannedNodes(c))
+}
+
+func newManager(c *cluster.Cluster) *Manager {
+	s := scheduler.New(cluster.NewSnapshot(c))
+	running := sync.OnceValue(c.Workloads)
+	workloads := sync.OnceValue(func() *workloadIndex { return newWorkloadIndex(s, running(), c) })
+	daemons := sync.OnceValue(func() []daemon { return newDaemons(s, running()) })
+	return &Manager{Scheduler: s, origin: &origin{cluster: c, read: s.Snapshot, workloads: workloads}, daemons: daemons}
+}
+
+// AsRead returns the cluster that the manager started from.
+func (m *Manager) AsRead() *cluster.Cluster {
+	return m.cluster
+}
+
+// Fork returns a manager for a fork of the snapshot, with an empty queue.
 func (m *Manager) Fork() *Manager {
-	fork := NewManager(m.Scheduler, m.daemons)
-	fork.autoscaling = m.autoscaling
-	return fork
+	return m.on(m.Scheduler.Fork())
 }
 
-// Apply starts a rollout, and takes it as far as it goes on the nodes that there are.
-func (m *Manager) Apply(r *Revision) *Rollout {
-	rollout := newRollout(m, r)
-	m.rollouts = append(m.rollouts, rollout)
-	if r.Daemon {
-		m.replaceDaemon(r)
-	}
-	m.sync(rollout)
-	if selectors := r.Pod.AffinitySelectors(); len(selectors) > 0 && !rollout.IsDone() {
-		for _, label := range selectors[0].Anchors(func(label cluster.Label) int { return len(m.waiting[label]) }) {
-			m.waiting[label] = append(m.waiting[label], rollout)
-		}
-	}
-	return rollout
+// Branch returns a manager for a branch of the snapshot, with an empty queue.
+func (m *Manager) Branch() *Manager {
+	return m.on(m.Scheduler.Branch())
 }
 
-// sync takes a rollout further, and then those that may have waited for its pods. It reports whether any pod came or went.
-func (m *Manager) sync(first *Rollout) (progress bool) {
-	for queue := []*Rollout{first}; len(queue) > 0; queue = queue[1:] {
-		if !queue[0].sync() {
-			continue
-		}
-		progress = true
-		if len(m.waiting) == 0 {
-			continue
-		}
-		for _, label := range queue[0].Pod.Anchors() {
-			m.waiting[label] = slices.DeleteFunc(m.waiting[label], (*Rollout).IsDone)
-			queue = append(queue, m.waiting[label]...)
-		}
+func (m *Manager) on(s *scheduler.Scheduler) *Manager {
+	return &Manager{
+		Scheduler: s, origin: m.origin, daemons: m.daemons, updated: m.updated, autoscaling: m.autoscaling,
+		replacements: map[int]*Replacement{}, rolloutOf: map[*cluster.Pod]*Rollout{}, followers: map[cluster.Label][]*Rollout{},
 	}
-	return progress
 }
 
-// Settle goes on until no rollout gets any further, first on the nodes that there are and then with the autoscalers.
+// Settle runs the controllers in the queue until no pod comes or goes: first on the nodes that there are, and then with the
+// autoscalers. A controller that joins the queue meanwhile has its turn in the next pass.
 func (m *Manager) Settle() {
-	m.syncAll()
-	if m.EnableAutoscaling() {
-		m.syncAll()
-	}
-}
-
-// EnableAutoscaling has nodes started for the pods that fit on none. It reports whether any group can grow.
-func (m *Manager) EnableAutoscaling() bool {
-	m.autoscaling = len(m.Templates()) > 0
-	return m.autoscaling
-}
-
-func (m *Manager) syncAll() {
 	for progress := true; progress; {
 		progress = false
-		for _, rollout := range m.rollouts {
-			progress = m.sync(rollout) || progress
+		for _, c := range m.queue {
+			progress = c.sync() || progress
+		}
+		if !progress && !m.autoscaling {
+			progress = m.EnableAutoscaling()
 		}
 	}
 }
 
-// Create makes a pod, with the claims that are made for it, and binds it. A pod that does not run is left out of the snapshot.
-func (m *Manager) Create(pod scheduler.PodInfo, claims []cluster.Claim) (binding scheduler.Binding, runs bool) {
-	m.addClaims(claims)
-	if m.Refusal(pod.Pod) != nil {
-		return binding, false
-	}
-	return m.Run(pod)
+// Progress returns the rollouts and the replacements, in the order of the queue.
+func (m *Manager) Progress() []Progress {
+	return inQueue[Progress](m)
 }
 
-// Refusal returns why the API server does not take one more pod, or its new claims; or nil.
-func (m *Manager) Refusal(pod *cluster.Pod) admission.Refusal {
-	return cmp.Or(admission.CheckQuotas(m.Snapshot, pod), admission.CheckClaims(m.Snapshot, pod))
+// Rollouts returns the rollouts, in the order of the queue.
+func (m *Manager) Rollouts() []*Rollout {
+	return inQueue[*Rollout](m)
 }
 
-// Run is Create for a pod that the API server has admitted already, and whose claims it has.
-func (m *Manager) Run(pod scheduler.PodInfo) (binding scheduler.Binding, runs bool) {
-	m.prepareClaims(pod.Pod)
-	binding, runs = m.Schedule(pod)
-	if !runs && m.autoscaling && m.startNodeFor(pod) {
-		binding, runs = m.Schedule(pod)
-	}
-	for _, victim := range binding.Victims {
-		if rollout := m.rolloutOf[victim]; rollout != nil {
-			rollout.forget(victim)
+// Replacements returns the replacements, in the order of the queue.
+func (m *Manager) Replacements() []*Replacement {
+	return inQueue[*Replacement](m)
+}
+
+func inQueue[T Progress](m *Manager) []T {
+	found := make([]T, 0, len(m.queue))
+	for _, c := range m.queue {
+		if typed, ok := c.(T); ok {
+			found = append(found, typed)
 		}
 	}
-	return binding, runs
-}
-
-// Explain says why Create has failed for a pod.
-func (m *Manager) Explain(pod scheduler.PodInfo) *Failure {
-	if refusal := m.Refusal(pod.Pod); refusal != nil {
-		return &Failure{Refusal: refusal}
-	}
-	return m.ExplainRun(pod)
-}
-
-// ExplainRun says why Run has failed for a pod.
-func (m *Manager) ExplainRun(pod scheduler.PodInfo) *Failure {
-	var rejections []scheduler.Rejection
-	for _, rejection := range m.Scheduler.Explain(pod) {
-		rejection.Nodes = slices.DeleteFunc(slices.Clone(rejection.Nodes), isStarted)
-		if len(rejection.Nodes) > 0 {
-			rejections = append(rejections, rejection)
-		}
-	}
-	return &Failure{Rejections: scheduler.Merge(append(rejections, m.explainTemplates(pod)...)...)}
+	return found
 }

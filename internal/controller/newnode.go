@@ -15,7 +15,7 @@ import (
 // maxChoices is how many ways to label a new node are tried for each of a pod's terms.
 const maxChoices = 64
 
-// possibleNodes returns those that could be started from a template for a pod: one for each choice of the labels that
+// possibleNodes returns the nodes that could be started from a template for a pod: one for each choice of the labels that
 // the pod's volumes and neighbours may mind.
 func (m *Manager) possibleNodes(template *cluster.NodeInfo, pod scheduler.PodInfo) []*cluster.Node {
 	name := template.Name + " (new node " + strconv.Itoa(len(m.Nodes())) + ")"
@@ -91,7 +91,7 @@ func canonical(expressions []labelexpr.Expression) []labelexpr.Expression {
 	return expressions
 }
 
-// namedValues returns those that the expressions name for a label, the numbers beside their bounds, and those that nodes have.
+// namedValues returns the values that the expressions name for a label, the numbers beside their bounds, and the values that nodes have.
 func (m *Manager) namedValues(key string, expressions []labelexpr.Expression) []string {
 	var values []string
 	for _, e := range expressions {

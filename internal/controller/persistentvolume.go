@@ -4,7 +4,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// addClaims adds those that are made for a pod and do not exist. An ephemeral one of the cluster's has gone with its pod.
+// addClaims adds the claims that are made for a pod and do not exist. An ephemeral claim of the cluster's has gone with its pod.
 func (m *Manager) addClaims(made []cluster.Claim) {
 	for _, claim := range made {
 		if old := m.Claim(claim.NamespacedName); old == nil || claim.State == cluster.ClaimEphemeral && old.State == cluster.ClaimInCluster {

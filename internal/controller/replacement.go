@@ -1,122 +1,232 @@
 package controller
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
 )
 
-// A Maker makes again the pods of one workload of the cluster.
-//
-// It goes by each pod and not by the template, since a pod also shows what webhooks add. The template, where it is known,
-// tells what admission does today, and what the control plane has written over in the pod.
-type Maker struct {
-	*cluster.RunningWorkload
-	Template *Revision // nil if the workload is known by its pods alone
+// A Disruption is what has happened to the pods of one workload, before its controller acts.
+type Disruption struct {
+	Workload *Workload
+	Deleted  []*cluster.Pod // they are gone from the snapshot
+	Evict    []*cluster.Pod // a drain is to evict them
+	Restart  []*cluster.Pod // they are to be deleted, each when no other pod waits for a node
+	Schedule []*cluster.Pod // they need a node: each is Pending, or stands for a pod that a DaemonSet has yet to make
+	Joined   []*cluster.Pod // they have come with a new node
 }
 
-// NewMaker returns the one for a workload.
-func NewMaker(s *scheduler.Scheduler, w *cluster.RunningWorkload) Maker {
-	if w.Inferred {
-		return Maker{w, nil}
-	}
-	return Maker{w, NewRevision(s, w.Workload, nil, nil)}
+// IsEmpty reports whether the disruption leaves the workload's controller nothing to do.
+func (d *Disruption) IsEmpty() bool {
+	return len(d.Deleted)+len(d.Evict)+len(d.Restart)+len(d.Schedule)+len(d.Joined) == 0 && d.Workload.isFinished()
 }
 
-// Refusal returns why the API server would not create the workload's pods today, or nil.
-func (m Maker) Refusal() admission.Refusal {
-	if m.Template == nil {
-		return nil
+// Begin starts the replacement of the workload's pods.
+func (d *Disruption) Begin(m *Manager) {
+	r := m.wake(d.Workload)
+	r.scheduled = d.Schedule
+	r.waiting = append(r.waiting, d.Schedule...)
+	r.restarting = d.Restart
+	r.Created = slices.Clone(d.Joined)
+	r.bound += len(d.Joined)
+	m.evict(r, d.Evict)
+	for _, pod := range d.Deleted {
+		r.noteGone(pod)
 	}
-	return m.Template.Refusal
 }
 
-// Replacement returns the pod that takes the place of one of the workload's, and the claims that are made for it.
-func (m Maker) Replacement(s *scheduler.Scheduler, old *cluster.Pod) (scheduler.PodInfo, []cluster.Claim) {
-	info := Successor(s, old)
-	pod := info.Pod
-	pod.MadeBy = m.Workload
-	if m.Template != nil && (m.Spec.NodeName != "" || len(m.Template.Pod.SelectorFrom) > 0) {
-		pod.PodSpec = m.readmitted(*pod.PodSpec)
-		info.Match = s.Match(pod.PodSpec)
-	}
-	if old.Node != "" && len(s.LimitRanges[pod.Namespace]) > 0 {
-		pod.PodSpec = m.withDefaults(s.Catalog, pod)
-	}
-	if m.Daemon {
-		info.OnlyNode = NodeOfDaemonPod(old)
-		return info, nil
-	}
-	if len(pod.Ephemeral) == 0 || old.Node == "" {
-		return info, nil
-	}
-	pod.Name += " (made again)"
-	claims := ephemeralClaims(pod, false)
-	pod.Claims = slices.Clip(pod.ClaimNames)
-	for _, claim := range claims {
-		pod.Claims = append(pod.Claims, claim.Name)
-	}
-	return info, claims
+// A Replacement makes the pods of one workload again as they go, and finds nodes for the pods that have none.
+type Replacement struct {
+	Events
+	manager    *Manager
+	workload   *Workload // as it was at the start
+	bound      int       // how many pods have a node
+	gone       map[*cluster.Pod]bool
+	scheduled  []*cluster.Pod
+	waiting    []*cluster.Pod
+	evicting   []*cluster.Pod
+	restarting []*cluster.Pod
 }
 
-// readmitted gives a pod's spec its template's nodeName, and the labels that its namespace and RuntimeClass now select.
-func (m Maker) readmitted(spec cluster.PodSpec) *cluster.PodSpec {
-	admitted := m.Template.Pod
-	selector := map[string]string{}
-	maps.Copy(selector, spec.NodeSelector)
-	for key := range admitted.SelectorFrom {
-		selector[key] = admitted.NodeSelector[key]
-	}
-	spec.NodeName = m.Spec.NodeName
-	spec.NodeSelector = selector
-	spec.SelectorFrom = admitted.SelectorFrom
-	return &spec
+// Events are what happened to a workload while its pods were replaced.
+type Events struct {
+	Created     []*cluster.Pod
+	Victims     []*cluster.Pod // the pods that the new pods have preempted
+	Terminating []*cluster.Pod // a drain has evicted them from a node that is unreachable, and waits for ever
+	Lost        bool           // the workload is a pod with no controller, and was deleted
+	Outage      bool           // all its several pods were gone at one time
 }
 
-// withDefaults gives a pod's spec the requests and limits that its namespace now fills in.
-func (m Maker) withDefaults(c *cluster.Catalog, pod *cluster.Pod) *cluster.PodSpec {
-	var template cluster.Totals
-	if m.Template != nil {
-		template = m.Template.Pod.Totals
-	}
-	spec := *pod.PodSpec
-	spec.Totals = admission.WithDefaults(c, pod, template)
-	return &spec
+// ReplacementOf returns the replacement of a workload's pods, or nil if no task has concerned the workload.
+func (m *Manager) ReplacementOf(w *Workload) *Replacement {
+	return m.replacements[w.Index]
 }
 
-// Nodes returns those that admit the workload's pods, or that a daemon makes pods for.
-func (m Maker) Nodes(s *scheduler.Scheduler) *scheduler.NodeMatch {
-	if m.Template != nil && (m.Daemon || len(m.Pods) == 0) {
-		return m.Template.Nodes
+// wake puts a workload in the queue, unless it is there. Its controller takes up what it has left unfinished.
+func (m *Manager) wake(w *Workload) *Replacement {
+	if r := m.replacements[w.Index]; r != nil {
+		return r
 	}
-	pod, _ := m.Replacement(s, m.Pods[0])
-	return pod.Match
+	r := &Replacement{manager: m, workload: w, bound: len(w.Bound), gone: map[*cluster.Pod]bool{}}
+	r.waiting = slices.DeleteFunc(slices.Clone(w.Waiting), func(pod *cluster.Pod) bool { return w.Daemon && !m.wantsPodOn(w, nodeOfDaemonPod(pod)) })
+	m.replacements[w.Index] = r
+	m.queue = append(m.queue, r)
+	m.evict(r, w.Evicting)
+	return r
 }
 
-// NodeOfDaemonPod returns the one that a DaemonSet's pod is on, or is made for.
-func NodeOfDaemonPod(pod *cluster.Pod) string {
-	for _, term := range pod.RequiredTerms() {
-		for _, e := range term.MatchFields {
-			if e.Key == metav1.ObjectNameField && e.Operator == corev1.NodeSelectorOpIn && len(e.Values) == 1 {
-				return e.Values[0]
-			}
+func (r *Replacement) sync() (progress bool) {
+	progress = r.bindWaiting()
+	if len(r.waiting) > 0 || len(r.restarting) == 0 {
+		return progress
+	}
+	r.manager.RemovePod(r.restarting[0])
+	r.noteGone(r.restarting[0])
+	r.restarting = r.restarting[1:]
+	return true
+}
+
+// noteGone has a pod made again, if anything would do that.
+func (r *Replacement) noteGone(pod *cluster.Pod) {
+	if r.gone[pod] {
+		return
+	}
+	w := r.workload
+	r.gone[pod] = true
+	r.bound--
+	r.Outage = r.Outage || r.bound == 0 && len(w.Bound) > 1 && w.keepsReplicas()
+	switch {
+	case !w.HasController() && !pod.Nominated: // a nominated pod is not deleted, and only has to find another node
+		r.Lost = !pod.Mirror
+	case w.Kind == "StatefulSet" && slices.Contains(r.Terminating, pod): // its name is still taken
+	case w.Daemon && !r.manager.wantsPodOn(w, pod.Node):
+	default:
+		r.waiting = append(r.waiting, pod)
+	}
+}
+
+// bindWaiting finds nodes for as many pods as it can.
+func (r *Replacement) bindWaiting() (progress bool) {
+	isOrdered := r.workload.IsOrdered()
+	if isOrdered {
+		slices.SortFunc(r.waiting, compareOrdinals)
+	}
+	waiting := r.waiting
+	r.waiting = nil
+	var failed []*cluster.Pod
+	for _, pod := range waiting {
+		if len(failed) > 0 && (isOrdered || isAlike(failed[len(failed)-1], pod)) || !r.bind(pod) {
+			failed = append(failed, pod)
 		}
 	}
-	return pod.Node
+	r.waiting = append(failed, r.waiting...)
+	return len(failed) < len(waiting)
 }
 
-// IsEvictedBy reports whether a taint has the pod deleted, at once or when its toleration expires.
-func IsEvictedBy(pod *cluster.Pod, taint corev1.Taint) bool {
-	if taint.Effect != corev1.TaintEffectNoExecute {
+func compareOrdinals(a, b *cluster.Pod) int {
+	return cmp.Or(cmp.Compare(len(a.Name), len(b.Name)), strings.Compare(a.Name, b.Name))
+}
+
+// isAlike reports whether two pods of one workload are the same to the scheduler.
+func isAlike(a, b *cluster.Pod) bool {
+	return a.Owner.Kind == "ReplicaSet" && a.Owner == b.Owner && len(a.Ephemeral) == 0
+}
+
+// isAdmitted reports whether a waiting pod was read from the cluster as Pending, so that the API server has taken it already.
+func isAdmitted(pod *cluster.Pod) bool {
+	return pod.Node == "" && pod.MadeBy == nil
+}
+
+func (r *Replacement) bind(old *cluster.Pod) bool {
+	m := r.manager
+	pod, claims := r.workload.Successor(m.Scheduler, old)
+	pod.Unready = m.isFailing(old)
+	var (
+		binding scheduler.Binding
+		runs    bool
+	)
+	switch {
+	case isAdmitted(old):
+		binding, runs = m.Run(pod)
+	case r.workload.Refusal() == nil:
+		binding, runs = m.Create(pod, claims)
+	}
+	if !runs {
 		return false
 	}
-	i := slices.IndexFunc(pod.Tolerations, func(t corev1.Toleration) bool { return t.ToleratesTaint(logr.Discard(), &taint, true) })
-	return i < 0 || pod.Tolerations[i].TolerationSeconds != nil
+	r.bound++
+	r.Created = append(r.Created, binding.Pod)
+	for _, victim := range binding.Victims {
+		r.noteVictim(victim)
+	}
+	return true
+}
+
+// isFailing reports whether a pod has started on a sound node and is not ready, so that its successor won't be ready either.
+func (m *Manager) isFailing(pod *cluster.Pod) bool {
+	if !pod.Unready || pod.MadeBy != nil {
+		return pod.Unready
+	}
+	node := m.read.Node(pod.Node)
+	return !pod.Starting && node != nil && !node.IsDown()
+}
+
+func (r *Replacement) noteVictim(victim *cluster.Pod) {
+	w := r.manager.OwnerOf(victim)
+	if w == nil {
+		return
+	}
+	owner := r.manager.wake(w)
+	if victim.MadeBy == nil || !slices.Contains(owner.Created, victim) {
+		r.Victims = append(r.Victims, victim)
+	}
+	owner.noteGone(victim)
+}
+
+// Subject returns the workload whose pods are replaced.
+func (r *Replacement) Subject() *cluster.Workload {
+	return r.workload.Workload
+}
+
+// IsDone reports whether no pod waits for a node.
+func (r *Replacement) IsDone() bool {
+	return len(r.waiting) == 0
+}
+
+// Count says how many of the workload's pods have a node, and why the next pod has none.
+func (r *Replacement) Count() Count {
+	return r.manager.CountOf(r.Result())
+}
+
+// Result returns the workload with the pods that it has now.
+func (r *Replacement) Result() *Workload {
+	w, running := *r.workload, *r.workload.RunningWorkload
+	isGone := func(pod *cluster.Pod) bool { return r.gone[pod] }
+	wasScheduled := func(pod *cluster.Pod) bool {
+		return pod.Node == "" && (pod.MadeBy != nil || slices.Contains(r.scheduled, pod))
+	}
+	w.Bound = slices.DeleteFunc(slices.Concat(w.Bound, r.Created), isGone)
+	w.Pending = slices.DeleteFunc(slices.Clone(w.Pending), wasScheduled)
+	w.Waiting = r.waiting
+	w.Evicting = slices.DeleteFunc(slices.Clone(r.evicting), isGone)
+	w.Wanted = max(w.Wanted, len(w.Bound)+len(w.Waiting))
+	if w.Daemon {
+		w.Wanted = len(w.Bound) + len(w.Waiting)
+	}
+	running.Pods = slices.Concat(w.Bound, w.Pending)
+	for _, pod := range r.workload.Pods {
+		if pod.Terminating {
+			running.Pods = append(running.Pods, pod)
+		}
+	}
+	for _, pod := range r.Terminating {
+		stuck := *pod
+		stuck.Terminating = true
+		running.Pods = append(running.Pods, &stuck)
+	}
+	w.RunningWorkload = &running
+	return &w
 }

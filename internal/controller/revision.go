@@ -21,8 +21,8 @@ type Revision struct {
 	*cluster.Workload
 	Replicas int
 	Refusal  admission.Refusal
-	Pod      scheduler.PodInfo    // the one that all its pods are like
-	Nodes    *scheduler.NodeMatch // those that admit its pods, or that a DaemonSet makes pods for
+	Pod      scheduler.PodInfo    // the pod that all its pods are like
+	Nodes    *scheduler.NodeMatch // the nodes that admit its pods, or that a DaemonSet makes pods for
 
 	Current []*cluster.Pod // they stay where they are
 	Old     []*cluster.Pod // they are to be replaced
@@ -38,7 +38,8 @@ func NewRevision(s *scheduler.Scheduler, w *cluster.Workload, own []*cluster.Pod
 	}
 	spec, refusal := admission.Admit(s.Catalog, w.Namespace, template)
 	r.Refusal = refusal
-	r.Pod = scheduler.PodInfo{Pod: &cluster.Pod{PodSpec: spec, Namespace: w.Namespace, MadeBy: w, Owner: ownerOfPods(w), Claims: spec.ClaimNames}, Match: s.Match(spec)}
+	pod := &cluster.Pod{PodSpec: spec, Namespace: w.Namespace, MadeBy: w, Owner: ownerOfPods(w), Claims: spec.ClaimNames}
+	r.Pod = scheduler.PodInfo{Pod: pod, Match: s.Match(spec)}
 	r.Nodes = r.Pod.Match
 	if w.Daemon { // whose controller picks the nodes before admission has added anything
 		r.Nodes = s.Match(&template)
@@ -189,7 +190,7 @@ func (r *Revision) podFor(slot int, old *cluster.Pod) (scheduler.PodInfo, []clus
 	return scheduler.PodInfo{Pod: &pod, Match: r.Pod.Match}, claims
 }
 
-// ephemeralClaims names them as their controller does if the pod's name is known, and else by their volumes.
+// ephemeralClaims names the claims as their controller does if the pod's name is known, and else by their volumes.
 func ephemeralClaims(pod *cluster.Pod, knowsName bool) []cluster.Claim {
 	claims := slices.Clone(pod.Ephemeral)
 	for i := range claims {

@@ -15,13 +15,13 @@ import (
 type Rollout struct {
 	*Revision
 	Created []*cluster.Pod // the pods that it has made
-	Victims []*cluster.Pod // those of the cluster that they have preempted
+	Victims []*cluster.Pod // the pods of the cluster that they have preempted
 
 	manager   *Manager
 	slots     int
 	current   map[int]*cluster.Pod // by slot
 	old       map[int]*cluster.Pod // by slot, or in the order in which they go if pods have no identities
-	replaced  map[int]*cluster.Pod // those of the old that are gone
+	replaced  map[int]*cluster.Pod // the old pods that are gone
 	firstFree int                  // no slot before it lacks a current pod
 	failed    []int                // the slots whose pods did not run, when they were last tried
 	assumed   int                  // pods that were not played, since any number would fit
@@ -33,6 +33,27 @@ const (
 	maxPods     = 150_000 // the most that Kubernetes supports in a cluster
 	maxFailures = 100     // of a StatefulSet's pods that are made side by side
 )
+
+// Begin starts the revision's rollout.
+func (r *Revision) Begin(m *Manager) {
+	m.Apply(r)
+}
+
+// Apply starts a rollout, and takes it as far as it goes on the nodes that there are.
+func (m *Manager) Apply(r *Revision) *Rollout {
+	rollout := newRollout(m, r)
+	m.queue = append(m.queue, rollout)
+	if r.Daemon {
+		m.replaceDaemon(r)
+	}
+	rollout.sync()
+	if selectors := r.Pod.AffinitySelectors(); len(selectors) > 0 && !rollout.IsDone() {
+		for _, label := range selectors[0].Anchors(func(label cluster.Label) int { return len(m.followers[label]) }) {
+			m.followers[label] = append(m.followers[label], rollout)
+		}
+	}
+	return rollout
+}
 
 func newRollout(m *Manager, revision *Revision) *Rollout {
 	r := &Rollout{Revision: revision, manager: m, slots: revision.Replicas, current: map[int]*cluster.Pod{}}
@@ -116,7 +137,7 @@ func (r *Rollout) deletionOrder() []*cluster.Pod {
 	return slices.SortedStableFunc(slices.Values(r.Old), func(a, b *cluster.Pod) int { return cmp.Compare(rank(b), rank(a)) })
 }
 
-// limits returns those of an update. An operator is taken to replace its pods one by one.
+// limits returns the limits of an update. An operator is taken to replace its pods one by one.
 func (r *Rollout) limits() (surge, unavailable int) {
 	if r.Operated {
 		return 0, 1
@@ -138,7 +159,17 @@ func (r *Rollout) Wanted() int {
 	return count
 }
 
-// Running returns how many of those run.
+// Subject returns the workload that is rolled out.
+func (r *Rollout) Subject() *cluster.Workload {
+	return r.Workload
+}
+
+// Count says how many of the workload's pods run, and why the next pod does not.
+func (r *Rollout) Count() Count {
+	return Count{r.Wanted(), r.Running(), r.Failure()}
+}
+
+// Running returns how many pods of the revision run.
 func (r *Rollout) Running() int {
 	return len(r.current) + r.assumed
 }
@@ -148,13 +179,32 @@ func (r *Rollout) IsDone() bool {
 	return r.firstFree >= r.slots && len(r.old) == 0
 }
 
-// HasOldPods reports whether any are left.
+// HasOldPods reports whether any old pod is left.
 func (r *Rollout) HasOldPods() bool {
 	return len(r.old) > 0
 }
 
-// sync makes and deletes pods until it can do neither, and reports whether it did any.
+// sync takes the rollout further, and then the rollouts that may have waited for its pods.
 func (r *Rollout) sync() (progress bool) {
+	followers := r.manager.followers
+	for next := []*Rollout{r}; len(next) > 0; next = next[1:] {
+		if !next[0].advance() {
+			continue
+		}
+		progress = true
+		if len(followers) == 0 {
+			continue
+		}
+		for _, label := range next[0].Pod.Anchors() {
+			followers[label] = slices.DeleteFunc(followers[label], (*Rollout).IsDone)
+			next = append(next, followers[label]...)
+		}
+	}
+	return progress
+}
+
+// advance makes and deletes pods until it can do neither, and reports whether any pod came or went.
+func (r *Rollout) advance() (progress bool) {
 	for !r.IsDone() && (r.createPods() || r.deleteOldPod()) {
 		progress = true
 	}
@@ -197,7 +247,8 @@ func (r *Rollout) create(slot int) bool {
 	r.manager.rolloutOf[binding.Pod] = r
 	r.Created = append(r.Created, binding.Pod)
 	for _, victim := range binding.Victims {
-		if victim.MadeBy == nil && !victim.Nominated && !victim.Terminating && r.manager.rolloutOf[victim] != r {
+		wasThere := victim.MadeBy == nil || r.manager.read.HasPod(victim)
+		if wasThere && !victim.Nominated && !victim.Terminating && r.manager.rolloutOf[victim] != r {
 			r.Victims = append(r.Victims, victim)
 		}
 	}
@@ -211,7 +262,7 @@ func (r *Rollout) create(slot int) bool {
 	return true
 }
 
-// pod returns the one for a slot. Where the cluster's claims were not given, a pod that has run is taken to have its own.
+// pod returns the pod for a slot. Where the cluster's claims were not given, a pod that has run is taken to have its own.
 func (r *Rollout) pod(slot int) (scheduler.PodInfo, []cluster.Claim) {
 	pod, claims := r.podFor(slot, r.replaced[slot])
 	if r.Daemon {
@@ -279,10 +330,10 @@ func (r *Rollout) forget(pod *cluster.Pod) {
 }
 
 // Failure returns why the rollout is not done, or nil. For a daemon it has the reason on each node.
-func (r *Rollout) Failure() *Failure {
+func (r *Rollout) Failure() *PodFailure {
 	switch {
 	case r.Refusal != nil:
-		return &Failure{Refusal: r.Refusal}
+		return &PodFailure{Refusal: r.Refusal}
 	case r.IsDone() || len(r.failed) == 0:
 		return nil
 	}
@@ -290,7 +341,7 @@ func (r *Rollout) Failure() *Failure {
 	if !r.Daemon {
 		failed = failed[:1]
 	}
-	all := &Failure{}
+	all := &PodFailure{}
 	for _, slot := range failed {
 		pod, _ := r.pod(slot)
 		failure := r.manager.Explain(pod)
@@ -304,7 +355,7 @@ func (r *Rollout) Failure() *Failure {
 }
 
 // NextUpdate returns why the first pod of a later update would not run, if that update may stop no pod before; or nil.
-func (r *Rollout) NextUpdate() *Failure {
+func (r *Rollout) NextUpdate() *PodFailure {
 	surge, unavailable := r.UpdateLimits(r.Wanted())
 	if surge == 0 || unavailable > 0 || len(r.current) == 0 || r.assumed > 0 {
 		return nil
@@ -323,13 +374,32 @@ func (r *Rollout) NextUpdate() *Failure {
 	return trial.Explain(pod)
 }
 
+// pendingPods returns the pods that the rollout has made and no node takes, up to maxFailures.
+func (r *Rollout) pendingPods() []*cluster.Pod {
+	slots := r.failed
+	if surge, _ := r.limits(); len(slots) > 0 && !r.hasIdentities() {
+		count := min(r.Replicas+min(surge-len(r.old), 0)-len(r.current), maxFailures)
+		slots = nil
+		for slot := r.failed[0]; len(slots) < count; slot++ {
+			slots = append(slots, slot)
+		}
+	}
+	var pods []*cluster.Pod
+	for _, slot := range slots {
+		if pod, _ := r.pod(slot); r.current[slot] == nil {
+			pods = append(pods, asPending(pod))
+		}
+	}
+	return pods
+}
+
 // Surges reports whether old pods may wait for new ones, and not the other way round.
 func (r *Rollout) Surges() bool {
 	surge, _ := r.limits()
 	return surge > 0 || !r.hasIdentities()
 }
 
-// Snapshot returns the one that the rollout acts on.
+// Snapshot returns the snapshot that the rollout acts on.
 func (r *Rollout) Snapshot() *cluster.Snapshot {
 	return r.manager.Snapshot
 }

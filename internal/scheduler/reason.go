@@ -16,9 +16,12 @@ type Rejection struct {
 	Nodes  []*cluster.NodeInfo
 }
 
-// A Reason is one of the types in this file, with its figures.
+// A Reason says why a node does not take a pod, with the figures. All its types are in this file.
+//
+//sumtype:decl
 type Reason interface {
 	Cause() Cause
+	isReason()
 }
 
 // A Cause is a kind of reason, in a word.
@@ -189,6 +192,30 @@ func (GroupNotReady) Cause() Cause        { return CauseGroup }
 func (IgnoredByAutoscaler) Cause() Cause  { return CauseGroup }
 
 //revive:enable:exported
+
+func (OtherNodeName) isReason()        {}
+func (MissingLabels) isReason()        {}
+func (UntoleratedTaints) isReason()    {}
+func (Cordoned) isReason()             {}
+func (InsufficientResource) isReason() {}
+func (PortInUse) isReason()            {}
+func (MissingTopologyKey) isReason()   {}
+func (MaxSkew) isReason()              {}
+func (NoPodToJoin) isReason()          {}
+func (AntiAffinity) isReason()         {}
+func (UnusableClaim) isReason()        {}
+func (VolumeOutOfReach) isReason()     {}
+func (NoFreeVolume) isReason()         {}
+func (TopologyNotAllowed) isReason()   {}
+func (NoStorageCapacity) isReason()    {}
+func (ClaimInUse) isReason()           {}
+func (DiskInUse) isReason()            {}
+func (AttachLimit) isReason()          {}
+func (MissingDriver) isReason()        {}
+func (MultiAttach) isReason()          {}
+func (GroupLimit) isReason()           {}
+func (GroupNotReady) isReason()        {}
+func (IgnoredByAutoscaler) isReason()  {}
 
 // IsMismatch reports whether the reason is a node's name, labels or taints, whatever else runs there.
 func (r Rejection) IsMismatch() bool {

@@ -53,6 +53,11 @@ func (s *Scheduler) Fork() *Scheduler {
 	return &Scheduler{Snapshot: s.Snapshot.Fork(), start: s.start, next: s.next}
 }
 
+// Branch returns a scheduler for a branch of the snapshot.
+func (s *Scheduler) Branch() *Scheduler {
+	return &Scheduler{Snapshot: s.Snapshot.Branch(), start: s.start, next: s.next}
+}
+
 // filters returns those that depend on more than the pod and the node. A pod with a nodeName passes the scheduler by,
 // and meets only the kubelet.
 func (s *Scheduler) filters(pod PodInfo) []filter {

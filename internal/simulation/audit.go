@@ -8,105 +8,112 @@ import (
 	"placement.fn/set-placement/internal/parallel"
 )
 
-// Audit says of each workload why its Pending or missing pods do not run, and whether the others would come back.
-func (r *Running) Audit() *State {
-	var disruptions []disruption
-	for _, w := range r.workloads {
-		if queued := w.queued(); len(queued) > 0 {
-			disruptions = append(disruptions, disruption{runningWorkload: w, waiting: queued})
-		}
-	}
-	rec, restarts, state := r.recover(r.base, disruptions), r.restarts(), r.newState(r.base)
-	state.Results, state.Fates = make([]Result, len(r.workloads)), make([]Fate, len(r.workloads))
-	parallel.Each(r.workloads, func(w *runningWorkload) {
-		result, fate := w.untouched()
-		switch queued, stuck := w.queued(), r.stuckPods(w); {
-		case len(queued) > 0:
-			result, fate = rec.describe(r.base, disruption{runningWorkload: w, waiting: queued})
-			fate.Unexplained = rec.unexplained(rec.of[w])
-		case len(w.pending) > 0: // all wait for a gate or another scheduler, so none is missing
-		case len(stuck) > 0:
-			fate.Stuck = stuck
-			result.Replicas = max(result.Replicas, len(w.bound)+len(stuck))
-		case r.lacksPods(w):
-			result.Count = r.makeMissingPods(rec.manager, w)
-		}
-		if result.Failure == nil && result.Crowded == nil {
-			fate.Stranded = restarts[w.index].stranded
-			fate.WouldPreempt = restarts[w.index].victims
-		}
-		fate.Unqueued = slices.DeleteFunc(slices.Clone(w.pending), (*cluster.Pod).IsQueued)
-		fate.Narrowed = restarts[w.index].narrowed
-		result.Unchecked = uncheckedOfPods(rec.manager.Snapshot, slices.Concat(rec.createdOf(w), w.bound))
-		state.Results[w.index], state.Fates[w.index] = result, fate
-	})
-	return state
+// An audit is a state in which the scheduler has tried every Pending pod again.
+type audit struct {
+	*round
+	comebacks *comebacks
 }
 
-// queued returns the Pending pods that the scheduler looks at.
-func (w *runningWorkload) queued() []*cluster.Pod {
-	return slices.DeleteFunc(slices.Clone(w.pending), func(pod *cluster.Pod) bool { return !pod.IsQueued() })
+// Audit says of each workload of a state why its Pending or missing pods do not run, and whether its other pods would come back.
+func Audit(state *State) *Outcome {
+	m := state.manager()
+	workloads := m.Workloads()
+	var tasks []controller.Task
+	for _, w := range workloads {
+		if queued := w.Queued(); len(queued)+len(w.Waiting) > 0 {
+			tasks = append(tasks, &controller.Disruption{Workload: w, Schedule: queued})
+		}
+	}
+	outcome := newOutcome(m)
+	outcome.Results = parallel.Map(workloads, audit{newRound(m, tasks), state.comebacks()}.result)
+	return outcome
 }
 
-func (rec *recovery) createdOf(w *runningWorkload) []*cluster.Pod {
-	if p := rec.of[w]; p != nil {
-		return p.created
+func (a audit) result(w *controller.Workload) Result {
+	result := Result{Workload: w.Workload, Match: w.Match, Count: Count{Replicas: w.Wanted, Fit: len(w.Bound)}, Running: runningPods(a.start, w)}
+	replacement := a.settled.ReplacementOf(w)
+	switch stuck := a.stuckPods(w); {
+	case len(w.Queued())+len(w.Waiting) > 0:
+		result.Count = replacement.Count()
+		result.Victims = replacement.Victims
+		result.Outage = replacement.Outage
+		result.Lost = replacement.Lost
+		result.Unexplained = a.unexplained(w, replacement)
+		a.countAlone(replacement.Result(), &result)
+	case len(w.Pending) > 0: // all wait for a gate or another scheduler, so no pod is missing
+	case len(stuck) > 0:
+		result.Stuck = stuck
+		result.Replicas = max(result.Replicas, len(w.Bound)+len(stuck))
+	case a.lacksPods(w):
+		result.Count = a.makeMissingPods(w)
 	}
-	return nil
+	comeback := a.comebacks.byIndex[w.Index]
+	if result.PodFailure == nil && result.Crowded == nil {
+		result.Stranded = comeback.stranded
+		result.WouldPreempt = comeback.victims
+	}
+	result.Narrowed = comeback.narrowed
+	result.Unqueued = slices.DeleteFunc(slices.Clone(w.Pending), (*cluster.Pod).IsQueued)
+	bound := w.Bound
+	if replacement != nil {
+		bound = slices.Concat(replacement.Created, bound)
+	}
+	result.Unchecked = uncheckedOfPods(a.settled.Snapshot, bound)
+	return result
 }
 
 // unexplained returns the pods that the scheduler has given up on, if they all fit on the nodes that there are.
-func (rec *recovery) unexplained(p *progress) []*cluster.Pod {
-	needsNewNode := func(pod *cluster.Pod) bool { return rec.running.base.Node(pod.Node) == nil }
-	if len(p.waiting)+len(p.victims) > 0 || slices.ContainsFunc(p.created, needsNewNode) {
+func (a audit) unexplained(w *controller.Workload, r *controller.Replacement) []*cluster.Pod {
+	needsNewNode := func(pod *cluster.Pod) bool { return a.start.Node(pod.Node) == nil }
+	if !r.IsDone() || len(r.Victims) > 0 || slices.ContainsFunc(r.Created, needsNewNode) {
 		return nil
 	}
-	return slices.DeleteFunc(p.queued(), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
+	return slices.DeleteFunc(w.Queued(), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
 }
 
-// stuckPods returns those whose names a StatefulSet cannot use again, since no kubelet confirms that they have stopped.
-func (r *Running) stuckPods(w *runningWorkload) []*cluster.Pod {
-	if w.Kind != "StatefulSet" || !w.Inferred && len(w.bound) >= w.Replicas {
+// stuckPods returns the pods whose names a StatefulSet cannot use again, since no kubelet confirms that they have stopped.
+func (a audit) stuckPods(w *controller.Workload) []*cluster.Pod {
+	if w.Kind != "StatefulSet" || !w.Inferred && len(w.Bound) >= w.Replicas {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(w.Pods), func(pod *cluster.Pod) bool {
-		node := r.base.Node(pod.Node)
+		node := a.start.Node(pod.Node)
 		return !pod.Terminating || node == nil || !node.KeepsDeletedPods()
 	})
 }
 
-// lacksPods reports whether the workload's controller has yet to make some.
-func (r *Running) lacksPods(w *runningWorkload) bool {
+// lacksPods reports whether the workload's controller has yet to make some pods.
+func (a audit) lacksPods(w *controller.Workload) bool {
 	switch {
 	case w.Template == nil || w.RunsApart || w.Kind == "CronJob":
 		return false
 	case w.Kind == "Job":
 		return len(w.Pods) == 0
 	case !w.Daemon:
-		return len(w.bound) < w.Replicas
+		return len(w.Bound) < w.Replicas
 	}
 	has := map[string]bool{}
 	for _, pod := range w.Pods {
 		has[pod.Node] = true
 	}
-	for node := range r.base.ExistingNodes() {
-		if !has[node.Name] && w.match.Admits(node) {
+	for node := range a.start.ExistingNodes() {
+		if !has[node.Name] && node.Group == nil && w.Match.Admits(node) {
 			return true
 		}
 	}
 	return false
 }
 
-// makeMissingPods lets the workload's controller act in a fork, and keeps the pods that it has.
-func (r *Running) makeMissingPods(from *controller.Manager, w *runningWorkload) Count {
+// makeMissingPods rolls the workload out in a fork, and keeps the pods that it has.
+func (a audit) makeMissingPods(w *controller.Workload) Count {
 	kept := *w.Workload
 	kept.Strategy.KeepsOld = true
-	manager := from.Fork()
-	rollout := manager.Apply(controller.NewRevision(manager.Scheduler, &kept, w.Pods, w.Workload))
-	manager.Settle()
-	count := countOf(rollout)
+	m := a.settled.Fork()
+	rollout := m.Apply(controller.NewRevision(m.Scheduler, &kept, w.Pods, w.Workload))
+	m.Settle()
+	count := rollout.Count()
 	if count.IsRefused() {
-		count.Fit = max(count.Fit, len(w.bound))
+		count.Fit = max(count.Fit, len(w.Bound))
 	}
 	return count
 }

@@ -12,7 +12,7 @@ import (
 
 type leaderIndex struct {
 	*application
-	byLabel  map[cluster.Label][]int // the workloads whose pods have it; nil if no workload has such an affinity
+	byLabel  map[cluster.Label][]int // the workloads whose pods have the label; nil if no workload has such an affinity
 	anchored map[cluster.Label]bool  // the labels by which some workload looks for its leaders
 }
 
@@ -41,7 +41,7 @@ func newLeaderIndex(a *application) leaderIndex {
 func (x leaderIndex) anchors(i int) []cluster.Label {
 	pod := x.revisions[i].Pod
 	selectors := pod.AffinitySelectors()
-	if len(selectors) == 0 || x.base.SelectAll(selectors, pod.Pod) {
+	if len(selectors) == 0 || x.start.SelectAll(selectors, pod.Pod) {
 		return nil
 	}
 	return selectors[0].Anchors(func(label cluster.Label) int { return len(x.byLabel[label]) })
@@ -52,7 +52,7 @@ func (x leaderIndex) each(i int) iter.Seq[int] {
 		selectors := x.revisions[i].Pod.AffinitySelectors()
 		for _, label := range x.anchors(i) {
 			for _, other := range x.byLabel[label] {
-				if other != i && x.base.SelectAll(selectors, x.revisions[other].Pod.Pod) && !yield(other) {
+				if other != i && x.start.SelectAll(selectors, x.revisions[other].Pod.Pod) && !yield(other) {
 					return
 				}
 			}
@@ -79,8 +79,8 @@ func (x leaderIndex) mayLead(i int) bool {
 // assumeUnknownLeaders takes a workload's pod affinity to be met if what would meet it was not given.
 func (a *application) assumeUnknownLeaders(i int) {
 	revision := a.revisions[i]
-	if slices.ContainsFunc(revision.Pod.AffinitySelectors(), func(s cluster.PodSelector) bool { return !a.base.CanResolve(s) }) {
-		a.note(i, UncheckedNamespaces, "")
+	if slices.ContainsFunc(revision.Pod.AffinitySelectors(), func(s cluster.PodSelector) bool { return !a.start.CanResolve(s) }) {
+		a.note(i, UncheckedNamespaces)
 		a.revisions[i] = revision.WithoutAffinity()
 		return
 	}
@@ -90,6 +90,6 @@ func (a *application) assumeUnknownLeaders(i int) {
 	for range a.leaders.each(i) {
 		return
 	}
-	a.note(i, UncheckedLeader, "")
+	a.note(i, UncheckedLeader)
 	a.revisions[i] = revision.WithoutAffinity()
 }

@@ -1,5 +1,3 @@
-// Package simulation answers each question about a cluster in one way: it forks a snapshot, changes it, lets admission,
-// the controllers and the scheduler act until nothing moves, and compares.
 package simulation
 
 import (
@@ -12,9 +10,9 @@ import (
 
 // An Outcome is what becomes of some workloads on one cluster.
 type Outcome struct {
-	Cluster *cluster.Cluster    // with the bundle's own objects
+	Cluster *cluster.Cluster    // with the objects of a bundle that was applied
 	Nodes   []*cluster.NodeInfo // as in Cluster.Nodes
-	Results []Result            // by workload
+	Results []Result
 
 	base *scheduler.Scheduler
 }
@@ -22,40 +20,67 @@ type Outcome struct {
 // A Result is what becomes of one workload.
 type Result struct {
 	Workload *cluster.Workload
-	Match    *scheduler.NodeMatch // the nodes that admit it by their names, labels and taints
-	Count                         // if it comes alone, or with those that it must sit beside
+	Match    *scheduler.NodeMatch // the nodes that admit its pods by their names, labels and taints
+	Count                         // if the workload comes alone, or with the workloads that it must sit beside
 
-	Blocked    bool                // it would fit, but not while its old pods run
-	Crowded    *Count              // if it fits alone and not with the others, in the order of the input
-	Tight      *Count              // if all fit in that order, and it does not in another
-	NextUpdate *controller.Failure // why a later update would never start
-	Victims    []*cluster.Pod
-	Leaders    []*cluster.Workload // the others that it must sit beside; given only if it is short
-	Unchecked  []Unchecked
+	Crowded   *Count // if it fits alone, and not with the other workloads in their order
+	Tight     *Count // if all fit in that order, and it does not in another order
+	Victims   []*cluster.Pod
+	Unchecked []Unchecked
+
+	// Of a workload that is applied:
+	Blocked    bool                   // it would fit, but not while its old pods run
+	NextUpdate *controller.PodFailure // why a later update would never start
+	Leaders    []*cluster.Workload    // the workloads that it must sit beside; given only if it is short
+
+	// Of a workload that the cluster has:
+	Running      int // its pods that have a node, before any step
+	Stranded     *Stranding
+	DrainBlock   *DrainBlock
+	Lost         bool           // it is a pod with no controller, and is deleted
+	Outage       bool           // all its several pods are gone at one time
+	Narrowed     []LeftNode     // of a DaemonSet
+	WouldPreempt []*cluster.Pod // its pods would come back only in the place of these pods
+	Terminating  []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
+	Stuck        []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
+	Unqueued     []*cluster.Pod // they are Pending, and wait for a scheduling gate or another scheduler
+	Unexplained  []*cluster.Pod // the scheduler has found no node for them, although they fit
 }
 
-// A Count says how many of a workload's pods run.
-type Count struct {
-	Replicas, Fit int
-	*controller.Failure
+// A Count says how many of a workload's pods run, and why the next pod does not.
+type Count = controller.Count
+
+// A Stranding is some pods that run, and would stay Pending if they were made again.
+type Stranding struct {
+	Pods int
+	*controller.PodFailure
 }
 
-// IsShort reports whether some do not.
-func (c Count) IsShort() bool {
-	return c.Fit < c.Replicas
+// A DrainBlock is some pods that are never evicted.
+type DrainBlock struct {
+	Pods    int
+	Budgets []cluster.BudgetStatus // of the first pod
 }
 
-// Rejected returns why the nodes do not take the next pod, if that is why it does not run.
-func (c Count) Rejected() []scheduler.Rejection {
-	if c.Failure == nil {
-		return nil
+// A LeftNode is a node that has a DaemonSet's pod, and does not admit the pod.
+type LeftNode struct {
+	Name    string
+	Reason  scheduler.Reason
+	Evicted bool // if not, the pod runs there until it is deleted
+}
+
+// newOutcome returns an outcome with the manager's nodes, and no results yet.
+func newOutcome(m *controller.Manager) *Outcome {
+	nodes := slices.DeleteFunc(slices.Clone(m.Nodes()), func(node *cluster.NodeInfo) bool { return node == nil })
+	c := m.AsRead()
+	if len(nodes) != len(c.Nodes) || len(nodes) != len(m.Nodes()) {
+		c = new(*c)
+		c.Nodes = make([]cluster.Node, len(nodes))
+		for i, node := range nodes {
+			c.Nodes[i] = *node.Node
+		}
 	}
-	return c.Rejections
-}
-
-// IsRefused reports whether the API server does not create the next pod.
-func (c Count) IsRefused() bool {
-	return c.Failure != nil && c.Refusal != nil
+	return &Outcome{Cluster: c, Nodes: nodes, base: m.Scheduler}
 }
 
 // AdmitsAny reports whether some node or template admits a workload.
@@ -70,6 +95,13 @@ func (o *Outcome) MatchOf(w *cluster.Workload, p cluster.Placement) *scheduler.N
 	return controller.NewRevision(o.base, asSampleHasIt(&other, o.Cluster), nil, nil).Nodes
 }
 
-func countOf(rollout *controller.Rollout) Count {
-	return Count{rollout.Wanted(), rollout.Running(), rollout.Failure()}
+// runningPods counts the bound pods of a workload. A pod on a planned node does not run yet.
+func runningPods(m *controller.Manager, w *controller.Workload) int {
+	count := 0
+	for _, pod := range w.Bound {
+		if pod.MadeBy == nil || !w.Daemon || !m.Node(pod.Node).IsPlanned {
+			count++
+		}
+	}
+	return count
 }

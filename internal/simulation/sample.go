@@ -17,26 +17,28 @@ func asSampleHasIt(w *cluster.Workload, c *cluster.Cluster) *cluster.Workload {
 		return w
 	}
 	spec := (&corev1.PodSpec{NodeSelector: w.Spec.NodeSelector, Affinity: w.Spec.Affinity, TopologySpreadConstraints: w.Spec.Spread}).DeepCopy()
-	maps.DeleteFunc(spec.NodeSelector, func(key, _ string) bool { return isAccident(key, c) })
-	spread := slices.DeleteFunc(spec.TopologySpreadConstraints, func(s corev1.TopologySpreadConstraint) bool { return isAccident(s.TopologyKey, c) })
+	maps.DeleteFunc(spec.NodeSelector, func(key, _ string) bool { return isCloudLabelMissing(key, c) })
+	spread := slices.DeleteFunc(spec.TopologySpreadConstraints, func(s corev1.TopologySpreadConstraint) bool {
+		return isCloudLabelMissing(s.TopologyKey, c)
+	})
 	p := cluster.Placement{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: w.Spec.Tolerations, Spread: spread}
 	for _, term := range p.RequiredTerms() {
 		for i, e := range term.MatchExpressions {
-			if isAccident(e.Key, c) {
+			if isCloudLabelMissing(e.Key, c) {
 				term.MatchExpressions[i] = labelexpr.Exists(corev1.LabelOSStable) // which every node has
 			}
 		}
 	}
 	if p.Affinity != nil && p.Affinity.PodAffinity != nil {
 		required := &p.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-		*required = slices.DeleteFunc(*required, func(term corev1.PodAffinityTerm) bool { return isAccident(term.TopologyKey, c) })
+		*required = slices.DeleteFunc(*required, func(term corev1.PodAffinityTerm) bool { return isCloudLabelMissing(term.TopologyKey, c) })
 	}
 	adapted := *w
 	adapted.Spec.Placement = p
 	return &adapted
 }
 
-func isAccident(key string, c *cluster.Cluster) bool {
+func isCloudLabelMissing(key string, c *cluster.Cluster) bool {
 	return cluster.IsCloudLabel(key) && !c.Has(labelexpr.Exists(key))
 }
 

@@ -1,8 +1,10 @@
 package simulation
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,7 +19,7 @@ type Unchecked struct {
 	Name string // of the resource, class or field, for the kinds that say so
 }
 
-// An UncheckedKind says what.
+// An UncheckedKind says what was not judged.
 type UncheckedKind int
 
 // The kinds.
@@ -39,42 +41,57 @@ const (
 	UncheckedStorageCapacity                      // its driver publishes that, and none was given
 	UncheckedAttachLimits                         // it has volumes, and no CSINode was given
 	UncheckedMissingNode                          // a pod of it is on a node that was not given
-	UncheckedRuntimeClass                         // this one was not given
-	UncheckedPriorityClass                        // this one was not given
+	UncheckedRuntimeClass                         // the class of this name was not given
+	UncheckedPriorityClass                        // the class of this name was not given
 )
 
-func (a *application) note(i int, kind UncheckedKind, name string) {
-	if u := (Unchecked{kind, name}); !slices.Contains(a.results[i].Unchecked, u) {
-		a.results[i].Unchecked = append(a.results[i].Unchecked, u)
-	}
+func (a *application) note(i int, kind UncheckedKind) {
+	a.unchecked[i] = append(a.unchecked[i], Unchecked{Kind: kind})
 }
 
-func (a *application) noteUnchecked(i int, rollout *controller.Rollout) {
-	w, pod := a.Workloads[i], rollout.Pod
+func (a *application) noteUnchecked(result *Result, rollout *controller.Rollout) {
+	w, pod := result.Workload, rollout.Pod
 	noteIf := func(holds bool, kind UncheckedKind, name string) {
-		if holds {
-			a.note(i, kind, name)
+		if u := (Unchecked{kind, name}); holds && !slices.Contains(result.Unchecked, u) {
+			result.Unchecked = append(result.Unchecked, u)
 		}
 	}
-	noteIf(slices.ContainsFunc(a.base.Nodes(), func(node *cluster.NodeInfo) bool {
+	noteIf(slices.ContainsFunc(a.start.Nodes(), func(node *cluster.NodeInfo) bool {
 		return !knowsRoom(node, pod.Pod) && !node.IsNodePool() && rollout.Nodes.Admits(node)
 	}), UncheckedRoom, "")
 	noteIf(w.Spec.Resources.Unknown, UncheckedRequests, "")
 	noteIf(w.Operated && asksForOtherLabels(rollout), UncheckedOperatorLabels, "")
 	noteIf(w.ReplicaSource == cluster.ReplicasUnreadable, UncheckedReplicas, "")
-	noteIf(rollout.Replicas > 0 && max(w.Parallelism, controller.MinReplicas(a.base.Catalog, w)) > rollout.Replicas, UncheckedFurtherPods, "")
+	noteIf(rollout.Replicas > 0 && max(w.Parallelism, controller.MinReplicas(a.start.Catalog, w)) > rollout.Replicas, UncheckedFurtherPods, "")
 	noteIf(w.Strategy.KeepsOld && len(rollout.Current) > 0, UncheckedKeptPods, "")
 	for _, field := range w.Spec.Unmodelled {
-		a.note(i, UncheckedField, field.String())
+		noteIf(true, UncheckedField, field.String())
 	}
-	isUnresolved := func(term cluster.Term) bool { return term.Required && !a.base.CanResolve(term.PodSelector) }
-	noteIf(slices.ContainsFunc(pod.Terms, isUnresolved) || a.base.HasUnresolvedTermFor(pod.Pod), UncheckedNamespaces, "")
-	noteIf(pod.RuntimeClass != "" && a.base.RuntimeClasses[pod.RuntimeClass] == nil && rollout.Refusal == nil, UncheckedRuntimeClass, pod.RuntimeClass)
-	noteIf(pod.PriorityClass != "" && a.base.PriorityClasses[pod.PriorityClass] == nil && rollout.Refusal == nil, UncheckedPriorityClass, pod.PriorityClass)
+	isUnresolved := func(term cluster.Term) bool { return term.Required && !a.start.CanResolve(term.PodSelector) }
+	noteIf(slices.ContainsFunc(pod.Terms, isUnresolved) || a.start.HasUnresolvedTermFor(pod.Pod), UncheckedNamespaces, "")
+	noteIf(pod.RuntimeClass != "" && a.start.RuntimeClasses[pod.RuntimeClass] == nil && rollout.Refusal == nil, UncheckedRuntimeClass, pod.RuntimeClass)
+	noteIf(pod.PriorityClass != "" && a.start.PriorityClasses[pod.PriorityClass] == nil && rollout.Refusal == nil, UncheckedPriorityClass, pod.PriorityClass)
 	noteIf(w.Operated && w.Controller == cluster.StatefulSet && len(rollout.Current)+len(rollout.Old) < rollout.Replicas, UncheckedClaims, "")
 	for _, u := range slices.Concat(uncheckedOfNewNodes(rollout.Snapshot(), rollout.Created), uncheckedOfClaims(rollout.Snapshot(), rollout.Created)) {
-		a.note(i, u.Kind, u.Name)
+		noteIf(true, u.Kind, u.Name)
 	}
+}
+
+// uncheckedOfPods returns what was not judged of pods that were bound.
+func uncheckedOfPods(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
+	found := slices.Concat(uncheckedOfNewNodes(s, pods), uncheckedOfClaims(s, pods))
+	for _, pod := range pods {
+		for _, field := range pod.Unmodelled {
+			found = append(found, Unchecked{UncheckedField, field.String()})
+		}
+		if node := s.Node(pod.Node); node == nil {
+			found = append(found, Unchecked{Kind: UncheckedMissingNode})
+		} else if node.Allocatable == nil && node.Group == nil {
+			found = append(found, Unchecked{Kind: UncheckedRoom})
+		}
+	}
+	slices.SortFunc(found, func(a, b Unchecked) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name)) })
+	return slices.Compact(found)
 }
 
 // knowsRoom reports whether the node gives its allocatable, for all that the pod requests.

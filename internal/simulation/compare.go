@@ -1,0 +1,145 @@
+package simulation
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/parallel"
+)
+
+// A Detail says how much Compare works out.
+type Detail int
+
+// The levels of detail.
+const (
+	// Full also tries other orders and later updates, and lists the workloads to which nothing happens.
+	Full Detail = iota
+	// Brief is for a question that is asked many times. Its cost grows only with the workloads that the steps concern.
+	Brief
+)
+
+// Compare says what is new in a state that was played from an earlier state. If the last step applies a bundle, the results
+// start with the bundle's workloads, in order. The cluster's own workloads follow, unless that is the only step.
+//
+// Crowded and Tight come from playing the last step again. To have them for every step, compare after each step.
+func Compare(before, after *State, detail Detail) *Outcome {
+	a := after.application
+	if a == nil || before == after {
+		return newComparison(before, after).outcome(detail)
+	}
+	outcome := a.outcome(detail)
+	if after.history.previous == before.history {
+		return outcome
+	}
+	applied := map[cluster.WorkloadKey]bool{}
+	for _, w := range a.workloads {
+		applied[w.Key()] = true
+	}
+	others := newComparison(before, after).outcome(detail).Results
+	outcome.Results = append(outcome.Results, slices.DeleteFunc(others, func(r Result) bool { return applied[r.Workload.Key()] })...)
+	return outcome
+}
+
+// A comparison finds what is new for the workloads that a cluster has.
+type comparison struct {
+	before, after *controller.Manager
+	comebacks     *comebacks // before the steps
+	steps         *record    // all the steps together
+	lastStep      *record
+	round         *round         // of the last step, or nil
+	moved         []*cluster.Pod // a pod of each workload whose controller has acted
+}
+
+func newComparison(before, after *State) *comparison {
+	c := &comparison{before: before.manager(), after: after.manager(), comebacks: before.comebacks(), lastStep: newRecord(nil)}
+	c.steps = after.history.since(before.history)
+	if before != after {
+		c.lastStep = after.history
+		c.round = after.round
+	}
+	for key, e := range c.steps.effects {
+		if w := c.before.Workload(key); e.hasActed && w != nil && len(w.Bound) > 0 {
+			c.moved = append(c.moved, w.Bound[0])
+		}
+	}
+	return c
+}
+
+func (c *comparison) outcome(detail Detail) *Outcome {
+	nodes := c.after
+	if c.round != nil {
+		nodes = c.round.start // without the nodes that an autoscaler has started for the step
+	}
+	outcome, workloads := newOutcome(nodes), c.listed(detail)
+	outcome.Results = parallel.Map(workloads, c.result)
+	if detail == Full && c.round != nil {
+		tight := c.round.tryOtherOrders(c.round.rankByRequest(corev1.ResourceCPU), c.round.rankByRequest(corev1.ResourceMemory))
+		for i, w := range workloads {
+			outcome.Results[i].Tight = tight[w.Workload]
+		}
+	}
+	return outcome
+}
+
+// listed returns the workloads that get a result. In brief, these are the workloads that may be worse off: any other has
+// its nodes, its room and its neighbours as before.
+func (c *comparison) listed(detail Detail) []*controller.Workload {
+	if detail == Full || c.steps.hasApply {
+		return c.after.Workloads()
+	}
+	keys := slices.Collect(maps.Keys(c.steps.effects))
+	others := c.comebacks.dependents
+	if len(c.steps.changedLabels) > 0 || c.steps.addsNodes {
+		others = c.before.Workloads()
+	}
+	for _, w := range others {
+		if c.affectsRescheduling(w) || c.affectsNeighbours(w) {
+			keys = append(keys, w.Key())
+		}
+	}
+	workloads := make([]*controller.Workload, len(keys))
+	for i, key := range keys {
+		workloads[i] = c.after.Workload(key)
+	}
+	slices.SortFunc(workloads, func(a, b *controller.Workload) int { return a.Index - b.Index })
+	return slices.Compact(workloads)
+}
+
+// result has no fault that the workload had before the steps.
+func (c *comparison) result(w *controller.Workload) Result {
+	was, e := c.before.Workload(w.Key()), c.steps.lookUp(w.Key())
+	result := Result{
+		Workload: w.Workload, Match: w.Match, Count: c.after.CountOf(w), Unchecked: uncheckedOfPods(c.after.Snapshot, c.stillBound(e.Created)),
+		Victims: e.Victims, Lost: e.Lost, Outage: e.Outage, Terminating: e.Terminating, Narrowed: e.narrowed,
+	}
+	if w.LacksNode {
+		result.Unchecked = append(result.Unchecked, Unchecked{Kind: UncheckedMissingNode})
+	}
+	if was == nil { // an earlier step has applied the workload
+		was = &controller.Workload{}
+	}
+	result.Running = runningPods(c.before, was)
+	waitedBefore := len(was.Waiting) >= len(w.Waiting) && len(w.Bound) >= len(was.Bound)
+	if c.round != nil && !waitedBefore {
+		c.round.countAlone(w, &result)
+	}
+	if waitedBefore || was.RunningWorkload != nil && !c.steps.hasApply && !w.Daemon && result.Fit >= len(was.Bound) { // no more pods are Pending than were
+		result.PodFailure = nil
+	}
+	if slices.ContainsFunc(w.Evicting, func(pod *cluster.Pod) bool { return !slices.Contains(was.Evicting, pod) }) {
+		result.DrainBlock = &DrainBlock{len(w.Evicting), c.after.BudgetsRefusing(w.Evicting[0])}
+	}
+	if result.PodFailure == nil && result.Crowded == nil && result.DrainBlock == nil {
+		c.judgeComeback(was, w, &result)
+	}
+	return result
+}
+
+// stillBound leaves out the pods whose node a later step has removed.
+func (c *comparison) stillBound(pods []*cluster.Pod) []*cluster.Pod {
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *cluster.Pod) bool { return c.after.Node(pod.Node) == nil })
+}
