@@ -21,6 +21,20 @@ type Item struct {
 	kind   cluster.Kind
 	isList bool
 	object cluster.Object // nil if it has no say
+	dump   int            // the items of one dump have one number
+}
+
+// Append adds the items of another dump to the items of the earlier dumps.
+func Append(earlier, dump []Item) []Item {
+	if len(dump) == 0 {
+		return earlier
+	}
+	number := len(earlier)
+	all := slices.Concat(earlier, dump)
+	for i := number; i < len(all); i++ {
+		all[i].dump = number
+	}
+	return all
 }
 
 // A reader returns nil for an object that has no say.
@@ -87,13 +101,16 @@ func Read(object *yaml.Node) (Item, error) {
 // Assemble returns the cluster that the items describe. Of two objects with one name, the later counts.
 func Assemble(items []Item) (*cluster.Cluster, error) {
 	c := &cluster.Cluster{Given: sets.New[cluster.Kind]()}
+	isPlanned := plannedDumps(items)
 	for _, item := range items {
 		c.Given.Insert(item.kind)
 		c.IsListed = c.IsListed || item.isList
 		switch object := item.object.(type) {
 		case nil:
 		case *cluster.Node:
-			c.Nodes = append(c.Nodes, *object)
+			node := *object
+			node.IsPlanned = isPlanned(item.dump) && !node.IsTemplate
+			c.Nodes = append(c.Nodes, node)
 		case *cluster.Pod:
 			c.Pods = append(c.Pods, object)
 		default:
@@ -106,6 +123,25 @@ func Assemble(items []Item) (*cluster.Cluster, error) {
 		return nil, fmt.Errorf("it holds more than the limit of %d nodes", cluster.MaxNodes)
 	}
 	return c, nil
+}
+
+// plannedDumps returns a test for a dump whose nodes are yet to join the cluster: it has no pod, and no pod is on its nodes,
+// although pods are on the nodes of another dump.
+func plannedDumps(items []Item) func(dump int) bool {
+	inUse, hasPods, runsPods := map[int]bool{}, map[string]bool{}, false
+	for _, item := range items {
+		if pod, isPod := item.object.(*cluster.Pod); isPod {
+			inUse[item.dump] = true
+			hasPods[pod.Node] = true
+		}
+	}
+	for _, item := range items {
+		if node, isNode := item.object.(*cluster.Node); isNode && hasPods[node.Name] {
+			inUse[item.dump] = true
+			runsPods = true
+		}
+	}
+	return func(dump int) bool { return runsPods && !inUse[dump] }
 }
 
 func lastOfEach[T any, K comparable](list []T, key func(T) K) []T {
