@@ -18,7 +18,7 @@ type Refusal interface {
 }
 
 type (
-	// InvalidField is one for which the object itself is refused, however many pods it has.
+	// InvalidField is a field for which the object itself is refused, however many pods it has.
 	InvalidField struct{ *field.Error }
 	// MissingClass is a PriorityClass or a RuntimeClass.
 	MissingClass struct{ cluster.Origin }
@@ -27,14 +27,14 @@ type (
 		Class        string // empty if the pod has none
 		Stated, Want int32
 	}
-	// NamespaceTerminating is one in which nothing can be created.
+	// NamespaceTerminating is a namespace in which nothing can be created.
 	NamespaceTerminating struct{ Name string }
 	// SelectorConflict is a label for which the pod's nodeSelector has another value than its namespace or RuntimeClass.
 	SelectorConflict struct {
 		cluster.Origin
 		Key, Own, Added string
 	}
-	// TolerationNotAllowed is one that the namespace's list lacks.
+	// TolerationNotAllowed is a toleration that the namespace's list lacks.
 	TolerationNotAllowed struct{ Toleration corev1.Toleration }
 	// OutOfRange is a request or a limit that a LimitRange does not allow.
 	OutOfRange struct {
@@ -46,13 +46,13 @@ type (
 		Have       int64 // 0 if it is missing. A ratio is in thousandths
 		Bound      int64
 	}
-	// OverQuota is one more pod, or its claims, than a ResourceQuota has room for.
+	// OverQuota is a pod, or its claims, that a ResourceQuota has no room for.
 	OverQuota struct {
 		Quota                 string
 		Resource              corev1.ResourceName
 		Requested, Used, Hard int64
 	}
-	// TooManyObjects is one more workload, or its ReplicaSet, than a ResourceQuota allows of that kind.
+	// TooManyObjects is a workload, or its ReplicaSet, past the number that a ResourceQuota allows of that kind.
 	TooManyObjects struct {
 		Quota    string
 		Resource corev1.ResourceName

@@ -19,7 +19,7 @@ type namespacedResource struct {
 	name      corev1.ResourceName
 }
 
-// NewObjectCounter returns one that has counted none.
+// NewObjectCounter returns a counter that has counted no object.
 func NewObjectCounter(c *cluster.Catalog) *ObjectCounter {
 	return &ObjectCounter{c, map[namespacedResource]int64{}}
 }
@@ -43,7 +43,7 @@ func (o *ObjectCounter) Create(namespace, group, kind string) Refusal {
 	return nil
 }
 
-// givenKind returns the one that tells whether an object of a kind is new. A dump need not have ReplicaSets.
+// givenKind returns the kind that tells whether an object of a kind is new. A dump need not have ReplicaSets.
 func givenKind(kind string) cluster.Kind {
 	if kind == "ReplicaSet" {
 		return "Deployment"

@@ -37,7 +37,7 @@ type namespacedLabel struct {
 	Label
 }
 
-// BudgetsOf returns those that select a pod, by name. Each has the status of the cluster as it was read, and must not be modified.
+// BudgetsOf returns the budgets that select a pod, by name. Each has the status of the cluster as it was read, and must not be modified.
 func (c *Catalog) BudgetsOf(pod *Pod) []*BudgetStatus {
 	return c.budgets().selecting(c, pod)
 }
@@ -70,7 +70,7 @@ func (x budgetIndex) selecting(c *Catalog, pod *Pod) []*BudgetStatus {
 	return found
 }
 
-// selectedPods sums up those of one budget.
+// selectedPods sums up the pods of one budget.
 type selectedPods struct {
 	pods, healthy int
 	replicas      int  // of their controllers

@@ -59,7 +59,7 @@ func newCatalog(c *Cluster) *Catalog {
 	return catalog
 }
 
-// BuiltInPriorityClass returns one that every cluster has, or nil.
+// BuiltInPriorityClass returns a class that every cluster has, or nil.
 func BuiltInPriorityClass(name string) *PriorityClass {
 	if !strings.HasPrefix(name, "system-") {
 		return nil
@@ -74,7 +74,7 @@ func builtInPriorityClasses() map[string]*PriorityClass {
 	}
 }
 
-// learnPriorityClasses takes them from the pods that have one.
+// learnPriorityClasses takes the classes from the pods that name a class.
 func (c *Catalog) learnPriorityClasses(pods []*Pod) {
 	for _, pod := range pods {
 		if name := pod.PriorityClass; name != "" && c.PriorityClasses[name] == nil {

@@ -30,7 +30,7 @@ type Cluster struct {
 	IsListed bool
 }
 
-// A Kind is that of an API object.
+// A Kind is the kind of an API object.
 type Kind string
 
 // The kinds whose absence can be held against a workload.
@@ -49,7 +49,7 @@ const (
 	KindLimitRange    Kind = "LimitRange"
 )
 
-// Labels returns those of each node.
+// Labels returns the labels of each node.
 func (c *Cluster) Labels() []map[string]string {
 	labels := make([]map[string]string, len(c.Nodes))
 	for i, node := range c.Nodes {
@@ -126,7 +126,7 @@ func (c *Cluster) applyNode(node Node) {
 	}
 }
 
-// ObjectsOf returns those of one type, in order.
+// ObjectsOf returns the objects of one type, in order.
 func ObjectsOf[T Object](objects []Object) []T {
 	var found []T
 	for _, object := range objects {

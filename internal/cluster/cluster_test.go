@@ -139,7 +139,8 @@ func TestWhichVolumeServesAClaim(t *testing.T) {
 
 func TestAnOwnerAndWhatItOwnsAreOneWorkload(t *testing.T) {
 	pod := PodOf("Deployment", "web", "web-abc-1", "")
-	replicaSet := Object("ReplicaSet", "web-abc, ownerReferences: [{kind: Deployment, name: web, controller: true}]", "spec: {template: {spec: {containers: []}}}")
+	replicaSet := Object("ReplicaSet", "web-abc, ownerReferences: [{kind: Deployment, name: web, controller: true}]",
+		"spec: {template: {spec: {containers: []}}}")
 	for _, test := range []struct {
 		name    string
 		objects []string

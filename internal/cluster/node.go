@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// A Node is one that exists, or the template for those that an autoscaler would start. A cordoned node has that taint.
+// A Node is a node that exists, or the template for the nodes that an autoscaler would start. A cordoned node has that taint.
 type Node struct {
 	Name        string
 	Entry       string // the entry of the settings or of a sample that it was made from, with a name that is made up
@@ -24,7 +24,7 @@ type Node struct {
 	Group      *NodeGroup // of a template, and of a node that was started from one
 }
 
-// A NodeGroup is one that an autoscaler grows.
+// A NodeGroup is a set of nodes that an autoscaler grows.
 type NodeGroup struct {
 	Name         string
 	IsNodePool   bool                   // Karpenter chooses some of a node's labels to suit the pod
@@ -101,7 +101,7 @@ func (n *Node) Chooses(key string) bool {
 	return isRequired || n.Group.IsNodePool && IsWellKnown(key, n.Labels)
 }
 
-// GroupName returns the one that its cloud gives the node's group, or "".
+// GroupName returns the name that the cloud gives the node's group, or "".
 func (n *Node) GroupName() string {
 	for _, key := range groupLabels {
 		if name := n.Labels[key]; name != "" {
@@ -111,7 +111,7 @@ func (n *Node) GroupName() string {
 	return ""
 }
 
-// HasTaint reports whether the node has one with this key.
+// HasTaint reports whether the node has a taint with this key.
 func (n *Node) HasTaint(key string) bool {
 	return slices.ContainsFunc(n.Taints, func(taint corev1.Taint) bool { return taint.Key == key })
 }

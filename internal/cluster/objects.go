@@ -9,7 +9,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// An Object is one that has a say in where a pod can run. Each keeps only the fields that are read.
+// An Object is an API object that has a say in where a pod can run. Each keeps only the fields that are read.
 type Object interface {
 	isObject()
 }

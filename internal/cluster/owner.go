@@ -9,7 +9,7 @@ import (
 // RolloutHashLabel is to the pods of an Argo Rollout what pod-template-hash is to those of a Deployment.
 const RolloutHashLabel = "rollouts-pod-template-hash"
 
-// RevisionLabel returns the one in which the workload's controller notes a pod's revision, or "".
+// RevisionLabel returns the label in which the workload's controller notes a pod's revision, or "".
 func (w *Workload) RevisionLabel() string {
 	switch {
 	case w.Controller == Deployment:

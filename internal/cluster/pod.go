@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// A Pod is one that the API server has admitted. It is not modified once it is in a snapshot.
+// A Pod is a pod that the API server has admitted. It is not modified once it is in a snapshot.
 type Pod struct {
 	*PodSpec
 	Namespace, Name string
@@ -35,7 +35,7 @@ type Owner struct {
 	APIVersion, Kind, Name string
 }
 
-// A PodSpec is what the control plane reads of one, to decide where it runs.
+// A PodSpec is what the control plane reads of a pod's spec, to decide where it runs.
 type PodSpec struct {
 	Placement
 	NodeName       string
@@ -60,12 +60,12 @@ type PodSpec struct {
 	SelectorFrom    map[string]Origin // for each key of the nodeSelector that admission added, from what
 }
 
-// An Unmodelled field is one that has a say in whether a pod runs, and is not played out.
+// An Unmodelled field has a say in whether a pod runs, and is not played out.
 type Unmodelled struct {
 	Field, Value string
 }
 
-// String writes it as in a manifest.
+// String writes the field as in a manifest.
 func (u Unmodelled) String() string {
 	if u.Value == "" {
 		return u.Field
@@ -87,7 +87,7 @@ type Placement struct {
 	Spread       []corev1.TopologySpreadConstraint
 }
 
-// NodeAffinity returns p's, which is empty if it has none.
+// NodeAffinity returns the node affinity, which is empty if it has none.
 func (p Placement) NodeAffinity() corev1.NodeAffinity {
 	if p.Affinity == nil || p.Affinity.NodeAffinity == nil {
 		return corev1.NodeAffinity{}
@@ -95,7 +95,7 @@ func (p Placement) NodeAffinity() corev1.NodeAffinity {
 	return *p.Affinity.NodeAffinity
 }
 
-// RequiredTerms returns those of the node affinity.
+// RequiredTerms returns the required terms of the node affinity.
 func (p Placement) RequiredTerms() []corev1.NodeSelectorTerm {
 	if required := p.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
 		return required.NodeSelectorTerms
@@ -103,12 +103,12 @@ func (p Placement) RequiredTerms() []corev1.NodeSelectorTerm {
 	return nil
 }
 
-// NodeTerms returns one for each way to satisfy both the nodeSelector and the required node affinity.
+// NodeTerms returns a term for each way to satisfy both the nodeSelector and the required node affinity.
 func (p Placement) NodeTerms() []corev1.NodeSelectorTerm {
 	return labelexpr.Alternatives(p.NodeSelector, p.RequiredTerms())
 }
 
-// A Port is one of its node's that a pod holds.
+// A Port is a host port that a pod holds.
 type Port struct {
 	Number   string // or a placeholder for one
 	Protocol string
@@ -120,7 +120,7 @@ func (p Port) Conflicts(other Port) bool {
 	return p.Number == other.Number && p.Protocol == other.Protocol && (p.Address == "" || other.Address == "" || p.Address == other.Address)
 }
 
-// A Disk is one that a pod names inline, and not through a claim.
+// A Disk is a volume that a pod names inline, and not through a claim.
 type Disk struct {
 	Type, ID  string // as in iscsi, and its IQN
 	Driver    string // the CSI driver that attaches it, if one does
@@ -137,7 +137,7 @@ func (p *Pod) IsGated() bool {
 	return slices.ContainsFunc(p.Unmodelled, func(u Unmodelled) bool { return u.Field == "schedulingGates" })
 }
 
-// OtherScheduler returns the one that the pod names, unless that is the default.
+// OtherScheduler returns the scheduler that the pod names, unless that is the default.
 func (p *Pod) OtherScheduler() string {
 	for _, u := range p.Unmodelled {
 		if u.Field == "schedulerName" {

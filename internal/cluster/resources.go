@@ -58,7 +58,7 @@ var hugeExponent = regexp.MustCompile(`[eE][+-]?\d{3}`)
 // ErrQuantity says that a text is not one.
 var ErrQuantity = errors.New("want a quantity, such as 500m or 2Gi")
 
-// ParseQuantity reads one that is not negative.
+// ParseQuantity reads a quantity that is not negative.
 func ParseQuantity(text string) (resource.Quantity, error) {
 	if !hugeExponent.MatchString(text) {
 		if quantity, err := resource.ParseQuantity(text); err == nil && quantity.Sign() >= 0 {

@@ -8,7 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 )
 
-// A RunningWorkload is one of the cluster's own, with its pods.
+// A RunningWorkload is a workload that the cluster has, with its pods.
 type RunningWorkload struct {
 	*Workload
 	Pods     []*Pod
@@ -20,7 +20,7 @@ type WorkloadKey struct {
 	Kind, Namespace, Name string
 }
 
-// Key returns the workload's.
+// Key returns the workload's key.
 func (w *Workload) Key() WorkloadKey {
 	return WorkloadKey{w.Kind, w.Namespace, w.Name}
 }
@@ -34,7 +34,7 @@ func (c *Cluster) Controllers() map[WorkloadKey]*Workload {
 	return controllers
 }
 
-// Workloads returns the cluster's own. An object and those that it owns are one, and a pod with no controller is its own.
+// Workloads returns the cluster's workloads. An object and the objects that it owns are one workload, and so is a pod with no controller.
 func (c *Cluster) Workloads() []*RunningWorkload {
 	var all []*RunningWorkload
 	controllers, byKey := c.Controllers(), map[WorkloadKey]*RunningWorkload{}

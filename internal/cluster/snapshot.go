@@ -45,7 +45,7 @@ type room struct {
 	known                  bool
 }
 
-// NewSnapshot returns one of a cluster. A pod on a node that was not given is left out.
+// NewSnapshot returns the snapshot of a cluster. A pod on a node that was not given is left out.
 func NewSnapshot(c *Cluster) *Snapshot {
 	s := &Snapshot{Catalog: newCatalog(c)}
 	for i := range c.Nodes {
@@ -96,12 +96,12 @@ func (s *Snapshot) layers() iter.Seq[*Snapshot] {
 	}
 }
 
-// Nodes returns them by index, templates included, with nil for each that was removed. It must not be modified.
+// Nodes returns the nodes by index, templates included, with nil for each that was removed. It must not be modified.
 func (s *Snapshot) Nodes() []*NodeInfo {
 	return s.nodes
 }
 
-// ExistingNodes yields those that are no templates.
+// ExistingNodes yields the nodes that are no templates.
 func (s *Snapshot) ExistingNodes() iter.Seq[*NodeInfo] {
 	return func(yield func(*NodeInfo) bool) {
 		for _, node := range s.nodes {
@@ -112,7 +112,7 @@ func (s *Snapshot) ExistingNodes() iter.Seq[*NodeInfo] {
 	}
 }
 
-// Node returns the one that exists with this name, or nil.
+// Node returns the node that exists with this name, or nil.
 func (s *Snapshot) Node(name string) *NodeInfo {
 	for layer := range s.layers() {
 		if i, found := layer.nodeIndex[name]; found {
@@ -122,7 +122,7 @@ func (s *Snapshot) Node(name string) *NodeInfo {
 	return nil
 }
 
-// AddNode adds one with no pods.
+// AddNode adds a node with no pods.
 func (s *Snapshot) AddNode(node *Node) *NodeInfo {
 	info := &NodeInfo{Node: node, Index: len(s.nodes), LowestPriority: math.MaxInt32, owner: s}
 	info.cpu.allocatable, info.cpu.known = node.Allocatable[corev1.ResourceCPU]
@@ -140,7 +140,7 @@ func (s *Snapshot) UpdateNode(node *Node) {
 	s.modifiable(node.Name).Node = node
 }
 
-// RemoveNode removes it with its pods.
+// RemoveNode removes a node with its pods.
 func (s *Snapshot) RemoveNode(name string) {
 	node := s.Node(name)
 	for _, pod := range slices.Clone(node.Pods) {
@@ -149,7 +149,7 @@ func (s *Snapshot) RemoveNode(name string) {
 	s.nodes[node.Index] = nil
 }
 
-// AddPod puts it on its Node, which must exist.
+// AddPod puts a pod on its Node, which must exist.
 func (s *Snapshot) AddPod(pod *Pod) {
 	node := s.modifiable(pod.Node)
 	node.Pods = append(node.Pods, pod)
@@ -157,7 +157,7 @@ func (s *Snapshot) AddPod(pod *Pod) {
 	s.count(node, pod, +1)
 }
 
-// RemovePod takes it off its node, if it is there.
+// RemovePod takes a pod off its node, if it is there.
 func (s *Snapshot) RemovePod(pod *Pod) {
 	if !s.HasPod(pod) {
 		return

@@ -66,7 +66,7 @@ func (s *Snapshot) Claim(name types.NamespacedName) *Claim {
 	return nil
 }
 
-// PutClaim adds or replaces one. It must not be modified afterwards.
+// PutClaim adds or replaces a claim. It must not be modified afterwards.
 func (s *Snapshot) PutClaim(claim *Claim) {
 	put(&s.claims, claim.NamespacedName, claim)
 }
@@ -97,12 +97,12 @@ func (s *Snapshot) Volume(name string) *Volume {
 	return nil
 }
 
-// PutVolume adds or replaces one. It must not be modified afterwards.
+// PutVolume adds or replaces a volume. It must not be modified afterwards.
 func (s *Snapshot) PutVolume(volume *Volume) {
 	put(&s.volumes, volume.Name, volume)
 }
 
-// VolumeOf returns the one that a claim is bound to, or nil.
+// VolumeOf returns the volume that a claim is bound to, or nil.
 func (s *Snapshot) VolumeOf(name types.NamespacedName) *Volume {
 	if claim := s.Claim(name); claim != nil && claim.Bound {
 		return s.Volume(claim.Volume)
@@ -110,7 +110,7 @@ func (s *Snapshot) VolumeOf(name types.NamespacedName) *Volume {
 	return nil
 }
 
-// VolumesFor returns those that could be bound to a claim, smallest first. One that is reserved for it is the only one.
+// VolumesFor returns the volumes that could be bound to a claim, smallest first. A volume that is reserved for the claim comes alone.
 // It follows FindMatchingVolume in k8s.io/component-helpers, whose package would bring client-go into the binary.
 func (s *Snapshot) VolumesFor(claim *Claim) []*Volume {
 	var found []*Volume
@@ -145,12 +145,12 @@ func (s *Snapshot) Provision(claim Claim, class *StorageClass, terms []corev1.No
 	s.Bind(claim, volume)
 }
 
-// HasCSIDriver reports whether the provisioner is one. No driver's name has a slash.
+// HasCSIDriver reports whether the provisioner is a CSI driver. No driver's name has a slash.
 func (c *StorageClass) HasCSIDriver() bool {
 	return c.Provisioner != "" && !strings.Contains(c.Provisioner, "/")
 }
 
-// MissingKind returns the one that would have to be given to tell what becomes of a claim, or "".
+// MissingKind returns the kind that would have to be given to tell what becomes of a claim, or "".
 func (s *Snapshot) MissingKind(name types.NamespacedName) Kind {
 	unlessGiven := func(kind Kind) Kind {
 		if s.Given.Has(kind) {

@@ -23,7 +23,7 @@ var passingKeys = []string{
 	"/agent-not-ready", "cni.istio.io/not-ready", "readiness.k8s.io/",
 }
 
-// IsPassing reports whether the taint is one that comes and goes.
+// IsPassing reports whether the taint comes and goes.
 func IsPassing(taint corev1.Taint) bool {
 	domain, name, _ := strings.Cut(taint.Key, "/")
 	return slices.ContainsFunc(passingKeys, func(key string) bool { return key == taint.Key || key == domain+"/" || key == "/"+name })

@@ -22,7 +22,7 @@ type PodSelector struct {
 	key string // the same for equal selectors
 }
 
-// A Term is one of a pod's affinity or anti-affinity.
+// A Term is a term of a pod's affinity or anti-affinity.
 type Term struct {
 	PodSelector
 	TopologyKey string
@@ -31,7 +31,7 @@ type Term struct {
 	Weight      int // of a preference
 }
 
-// NewPodSelector returns the one for a term of a pod, with what the API server makes of matchLabelKeys and mismatchLabelKeys.
+// NewPodSelector returns the selector for a term of a pod, with what the API server makes of matchLabelKeys and mismatchLabelKeys.
 func NewPodSelector(term corev1.PodAffinityTerm, namespace string, labels map[string]string) PodSelector {
 	s := PodSelector{
 		Labels: Expressions(term.LabelSelector), SelectsNothing: term.LabelSelector == nil,
@@ -56,7 +56,7 @@ func NewPodSelector(term corev1.PodAffinityTerm, namespace string, labels map[st
 	return s
 }
 
-// Expressions returns those of a label selector, with one for each of its matchLabels.
+// Expressions returns the expressions of a label selector, with an expression for each of its matchLabels.
 func Expressions(selector *metav1.LabelSelector) []labelexpr.Expression {
 	if selector == nil {
 		return nil
@@ -68,7 +68,7 @@ func Expressions(selector *metav1.LabelSelector) []labelexpr.Expression {
 	return list
 }
 
-// TermsOf returns those of a pod with this affinity, namespace and labels.
+// TermsOf returns the terms of a pod with this affinity, namespace and labels.
 func TermsOf(affinity *corev1.Affinity, namespace string, labels map[string]string) []Term {
 	if affinity == nil {
 		return nil
@@ -102,7 +102,7 @@ func (t Term) IsRequiredAntiAffinity() bool {
 	return t.Required && t.Anti
 }
 
-// AffinitySelectors returns those of the pod's required affinity. A pod that it can sit beside matches them all.
+// AffinitySelectors returns the selectors of the pod's required affinity. A pod that it can sit beside matches them all.
 func (p *Pod) AffinitySelectors() []PodSelector {
 	var selectors []PodSelector
 	for _, term := range p.Terms {

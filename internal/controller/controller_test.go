@@ -8,7 +8,6 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
-	"placement.fn/set-placement/internal/scheduler"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
 )
 
@@ -44,16 +43,9 @@ func run(t *testing.T, rules []rule) {
 }
 
 func rollOut(c *cluster.Cluster, w *cluster.Workload) *controller.Rollout {
-	s := scheduler.New(cluster.NewSnapshot(c))
-	var daemons []controller.Daemon
-	for _, running := range c.Workloads() {
-		if running.Daemon {
-			daemons = append(daemons, controller.NewDaemon(s, running))
-		}
-	}
 	own := slices.DeleteFunc(slices.Clone(c.Pods), func(pod *cluster.Pod) bool { return !w.Owns(pod) })
-	manager := controller.NewManager(s, daemons)
-	rollout := manager.Apply(controller.NewRevision(s, w, own, nil))
+	manager := controller.NewManager(c).Fork()
+	rollout := manager.Apply(controller.NewRevision(manager.Scheduler, w, own, nil))
 	manager.Settle()
 	return rollout
 }
@@ -92,9 +84,11 @@ func TestDeployments(t *testing.T) {
 		{"maxUnavailable stops one first", old(CPU(3), "a", "b"), web("replicas: 2, strategy: {rollingUpdate: {maxUnavailable: 1}}", CPU(2)), "2/2, made 2"},
 		{"as the default does from four replicas", old(CPU(2), "a", "a", "b", "b"), web("replicas: 4", changed+CPU(2)), "4/4, made 4"},
 		{"Recreate stops all first", old(CPU(3), "a", "b"), web("replicas: 2, strategy: {type: Recreate}", CPU(4)), "2/2, made 2"},
-		{"a quota counts the surge", append(old(CPU(1), "a"), Object("ResourceQuota", "q", "spec: {hard: {pods: 1}}")), web("replicas: 1", CPU(2)), "0/1, made 0: OverQuota"},
+		{"a quota counts the surge", append(old(CPU(1), "a"), Object("ResourceQuota", "q", "spec: {hard: {pods: 1}}")), web("replicas: 1", CPU(2)),
+			"0/1, made 0: OverQuota"},
 		{"with no replicas it keeps those that run", old(CPU(1), "a", "b"), web("", CPU(1)), "2/2, made 0"},
-		{"or has its autoscaler's minimum", with(nodeA, Object("HorizontalPodAutoscaler", "h", "spec: {minReplicas: 3, scaleTargetRef: {kind: Deployment, name: web}}")),
+		{"or has its autoscaler's minimum",
+			with(nodeA, Object("HorizontalPodAutoscaler", "h", "spec: {minReplicas: 3, scaleTargetRef: {kind: Deployment, name: web}}")),
 			web("", ""), "3/3, made 3"},
 	})
 }
@@ -113,7 +107,8 @@ func TestStatefulSets(t *testing.T) {
 		{"one volume serves one claim", with(nodeA, local, volume), db(claims, ""), "1/2, made 1: UnusableClaim"},
 		{"a pod waits for the one before it", with(nodeA, provisioned, deleted), db(claims, ""), "0/2, made 0: UnusableClaim"},
 		{"unless they are made in parallel", with(nodeA, provisioned, deleted), db(claims+", podManagementPolicy: Parallel", ""), "1/2, made 1: UnusableClaim"},
-		{"a claim with no class gets the default", with(nodeA, Object("StorageClass", "std, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}", "provisioner: disk")),
+		{"a claim with no class gets the default",
+			with(nodeA, Object("StorageClass", "std, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}", "provisioner: disk")),
 			db("replicas: 1, volumeClaimTemplates: [{metadata: {name: data}}]", ""), "1/1, made 1"},
 	})
 }
@@ -125,9 +120,11 @@ func TestDaemonSets(t *testing.T) {
 		{"a tainted node wants no pod", with(nodeA, Node("b", "taints: [{key: gpu, effect: NoSchedule}]")), agent("", ""), "1/1, made 1"},
 		{"a cordoned node wants one", with(Node("a", "unschedulable: true")), agent("", ""), "1/1, made 1"},
 		{"so does a full node", with(nodeA, nodeB, Pod("busy", "nodeName: a, "+CPU(4))), agent("", CPU(1)), "1/2, made 1: InsufficientResource"},
-		{"a critical agent preempts", with(nodeA, Pod("busy", "nodeName: a, "+CPU(4))), agent("", "priorityClassName: system-node-critical, "+CPU(1)), "1/1, made 1"},
+		{"a critical agent preempts", with(nodeA, Pod("busy", "nodeName: a, "+CPU(4))), agent("", "priorityClassName: system-node-critical, "+CPU(1)),
+			"1/1, made 1"},
 		{"the old pod goes first", with(nodeA, old), agent("", CPU(2)), "1/1, made 1"},
-		{"but not with maxSurge", with(nodeA, old), agent("updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", CPU(2)), "0/1, made 0: InsufficientResource"},
+		{"but not with maxSurge", with(nodeA, old), agent("updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}", CPU(2)),
+			"0/1, made 0: InsufficientResource"},
 	})
 }
 
@@ -143,14 +140,18 @@ func TestAutoscaler(t *testing.T) {
 		{"a pool starts a node for each pod", with(pool("")), web("replicas: 3", apart), "3/3, made 3"},
 		{"in the zones that it lists", with(zoned), web("replicas: 3", PodAffinity("podAntiAffinity", "web", zone)), "2/3, made 2: AntiAffinity"},
 		{"within its limits", with(limited), web("replicas: 3", CPU(2)), "2/3, made 2: GroupLimit"},
-		{"less what its status says that it has", with(pool("spec: {limits: {cpu: 4}}, status: {resources: {cpu: 2}}")), web("replicas: 3", CPU(2)), "1/3, made 1: GroupLimit"},
-		{"a new node runs the cluster's daemons", with(limited, Controller("DaemonSet", "agent", "", CPU(1))), web("replicas: 1", CPU(4)), "0/1, made 0: GroupLimit"},
+		{"less what its status says that it has", with(pool("spec: {limits: {cpu: 4}}, status: {resources: {cpu: 2}}")), web("replicas: 3", CPU(2)),
+			"1/3, made 1: GroupLimit"},
+		{"a new node runs the cluster's daemons", with(limited, Controller("DaemonSet", "agent", "", CPU(1))), web("replicas: 1", CPU(4)),
+			"0/1, made 0: GroupLimit"},
 		{"a static pool has only its replicas", with(pool("spec: {replicas: 2}")), web("replicas: 3", apart), "2/3, made 2: GroupLimit"},
 		{"a pool must be ready", with(pool("status: {conditions: [{type: Ready, status: 'False'}]}")), web("replicas: 1", ""), "0/1, made 0: GroupNotReady"},
 		{"it offers its provider's labels", with(aws), web("replicas: 1", "nodeSelector: {karpenter.k8s.aws/instance-family: m7}"), "1/1, made 1"},
 		{"and no other provider's", with(aws), web("replicas: 1", "nodeSelector: {karpenter.azure.com/sku-family: D}"), "0/1, made 0: MissingLabels"},
-		{"it ignores a pod that names a label of Karpenter's own", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/initialized: 'true'}"), "0/1, made 0: IgnoredByAutoscaler"},
-		{"unless that is well known", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/nodepool: main, karpenter.sh/capacity-type: spot}"), "1/1, made 1"},
+		{"it ignores a pod that names a label of Karpenter's own", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/initialized: 'true'}"),
+			"0/1, made 0: IgnoredByAutoscaler"},
+		{"unless that is well known", with(aws), web("replicas: 1", "nodeSelector: {karpenter.sh/nodepool: main, karpenter.sh/capacity-type: spot}"),
+			"1/1, made 1"},
 		{"it ignores a pod that names a host", with(pool("")), web("replicas: 1", avoidsHost), "0/1, made 0: IgnoredByAutoscaler"},
 	})
 }

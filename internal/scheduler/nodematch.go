@@ -39,7 +39,7 @@ type startingNodes struct {
 	topologies       sync.Map // each *topology, by its key
 }
 
-// Match returns the one for a pod spec.
+// Match returns the nodes whose name, labels and taints admit a pod spec. Equal specs share a result.
 func (s *Scheduler) Match(spec *cluster.PodSpec) *NodeMatch {
 	terms := spec.NodeTerms()
 	key := matchKey(spec, terms)
@@ -110,7 +110,7 @@ func (m *NodeMatch) Selects(node *cluster.NodeInfo) bool {
 	return m.failuresOf(node)&^failsTaints == 0
 }
 
-// Cause returns that of the first of the node's Reasons, or "" if it admits the pod.
+// Cause returns the cause of the first of the node's Reasons, or "" if it admits the pod.
 func (m *NodeMatch) Cause(node *cluster.NodeInfo) Cause {
 	switch failed := m.failuresOf(node); {
 	case failed&failsName != 0:

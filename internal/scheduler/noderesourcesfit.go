@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// A resourceFilter is one resource that the pod requests, or its slot.
+// A resourceFilter is a resource that the pod requests, or its slot.
 type resourceFilter struct {
 	name      corev1.ResourceName
 	requested int64

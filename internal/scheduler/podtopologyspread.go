@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// A spreadConstraint is one with the pods that it counts.
+// A spreadConstraint is a topology spread constraint, with the pods that it counts.
 type spreadConstraint struct {
 	corev1.TopologySpreadConstraint
 	selector cluster.PodSelector

@@ -10,7 +10,7 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// A Rejection is some nodes that a pod is kept off for one reason.
+// A Rejection holds the nodes that a pod is kept off for one reason.
 type Rejection struct {
 	Reason Reason
 	Nodes  []*cluster.NodeInfo
@@ -43,7 +43,7 @@ const (
 
 // These depend on the pod and the node alone.
 type (
-	// OtherNodeName is that of a pod with a nodeName.
+	// OtherNodeName is the reason of a pod with a nodeName.
 	OtherNodeName struct{ Name string }
 	// MissingLabels are what the node fails of the pod's nearest term. There are none if every term is empty or invalid.
 	MissingLabels struct {
@@ -71,7 +71,7 @@ type (
 	}
 	// MissingTopologyKey is a label that a spread constraint needs.
 	MissingTopologyKey struct{ Key string }
-	// MaxSkew is that of a spread constraint.
+	// MaxSkew is a spread constraint whose skew would be exceeded.
 	MaxSkew struct{ Key string }
 	// NoPodToJoin is the pod's required affinity.
 	NoPodToJoin struct{ Terms []cluster.Term }
@@ -93,7 +93,7 @@ type (
 		Class, Volume string
 		Mismatch      cluster.Mismatch
 	}
-	// VolumeOutOfReach is that of a bound claim.
+	// VolumeOutOfReach is a bound claim whose volume the node cannot reach.
 	VolumeOutOfReach struct {
 		Claim string
 		Reach []corev1.NodeSelectorTerm
@@ -113,19 +113,19 @@ type (
 		Claim, Class string
 		Size         int64
 	}
-	// ClaimInUse is one with the mode ReadWriteOncePod.
+	// ClaimInUse is a claim with the mode ReadWriteOncePod.
 	ClaimInUse struct {
 		Claim string
 		User  *cluster.Pod
 	}
-	// DiskInUse is an inline one.
+	// DiskInUse is an inline disk that another pod of the node holds.
 	DiskInUse struct{ Disk cluster.Disk }
-	// AttachLimit is that of a CSI driver.
+	// AttachLimit is the most volumes that a CSI driver attaches to the node.
 	AttachLimit struct {
 		Driver string
 		Limit  int
 	}
-	// MissingDriver is one that must be on the node first.
+	// MissingDriver is a CSI driver that must be on the node first.
 	MissingDriver struct{ Driver string }
 	// MultiAttach is a ReadWriteOnce volume that is in use on another node than the one which the scheduler picks.
 	MultiAttach struct {
@@ -222,7 +222,7 @@ func (r Rejection) IsMismatch() bool {
 	return slices.Contains([]Cause{CauseNodeName, CauseLabel, CauseTaint, CauseCordoned}, r.Reason.Cause())
 }
 
-// Merge makes one rejection of those that have equal reasons.
+// Merge joins the rejections that have equal reasons.
 func Merge(rejections ...Rejection) []Rejection {
 	var merged []Rejection
 	for _, r := range rejections {
@@ -250,7 +250,7 @@ func (f nodeFilter) explain(nodes []*cluster.NodeInfo) []Rejection {
 	return Merge(rejections...)
 }
 
-// A simpleFilter has one reason for all the nodes that fail its test.
+// A simpleFilter has the same reason for all the nodes that fail its test.
 type simpleFilter struct {
 	test   func(*cluster.NodeInfo) bool
 	reason func(failing []*cluster.NodeInfo) Reason
@@ -269,7 +269,7 @@ func rejectAll(reason Reason) filter {
 	return nodeFilter(func(*cluster.NodeInfo) Reason { return reason })
 }
 
-// podsOn returns those on the nodes that pass a test.
+// podsOn returns the pods on the nodes that pass a test.
 func podsOn(nodes []*cluster.NodeInfo, test func(*cluster.Pod) bool) []*cluster.Pod {
 	var pods []*cluster.Pod
 	for _, node := range nodes {

@@ -30,7 +30,7 @@ type Binding struct {
 	Victims []*cluster.Pod
 }
 
-// A filter is one plugin's view of the snapshot, for one pod.
+// A filter is a plugin's view of the snapshot, for one pod.
 type filter interface {
 	passes(node *cluster.NodeInfo) bool
 	// explain says why these nodes do not.
@@ -58,7 +58,7 @@ func (s *Scheduler) Branch() *Scheduler {
 	return &Scheduler{Snapshot: s.Snapshot.Branch(), start: s.start, next: s.next}
 }
 
-// filters returns those that depend on more than the pod and the node. A pod with a nodeName passes the scheduler by,
+// filters returns the filters that depend on more than the pod and the node. A pod with a nodeName passes the scheduler by,
 // and meets only the kubelet.
 func (s *Scheduler) filters(pod PodInfo) []filter {
 	var filters []filter
@@ -96,7 +96,7 @@ func (pod PodInfo) mayUse(node *cluster.NodeInfo) bool {
 	return node != nil && !node.IsTemplate && pod.Match.Admits(node)
 }
 
-// feasible returns some of the nodes that pass every filter, and where the next search is to start.
+// feasible returns up to nodesToScore nodes that pass every filter, and where the next search is to start.
 func (s *Scheduler) feasible(pod PodInfo) (found []*cluster.NodeInfo, next int) {
 	nodes, filters := s.candidates(pod), s.filters(pod)
 	found = make([]*cluster.NodeInfo, 0, min(len(nodes), nodesToScore))
@@ -183,7 +183,7 @@ func (s *Scheduler) Explain(pod PodInfo) []Rejection {
 	return rejections
 }
 
-// Templates returns those of the groups that can grow.
+// Templates returns the templates of the groups that can grow.
 func (s *Scheduler) Templates() []*cluster.NodeInfo {
 	return s.start.templates
 }

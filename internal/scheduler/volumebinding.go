@@ -93,7 +93,7 @@ func (s *Scheduler) IsDelayed(claim *cluster.Claim) bool {
 	return class != nil && class.WaitsForConsumer && claim.Volume == ""
 }
 
-// delayedClaims returns them smallest first.
+// delayedClaims returns the claims that wait for a node, smallest first.
 func (s *Scheduler) delayedClaims(claims []*cluster.Claim) []delayedClaim {
 	var delayed []delayedClaim
 	for _, claim := range claims {
@@ -113,7 +113,7 @@ func (s *Scheduler) outOfReach(claim *cluster.Claim, volume *cluster.Volume) Rea
 	return VolumeOutOfReach{claim.Name, volume.Terms}
 }
 
-// findVolumes returns one for each claim on a node, with nil for one that is to be provisioned; or why it cannot.
+// findVolumes returns a volume for each claim on a node, with nil for a volume that is to be provisioned; or why it cannot.
 func (s *Scheduler) findVolumes(claims []delayedClaim, node *cluster.NodeInfo) ([]*cluster.Volume, Reason) {
 	chosen := make([]*cluster.Volume, len(claims))
 	for i, claim := range claims {

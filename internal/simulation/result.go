@@ -50,13 +50,13 @@ type Result struct {
 // A Count says how many of a workload's pods run, and why the next pod does not.
 type Count = controller.Count
 
-// A Stranding is some pods that run, and would stay Pending if they were made again.
+// A Stranding counts the pods that run, and would stay Pending if they were made again.
 type Stranding struct {
 	Pods int
 	*controller.PodFailure
 }
 
-// A DrainBlock is some pods that are never evicted.
+// A DrainBlock counts the pods that are never evicted.
 type DrainBlock struct {
 	Pods    int
 	Budgets []cluster.BudgetStatus // of the first pod

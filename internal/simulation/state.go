@@ -37,7 +37,7 @@ func newState(manager func() *controller.Manager, history *record) *State {
 	return s
 }
 
-// A Step is one thing that is done to a cluster: Apply, Drain, EditNodes, RemoveNodes, AddNodes or Restart. A step passes over
+// A Step is a thing that is done to a cluster: Apply, Drain, EditNodes, RemoveNodes, AddNodes or Restart. A step passes over
 // the name of a node or a workload that the cluster does not have.
 type Step interface {
 	play(t turn) *State

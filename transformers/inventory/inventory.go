@@ -61,7 +61,7 @@ var readers = map[string]reader{
 	"storage.k8s.io/VolumeAttachment":     readAttachment,
 }
 
-// ReadObject reads one of a bundle, and returns nil for a kind that has no say. One with no namespace is in the one given.
+// ReadObject reads an object of a bundle, and returns nil for a kind that has no say. The namespace is for an object that names none.
 func ReadObject(o workload.Object, namespace string) (cluster.Object, error) {
 	read := readers[o.Group+"/"+o.Kind]
 	if read == nil {

@@ -74,3 +74,38 @@ func TestAnErrorSaysWhatIsWantedAndQuotesNoValue(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichNodesArePlanned(t *testing.T) {
+	a, b, onA := Node("a", ""), Node("b", ""), Pod("web", "nodeName: a")
+	for _, test := range []struct {
+		name  string
+		dumps [][]string
+		want  string
+	}{
+		{"a node in a second dump with no pods", [][]string{{a, onA}, {b}}, "b"},
+		{"or in the first", [][]string{{b}, {a, onA}}, "b"},
+		{"not an empty node of the cluster's dump", [][]string{{a, b, onA}}, ""},
+		{"nor if the pods have a dump of their own", [][]string{{a, b}, {onA}}, ""},
+		{"nor if no pods were given", [][]string{{a}, {b}}, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			var items []inventory.Item
+			for _, dump := range test.dumps {
+				items = inventory.Append(items, Items(t, dump...))
+			}
+			c, err := inventory.Assemble(items)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := ""
+			for _, node := range c.Nodes {
+				if node.IsPlanned {
+					got += node.Name
+				}
+			}
+			if got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}

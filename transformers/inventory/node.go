@@ -39,7 +39,7 @@ func readNode(o workload.Object) (cluster.Object, error) {
 	return &node.Times(0)[0], quantities.Strict()
 }
 
-// Version returns that of a dump's newest kubelet, which is never newer than the API server. It is empty if no node says.
+// Version returns the version of a dump's newest kubelet, which is never newer than the API server. It is empty if no node says.
 func Version(items []Item) string {
 	text, newest := "", version.MajorMinor(0, 0)
 	for _, item := range items {
@@ -75,7 +75,7 @@ func readTaints(n *yaml.Node) ([]corev1.Taint, error) {
 	return taints, nil
 }
 
-// condition returns one of an object's status, or nil.
+// condition returns a condition of an object's status, or nil.
 func condition(o workload.Object, name string) *yaml.Node {
 	for _, c := range yamltree.Items(yamltree.Get(o.Node, "status", "conditions")) {
 		if yamltree.Text(c, "type") == name {

@@ -58,7 +58,7 @@ func readNodePool(o workload.Object) (cluster.Object, error) {
 	return node, quantities.Err
 }
 
-// Requirement returns one of a NodePool's, with Karpenter's Gte and Lte said in the operators of a pod.
+// Requirement returns a requirement of a NodePool, with Karpenter's Gte and Lte said in the operators of a pod.
 func Requirement(key, operator string, values []string) (labelexpr.Expression, error) {
 	e := labelexpr.Expression{Key: cluster.KarpenterLabel(key), Operator: corev1.NodeSelectorOperator(operator), Values: values}
 	switch e.Operator {

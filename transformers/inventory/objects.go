@@ -27,7 +27,8 @@ const (
 func readNamespace(o workload.Object) (cluster.Object, error) {
 	namespace := &cluster.Namespace{Name: o.Name, Labels: o.Labels(), Terminating: isDeleting(o)}
 	annotations := yamltree.Get(o.Node, "metadata", "annotations")
-	if n := cmp.Or(yamltree.Get(annotations, nodeSelectorAnnotation), yamltree.Get(annotations, openShiftSelectorAnnotation)); n != nil && !labelexpr.IsPlaceholder(n.Value) {
+	n := cmp.Or(yamltree.Get(annotations, nodeSelectorAnnotation), yamltree.Get(annotations, openShiftSelectorAnnotation))
+	if n != nil && !labelexpr.IsPlaceholder(n.Value) {
 		selector, err := labels.ConvertSelectorToLabelsMap(yamltree.Text(n))
 		if err != nil {
 			return nil, yamltree.Errorf(n, "want a node selector, as key=value with commas between them")
@@ -48,7 +49,8 @@ func readRuntimeClass(o workload.Object) (cluster.Object, error) {
 	var quantities workload.QuantityReader
 	overhead := quantities.List(yamltree.Get(o.Node, "overhead", "podFixed"))
 	scheduling, err := readPlacement(yamltree.Get(o.Node, "scheduling"))
-	return &cluster.RuntimeClass{Name: o.Name, NodeSelector: scheduling.NodeSelector, Tolerations: scheduling.Tolerations, Overhead: overhead}, cmp.Or(err, quantities.Err)
+	class := &cluster.RuntimeClass{Name: o.Name, NodeSelector: scheduling.NodeSelector, Tolerations: scheduling.Tolerations, Overhead: overhead}
+	return class, cmp.Or(err, quantities.Err)
 }
 
 func readPriorityClass(o workload.Object) (cluster.Object, error) {
@@ -89,7 +91,8 @@ func readQuota(o workload.Object) (cluster.Object, error) {
 	}
 	for _, n := range yamltree.Items(yamltree.Get(o.Node, "spec", "scopeSelector", "matchExpressions")) {
 		quota.Scopes = append(quota.Scopes, labelexpr.Expression{
-			Key: yamltree.Text(n, "scopeName"), Operator: corev1.NodeSelectorOperator(yamltree.Text(n, "operator")), Values: yamltree.Strings(yamltree.Get(n, "values")),
+			Key: yamltree.Text(n, "scopeName"), Operator: corev1.NodeSelectorOperator(yamltree.Text(n, "operator")),
+			Values: yamltree.Strings(yamltree.Get(n, "values")),
 		})
 	}
 	return quota, quantities.Err

@@ -55,14 +55,18 @@ func readPod(o workload.Object) (cluster.Object, error) {
 // holds nothing.
 func countResizes(o workload.Object, resources *cluster.Resources, quantities *workload.QuantityReader) {
 	infeasible := yamltree.Text(condition(o, string(corev1.PodResizePending)), "reason") == corev1.PodReasonInfeasible
-	statuses := slices.Concat(yamltree.Items(yamltree.Get(o.Node, "status", "containerStatuses")), yamltree.Items(yamltree.Get(o.Node, "status", "initContainerStatuses")))
+	statusesAt := func(key string) []*yaml.Node { return yamltree.Items(yamltree.Get(o.Node, "status", key)) }
+	statuses := slices.Concat(statusesAt("containerStatuses"), statusesAt("initContainerStatuses"))
 	for _, status := range statuses {
 		i := slices.IndexFunc(resources.Containers, func(c cluster.Container) bool { return c.Name == yamltree.Text(status, "name") })
 		if i < 0 || yamltree.IsHollow(yamltree.Get(status, "resources")) {
 			continue
 		}
 		requests := corev1.ResourceList{}
-		lists := []corev1.ResourceList{quantities.List(yamltree.Get(status, "allocatedResources")), quantities.List(yamltree.Get(status, "resources", "requests"))}
+		lists := []corev1.ResourceList{
+			quantities.List(yamltree.Get(status, "allocatedResources")),
+			quantities.List(yamltree.Get(status, "resources", "requests")),
+		}
 		if !infeasible {
 			lists = append(lists, resources.Containers[i].Requests)
 		}

@@ -7,7 +7,6 @@ package inventorytest
 import (
 	"cmp"
 	"fmt"
-	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -33,7 +32,7 @@ var apiVersions = map[string]string{
 	"VolumeAttachment":        "storage.k8s.io/v1",
 }
 
-// Object writes one of any kind.
+// Object writes an object of any kind.
 func Object(kind, metadata, fields string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}", cmp.Or(apiVersions[kind], "v1"), kind, metadata, fields)
 }
@@ -43,17 +42,17 @@ func None(kind string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: %sList, items: []}", cmp.Or(apiVersions[kind], "v1"), kind)
 }
 
-// Node writes one with 4 cpus, 8Gi of memory and 110 pod slots.
+// Node writes a node with 4 cpus, 8Gi of memory and 110 pod slots.
 func Node(metadata, spec string) string {
 	return Object("Node", metadata, "status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}}, spec: {"+spec+"}")
 }
 
-// Pod writes one.
+// Pod writes a pod.
 func Pod(metadata, spec string) string {
 	return Object("Pod", metadata, "spec: {"+spec+"}")
 }
 
-// PodOf writes one that a controller has made from the template that Controller writes.
+// PodOf writes a pod that a controller has made from the template that Controller writes.
 func PodOf(kind, owner, name, spec string) string {
 	labels := "app: " + owner
 	if kind == "Deployment" {
@@ -90,8 +89,14 @@ func PodAffinity(field, app, topologyKey string) string {
 	return fmt.Sprintf("affinity: {%s: {requiredDuringSchedulingIgnoredDuringExecution: [%s]}}", field, term)
 }
 
-// Cluster reads the objects.
-func Cluster(t *testing.T, objects ...string) *cluster.Cluster {
+// A Failer is a *testing.T or a *rapid.T.
+type Failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Items reads the objects of one dump.
+func Items(t Failer, objects ...string) []inventory.Item {
 	t.Helper()
 	var items []inventory.Item
 	for _, object := range objects {
@@ -101,15 +106,21 @@ func Cluster(t *testing.T, objects ...string) *cluster.Cluster {
 		}
 		items = append(items, item)
 	}
-	c, err := inventory.Assemble(items)
+	return items
+}
+
+// Cluster reads the objects.
+func Cluster(t Failer, objects ...string) *cluster.Cluster {
+	t.Helper()
+	c, err := inventory.Assemble(Items(t, objects...))
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	return c
 }
 
 // Workloads reads controllers.
-func Workloads(t *testing.T, controllers ...string) []*cluster.Workload {
+func Workloads(t Failer, controllers ...string) []*cluster.Workload {
 	t.Helper()
 	return cluster.ObjectsOf[*cluster.Workload](Cluster(t, controllers...).Objects)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
 )
@@ -45,10 +44,10 @@ func TestHowManyPodsABudgetLetsGo(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := Cluster(t, slices.Concat(with(nodeA), test.pods, test.budgets)...)
-			evictor, evicted := controller.NewEvictor(cluster.NewSnapshot(c).Catalog), 0
+			m, evicted := controller.NewManager(c).Fork(), 0
 			for _, pod := range c.Pods {
-				if len(evictor.Refusing(pod)) == 0 {
-					evictor.Count(pod, -1)
+				if len(m.BudgetsRefusing(pod)) == 0 {
+					m.RemovePod(pod)
 					evicted++
 				}
 			}

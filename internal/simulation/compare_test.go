@@ -7,27 +7,28 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
 )
 
-// describeFates leaves out the workloads that keep all their pods, and have no fault.
-func describeFates(state *simulation.State) []string {
+// describeFaults leaves out the workloads that keep all their pods, and have no fault.
+func describeFaults(outcome *simulation.Outcome) []string {
 	var list []string
-	for i, result := range state.Results {
-		fate, faults := state.Fates[i], ""
+	for _, result := range outcome.Results {
+		faults := ""
 		addIf := func(holds bool, word string) {
 			if holds {
 				faults += " " + word
 			}
 		}
-		addIf(fate.Stranded != nil, "stranded")
-		addIf(fate.DrainBlock != nil, "blocks")
-		addIf(len(fate.WouldPreempt) > 0, "would preempt")
-		addIf(fate.Lost, "lost")
-		addIf(fate.Outage, "outage")
-		addIf(len(fate.Narrowed) > 0, "narrowed")
-		if faults != "" || result.Failure != nil || result.Crowded != nil || len(result.Victims) > 0 {
+		addIf(result.Stranded != nil, "stranded")
+		addIf(result.DrainBlock != nil, "blocks")
+		addIf(len(result.WouldPreempt) > 0, "would preempt")
+		addIf(result.Lost, "lost")
+		addIf(result.Outage, "outage")
+		addIf(len(result.Narrowed) > 0, "narrowed")
+		if faults != "" || result.PodFailure != nil || result.Crowded != nil || len(result.Victims) > 0 {
 			list = append(list, result.Workload.Name+" "+describe(result)+faults)
 		}
 	}
@@ -43,27 +44,54 @@ func podsOf(kind, name, spec string, nodes ...string) []string {
 	return pods
 }
 
+const onSSD = "nodeSelector: {disk: ssd}"
+
+func spreadOverZones(app string) string {
+	return "topologySpreadConstraints: [{maxSkew: 1, topologyKey: " + zone + ", whenUnsatisfiable: DoNotSchedule, " +
+		"labelSelector: {matchLabels: {app: " + app + "}}}]"
+}
+
+func drainNode(name string) simulation.Step {
+	return simulation.Drain{Nodes: with(name)}
+}
+
+func removeNode(name string) simulation.Step {
+	return simulation.RemoveNodes{Nodes: with(name)}
+}
+
+func taintNode(name string, effect corev1.TaintEffect) simulation.Step {
+	return simulation.EditNodes{Nodes: with(name), Edit: simulation.NodeEdit{AddTaints: []corev1.Taint{{Key: "gpu", Effect: effect}}}}
+}
+
+func addNode(t Failer, metadata string) simulation.Step {
+	t.Helper()
+	return simulation.AddNodes{Nodes: Cluster(t, Node(metadata, "")).Nodes}
+}
+
+func restart(name string) simulation.Step {
+	return simulation.Restart{Workload: cluster.WorkloadKey{Kind: "Deployment", Namespace: "default", Name: name}}
+}
+
 func TestAChangeToOneOfTwoNodes(t *testing.T) {
 	web := func(spec string, nodes ...string) []string { return podsOf("Deployment", "web", spec, nodes...) }
-	taint := func(effect corev1.TaintEffect) simulation.Change {
-		return simulation.Change{AddTaints: []corev1.Taint{{Key: "gpu", Effect: effect}}}
-	}
-	drain, lose := simulation.Change{Drain: true}, simulation.Change{Lose: true}
-	unlabel := simulation.Change{RemoveLabels: []string{"disk"}}
+	taint := func(effect corev1.TaintEffect) simulation.Step { return taintNode("a", effect) }
+	drain, lose := drainNode("a"), removeNode("a")
+	unlabel := simulation.EditNodes{Nodes: with("a"), Edit: simulation.NodeEdit{RemoveLabels: with("disk")}}
+	drainToNorth := simulation.Drain{Nodes: with("a"), Edit: simulation.NodeEdit{SetLabels: map[string]string{zone: "north"}}}
 	budget := Budget("web", "web", "maxUnavailable: 1")
-	const onSSD = "nodeSelector: {disk: ssd}"
-	const spread = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: " + zone + ", whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]"
+	spread := spreadOverZones("web")
 	nominated := Object("Pod", "next", "status: {phase: Pending, nominatedNodeName: a}")
 	for _, test := range []struct {
 		name    string
-		change  simulation.Change
+		step    simulation.Step
 		objects []string
 		want    []string
 	}{
 		{"a drained pod moves", drain, web("", "a"), nil},
 		{"or stays Pending", drain, web(CPU(3), "a", "b"), with("web 1/2")},
 		{"unless a group can grow", drain, append(web(CPU(3), "a", "b"), Object("NodePool", "main", "")), nil},
-		{"or it preempts", drain, append(web("priority: 9, "+CPU(3), "a"), podsOf("Deployment", "low", CPU(3), "b")...), with("web 1/1 preempts", "low 1/1 crowded")},
+		{"or it preempts", drain, append(web("priority: 9, "+CPU(3), "a"), podsOf("Deployment", "low", CPU(3), "b")...),
+			with("web 1/1 preempts", "low 1/1 crowded")},
 		{"two that fit alone crowd each other", drain, append(web(CPU(3), "a"), podsOf("Deployment", "api", CPU(3), "a")...), with("api 1/1 crowded")},
 		{"all replicas go at once", drain, web("", "a", "a"), with("web 2/2 outage")},
 		{"a budget lets them go in turn", drain, append(web("", "a", "a"), budget), nil},
@@ -81,19 +109,19 @@ func TestAChangeToOneOfTwoNodes(t *testing.T) {
 		{"unless it is tolerated", taint(corev1.TaintEffectNoExecute), web("tolerations: [{key: gpu}], "+onSSD, "a"), nil},
 		{"a label that goes strands a pod", unlabel, web(onSSD, "a"), with("web 1/1 stranded")},
 		{"and takes an agent's away", unlabel, podsOf("DaemonSet", "agent", onSSD, "a"), with("agent 0/0 narrowed")},
-		{"a new zone counts too", simulation.Change{SetLabels: map[string]string{zone: "north"}, Drain: true}, web(spread, "b", "b"), with("web 2/2 stranded")},
+		{"a new zone counts too", drainToNorth, web(spread, "b", "b"), with("web 2/2 stranded")},
 		{"a pod that has outlived its node's label loses its way back", drain, web(onSSD, "b"), with("web 1/1 stranded")},
 		{"what was Pending before is not new", drain, web(CPU(9), ""), nil},
 		{"nor is what was stranded", unlabel, web("nodeSelector: {disk: hdd}", "a"), nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			nodes := with(Node("a, labels: {disk: ssd, "+zone+": east}", ""), Node("b, labels: {"+zone+": west}", ""))
-			running := simulation.NewRunning(Cluster(t, append(nodes, test.objects...)...))
-			if got := describeFates(running.WhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
-				t.Errorf("got %q, want %q", got, test.want)
-			}
-			if got := describeFates(running.QuickWhatIf(test.change, []string{"a"})); !slices.Equal(got, test.want) {
-				t.Errorf("again, and quickly: got %q, want %q", got, test.want)
+			before := simulation.Start(Cluster(t, append(nodes, test.objects...)...))
+			after := simulation.Play(before, test.step)
+			for _, detail := range []simulation.Detail{simulation.Full, simulation.Brief} {
+				if got := describeFaults(simulation.Compare(before, after, detail)); !slices.Equal(got, test.want) {
+					t.Errorf("with detail %d: got %q, want %q", detail, got, test.want)
+				}
 			}
 		})
 	}
@@ -120,7 +148,7 @@ func TestAPodThatIsMadeAgainMeetsWhatItsNamespaceHasGainedSince(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			objects := slices.Concat(with(nodeA, nodeB), podsOf(test.kind, "web", test.spec, "a", "b"), test.objects)
-			if got := simulation.NewRunning(Cluster(t, objects...)).Audit().Fates[0].Stranded; (got != nil) != test.stranded {
+			if got := simulation.Audit(simulation.Start(Cluster(t, objects...))).Results[0].Stranded; (got != nil) != test.stranded {
 				t.Errorf("got %+v, want stranded to be %t", got, test.stranded)
 			}
 		})

@@ -27,6 +27,25 @@ func deployment(name string, replicas int, podSpec string) string {
 	return Controller("Deployment", name, fmt.Sprintf("replicas: %d, strategy: {type: Recreate}", replicas), podSpec)
 }
 
+// apply returns the step that applies the manifests.
+func apply(t Failer, manifests ...string) simulation.Step {
+	t.Helper()
+	bundle := Cluster(t, manifests...)
+	objects := slices.DeleteFunc(slices.Clone(bundle.Objects), func(o cluster.Object) bool {
+		_, isWorkload := o.(*cluster.Workload)
+		return isWorkload
+	})
+	for _, node := range bundle.Nodes {
+		objects = append(objects, &node)
+	}
+	return simulation.NewApply(cluster.ObjectsOf[*cluster.Workload](bundle.Objects), objects)
+}
+
+func try(c *cluster.Cluster, steps ...simulation.Step) *simulation.Outcome {
+	start := simulation.Start(c)
+	return simulation.Compare(start, simulation.Play(start, steps...), simulation.Full)
+}
+
 func describe(r simulation.Result) string {
 	text := fmt.Sprintf("%d/%d", r.Fit, r.Replicas)
 	addIf := func(holds bool, word string) {
@@ -63,12 +82,14 @@ func TestApply(t *testing.T) {
 		{"an update that old pods keep from starting is blocked", with(nodeA, old), with(rolling(2)), with("0/1 blocked")},
 		{"one that would not fit anyway is not", with(nodeA, old), with(rolling(5)), with("0/1")},
 		{"an unchanged workload blocks only its next update", with(nodeA, old), with(rolling(3)), with("1/1 next update blocked")},
-		{"a pod that can preempt is not Pending", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: system-cluster-critical, "+CPU(2))), with("1/1 preempts")},
+		{"a pod that can preempt is not Pending", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: system-cluster-critical, "+CPU(2))),
+			with("1/1 preempts")},
 		{"nor is one whose class was not given", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(2))), with("1/1")},
 		{"unless no priority would make room", with(nodeA, old), with(deployment("dns", 1, "priorityClassName: high, "+CPU(5))), with("0/1")},
 		{"a node has no ephemeral storage that it does not list", with(nodeA), with(deployment("web", 1, scratch)), with("0/1")},
 		{"a quota on the number of Deployments", with(nodeA, counting("deployments", 0)), with(small, large), with("2/2", "0/1 refused")},
-		{"holds only once it has a status", with(nodeA, Object("ResourceQuota", "team", "spec: {hard: {count/deployments.apps: 0}}")), with(large), with("1/1")},
+		{"holds only once it has a status", with(nodeA, Object("ResourceQuota", "team", "spec: {hard: {count/deployments.apps: 0}}")), with(large),
+			with("1/1")},
 		{"counts no Deployment twice", with(nodeA, counting("deployments", 1), rolling(3), old), with(rolling(3)), with("1/1 next update blocked")},
 		{"nor one that may exist, and was not given", with(nodeA, counting("deployments", 1)), with(large), with("1/1")},
 		{"an update needs a new ReplicaSet", with(nodeA, counting("replicasets", 1), rolling(3), old), with(rolling(1)), with("0/1 refused")},
@@ -77,7 +98,7 @@ func TestApply(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, result := range simulation.Apply(simulation.Bundle{Workloads: Workloads(t, test.bundle...)}, Cluster(t, test.objects...))[0].Results {
+			for _, result := range try(Cluster(t, test.objects...), apply(t, test.bundle...)).Results {
 				got = append(got, describe(result))
 			}
 			if !slices.Equal(got, test.want) {
@@ -104,7 +125,8 @@ func TestNewClaimsAreHeldToQuotasAndLimitRanges(t *testing.T) {
 		{"its class", with(quota("fast.storageclass.storage.k8s.io/requests.storage: 5Gi")), with(database), "1/3 refused"},
 		{"another class", with(quota("slow.storageclass.storage.k8s.io/persistentvolumeclaims: 0")), with(database), "3/3"},
 		{"a size", with(Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")), with(database), "0/3 refused"},
-		{"the size of one that is yet to be bound", with(claim("data"), Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")),
+		{"the size of one that is yet to be bound",
+			with(claim("data"), Object("LimitRange", "small", "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 3Gi}}]}")),
 			with(deployment("web", 1, Uses("data"))), "0/1 refused"},
 		{"one of the bundle", with(quota("requests.storage: 4Gi")), with(claim("data"), deployment("web", 1, Uses("data"))), "0/1 refused"},
 		{"one that is applied again", with(quota("requests.storage: 4Gi"), claim("data")), with(claim("data"), deployment("web", 1, Uses("data"))), "1/1"},
@@ -113,12 +135,8 @@ func TestNewClaimsAreHeldToQuotasAndLimitRanges(t *testing.T) {
 			with(deployment("web", 1, CPU(1)+", "+ephemeral)), "1/1"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			bundle := simulation.Bundle{Workloads: Workloads(t, test.bundle...)}
-			for _, claim := range cluster.ObjectsOf[*cluster.Claim](Cluster(t, test.bundle...).Objects) {
-				bundle.Objects = append(bundle.Objects, claim)
-			}
 			objects := slices.Concat(test.objects, with(nodeA, Object("StorageClass", "fast", "provisioner: disk")))
-			if got := describe(simulation.Apply(bundle, Cluster(t, objects...))[0].Results[0]); got != test.want {
+			if got := describe(try(Cluster(t, objects...), apply(t, test.bundle...)).Results[0]); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -149,8 +167,8 @@ func TestWhatIsNotKnownIsUncheckedAndNoFailure(t *testing.T) {
 		{"a pool's zones", with(pool), "nodeSelector: {" + zone + ": east}", simulation.UncheckedNodeZones, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			bundle := simulation.Bundle{Workloads: Workloads(t, deployment("web", 1, test.spec))}
-			result := simulation.Apply(bundle, Cluster(t, test.objects...))[0].Results[0]
+			bundle := apply(t, deployment("web", 1, test.spec))
+			result := try(Cluster(t, test.objects...), bundle).Results[0]
 			if result.IsShort() || !slices.Contains(result.Unchecked, simulation.Unchecked{Kind: test.kind, Name: test.of}) {
 				t.Errorf("got %s, with %v unchecked", describe(result), result.Unchecked)
 			}
@@ -171,8 +189,8 @@ func TestWhatASampleLacksByAccident(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			c := Cluster(t, nodeA)
 			c.IsSample = test.isSample
-			bundle := simulation.Bundle{Workloads: Workloads(t, deployment("web", 1, "nodeSelector: {"+test.key+": x}"))}
-			if got := simulation.Apply(bundle, c)[0].Results[0].Fit; got != test.fit {
+			bundle := apply(t, deployment("web", 1, "nodeSelector: {"+test.key+": x}"))
+			if got := try(c, bundle).Results[0].Fit; got != test.fit {
 				t.Errorf("%d fit, want %d", got, test.fit)
 			}
 		})
