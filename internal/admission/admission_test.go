@@ -176,7 +176,7 @@ func TestValidate(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			got := ""
-			if invalid, isInvalid := admission.Validate(template(t, test.spec).Placement).(admission.InvalidField); isInvalid {
+			if invalid, isInvalid := admission.Validate(template(t, test.spec).PodPlacement).(admission.InvalidField); isInvalid {
 				got = invalid.Field
 			}
 			if got != test.field {

@@ -15,7 +15,7 @@ import (
 
 // Validate returns the first mistake for which the API server refuses a placement, or nil. It follows kubernetes/kubernetes,
 // pkg/apis/core/validation. A placeholder is valid anywhere.
-func Validate(p cluster.Placement) Refusal {
+func Validate(p cluster.PodPlacement) Refusal {
 	var v validator
 	for _, key := range slices.Sorted(maps.Keys(p.NodeSelector)) {
 		v.label(field.NewPath("nodeSelector"), key, p.NodeSelector[key])

@@ -37,7 +37,7 @@ type Owner struct {
 
 // A PodSpec is what the control plane reads of a pod's spec, to decide where it runs.
 type PodSpec struct {
-	Placement
+	PodPlacement
 	NodeName       string
 	HostNetwork    bool
 	Ports          []Port
@@ -79,8 +79,8 @@ type Origin struct {
 	Name string
 }
 
-// Placement holds the fields of a pod spec that say where it may run.
-type Placement struct {
+// PodPlacement holds the fields of a pod spec that say where it may run.
+type PodPlacement struct {
 	NodeSelector map[string]string
 	Affinity     *corev1.Affinity
 	Tolerations  []corev1.Toleration
@@ -88,7 +88,7 @@ type Placement struct {
 }
 
 // NodeAffinity returns the node affinity, which is empty if it has none.
-func (p Placement) NodeAffinity() corev1.NodeAffinity {
+func (p PodPlacement) NodeAffinity() corev1.NodeAffinity {
 	if p.Affinity == nil || p.Affinity.NodeAffinity == nil {
 		return corev1.NodeAffinity{}
 	}
@@ -96,7 +96,7 @@ func (p Placement) NodeAffinity() corev1.NodeAffinity {
 }
 
 // RequiredTerms returns the required terms of the node affinity.
-func (p Placement) RequiredTerms() []corev1.NodeSelectorTerm {
+func (p PodPlacement) RequiredTerms() []corev1.NodeSelectorTerm {
 	if required := p.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
 		return required.NodeSelectorTerms
 	}
@@ -104,7 +104,7 @@ func (p Placement) RequiredTerms() []corev1.NodeSelectorTerm {
 }
 
 // NodeTerms returns a term for each way to satisfy both the nodeSelector and the required node affinity.
-func (p Placement) NodeTerms() []corev1.NodeSelectorTerm {
+func (p PodPlacement) NodeTerms() []corev1.NodeSelectorTerm {
 	return labelexpr.Alternatives(p.NodeSelector, p.RequiredTerms())
 }
 

@@ -104,19 +104,19 @@ func inferWorkload(owner Owner, pod *Pod) *Workload {
 
 // WithPlacement returns the cluster with other placement in its pods and their templates. The pods stay on their nodes.
 // A template is passed to place as a pod with no name. A DaemonSet's pods follow their template, where that is known.
-func (c *Cluster) WithPlacement(place func(*RunningWorkload, *Pod) (Placement, error)) (*Cluster, error) {
+func (c *Cluster) WithPlacement(place func(*RunningWorkload, *Pod) (PodPlacement, error)) (*Cluster, error) {
 	placed := *c
 	placed.Pods = nil
 	templates := map[*Workload]*Workload{}
 	for _, w := range c.Workloads() {
 		template := *w.Workload
 		var err error
-		if template.Spec.Placement, err = place(w, w.templatePod()); err != nil {
+		if template.Spec.PodPlacement, err = place(w, w.templatePod()); err != nil {
 			return nil, err
 		}
 		templates[w.Workload] = &template
 		for _, pod := range w.Pods {
-			p := template.Spec.Placement
+			p := template.Spec.PodPlacement
 			if w.Daemon && !w.Inferred {
 				p = pod.withTolerationsOf(p)
 			} else if p, err = place(w, pod); err != nil {
@@ -143,16 +143,16 @@ func (w *RunningWorkload) templatePod() *Pod {
 }
 
 // withTolerationsOf returns the pod's placement with the nodeSelector of a template, and its tolerations too.
-func (p *Pod) withTolerationsOf(template Placement) Placement {
-	placement := p.Placement
+func (p *Pod) withTolerationsOf(template PodPlacement) PodPlacement {
+	placement := p.PodPlacement
 	placement.NodeSelector = template.NodeSelector
 	placement.Tolerations = slices.Concat(template.Tolerations, p.Tolerations)
 	return placement
 }
 
-func (p Pod) withPlacement(placement Placement) *Pod {
+func (p Pod) withPlacement(placement PodPlacement) *Pod {
 	spec := *p.PodSpec
-	spec.Placement = placement
+	spec.PodPlacement = placement
 	p.PodSpec = &spec
 	p.Terms = TermsOf(placement.Affinity, p.Namespace, p.Labels)
 	return &p

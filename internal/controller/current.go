@@ -44,7 +44,7 @@ func (r *Revision) isLike(pod *cluster.Pod) bool {
 		pod.RuntimeClass == want.RuntimeClass && (want.PriorityClass == "" || pod.PriorityClass == want.PriorityClass) &&
 		!slices.ContainsFunc(want.ClaimNames, func(name string) bool { return !slices.Contains(pod.Claims, name) }) &&
 		toleratesAll(pod.Tolerations, want.Tolerations) && toleratesAll(want.Tolerations, authored(pod.Tolerations)) &&
-		equality.Semantic.DeepEqual(r.rulesOf(pod.Placement), r.rulesOf(want.Placement))
+		equality.Semantic.DeepEqual(r.rulesOf(pod.PodPlacement), r.rulesOf(want.PodPlacement))
 }
 
 // isCoveredBy is for an operator's pod, to which the operator adds rules and requests of its own.
@@ -53,10 +53,10 @@ func (r *Revision) isCoveredBy(pod *cluster.Pod) bool {
 	sameTerms := r.Daemon || len(want.RequiredTerms()) == 0 || equality.Semantic.DeepEqual(pod.RequiredTerms(), want.RequiredTerms())
 	return sameTerms && labelexpr.Matches(pod.NodeSelector, labelexpr.OfSelector(want.NodeSelector)...) &&
 		toleratesAll(pod.Tolerations, want.Tolerations) && hasAtLeast(pod.Requests, want.Requests) &&
-		countRequired(pod.Placement) >= countRequired(want.Placement)
+		countRequired(pod.PodPlacement) >= countRequired(want.PodPlacement)
 }
 
-func countRequired(p cluster.Placement) int {
+func countRequired(p cluster.PodPlacement) int {
 	count := 0
 	for _, term := range cluster.TermsOf(p.Affinity, "", nil) {
 		if term.Required {
@@ -101,7 +101,7 @@ func toleratesAll(have, want []corev1.Toleration) bool {
 
 // rulesOf returns the affinity and the spread without what the control plane writes into them: the name of a daemon's
 // node, and the values of matchLabelKeys.
-func (r *Revision) rulesOf(p cluster.Placement) cluster.Placement {
+func (r *Revision) rulesOf(p cluster.PodPlacement) cluster.PodPlacement {
 	spec := (&corev1.PodSpec{Affinity: p.Affinity, TopologySpreadConstraints: p.Spread}).DeepCopy()
 	strip := func(selector *metav1.LabelSelector, keys ...string) {
 		if selector != nil {
@@ -120,7 +120,7 @@ func (r *Revision) rulesOf(p cluster.Placement) cluster.Placement {
 	for _, c := range spec.TopologySpreadConstraints {
 		strip(c.LabelSelector, c.MatchLabelKeys...)
 	}
-	rules := cluster.Placement{Affinity: &corev1.Affinity{NodeAffinity: new(p.NodeAffinity())}, Spread: spec.TopologySpreadConstraints}
+	rules := cluster.PodPlacement{Affinity: &corev1.Affinity{NodeAffinity: new(p.NodeAffinity())}, Spread: spec.TopologySpreadConstraints}
 	if r.Daemon {
 		rules.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 	}

@@ -20,7 +20,7 @@ type nodeAffinity struct {
 	isEmpty  bool
 }
 
-func newNodeAffinity(p cluster.Placement, terms []corev1.NodeSelectorTerm) nodeAffinity {
+func newNodeAffinity(p cluster.PodPlacement, terms []corev1.NodeSelectorTerm) nodeAffinity {
 	var affinity *corev1.Affinity
 	if required := p.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
 		affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: withoutPlaceholders(required)}}

@@ -47,7 +47,7 @@ func (s *Scheduler) Match(spec *cluster.PodSpec) *NodeMatch {
 		return known.(*NodeMatch)
 	}
 	m := &NodeMatch{
-		nodeName: spec.NodeName, affinity: newNodeAffinity(spec.Placement, terms), tolerations: validTolerations(spec.Tolerations),
+		nodeName: spec.NodeName, affinity: newNodeAffinity(spec.PodPlacement, terms), tolerations: validTolerations(spec.Tolerations),
 		selectorFrom: spec.SelectorFrom, nodes: s.start.nodes, failures: make([]failures, len(s.start.nodes)),
 	}
 	for i, node := range m.nodes {

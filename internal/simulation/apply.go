@@ -26,6 +26,11 @@ func NewApply(workloads []*cluster.Workload, objects []cluster.Object) *Apply {
 	return &Apply{workloads: workloads, objects: objects, invalid: parallel.Map(workloads, validate)}
 }
 
+// Workloads returns the workloads that the step applies. They must not be modified.
+func (step *Apply) Workloads() []*cluster.Workload {
+	return step.workloads
+}
+
 // An application is a bundle that was applied to one cluster.
 type application struct {
 	*Apply
@@ -53,9 +58,9 @@ func (step *Apply) play(t turn) *State {
 
 // validate passes over the rules about neighbours in an operator's resource, which the operator may complete.
 func validate(w *cluster.Workload) admission.Refusal {
-	p := w.Spec.Placement
+	p := w.Spec.PodPlacement
 	if w.Operated {
-		p = cluster.Placement{NodeSelector: p.NodeSelector, Tolerations: p.Tolerations}
+		p = cluster.PodPlacement{NodeSelector: p.NodeSelector, Tolerations: p.Tolerations}
 	}
 	return cmp.Or(admission.ValidateReplicas(w), admission.Validate(p))
 }

@@ -89,9 +89,9 @@ func (o *Outcome) AdmitsAny(match *scheduler.NodeMatch) bool {
 }
 
 // MatchOf returns the nodes that would admit a workload with another placement.
-func (o *Outcome) MatchOf(w *cluster.Workload, p cluster.Placement) *scheduler.NodeMatch {
+func (o *Outcome) MatchOf(w *cluster.Workload, p cluster.PodPlacement) *scheduler.NodeMatch {
 	other := *w
-	other.Spec.Placement = p
+	other.Spec.PodPlacement = p
 	return controller.NewRevision(o.base, asSampleHasIt(&other, o.Cluster), nil, nil).Nodes
 }
 

@@ -13,7 +13,7 @@ import (
 // asSampleHasIt returns the workload without the rules about what a sample lacks by accident: the zones, regions and
 // instance types that a cloud gives its nodes. On a real cluster it returns the workload itself.
 func asSampleHasIt(w *cluster.Workload, c *cluster.Cluster) *cluster.Workload {
-	if !c.IsSample || !mentionsCloudLabel(w.Spec.Placement) {
+	if !c.IsSample || !mentionsCloudLabel(w.Spec.PodPlacement) {
 		return w
 	}
 	spec := (&corev1.PodSpec{NodeSelector: w.Spec.NodeSelector, Affinity: w.Spec.Affinity, TopologySpreadConstraints: w.Spec.Spread}).DeepCopy()
@@ -21,7 +21,7 @@ func asSampleHasIt(w *cluster.Workload, c *cluster.Cluster) *cluster.Workload {
 	spread := slices.DeleteFunc(spec.TopologySpreadConstraints, func(s corev1.TopologySpreadConstraint) bool {
 		return isCloudLabelMissing(s.TopologyKey, c)
 	})
-	p := cluster.Placement{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: w.Spec.Tolerations, Spread: spread}
+	p := cluster.PodPlacement{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: w.Spec.Tolerations, Spread: spread}
 	for _, term := range p.RequiredTerms() {
 		for i, e := range term.MatchExpressions {
 			if isCloudLabelMissing(e.Key, c) {
@@ -34,7 +34,7 @@ func asSampleHasIt(w *cluster.Workload, c *cluster.Cluster) *cluster.Workload {
 		*required = slices.DeleteFunc(*required, func(term corev1.PodAffinityTerm) bool { return isCloudLabelMissing(term.TopologyKey, c) })
 	}
 	adapted := *w
-	adapted.Spec.Placement = p
+	adapted.Spec.PodPlacement = p
 	return &adapted
 }
 
@@ -42,7 +42,7 @@ func isCloudLabelMissing(key string, c *cluster.Cluster) bool {
 	return cluster.IsCloudLabel(key) && !c.Has(labelexpr.Exists(key))
 }
 
-func mentionsCloudLabel(p cluster.Placement) bool {
+func mentionsCloudLabel(p cluster.PodPlacement) bool {
 	keys := slices.Collect(maps.Keys(p.NodeSelector))
 	for _, term := range p.RequiredTerms() {
 		for _, e := range term.MatchExpressions {

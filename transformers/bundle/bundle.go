@@ -156,21 +156,22 @@ func (b *Bundle) dropOwned() {
 	})
 }
 
-// ToApply returns the bundle for a simulation, with each workload placed as Before or After says.
-func (b *Bundle) ToApply(placementOf func(*rewrite.Move) placement.Placement) simulation.Bundle {
+// ToApply returns the step that applies the bundle, with each workload placed as Before or After says.
+func (b *Bundle) ToApply(placementOf func(*rewrite.Move) placement.Placement) *simulation.Apply {
 	workloads := make([]*cluster.Workload, len(b.Workloads))
 	for i, m := range b.Workloads {
 		w := m.Workload
 		w.ID = m.String()
-		w.Spec.Placement = cluster.Placement(placementOf(m))
+		w.Spec.PodPlacement = cluster.PodPlacement(placementOf(m))
 		workloads[i] = &w
 	}
+	step := simulation.NewApply(workloads, b.Objects)
 	// Of a sample, only the pool's size is typical, and that a daemon is on every node.
-	competes := func(i int) bool {
+	step.Competes = func(i int) bool {
 		m := b.Workloads[i]
 		return !m.IsLeft() && (m.Workload.Daemon || m.Decision.Pool.Confines(m.To))
 	}
-	return simulation.Bundle{Workloads: workloads, Objects: b.Objects, Competes: competes}
+	return step
 }
 
 // Before is a workload's placement in the input.

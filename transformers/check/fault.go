@@ -87,27 +87,27 @@ func (p *Pods) judgeApplied(isAgent, isConfined bool) {
 
 // judgeRunning holds nothing against a workload for pods that were missing before a change, or that are only yet to be made.
 func (p *Pods) judgeRunning() {
-	on, fate := p.On[0], p.Fate
+	on := p.On[0]
 	p.judgeRefusal()
 	p.judgeCrowding()
-	if on.Failure != nil {
+	if on.PodFailure != nil {
 		p.judgeNoNode(false)
 		p.judgeTooFewNodes(false)
 	}
 	isEvicted := func(node simulation.LeftNode) bool { return node.Evicted }
 	staysForNow := func(node simulation.LeftNode) bool { return !node.Evicted }
-	p.warnIf(len(fate.Unqueued) > 0 && fate.Running == 0, Unqueued, finding.NoNode)
-	p.warnIf(len(fate.Unqueued) > 0 && fate.Running > 0, Unqueued, finding.TooFewNodes)
-	p.warnIf(len(fate.Unexplained) > 0, Unexplained, finding.NoNode)
-	p.warnIf(len(fate.Stuck) > 0, StuckTerminating, finding.TooFewNodes)
-	p.warnIf(fate.Stranded != nil, Stranded, finding.Stranded)
-	p.warnIf(len(fate.WouldPreempt) > 0 && fate.Stranded == nil && len(on.Victims) == 0, WouldPreempt, finding.Preempts)
-	p.warnIf(fate.DrainBlock != nil, DrainBlocked, finding.DrainBlocked)
-	p.warnIf(fate.DrainBlock == nil && len(fate.Terminating) > 0, DrainWaits, finding.DrainBlocked)
-	p.warnIf(fate.Lost, Lost, finding.Lost)
-	p.warnIf(fate.Outage, Outage, finding.Outage)
-	p.warnIf(slices.ContainsFunc(fate.Narrowed, isEvicted), LeavesNodes, finding.Narrowed)
-	p.warnIf(slices.ContainsFunc(fate.Narrowed, staysForNow), WillNotComeBack, finding.Narrowed)
+	p.warnIf(len(on.Unqueued) > 0 && on.Running == 0, Unqueued, finding.NoNode)
+	p.warnIf(len(on.Unqueued) > 0 && on.Running > 0, Unqueued, finding.TooFewNodes)
+	p.warnIf(len(on.Unexplained) > 0, Unexplained, finding.NoNode)
+	p.warnIf(len(on.Stuck) > 0, StuckTerminating, finding.TooFewNodes)
+	p.warnIf(on.Stranded != nil, Stranded, finding.Stranded)
+	p.warnIf(len(on.WouldPreempt) > 0 && on.Stranded == nil && len(on.Victims) == 0, WouldPreempt, finding.Preempts)
+	p.warnIf(on.DrainBlock != nil, DrainBlocked, finding.DrainBlocked)
+	p.warnIf(on.DrainBlock == nil && len(on.Terminating) > 0, DrainWaits, finding.DrainBlocked)
+	p.warnIf(on.Lost, Lost, finding.Lost)
+	p.warnIf(on.Outage, Outage, finding.Outage)
+	p.warnIf(slices.ContainsFunc(on.Narrowed, isEvicted), LeavesNodes, finding.Narrowed)
+	p.warnIf(slices.ContainsFunc(on.Narrowed, staysForNow), WillNotComeBack, finding.Narrowed)
 	p.judgeRisks()
 }
 

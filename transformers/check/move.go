@@ -27,7 +27,7 @@ func (m Move) IsMoved() bool {
 
 // MatchBefore returns the nodes that admit the workload as its author placed it.
 func (m Move) MatchBefore(on OnCluster) *scheduler.NodeMatch {
-	return on.MatchOf(on.Workload, cluster.Placement(m.From))
+	return on.MatchOf(on.Workload, cluster.PodPlacement(m.From))
 }
 
 // WasPinned reports whether the workload is moved, and its author had pinned it to the control plane.

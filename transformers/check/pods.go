@@ -12,8 +12,7 @@ import (
 // Pods says what becomes of the pods of one workload, of a bundle or of a running cluster.
 type Pods struct {
 	rewrite.Subject
-	On     []OnCluster      // one for the real cluster, or one for each sample; empty if the workload is not judged
-	Fate   *simulation.Fate // nil unless the workload is the cluster's own
+	On     []OnCluster // one for the real cluster, or one for each sample; empty if the workload is not judged
 	Faults []Fault
 	Fix    *finding.Fix // of the faults that stop pods, once package fix has found it
 }

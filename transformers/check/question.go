@@ -13,9 +13,26 @@ import (
 // cluster as a fix leaves it.
 type Question struct {
 	Destination
-	Change   *simulation.Change // nil to ask about the cluster as it is
-	NodeSets [][]string         // the nodes that the change is made to in each trial, always from the same start
-	IsEach   bool               // each trial answers only for the workloads that its change may concern
+	Change   *NodeChange // nil to ask about the cluster as it is
+	NodeSets [][]string  // the nodes that the change is made to in each trial, always from the same start
+	IsEach   bool        // each trial answers only for the workloads that its change may concern
+}
+
+// A NodeChange is what is done to the nodes of a trial.
+type NodeChange struct {
+	simulation.NodeEdit
+	Drain bool // cordon the nodes, and evict their pods
+	Lose  bool // remove the nodes with their pods
+}
+
+func (c NodeChange) step(nodes []string) simulation.Step {
+	switch {
+	case c.Lose:
+		return simulation.RemoveNodes{Nodes: nodes}
+	case c.Drain:
+		return simulation.Drain{Nodes: nodes, Edit: c.NodeEdit}
+	}
+	return simulation.EditNodes{Nodes: nodes, Edit: c.NodeEdit}
 }
 
 // Trials returns how many times the question plays the cluster.
@@ -25,19 +42,19 @@ func (q Question) Trials() int {
 
 // Ask plays each trial on a cluster, and returns what keep makes of each workload. Nothing else of a trial stays in memory.
 func Ask[T any](q Question, c *cluster.Cluster, keep func(Pods) T) [][]T {
-	running := simulation.NewRunning(c)
+	start := simulation.Start(c)
 	nodeSets := q.NodeSets
 	if q.Change == nil {
 		nodeSets = [][]string{nil}
 	}
 	return parallel.Map(nodeSets, func(nodes []string) []T {
-		state := q.play(running, nodes)
-		kept := make([]T, len(state.Results))
-		for i := range state.Results {
-			w := state.Results[i].Workload
+		outcome := q.answer(start, nodes)
+		kept := make([]T, len(outcome.Results))
+		for i := range outcome.Results {
+			w := outcome.Results[i].Workload
 			source := rewrite.Source{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
-			pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}, Fate: &state.Fates[i]}
-			pods.On = []OnCluster{{state.Outcome, &state.Results[i]}}
+			pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}}
+			pods.On = []OnCluster{{outcome, &outcome.Results[i]}}
 			pods.judgeRunning()
 			kept[i] = keep(pods)
 		}
@@ -45,14 +62,14 @@ func Ask[T any](q Question, c *cluster.Cluster, keep func(Pods) T) [][]T {
 	})
 }
 
-func (q Question) play(running *simulation.Running, nodes []string) *simulation.State {
+func (q Question) answer(start *simulation.State, nodes []string) *simulation.Outcome {
 	switch {
 	case q.Change == nil:
-		return running.Audit()
+		return simulation.Audit(start)
 	case q.IsEach:
-		return running.QuickWhatIf(*q.Change, nodes)
+		return play(start, q.Change.step(nodes), simulation.Brief)
 	}
-	return running.WhatIf(*q.Change, nodes)
+	return play(start, q.Change.step(nodes), simulation.Full)
 }
 
 // NewlyStranded returns the workloads that would come back on a destination's cluster as it is, and not on the same cluster
@@ -61,15 +78,15 @@ func NewlyStranded(d Destination, after *cluster.Cluster) []Pods {
 	audit := func(c *cluster.Cluster) []Pods {
 		return Ask(Question{Destination: d}, c, func(p Pods) Pods { return p })[0]
 	}
-	was := map[string]*simulation.Fate{}
+	was := map[string]*simulation.Result{}
 	for _, p := range audit(d.Real()) {
-		was[p.On[0].Workload.ID] = p.Fate
+		was[p.On[0].Workload.ID] = p.On[0].Result
 	}
 	all := audit(after)
 	for i, p := range all {
-		before := was[p.On[0].Workload.ID]
-		isStranded := p.Fate.Stranded != nil && (before.Stranded == nil || before.Stranded.Pods < p.Fate.Stranded.Pods)
-		isNarrowed := len(p.Fate.Narrowed) > len(before.Narrowed)
+		before, now := was[p.On[0].Workload.ID], p.On[0]
+		isStranded := now.Stranded != nil && (before.Stranded == nil || before.Stranded.Pods < now.Stranded.Pods)
+		isNarrowed := len(now.Narrowed) > len(before.Narrowed)
 		all[i].Faults = slices.DeleteFunc(p.Faults, func(f Fault) bool {
 			isNew := f.Kind == Stranded && isStranded || (f.Kind == LeavesNodes || f.Kind == WillNotComeBack) && isNarrowed
 			return !isNew

@@ -23,11 +23,10 @@ func Run(destinations ...Destination) []*Result {
 	return parallel.Map(destinations, func(d Destination) *Result {
 		applied := d.Bundle.ToApply(bundle.After)
 		settled := settledClusters(d)
-		r := &Result{Destination: d, Settled: simulation.Apply(applied, settled...)}
+		r := &Result{Destination: d, Settled: playOnEach(settled, applied, simulation.Full)}
 		r.Now = r.Settled
 		if !slices.Equal(settled, d.Clusters) {
-			applied.CountsOnly = true
-			r.Now = simulation.Apply(applied, d.Clusters...)
+			r.Now = playOnEach(d.Clusters, applied, simulation.Brief)
 		}
 		r.judgeMoves()
 		return r
@@ -36,11 +35,18 @@ func Run(destinations ...Destination) []*Result {
 
 // Recount is Run for a fix that is tried. It counts the pods on the settled clusters, and tries no other order.
 func Recount(d Destination) *Result {
-	applied := d.Bundle.ToApply(bundle.After)
-	applied.CountsOnly = true
-	r := &Result{Destination: d, Settled: simulation.Apply(applied, settledClusters(d)...)}
+	r := &Result{Destination: d, Settled: playOnEach(settledClusters(d), d.Bundle.ToApply(bundle.After), simulation.Brief)}
 	r.judgeMoves()
 	return r
+}
+
+// play returns what is new after a step.
+func play(before *simulation.State, step simulation.Step, detail simulation.Detail) *simulation.Outcome {
+	return simulation.Compare(before, simulation.Play(before, step), detail)
+}
+
+func playOnEach(clusters []*cluster.Cluster, step simulation.Step, detail simulation.Detail) []*simulation.Outcome {
+	return parallel.Map(clusters, func(c *cluster.Cluster) *simulation.Outcome { return play(simulation.Start(c), step, detail) })
 }
 
 func settledClusters(d Destination) []*cluster.Cluster {
@@ -91,9 +97,7 @@ func (r *Result) before() []*simulation.Outcome {
 	if !slices.ContainsFunc(r.Moves, func(m Move) bool { return !m.To.Equal(m.Current) }) {
 		return r.Now
 	}
-	unchanged := r.Bundle.ToApply(bundle.Before)
-	unchanged.CountsOnly = true
-	return simulation.Apply(unchanged, r.Clusters...)
+	return playOnEach(r.Clusters, r.Bundle.ToApply(bundle.Before), simulation.Brief)
 }
 
 // RolloutsEnd reports whether a cluster takes new revisions of some of its workloads, and rolls them out.
@@ -101,7 +105,7 @@ func RolloutsEnd(revisions []*cluster.Workload, c *cluster.Cluster) bool {
 	if len(revisions) == 0 {
 		return true
 	}
-	outcome := simulation.Apply(simulation.Bundle{Workloads: revisions, CountsOnly: true}, c)[0]
+	outcome := play(simulation.Start(c), simulation.NewApply(revisions, nil), simulation.Brief)
 	return !slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked || r.IsRefused() })
 }
 

@@ -22,7 +22,7 @@ func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 	}
 	nearest := slices.MinFunc(rejections, func(a, b scheduler.Rejection) int { return distance(a.Reason) - distance(b.Reason) })
 	missing, _ := nearest.Reason.(scheduler.MissingLabels)
-	if conflict := placement.Placement(r.Workload.Spec.Placement).NodeRules().Conflict(); len(conflict) > 0 {
+	if conflict := placement.Placement(r.Workload.Spec.PodPlacement).NodeRules().Conflict(); len(conflict) > 0 {
 		return fmt.Sprintf("No node can match %s: correct its nodeSelector or node affinity.", labelexpr.Format(conflict...))
 	}
 	if slices.ContainsFunc(missing.Labels, placement.IsRole) {

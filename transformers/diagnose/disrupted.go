@@ -42,11 +42,11 @@ func stuck(pods []*cluster.Pod) wording {
 	}
 }
 
-func stranded(on check.OnCluster, fate *simulation.Fate) wording {
-	s := fate.Stranded
+func stranded(on check.OnCluster) wording {
+	s := on.Stranded
 	start := "runs, but its pod"
-	if fate.Running > 1 {
-		start = fmt.Sprintf("runs, but %d of its %d pods", s.Pods, fate.Running)
+	if on.Running > 1 {
+		start = fmt.Sprintf("runs, but %d of its %d pods", s.Pods, on.Running)
 	}
 	if s.Refusal != nil {
 		words := describeRefusal(s.Refusal)

@@ -100,9 +100,9 @@ func whyShort(r check.OnCluster) string {
 	case r.FitsNowhere():
 		return because(r.AllRejections())
 	case r.Crowded != nil:
-		return causeOf(r.Crowded.Failure)
+		return causeOf(r.Crowded.PodFailure)
 	}
-	return causeOf(r.Failure)
+	return causeOf(r.PodFailure)
 }
 
 // eachNode words some mismatches without counting the nodes, so that samples of different sizes have one reason.

@@ -51,7 +51,7 @@ func wordFault(pods check.Pods, f check.Fault) []wording {
 	case check.FitsNowhere, check.FitsNoMadeUpName:
 		w = fitsNowhere(f)
 	case check.RolloutBlocked:
-		w = rolloutBlocked(on, "starts a rolling update that never ends: no more old pods may stop", on.Failure)
+		w = rolloutBlocked(on, "starts a rolling update that never ends: no more old pods may stop", on.PodFailure)
 	case check.NextRolloutBlocked:
 		w = rolloutBlocked(on, "will run, but never finish a rolling update: no old pod may stop", on.NextUpdate)
 	case check.Crowded:
@@ -61,27 +61,27 @@ func wordFault(pods check.Pods, f check.Fault) []wording {
 	case check.Preempts:
 		w = preempts("runs only by evicting ", on.Victims)
 	case check.WouldPreempt:
-		w = preempts("runs, but if made again it would evict ", pods.Fate.WouldPreempt)
+		w = preempts("runs, but if made again it would evict ", on.WouldPreempt)
 	case check.Unqueued:
-		w = unqueued(pods.Fate.Unqueued)
+		w = unqueued(on.Unqueued)
 	case check.Unexplained:
-		w = unexplained(pods.Fate.Unexplained)
+		w = unexplained(on.Unexplained)
 	case check.StuckTerminating:
-		w = stuck(pods.Fate.Stuck)
+		w = stuck(on.Stuck)
 	case check.Stranded:
-		w = stranded(on, pods.Fate)
+		w = stranded(on)
 	case check.DrainBlocked:
-		w = drainBlocked(pods.Fate.DrainBlock)
+		w = drainBlocked(on.DrainBlock)
 	case check.DrainWaits:
-		w = drainWaits(pods.Fate.Terminating)
+		w = drainWaits(on.Terminating)
 	case check.Lost:
 		w = lost()
 	case check.Outage:
-		w = outage(pods.Fate.Running)
+		w = outage(on.Running)
 	case check.LeavesNodes:
-		w = leftNodes(pods.Fate.Narrowed, "leaves", true)
+		w = leftNodes(on.Narrowed, "leaves", true)
 	case check.WillNotComeBack:
-		w = leftNodes(pods.Fate.Narrowed, "will not come back to", false)
+		w = leftNodes(on.Narrowed, "will not come back to", false)
 	}
 	return []wording{w}
 }
@@ -106,7 +106,7 @@ func tooFewFit(short []check.OnCluster) []wording {
 	})
 }
 
-func rolloutBlocked(on check.OnCluster, start string, failure *controller.Failure) wording {
+func rolloutBlocked(on check.OnCluster, start string, failure *controller.PodFailure) wording {
 	advice := "Let the update stop a pod first, with a rollingUpdate.maxUnavailable of 1 or more, or make room for one more pod."
 	if on.Workload.Controller == cluster.Rollout {
 		advice = "Give it a canary strategy with maxUnavailable: 1 and no trafficRouting, or make room for one more pod."
@@ -115,7 +115,7 @@ func rolloutBlocked(on check.OnCluster, start string, failure *controller.Failur
 }
 
 // causeOf says why a pod does not run, as a clause.
-func causeOf(failure *controller.Failure) string {
+func causeOf(failure *controller.PodFailure) string {
 	switch {
 	case failure == nil:
 		return "none can"

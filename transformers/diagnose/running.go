@@ -44,7 +44,7 @@ type Answer struct {
 // AnswerFor words the faults of a running workload.
 func AnswerFor(pods check.Pods) Answer {
 	on := pods.On[0]
-	row := RunningRow{Resource: pods.Resource(), Replicas: on.AmongOthers().Replicas, Running: pods.Fate.Running, Fit: on.AmongOthers().Fit}
+	row := RunningRow{Resource: pods.Resource(), Replicas: on.AmongOthers().Replicas, Running: on.Running, Fit: on.AmongOthers().Fit}
 	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked}
 }
 

@@ -27,7 +27,7 @@ func (w stuckWorkload) commandGuesses() []*guess {
 		})
 		switch reason := rejection.Reason.(type) {
 		case scheduler.Cordoned:
-			guesses = append(guesses, w.commandsOn(nodes, "uncordon", nil, simulation.Change{RemoveTaints: []corev1.Taint{cluster.Cordon()}})...)
+			guesses = append(guesses, w.commandsOn(nodes, "uncordon", nil, simulation.NodeEdit{RemoveTaints: []corev1.Taint{cluster.Cordon()}})...)
 		case scheduler.MissingLabels:
 			if len(guesses) == 0 && !w.selectsAny(w.Match) {
 				guesses = w.labelCommands(nodes, reason)
@@ -42,7 +42,7 @@ func (w stuckWorkload) labelCommands(nodes []*cluster.NodeInfo, missing schedule
 	if len(missing.Labels) == 0 || len(missing.Fields) > 0 {
 		return nil
 	}
-	change := simulation.Change{SetLabels: map[string]string{}}
+	change := simulation.NodeEdit{SetLabels: map[string]string{}}
 	var words []string
 	for _, e := range missing.Labels {
 		value := labelexpr.FirstValue(e)
@@ -67,7 +67,7 @@ func isHardwareLabel(key string) bool {
 }
 
 // commandsOn returns a command for the node with the most free cpu, and a command for a node for each Pending pod.
-func (w stuckWorkload) commandsOn(nodes []*cluster.NodeInfo, verb string, arguments []string, change simulation.Change) []*guess {
+func (w stuckWorkload) commandsOn(nodes []*cluster.NodeInfo, verb string, arguments []string, change simulation.NodeEdit) []*guess {
 	if len(nodes) == 0 {
 		return nil
 	}

@@ -15,7 +15,7 @@ import (
 type guess struct {
 	finding.Fix
 	// What its command does.
-	change simulation.Change
+	change simulation.NodeEdit
 	nodes  []string
 }
 

@@ -32,7 +32,7 @@ type stuckWorkload struct {
 }
 
 func (w stuckWorkload) placement() placement.Placement {
-	return placement.Placement(w.Workload.Spec.Placement)
+	return placement.Placement(w.Workload.Spec.PodPlacement)
 }
 
 // guesses returns the narrowest first: the safe rules, then the commands, and then the rules that loosen something.
@@ -92,7 +92,7 @@ func (w stuckWorkload) rulesAfter(relabeling placement.Relabeling) []*guess {
 		return nil
 	}
 	base := finding.AddedRule{DropLabels: relabeling.Drop, RenameLabels: relabeling.Rename}
-	match := w.MatchOf(w.Workload, cluster.Placement(p))
+	match := w.MatchOf(w.Workload, cluster.PodPlacement(p))
 	var guesses []*guess
 	if len(base.DropLabels)+len(base.RenameLabels) > 0 && w.AdmitsAny(match) {
 		guesses = append(guesses, w.ruleGuess(true, base))
@@ -115,7 +115,7 @@ func picksItsNodes(p placement.Placement) bool {
 		isRequest := labelexpr.IsLabelRequest(e) && (!placement.IsRole(e) || placement.SelectsControlPlane(e))
 		return isRequest && !cluster.IsPlatformLabel(e.Key) && !cluster.IsCloudLabel(e.Key) && e.Key != cluster.CapacityTypeLabel
 	}
-	terms := cluster.Placement(p).NodeTerms()
+	terms := cluster.PodPlacement(p).NodeTerms()
 	lacksPurpose := func(term corev1.NodeSelectorTerm) bool { return !slices.ContainsFunc(term.MatchExpressions, isPurpose) }
 	return len(terms) > 0 && !slices.ContainsFunc(terms, lacksPurpose)
 }

@@ -32,9 +32,9 @@ func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	var rejections []scheduler.Rejection
 	switch {
 	case !pods.StopsPods():
-	case pods.Fate.Stranded != nil:
-		rejections = pods.Fate.Stranded.Rejections
-	case on.AmongOthers().Failure != nil:
+	case on.Stranded != nil:
+		rejections = on.Stranded.Rejections
+	case on.AmongOthers().PodFailure != nil:
 		rejections = on.AllRejections()
 	}
 	if len(rejections) == 0 {
@@ -114,15 +114,15 @@ func clusterWith(d check.Destination, guesses []*guess) (_ *cluster.Cluster, err
 	var (
 		revisions []*cluster.Workload
 		last      workload.Sketch
-		to        cluster.Placement // of last
+		to        cluster.PodPlacement // of last
 	)
-	placed, err := c.WithPlacement(func(w *cluster.RunningWorkload, pod *cluster.Pod) (cluster.Placement, error) {
-		isSoftened := addition.Spread != "" && len(pod.Terms)+len(pod.Spread)+len(placement.Placement(pod.Placement).AntiAffinity()) > 0
+	placed, err := c.WithPlacement(func(w *cluster.RunningWorkload, pod *cluster.Pod) (cluster.PodPlacement, error) {
+		isSoftened := addition.Spread != "" && len(pod.Terms)+len(pod.Spread)+len(placement.Placement(pod.PodPlacement).AntiAffinity()) > 0
 		isTarget := len(targets) > 0 && targets[targetOf(rewrite.Source{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name})]
 		if !hasManifest(w.Workload) || !isSoftened && !isTarget {
-			return pod.Placement, nil
+			return pod.PodPlacement, nil
 		}
-		sketch := workload.Sketch{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name, Placement: pod.Placement}
+		sketch := workload.Sketch{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name, Placement: pod.PodPlacement}
 		if !reflect.DeepEqual(sketch, last) { // a workload's pods are mostly alike
 			last = sketch
 			if to, err = stage.PlaceSketch(sketch); err != nil {
@@ -131,7 +131,7 @@ func clusterWith(d check.Destination, guesses []*guess) (_ *cluster.Cluster, err
 		}
 		if isTemplate := pod.Name == ""; isTemplate && !w.Inferred {
 			revised := *w.Workload
-			revised.Spec.Placement = to
+			revised.Spec.PodPlacement = to
 			revisions = append(revisions, &revised)
 		}
 		return to, nil

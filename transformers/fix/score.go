@@ -15,11 +15,12 @@ type score struct {
 func scoreOf(pods check.Pods) score {
 	s := score{fails: pods.StopsPods()}
 	for _, on := range pods.On {
-		s.add(score{alone: on.Fit, together: on.AmongOthers().Fit, victims: len(on.Victims), isCrowded: on.Crowded != nil})
-	}
-	if fate := pods.Fate; fate != nil {
-		s.alone -= fate.Running + len(fate.Narrowed)
-		s.together -= fate.Running
+		s.add(score{
+			alone:     on.Fit - on.Running - len(on.Narrowed),
+			together:  on.AmongOthers().Fit - on.Running,
+			victims:   len(on.Victims),
+			isCrowded: on.Crowded != nil,
+		})
 	}
 	return s
 }

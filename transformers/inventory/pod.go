@@ -32,7 +32,7 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	pod.Starting = phase == corev1.PodPending
 	pod.Unschedulable = yamltree.Text(condition(o, string(corev1.PodScheduled)), "reason") == corev1.PodReasonUnschedulable
 	pod.Skipped = o.IsSkipped()
-	pod.Placement = p
+	pod.PodPlacement = p
 	pod.Terms = cluster.TermsOf(p.Affinity, pod.Namespace, pod.Labels)
 	pod.Totals = resources.Totals()
 	pod.NeverPreempts = yamltree.Text(spec, "preemptionPolicy") == string(corev1.PreemptNever)
@@ -82,7 +82,7 @@ func countResizes(o workload.Object, resources *cluster.Resources, quantities *w
 }
 
 // readPlacement reads the tolerations by hand, since every pod has some and decoding them would double the time.
-func readPlacement(spec *yaml.Node) (p cluster.Placement, err error) {
+func readPlacement(spec *yaml.Node) (p cluster.PodPlacement, err error) {
 	p.NodeSelector = yamltree.Texts(yamltree.Get(spec, "nodeSelector"))
 	for _, item := range yamltree.Items(yamltree.Get(spec, "tolerations")) {
 		t := corev1.Toleration{
@@ -118,6 +118,6 @@ func readController(o workload.Object) (cluster.Object, error) {
 	if controller.Spec.Resources, err = w.ReadResources(); err != nil {
 		return nil, err
 	}
-	controller.Spec.Placement, err = readPlacement(w.At.In(o.Node))
+	controller.Spec.PodPlacement, err = readPlacement(w.At.In(o.Node))
 	return &controller, err
 }

@@ -15,12 +15,12 @@ import (
 // PlaceRunning returns the cluster with each pod in the policy's scope placed as it would be if it were made again, and
 // each DaemonSet as if it were applied again. The pods stay on their nodes.
 func PlaceRunning(p *plan.Plan, o Options, c *cluster.Cluster) (*cluster.Cluster, error) {
-	stage, known := &rewrite.Stage{Plan: p}, map[string]cluster.Placement{}
-	return c.WithPlacement(func(w *cluster.RunningWorkload, pod *cluster.Pod) (cluster.Placement, error) {
+	stage, known := &rewrite.Stage{Plan: p}, map[string]cluster.PodPlacement{}
+	return c.WithPlacement(func(w *cluster.RunningWorkload, pod *cluster.Pod) (cluster.PodPlacement, error) {
 		if !o.covers(pod.Namespace) || pod.Skipped || pod.Mirror || w.Spec.NodeName != "" || w.Daemon && w.Inferred {
-			return pod.Placement, nil
+			return pod.PodPlacement, nil
 		}
-		object := workload.Sketch{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Labels: pod.SharedLabels(), Placement: pod.Placement}
+		object := workload.Sketch{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Labels: pod.SharedLabels(), Placement: pod.PodPlacement}
 		if w.Daemon {
 			object.APIVersion, object.Kind = "apps/v1", "DaemonSet"
 		}

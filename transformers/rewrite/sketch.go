@@ -6,7 +6,7 @@ import (
 )
 
 // PlaceSketch returns the placement that a rewrite gives a workload of a cluster.
-func (s *Stage) PlaceSketch(sketch workload.Sketch) (cluster.Placement, error) {
+func (s *Stage) PlaceSketch(sketch workload.Sketch) (cluster.PodPlacement, error) {
 	object, err := sketch.Object()
 	if err != nil {
 		return sketch.Placement, err
@@ -15,5 +15,5 @@ func (s *Stage) PlaceSketch(sketch workload.Sketch) (cluster.Placement, error) {
 	if err != nil || result == nil || len(result.Moves) != 1 {
 		return sketch.Placement, err
 	}
-	return cluster.Placement(result.Moves[0].To), nil
+	return cluster.PodPlacement(result.Moves[0].To), nil
 }

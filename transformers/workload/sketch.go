@@ -15,7 +15,7 @@ import (
 type Sketch struct {
 	APIVersion, Kind, Namespace, Name string
 	Labels                            map[string]string
-	Placement                         cluster.Placement
+	Placement                         cluster.PodPlacement
 }
 
 // Object returns the manifest. Any kind but a Pod or a CronJob has its pod template where a Deployment does.

@@ -33,5 +33,5 @@ func (l *Loader) addToCluster(source string, items []inventory.Item) {
 	if l.Settings.Cluster == nil {
 		l.Settings.Cluster = []inventory.Item{} // nil would mean that no cluster was given
 	}
-	l.Settings.Cluster = append(l.Settings.Cluster, items...)
+	l.Settings.Cluster = inventory.Append(l.Settings.Cluster, items)
 }

@@ -70,8 +70,8 @@ func (w WhatIfRequest) answer(q check.Question, selector labels.Selector) (diagn
 	return diagnose.WhatIfEach(q, w.Each, values, ask(q, "")), nil
 }
 
-func (w WhatIfRequest) change() (simulation.Change, error) {
-	change := simulation.Change{Drain: w.Drain, Lose: w.Lose, SetLabels: map[string]string{}}
+func (w WhatIfRequest) change() (check.NodeChange, error) {
+	change := check.NodeChange{Drain: w.Drain, Lose: w.Lose, NodeEdit: simulation.NodeEdit{SetLabels: map[string]string{}}}
 	var errs []error
 	switch edits := len(w.Taints) + len(w.Labels); {
 	case !w.Drain && !w.Lose && edits == 0:
@@ -144,7 +144,7 @@ func selectNodes(c *cluster.Cluster, names []string, selector labels.Selector) (
 }
 
 // checkRemovals fails if all that the change does is to remove what no node has, which is likely a misspelling.
-func checkRemovals(change simulation.Change, nodes []cluster.Node) error {
+func checkRemovals(change check.NodeChange, nodes []cluster.Node) error {
 	if change.Drain || change.Lose || len(change.AddTaints)+len(change.SetLabels) > 0 || slices.ContainsFunc(nodes, change.Alters) {
 		return nil
 	}
