@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
@@ -13,22 +14,13 @@ import (
 
 // Apply is the step that applies a bundle: its workloads in order, with its other objects.
 type Apply struct {
+	Workloads []*cluster.Workload
+	Objects   []cluster.Object
 	// Competes reports whether a workload counts when all are judged together on a sample, of which little is typical.
 	Competes func(workload int) bool
 
-	workloads []*cluster.Workload
-	objects   []cluster.Object
-	invalid   []admission.Refusal // by workload
-}
-
-// NewApply validates a bundle once, for all the clusters that the step is played on.
-func NewApply(workloads []*cluster.Workload, objects []cluster.Object) *Apply {
-	return &Apply{workloads: workloads, objects: objects, invalid: parallel.Map(workloads, validate)}
-}
-
-// Workloads returns the workloads that the step applies. They must not be modified.
-func (step *Apply) Workloads() []*cluster.Workload {
-	return step.workloads
+	validation sync.Once           // for all the clusters that the step is played on
+	invalid    []admission.Refusal // by workload
 }
 
 // An application is a bundle that was applied to one cluster.
@@ -45,7 +37,8 @@ type application struct {
 // play reads the cluster anew, before and after the rollouts, since a bundle can change any class, quota, budget or template.
 // The pods that the bundle has preempted then look for a node.
 func (step *Apply) play(t turn) *State {
-	a := newApplication(step, controller.NewManager(t.from.cluster().With(step.objects)))
+	step.validation.Do(func() { step.invalid = parallel.Map(step.Workloads, validate) })
+	a := newApplication(step, controller.NewManager(t.from.cluster().With(step.Objects)))
 	history := newRecord(t.from.history)
 	history.hasApply = true
 	next := newState(func() *controller.Manager {
@@ -67,11 +60,11 @@ func validate(w *cluster.Workload) admission.Refusal {
 
 func newApplication(step *Apply, m *controller.Manager) *application {
 	c := m.AsRead()
-	a := &application{Apply: step, round: &round{start: m}, cluster: c, unchecked: make([][]Unchecked, len(step.workloads))}
-	own, controllers := ownPods(step.workloads, c.Pods), c.Controllers()
+	a := &application{Apply: step, round: &round{start: m}, cluster: c, unchecked: make([][]Unchecked, len(step.Workloads))}
+	own, controllers := ownPods(step.Workloads, c.Pods), c.Controllers()
 	counter := admission.NewObjectCounter(m.Catalog)
 	counted := map[cluster.WorkloadKey]bool{}
-	for i, w := range step.workloads {
+	for i, w := range step.Workloads {
 		revision := controller.NewRevision(m.Scheduler, asSampleHasIt(w, c), own[i], controllers[w.Key()])
 		if step.invalid[i] != nil {
 			revision.Refusal = step.invalid[i]
@@ -147,7 +140,7 @@ func ownPods(workloads []*cluster.Workload, pods []*cluster.Pod) [][]*cluster.Po
 // noteNamesakes finds the workloads that a later workload replaces.
 func (a *application) noteNamesakes() {
 	later := map[string]bool{}
-	for i, w := range slices.Backward(a.workloads) {
+	for i, w := range slices.Backward(a.Workloads) {
 		if later[w.ID] {
 			a.note(i, UncheckedNamesake)
 		}
@@ -157,6 +150,6 @@ func (a *application) noteNamesakes() {
 
 // comesNow reports whether a workload makes its pods together with the others.
 func (a *application) comesNow(i int) bool {
-	w := a.workloads[i]
+	w := a.Workloads[i]
 	return w.Controller != cluster.CronJob && !w.RunsApart && !slices.Contains(a.unchecked[i], Unchecked{Kind: UncheckedNamesake})
 }

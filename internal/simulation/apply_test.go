@@ -38,7 +38,7 @@ func apply(t Failer, manifests ...string) simulation.Step {
 	for _, node := range bundle.Nodes {
 		objects = append(objects, &node)
 	}
-	return simulation.NewApply(cluster.ObjectsOf[*cluster.Workload](bundle.Objects), objects)
+	return &simulation.Apply{Workloads: cluster.ObjectsOf[*cluster.Workload](bundle.Objects), Objects: objects}
 }
 
 func try(c *cluster.Cluster, steps ...simulation.Step) *simulation.Outcome {

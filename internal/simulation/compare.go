@@ -36,7 +36,7 @@ func Compare(before, after *State, detail Detail) *Outcome {
 		return outcome
 	}
 	applied := map[cluster.WorkloadKey]bool{}
-	for _, w := range a.Workloads() {
+	for _, w := range a.Workloads {
 		applied[w.Key()] = true
 	}
 	others := newComparison(before, after).outcome(detail).Results

@@ -18,9 +18,9 @@ type verdict struct {
 
 // outcome judges the whole bundle. A workload that runs among the others would also run alone, so only the rest is played again.
 func (a *application) outcome(detail Detail) *Outcome {
-	v := &verdict{application: a, detail: detail, results: make([]Result, len(a.workloads))}
+	v := &verdict{application: a, detail: detail, results: make([]Result, len(a.Workloads))}
 	together := a.rolloutsOf(a.order, a.settled)
-	parallel.Each(indexes(len(a.workloads)), func(i int) { v.judgeWorkload(i, together[i]) })
+	parallel.Each(indexes(len(a.Workloads)), func(i int) { v.judgeWorkload(i, together[i]) })
 	switch {
 	case a.cluster.IsSample:
 		v.keepTypicalCrowding()
@@ -47,7 +47,7 @@ func (a *application) rolloutsOf(order []int, m *controller.Manager) []*controll
 // judgeWorkload takes the workload's rollout among the others, which is nil if the workload does not come with them.
 func (v *verdict) judgeWorkload(i int, together *controller.Rollout) {
 	result, rollout := &v.results[i], together
-	*result = Result{Workload: v.workloads[i], Match: v.revisions[i].Nodes, Unchecked: slices.Clone(v.unchecked[i])}
+	*result = Result{Workload: v.Workloads[i], Match: v.revisions[i].Nodes, Unchecked: slices.Clone(v.unchecked[i])}
 	isDone := together != nil && together.IsDone() && together.Refusal == nil
 	if !isDone && (together == nil || len(v.order) > 1) {
 		rollout = v.playAlone(i, v.revisions[i])
@@ -63,7 +63,7 @@ func (v *verdict) judgeWorkload(i int, together *controller.Rollout) {
 	switch {
 	case result.IsShort():
 		for _, leader := range v.leaders.of(i) {
-			result.Leaders = append(result.Leaders, v.workloads[leader])
+			result.Leaders = append(result.Leaders, v.Workloads[leader])
 		}
 	case together != nil && !isDone && together.Refusal == nil:
 		result.Crowded = new(together.Count())

@@ -165,13 +165,12 @@ func (b *Bundle) ToApply(placementOf func(*rewrite.Move) placement.Placement) *s
 		w.Spec.PodPlacement = cluster.PodPlacement(placementOf(m))
 		workloads[i] = &w
 	}
-	step := simulation.NewApply(workloads, b.Objects)
 	// Of a sample, only the pool's size is typical, and that a daemon is on every node.
-	step.Competes = func(i int) bool {
+	competes := func(i int) bool {
 		m := b.Workloads[i]
 		return !m.IsLeft() && (m.Workload.Daemon || m.Decision.Pool.Confines(m.To))
 	}
-	return step
+	return &simulation.Apply{Workloads: workloads, Objects: b.Objects, Competes: competes}
 }
 
 // Before is a workload's placement in the input.

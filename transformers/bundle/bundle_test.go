@@ -46,7 +46,7 @@ func TestWhichObjectsAreWorkloads(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, w := range bundle.New(input(t, test.objects...)).ToApply(bundle.After).Workloads() {
+			for _, w := range bundle.New(input(t, test.objects...)).ToApply(bundle.After).Workloads {
 				got = append(got, w.ID)
 			}
 			if !slices.Equal(got, test.want) {
@@ -59,7 +59,7 @@ func TestWhichObjectsAreWorkloads(t *testing.T) {
 func TestItIsAppliedAsItCameOrAsItIsPlaced(t *testing.T) {
 	b := bundle.New(input(t, web, Object("PriorityClass", "high", "value: 1")))
 	before, after := b.ToApply(bundle.Before), b.ToApply(bundle.After)
-	if was, is := before.Workloads()[0].Spec.Tolerations, after.Workloads()[0].Spec.Tolerations; len(was) != 0 || len(is) != 1 {
+	if was, is := before.Workloads[0].Spec.Tolerations, after.Workloads[0].Spec.Tolerations; len(was) != 0 || len(is) != 1 {
 		t.Errorf("got the tolerations %v before and %v after", was, is)
 	}
 	if len(after.Objects) != 1 {

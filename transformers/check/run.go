@@ -105,7 +105,7 @@ func RolloutsEnd(revisions []*cluster.Workload, c *cluster.Cluster) bool {
 	if len(revisions) == 0 {
 		return true
 	}
-	outcome := play(simulation.Start(c), simulation.NewApply(revisions, nil), simulation.Brief)
+	outcome := play(simulation.Start(c), &simulation.Apply{Workloads: revisions}, simulation.Brief)
 	return !slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked || r.IsRefused() })
 }
 
