@@ -53,8 +53,9 @@ func contradiction(m check.Move, c placement.Contradiction) string {
 		return "the `nodeSelector` of its rule contradicts it, since no node can match " + rules
 	case placement.TheRename:
 		return "the `renameLabels` of its rule would have it ask for " + rules + ", which no node can match"
+	default:
+		return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, orderedStance(m), labelexpr.Format(m.Decision.Pool.Selector()))
 	}
-	return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, orderedStance(m), labelexpr.Format(m.Decision.Pool.Selector()))
 }
 
 // orderedStance returns the stance that the settings ask for. A move that a chart's values have not reached has no Stance.

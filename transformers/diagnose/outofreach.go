@@ -43,8 +43,9 @@ func unreached(g *rewrite.Gap) (cause, remedy string) {
 		return "is not placed or checked, because `embedded` limits the run to embedded manifests.", "Place it in another run, without `embedded`."
 	case rewrite.Unparsed:
 		return "seems to hold a pod spec in " + g.Path + ", which cannot be read and edited as YAML.", "If it is a template, run set-placement on what it renders."
+	default:
+		return "", ""
 	}
-	return "", ""
 }
 
 func strays(g *rewrite.Gap) (cause, remedy string) {

@@ -90,8 +90,9 @@ func clauseOf(reason scheduler.Reason) clause {
 		return storageClause(reason)
 	case scheduler.CauseGroup:
 		return groupClause(reason)
+	default:
+		return neighbourClause(reason)
 	}
-	return neighbourClause(reason)
 }
 
 func nodeClause(reason scheduler.Reason) clause {

@@ -85,10 +85,10 @@ func describeOutOfRange(r admission.OutOfRange) string {
 		who = "its claim " + r.Claim
 	}
 	have, bound := cluster.FormatAmount(r.Resource, r.Have), cluster.FormatAmount(r.Resource, r.Bound)
-	switch r.Rule {
-	case admission.RangeDefault:
+	if r.Rule == admission.RangeDefault {
 		return fmt.Sprintf("%s requests %s of %s, above the default limit of %s from the LimitRange %s", who, have, r.Resource, bound, r.LimitRange)
-	case admission.RangeRatio:
+	}
+	if r.Rule == admission.RangeRatio {
 		have, bound = fmt.Sprint("a ratio of ", float64(r.Have)/1000), fmt.Sprint(float64(r.Bound)/1000)
 	}
 	if r.Have == 0 {

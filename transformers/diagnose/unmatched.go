@@ -58,7 +58,8 @@ func ignored(p *plan.Plan) []Problem {
 	case plan.Extend:
 		return []Problem{general(finding.Unmatched, finding.Warning, p.Accept, cause+", where only `tolerate`, `spread` and `rules` act.",
 			remove+", choose another profile, or name the pool in a rule.")}
+	default:
+		return []Problem{general(finding.Unmatched, finding.Warning, p.Accept, cause+", which has no pool here.",
+			"Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
 	}
-	return []Problem{general(finding.Unmatched, finding.Warning, p.Accept, cause+", which has no pool here.",
-		"Name the pool with `poolSelector`, or give the taints as `tolerate`.")}
 }
