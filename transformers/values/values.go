@@ -21,8 +21,8 @@ import (
 // ErrCannotRender is in the error of a render that other values would not mend, such as a render that takes too long.
 var ErrCannotRender = errors.New("the chart cannot be rendered")
 
-// A Release is a chart with the user's values.
-type Release struct {
+// An Input is a chart with the user's values.
+type Input struct {
 	Chart   *Chart
 	Earlier []*yaml.Node // values that come before Own, and are not edited
 	Own     *yaml.Node   // a map
@@ -70,7 +70,7 @@ type Obstacle struct {
 
 // A solver looks for the values of one release.
 type solver struct {
-	Release
+	Input
 	lower   *yaml.Node // all the values below the user's own
 	first   *render    // with the values as they came
 	random  map[leaf]bool
@@ -103,8 +103,8 @@ func (t *target) isToMove() bool {
 }
 
 // Find returns the values for a release.
-func Find(release Release) (*Answer, error) {
-	s := &solver{Release: release, lower: release.Chart.defaults()}
+func Find(release Input) (*Answer, error) {
+	s := &solver{Input: release, lower: release.Chart.defaults()}
 	for _, earlier := range release.Earlier {
 		s.lower = coalesce(s.lower, earlier)
 	}

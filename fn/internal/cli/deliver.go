@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/run"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -63,7 +63,7 @@ func (o *output) deliver(result run.Result, failure error, show func() error) er
 	}
 	if show != nil {
 		if err := show(); err != nil {
-			return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
+			return fmt.Errorf("stdout: %w", tree.WithoutPath(err))
 		}
 	}
 	if result.Fails() {
@@ -83,7 +83,7 @@ func (o *output) deliverChanges(result run.Result) error {
 	printed := result.Output
 	if o.Diff {
 		for _, edit := range result.Edits {
-			printed = append(printed, report.Diff(repository.Name(edit.Path), edit.Text(), edit.Edited))
+			printed = append(printed, report.Diff(tree.Name(edit.Path), edit.Text(), edit.Edited))
 		}
 	}
 	if err := o.print(printed...); err != nil {
@@ -116,7 +116,7 @@ func (o *output) tellInfo(findings []finding.Finding) {
 func (o *output) print(parts ...[]byte) error {
 	for _, part := range parts {
 		if _, err := o.cmd.OutOrStdout().Write(part); err != nil {
-			return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
+			return fmt.Errorf("stdout: %w", tree.WithoutPath(err))
 		}
 	}
 	return nil
@@ -127,7 +127,7 @@ func (o *output) writeReport(findings []finding.Finding) error {
 		return nil
 	}
 	if err := os.WriteFile(o.report, report.Text(findings), 0o666); err != nil {
-		return fmt.Errorf("--report: %s: %w", o.report, repository.WithoutPath(err))
+		return fmt.Errorf("--report: %s: %w", o.report, tree.WithoutPath(err))
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 )
 
 // longestReport is the size up to which a file is read to tell whether it is a report.
@@ -17,7 +17,7 @@ const longestReport = 256 << 20
 func (o *options) guardInputs(paths []string) error {
 	if target, err := os.Stat(o.report); err == nil && target.Mode().IsRegular() {
 		inputs := append([]string{o.Config, o.into}, o.Nodes...)
-		files, _ := repository.List(paths, o.Exclude) // reading them tells of any error
+		files, _ := tree.List(paths, o.Exclude) // reading them tells of any error
 		for _, f := range files {
 			if f.Kind == "" {
 				inputs = append(inputs, f.Path)
@@ -28,7 +28,7 @@ func (o *options) guardInputs(paths []string) error {
 				return fmt.Errorf("--report: %s is also an input; name another file", o.report)
 			}
 		}
-		if text, _ := repository.ReadText(o.report, nil, longestReport); !report.IsText(text) && !o.isOutput(target) {
+		if text, _ := tree.ReadText(o.report, nil, longestReport); !report.IsText(text) && !o.isOutput(target) {
 			return fmt.Errorf("--report: %s exists and is not a report; name another file, or delete it", o.report)
 		}
 	}

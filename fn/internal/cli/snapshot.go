@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/run"
+	"placement.fn/set-placement/fn/internal/tree"
 )
 
 func snapshotCommand() *cobra.Command {
@@ -32,7 +32,7 @@ A kind that the cluster lacks, or that you may not list, is left out and named o
 			return err
 		}
 		if _, err := io.Copy(cmd.OutOrStdout(), snapshot); err != nil {
-			return fmt.Errorf("stdout: %w", repository.WithoutPath(err))
+			return fmt.Errorf("stdout: %w", tree.WithoutPath(err))
 		}
 		return nil
 	}

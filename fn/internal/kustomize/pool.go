@@ -25,10 +25,10 @@ type Files interface {
 	ReadFile(path string) ([]byte, error)
 }
 
-// A Failure is kustomize's own reason for a build that fails. It may quote any file.
-type Failure string
+// A BuildError is kustomize's own reason for a build that fails. It may quote any file.
+type BuildError string
 
-func (f Failure) Error() string {
+func (f BuildError) Error() string {
 	return string(f)
 }
 
@@ -64,8 +64,8 @@ func (p *Pool) Build(files Files, dir string) ([]byte, error) {
 	switch {
 	case built.Limit != "":
 		return nil, built.Limit
-	case built.Failure != "":
-		return nil, built.Failure
+	case built.BuildError != "":
+		return nil, built.BuildError
 	}
 	return built.Manifests, nil
 }

@@ -55,7 +55,7 @@ func TestAWorkerSeesOnlyItsFiles(t *testing.T) {
 	pool := newPool(t)
 	for _, resource := range []string{server.URL + "/pod.yaml", server.URL + "/team/repo.git//base", onDisk} {
 		_, err := buildText(pool, fmt.Sprintf("resources: [%q]", resource))
-		if _, isFailure := errors.AsType[Failure](err); !isFailure || requests.Load() > 0 {
+		if _, isFailure := errors.AsType[BuildError](err); !isFailure || requests.Load() > 0 {
 			t.Errorf("%s: got the error %v, and %d requests", resource, err, requests.Load())
 		}
 	}

@@ -33,7 +33,7 @@ type answer struct {
 }
 
 type outcome struct {
-	Manifests []byte
-	Failure   Failure
-	Limit     limit.Error
+	Manifests  []byte
+	BuildError BuildError
+	Limit      limit.Error
 }

@@ -58,7 +58,7 @@ func serve(stdin io.Reader, stdout io.Writer) error {
 
 func outcomeOf(manifests []byte, err error) outcome {
 	if err != nil {
-		return outcome{Failure: Failure(err.Error())}
+		return outcome{BuildError: BuildError(err.Error())}
 	}
 	if passed, isPassed := errors.AsType[limit.Error](new(limit.Budget).Spend(manifests)); isPassed {
 		return outcome{Limit: passed}

@@ -3,22 +3,22 @@ package mark
 import (
 	"io"
 
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 )
 
 // An Edit gives a file other values.
 type Edit struct {
-	repository.Edit
+	tree.Edit
 	Original Original // of the file as it is now; empty if it has no mark
 }
 
 // OriginalOf returns the original of a file that has been read. For a file with no mark, it looks at how the file is saved.
-func OriginalOf(f *repository.File) (Original, error) {
+func OriginalOf(f *tree.File) (Original, error) {
 	if IsIn(f.Text()) || f.Path == "" {
 		return Undo(f.Text())
 	}
 	original := Original{Text: f.Text()}
-	err := repository.Use(f.Path, nil, func(saved io.Reader) error {
+	err := tree.Use(f.Path, nil, func(saved io.Reader) error {
 		start, err := io.ReadAll(io.LimitReader(saved, 4))
 		original.Encoding = EncodingOf(start)
 		return err
@@ -27,7 +27,7 @@ func OriginalOf(f *repository.File) (Original, error) {
 }
 
 // ToSave returns the edit with the bytes to write. A file that loses its mark gets its author's encoding back.
-func (e Edit) ToSave() repository.Edit {
+func (e Edit) ToSave() tree.Edit {
 	if !IsIn(e.Edited) {
 		e.Edited = e.Original.Encoding.Encode(e.Edited)
 	}

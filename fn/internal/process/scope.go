@@ -70,7 +70,7 @@ func (s *Scope) Close() {
 }
 
 // closeFor closes the Scope, and then lets a signal do what it would have done: end the process, unless other code
-// is waiting for it, as repository.Replace does. The signal may be nil.
+// is waiting for it, as tree.Replace does. The signal may be nil.
 func (s *Scope) closeFor(ending os.Signal) {
 	s.filling.Lock()
 	defer s.filling.Unlock()

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -16,7 +16,7 @@ func (run Run) locate(f finding.Finding) (path string, line int) {
 	if err != nil {
 		return filepath.ToSlash(path), line
 	}
-	if below, err := filepath.Rel(repository.Root(target), target); err == nil && filepath.IsLocal(below) {
+	if below, err := filepath.Rel(tree.Root(target), target); err == nil && filepath.IsLocal(below) {
 		target = below
 	}
 	return filepath.ToSlash(target), line

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
@@ -72,7 +72,7 @@ func ask(q check.Question, namespace string) [][]diagnose.Answer {
 }
 
 func clusterResult(r diagnose.ClusterReport, from Sources, s *settings) (Result, report.ClusterRun) {
-	home := repository.Name(cmp.Or(cmp.Or(from.dumps()...), "cluster"))
+	home := tree.Name(cmp.Or(cmp.Or(from.dumps()...), "cluster"))
 	return Result{Findings: r.Findings, Gate: finding.Gate{Strict: s.Settings.Strict, JudgesPods: true}},
 		report.ClusterRun{Run: report.Run{Report: r.Report, Home: home}, Trials: r.Trials, IsEach: r.IsEach}
 }

@@ -8,8 +8,8 @@ import (
 
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
@@ -30,10 +30,10 @@ func (r CheckRequest) validate() error {
 		return errors.New("--diff needs --fix")
 	case !r.Fix:
 		return nil
-	case r.Config == "" || r.Config == repository.Stdin:
+	case r.Config == "" || r.Config == tree.Stdin:
 		return errors.New("--fix needs --config, the file to write the fixes into; make one with `set-placement init --profile none`")
 	}
-	if err := repository.CanReplace(r.Config); err != nil {
+	if err := tree.CanReplace(r.Config); err != nil {
 		return fmt.Errorf("--config: %w", err)
 	}
 	return nil
@@ -63,7 +63,7 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
-	run := report.Run{Home: repository.Name(cmp.Or(r.Config, in.files[0].Path))}
+	run := report.Run{Home: tree.Name(cmp.Or(r.Config, in.files[0].Path))}
 	run.Report = diagnose.Review(results, slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered())...)
 	if run.Tables = check.Tables(results, run.Findings); len(run.Tables) == 0 {
 		return Result{}, run, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
@@ -93,7 +93,7 @@ func (r CheckRequest) judge(env Env, in *input, all deployments, d check.Destina
 	}
 	edit, err := in.configWith(safe.Rules)
 	if err != nil || r.Diff {
-		return results, report.Diff(repository.Name(edit.Path), edit.Text(), edit.Edited), err
+		return results, report.Diff(tree.Name(edit.Path), edit.Text(), edit.Edited), err
 	}
 	if d.Plan, err = d.Plan.With(safe); err != nil {
 		return nil, nil, err
@@ -102,20 +102,20 @@ func (r CheckRequest) judge(env Env, in *input, all deployments, d check.Destina
 		return nil, nil, err
 	}
 	results = judge(destinations...)
-	if err := save([]*repository.File{edit.File}, []repository.Edit{edit}); err != nil {
+	if err := save([]*tree.File{edit.File}, []tree.Edit{edit}); err != nil {
 		return nil, nil, err
 	}
-	fmt.Fprintf(env.Stderr, "Rules added to %s: %d.\n", repository.Name(r.Config), len(safe.Rules))
+	fmt.Fprintf(env.Stderr, "Rules added to %s: %d.\n", tree.Name(r.Config), len(safe.Rules))
 	return results, nil, nil
 }
 
 // configWith returns the edit that appends some rules to the config.
-func (in *input) configWith(rules []finding.AddedRule) (edit repository.Edit, err error) {
+func (in *input) configWith(rules []finding.AddedRule) (edit tree.Edit, err error) {
 	missingProfile := ""
 	if !in.Given("profile") { // a config with rules needs a profile
 		missingProfile = profile.None
 	}
-	edit.File = &repository.File{Stream: stream.Cut(in.configText, 1), Path: in.Config}
+	edit.File = &tree.File{Stream: stream.Cut(in.configText, 1), Path: in.Config}
 	if edit.Edited, err = config.AppendRules(edit.Stream, rules, missingProfile); err != nil {
 		err = fmt.Errorf("%s: %w", in.Config, err)
 	}

@@ -8,11 +8,14 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/build"
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/gitops/deployers"
+	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/kubectl"
 	"placement.fn/set-placement/fn/internal/kustomize"
-	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
@@ -25,8 +28,8 @@ import (
 
 // This file expands an input into its destinations.
 
-// deployments are the bundles that an input builds.
-type deployments []*build.Bundle
+// deployments are what an input deploys to each cluster.
+type deployments []*gitops.Destination
 
 // expand builds the input's repository, and renders its releases. With no directory among its paths, its files are one
 // bundle as they are.
@@ -38,18 +41,17 @@ func (in *input) expand(env Env) (deployments, error) {
 	if err != nil {
 		return nil, err
 	}
-	bundles, err := build.Repository(in.files, options)
-	if err != nil {
-		return nil, err
-	}
 	progress := env.progress()
 	defer progress.erase()
-	return bundles, build.Render(bundles, progress.counting("Rendering releases"))
+	return gitops.Expand(tree.RepositoryOf(in.files), options, progress.counting("Rendering releases"))
 }
 
-func (in *input) buildOptions(env Env) (build.Options, error) {
-	options := build.Options{Charts: in.Charts, Pull: in.Pull, Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer}
-	if err := repository.CheckFolder(in.Charts); in.Charts != "" && err != nil {
+func (in *input) buildOptions(env Env) (gitops.Options, error) {
+	options := gitops.Options{
+		Deployers: deployers.All(), Charts: in.Charts, Pull: in.Pull,
+		Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer,
+	}
+	if err := tree.CheckFolder(in.Charts); in.Charts != "" && err != nil {
 		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)
 	}
 	var err error
@@ -58,11 +60,12 @@ func (in *input) buildOptions(env Env) (build.Options, error) {
 }
 
 // server returns what charts may know of the cluster.
-func (in *input) server(env Env) (source.Server, error) {
+func (in *input) server(env Env) (helm.Server, error) {
 	if in.Live {
-		return source.Kubectl{Scope: env.scope(), Context: in.Sources.Context}.Server(env.Context)
+		server, err := kubectl.Kubectl{Scope: env.scope(), Context: in.Sources.Context}.Server(env.Context)
+		return helm.Server(server), err
 	}
-	return source.Server{Version: inventory.Version(in.Settings.Cluster)}, nil
+	return helm.Server{Version: inventory.Version(in.Settings.Cluster)}, nil
 }
 
 // compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.
@@ -78,7 +81,7 @@ func (in *input) compileTransformer(file string, object *yaml.Node) (check.Desti
 
 // destinations places each bundle with the run's settings, for a verdict alone.
 func (all deployments) destinations(ofRun check.Destination) ([]check.Destination, error) {
-	destinations, err := parallel.Try(all, func(b *build.Bundle) (d check.Destination, err error) {
+	destinations, err := parallel.Try(all, func(b *gitops.Destination) (d check.Destination, err error) {
 		d = ofRun
 		d.Name = all.nameOf(b.Name)
 		if own := b.Settings; own != nil && ofRun.Real() == nil && (own.Real() != nil || len(ofRun.Clusters) == 0) {
@@ -107,8 +110,8 @@ func shareEqualClusters(destinations []check.Destination) {
 	}
 }
 
-func placeBundle(d check.Destination, b *build.Bundle, name string) (*bundle.Bundle, error) {
-	stage := stageFor(d, b.Files, lists.Map(b.Objects, func(o build.Object) *yaml.Node { return o.Node }))
+func placeBundle(d check.Destination, b *gitops.Destination, name string) (*bundle.Bundle, error) {
+	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
 	if b.Settings != nil {
 		stage.AlsoAccepts = b.Settings.Plan
 	}
@@ -131,7 +134,7 @@ func placeBundle(d check.Destination, b *build.Bundle, name string) (*bundle.Bun
 		g.Bundle = name
 	}
 	placed.Gaps = slices.DeleteFunc(placed.Gaps, func(g *rewrite.Gap) bool {
-		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && slices.Contains(b.Followed, build.Origin{File: g.Input, Line: g.Line})
+		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && b.IsFollowed(manifest.Origin{File: g.Input, Line: g.Line}, g.Kind, g.Name)
 	})
 	return placed, errors.Join(errs...)
 }
@@ -146,24 +149,26 @@ func (all deployments) nameOf(name string) string {
 
 // notBuilt returns a problem for each thing that the builds have left out.
 func (all deployments) notBuilt(accepted []string) []diagnose.Problem {
-	var unreached []build.Unreached
+	var unreached []manifest.Unreached
 	for _, b := range all {
 		unreached = append(unreached, b.Unreached...)
 	}
-	return lists.Map(lists.Unique(unreached), func(u build.Unreached) diagnose.Problem {
+	return lists.Map(lists.Unique(unreached), func(u manifest.Unreached) diagnose.Problem {
 		return diagnose.NotBuilt(accepted, u.File, u.Line, u.What, u.Remedy)
 	})
 }
 
 // notRendered gives the reason for each release that was not rendered. The reasons are info, since one warning counts them all.
 func (all deployments) notRendered() []diagnose.Problem {
-	var unreached []build.Unreached
-	for _, release := range build.ReleasesOf(all) {
-		if release.Obstacle != nil {
-			unreached = append(unreached, *release.Obstacle)
+	var unreached []manifest.Unreached
+	for _, b := range all {
+		for _, release := range b.Releases {
+			if release.Obstacle != nil {
+				unreached = append(unreached, *release.Obstacle)
+			}
 		}
 	}
-	return lists.Map(lists.Unique(unreached), func(u build.Unreached) diagnose.Problem {
+	return lists.Map(lists.Unique(unreached), func(u manifest.Unreached) diagnose.Problem {
 		return diagnose.NotRendered(u.File, u.Line, u.What, u.Remedy)
 	})
 }

@@ -7,9 +7,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/build"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
@@ -31,14 +31,14 @@ func (in *input) buildDirectories(env Env) error {
 	if err != nil {
 		return err
 	}
-	if in.files, err = build.Manifests(in.files, options); err == nil && len(in.files) == 0 {
+	if in.files, err = gitops.Manifests(in.files, options); err == nil && len(in.files) == 0 {
 		return errNoManifests
 	}
 	return err
 }
 
 // keepOnlyManifests takes all other documents out of the placed texts of the files of directories, and says where they were.
-func keepOnlyManifests(files []*repository.File, texts []stream.Parts) ([]diagnose.Unprinted, error) {
+func keepOnlyManifests(files []*tree.File, texts []stream.Parts) ([]diagnose.Unprinted, error) {
 	isManifest := func(object *yaml.Node) bool { return workload.RoleOf(object) == workload.Deployed }
 	var unprinted []diagnose.Unprinted
 	for i, f := range files {
@@ -73,24 +73,24 @@ func keepOnlyManifests(files []*repository.File, texts []stream.Parts) ([]diagno
 	return unprinted, nil
 }
 
-func placesOf(f *repository.File, objects []*yaml.Node) []diagnose.Unprinted {
+func placesOf(f *tree.File, objects []*yaml.Node) []diagnose.Unprinted {
 	return lists.Map(objects, func(object *yaml.Node) diagnose.Unprinted {
 		return diagnose.Unprinted{File: f.Path, Line: object.Line, Role: workload.RoleOf(object)}
 	})
 }
 
 // unusedWorkloads returns the paths of the listed files that hold a workload, and that their folder's kustomization leaves out.
-func unusedWorkloads(stage *rewrite.Stage, listed, built []*repository.File) []string {
+func unusedWorkloads(stage *rewrite.Stage, listed, built []*tree.File) []string {
 	isUnused := map[string]bool{}
 	for _, f := range built {
 		isUnused[f.Path] = isUnused[f.Path] || f.Kind == bundle.Unused
 	}
-	unused := lists.Keep(listed, func(f *repository.File) bool { return isUnused[f.Path] && f.Kind == "" })
-	holdsWorkload := func(f *repository.File) bool {
+	unused := lists.Keep(listed, func(f *tree.File) bool { return isUnused[f.Path] && f.Kind == "" })
+	holdsWorkload := func(f *tree.File) bool {
 		objects, _ := f.VisitedObjects() // a broken file that nothing builds is no matter
 		return countWorkloads(stage, objects) > 0
 	}
-	return lists.Map(lists.Keep(unused, holdsWorkload), func(f *repository.File) string { return f.Path })
+	return lists.Map(lists.Keep(unused, holdsWorkload), func(f *tree.File) string { return f.Path })
 }
 
 // countWorkloads passes over an object that is nil or cannot be read.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"os/exec"
 
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/profile"
 )
 
@@ -41,7 +41,7 @@ func ownPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if found, err := exec.LookPath(name); err == nil && repository.IsSameFile(found, path) {
+	if found, err := exec.LookPath(name); err == nil && tree.IsSameFile(found, path) {
 		return name, nil
 	}
 	return path, nil

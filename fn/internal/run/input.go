@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 )
@@ -23,7 +23,7 @@ type Manifests struct {
 type input struct {
 	Manifests
 	settings
-	files  []*repository.File
+	files  []*tree.File
 	runner functionRunner
 }
 
@@ -32,20 +32,20 @@ func read(env Env, m Manifests) (*input, error) {
 	in := &input{Manifests: m}
 	paths := m.Paths
 	if len(paths) == 0 {
-		paths = []string{repository.Stdin}
+		paths = []string{tree.Stdin}
 	}
 	err := m.guardStdin(slices.Compact(slices.Sorted(slices.Values(paths)))...)
 	if err != nil {
 		return in, err
 	}
-	if in.files, err = repository.Read(paths, m.Exclude, env.Stdin); err != nil {
+	if in.files, err = tree.Read(paths, m.Exclude, env.Stdin); err != nil {
 		return in, err
 	}
 	if only := in.files[0]; len(in.files) == 1 && only.Stream != nil && only.Root == "" {
 		in.runner = functionRunner{only.ResourceList()}
 	}
 	if in.runner.sentList() && in.runner.FunctionConfig != nil {
-		in.Object(repository.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)
+		in.Object(tree.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)
 	}
 	in.load(env, m.Sources)
 	return in, nil
@@ -53,7 +53,7 @@ func read(env Env, m Manifests) (*input, error) {
 
 // readRepository is read for the commands that take a directory for what it builds.
 func readRepository(env Env, m Manifests) (*input, error) {
-	if err := repository.CheckLinks(m.Paths, m.Exclude); err != nil {
+	if err := tree.CheckLinks(m.Paths, m.Exclude); err != nil {
 		return nil, err
 	}
 	return read(env, m)
@@ -62,14 +62,14 @@ func readRepository(env Env, m Manifests) (*input, error) {
 // destination compiles the settings. Empty manifests are one more mistake.
 func (in *input) destination() (check.Destination, error) {
 	d, err := in.Destination()
-	if !slices.ContainsFunc(in.files, func(f *repository.File) bool { return f.Stream == nil || !f.IsEmpty() }) {
-		err = errors.Join(err, fmt.Errorf("%s: the input is empty", repository.Name(in.files[0].Path)))
+	if !slices.ContainsFunc(in.files, func(f *tree.File) bool { return f.Stream == nil || !f.IsEmpty() }) {
+		err = errors.Join(err, fmt.Errorf("%s: the input is empty", tree.Name(in.files[0].Path)))
 	}
 	return d, err
 }
 
 func (in *input) hasDirectory() bool {
-	return slices.ContainsFunc(in.files, func(f *repository.File) bool { return f.Root != "" })
+	return slices.ContainsFunc(in.files, func(f *tree.File) bool { return f.Root != "" })
 }
 
 // takeAsManifests has a file placed after all if it is sealed, or if the user has named it and only its place or its keys

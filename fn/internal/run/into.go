@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/edit"
 	"placement.fn/set-placement/fn/internal/limit"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/patch"
@@ -18,10 +18,10 @@ import (
 
 // An intoBuild is the build of the file of --into.
 type intoBuild struct {
-	*build.Trial
+	*edit.PatchTrial
 	file      string
 	stage     *rewrite.Stage
-	manifests []*repository.File
+	manifests []*tree.File
 	obstacle  error // why it cannot be built
 	before    []patch.Built
 }
@@ -37,7 +37,7 @@ func (into intoFile) openTrial(env Env, in *input, stage *rewrite.Stage, carrier
 	if err != nil {
 		return nil, err
 	}
-	if t.Trial, t.obstacle = build.NewTrial(into.file, carrier.Node(), options); t.obstacle == nil {
+	if t.PatchTrial, t.obstacle = edit.NewPatchTrial(into.file, carrier.Node(), options); t.obstacle == nil {
 		carrier.SetSource(t.SourceKustomization())
 	}
 	return t, nil

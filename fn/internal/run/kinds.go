@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 )
 
 // Kinds lists the kinds that are reached. Given files or directories, it proposes podSpecs rows for their CRDs.
@@ -14,7 +14,7 @@ func Kinds(env Env, paths []string) ([]byte, error) {
 	if len(paths) == 0 {
 		return report.DescribeKinds(), nil
 	}
-	files, err := repository.Read(paths, nil, env.Stdin)
+	files, err := tree.Read(paths, nil, env.Stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func Kinds(env Env, paths []string) ([]byte, error) {
 		}
 		found, err := f.Objects()
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", repository.Name(f.Path), err)
+			return nil, fmt.Errorf("%s: %w", tree.Name(f.Path), err)
 		}
 		objects = append(objects, found...)
 	}

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/patch"
@@ -72,7 +72,7 @@ func Patches(env Env, r PatchesRequest) (Result, error) {
 }
 
 // changesOf returns what becomes of each object of some files.
-func changesOf(stage *rewrite.Stage, files []*repository.File, carrier *patch.Carrier) ([]*patch.Change, []bundle.Input, error) {
+func changesOf(stage *rewrite.Stage, files []*tree.File, carrier *patch.Carrier) ([]*patch.Change, []bundle.Input, error) {
 	var all []*patch.Change
 	inputs, err := inputsOf(stage, files, func(i int, input *bundle.Input) error {
 		_, changes, err := stream.Rewrite(files[i].Stream, func(object *yaml.Node) (*yaml.Node, *patch.Change, error) {
@@ -94,7 +94,7 @@ func changesOf(stage *rewrite.Stage, files []*repository.File, carrier *patch.Ca
 
 // An intoFile is the file of --into, and its objects. The zero value stands for stdout.
 type intoFile struct {
-	file    *repository.File
+	file    *tree.File
 	objects []*yaml.Node
 }
 
@@ -105,16 +105,16 @@ func (r PatchesRequest) readInto() (into intoFile, err error) {
 	case r.Into == "":
 		return into, nil
 	}
-	if err := repository.CanReplace(r.Into); err != nil {
+	if err := tree.CanReplace(r.Into); err != nil {
 		return into, fmt.Errorf("--into: %w", err)
 	}
-	if dir := repository.PatchedBy(r.Into); dir != "" {
+	if dir := tree.PatchedBy(r.Into); dir != "" {
 		return into, fmt.Errorf("%s: it is a patch of the kustomization in %s, so its list of patches would replace its base's. "+
 			"Write them into the file that has the whole object", r.Into, dir)
 	}
-	text, err := repository.ReadText(r.Into, nil, stream.MaxInput)
+	text, err := tree.ReadText(r.Into, nil, stream.MaxInput)
 	if err == nil {
-		into.file = &repository.File{Stream: stream.Cut(text, 1), Path: r.Into}
+		into.file = &tree.File{Stream: stream.Cut(text, 1), Path: r.Into}
 		into.objects, err = into.file.Objects()
 	}
 	if err != nil {
@@ -132,7 +132,7 @@ func (into intoFile) carrier(p *plan.Plan) (*patch.Carrier, error) {
 		return patch.Component(), nil
 	}
 	path := into.file.Path
-	carrier, err := patch.CarrierIn(path, into.objects, func(dir string) (has, found bool) { return repository.HasKustomization(path, dir) })
+	carrier, err := patch.CarrierIn(path, into.objects, func(dir string) (has, found bool) { return tree.HasKustomization(path, dir) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -145,7 +145,7 @@ func (into intoFile) deliver(result Result, carrier *yaml.Node) (Result, error) 
 		result.Output = [][]byte{document.Format(carrier)}
 		return result, nil
 	}
-	files := []*repository.File{into.file}
+	files := []*tree.File{into.file}
 	if result.Fails() || slices.Contains(into.objects, carrier) {
 		return result.withEdits(files, nil), nil
 	}
@@ -158,5 +158,5 @@ func (into intoFile) deliver(result Result, carrier *yaml.Node) (Result, error) 
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", into.file.Path, err)
 	}
-	return result.withEdits(files, []repository.Edit{{File: into.file, Edited: edited.Bytes()}}), nil
+	return result.withEdits(files, []tree.Edit{{File: into.file, Edited: edited.Bytes()}}), nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
@@ -19,7 +19,7 @@ import (
 // This file takes files through the stages that all commands share.
 
 // stageFor returns a stage that knows the other objects of a bundle: the objects in its files, and the built objects.
-func stageFor(d check.Destination, files []*repository.File, built []*yaml.Node) *rewrite.Stage {
+func stageFor(d check.Destination, files []*tree.File, built []*yaml.Node) *rewrite.Stage {
 	stage := d.Stage()
 	stage.Edit = editEmbedded
 	surroundings := slices.Clip(built)
@@ -37,7 +37,7 @@ func editEmbedded(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node
 }
 
 // placeFiles works out what each file becomes, and changes nothing. The text of a file that was not placed is nil.
-func placeFiles(stage *rewrite.Stage, files []*repository.File) ([]bundle.Input, []stream.Parts, error) {
+func placeFiles(stage *rewrite.Stage, files []*tree.File) ([]bundle.Input, []stream.Parts, error) {
 	texts := make([]stream.Parts, len(files))
 	inputs, err := inputsOf(stage, files, func(i int, input *bundle.Input) (err error) {
 		texts[i], input.Results, err = stream.Rewrite(files[i].Stream, stage.Object)
@@ -47,12 +47,12 @@ func placeFiles(stage *rewrite.Stage, files []*repository.File) ([]bundle.Input,
 }
 
 // inputsOf returns an input for each file. fill gives the input of a plain manifest its results.
-func inputsOf(stage *rewrite.Stage, files []*repository.File, fill func(i int, input *bundle.Input) error) ([]bundle.Input, error) {
+func inputsOf(stage *rewrite.Stage, files []*tree.File, fill func(i int, input *bundle.Input) error) ([]bundle.Input, error) {
 	inputs := make([]bundle.Input, len(files))
 	var errs []error
 	for i, f := range files {
 		inputs[i].PassedOver = f.Kind
-		if f.Path != repository.Stdin {
+		if f.Path != tree.Stdin {
 			inputs[i].File = f.Path
 		}
 		var err error
@@ -64,7 +64,7 @@ func inputsOf(stage *rewrite.Stage, files []*repository.File, fill func(i int, i
 			err = f.Validate()
 		}
 		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", repository.Name(f.Path), err))
+			errs = append(errs, fmt.Errorf("%s: %w", tree.Name(f.Path), err))
 		}
 	}
 	return inputs, errors.Join(errs...)
@@ -72,7 +72,7 @@ func inputsOf(stage *rewrite.Stage, files []*repository.File, fill func(i int, i
 
 // bundleToEdit returns the bundle of files that a run edits. It learns which of their kustomize patches are for workloads.
 // A patch need not be a valid object, so an error is no matter.
-func bundleToEdit(stage *rewrite.Stage, files []*repository.File, inputs []bundle.Input) *bundle.Bundle {
+func bundleToEdit(stage *rewrite.Stage, files []*tree.File, inputs []bundle.Input) *bundle.Bundle {
 	for i, f := range files {
 		if f.Kind == bundle.Patches {
 			inputs[i].Text = f.Text()

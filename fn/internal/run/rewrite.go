@@ -8,8 +8,8 @@ import (
 
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/report"
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/diagnose"
@@ -61,11 +61,11 @@ func (r RewriteRequest) guardTargets() error {
 	if !r.Write {
 		return nil
 	}
-	if len(r.Paths) == 0 || slices.Contains(r.Paths, repository.Stdin) {
+	if len(r.Paths) == 0 || slices.Contains(r.Paths, tree.Stdin) {
 		return errors.New("--in-place needs files or directories, not stdin")
 	}
 	for _, path := range r.Paths {
-		if err := repository.CanReplace(path); err != nil {
+		if err := tree.CanReplace(path); err != nil {
 			return fmt.Errorf("--in-place: %w", err)
 		}
 	}
@@ -108,9 +108,9 @@ func (r RewriteRequest) place(env Env, in *input) (Result, []stream.Parts, error
 }
 
 // markedFiles returns the names of the files in which the profile original leaves what `values` wrote.
-func markedFiles(p *plan.Plan, files []*repository.File) []string {
-	marked := lists.Keep(files, func(f *repository.File) bool { return p.Mode == plan.Restore && f.Stream != nil && mark.IsIn(f.Text()) })
-	return lists.Map(marked, func(f *repository.File) string { return repository.Name(f.Path) })
+func markedFiles(p *plan.Plan, files []*tree.File) []string {
+	marked := lists.Keep(files, func(f *tree.File) bool { return p.Mode == plan.Restore && f.Stream != nil && mark.IsIn(f.Text()) })
+	return lists.Map(marked, func(f *tree.File) string { return tree.Name(f.Path) })
 }
 
 func isFilled(text []byte) bool {
@@ -133,7 +133,7 @@ func answerRunner(in *input, result Result, texts []stream.Parts, failure error)
 	case err != nil && hasFailed: // the list is too broken to carry its results
 		return result, failure
 	case err != nil:
-		return Result{}, fmt.Errorf("%s: %w", repository.Name(list.Path), err)
+		return Result{}, fmt.Errorf("%s: %w", tree.Name(list.Path), err)
 	}
 	result.Answer = answer
 	result.RunnerTells = in.runner.showsResults()
@@ -141,7 +141,7 @@ func answerRunner(in *input, result Result, texts []stream.Parts, failure error)
 }
 
 // printedTexts leaves out a template, since it is no YAML, and each other file that was passed over in a directory.
-func printedTexts(files []*repository.File, texts []stream.Parts) []stream.Parts {
+func printedTexts(files []*tree.File, texts []stream.Parts) []stream.Parts {
 	var printed []stream.Parts
 	for i, f := range files {
 		switch {
@@ -154,11 +154,11 @@ func printedTexts(files []*repository.File, texts []stream.Parts) []stream.Parts
 	return printed
 }
 
-func editsOf(files []*repository.File, texts []stream.Parts) []repository.Edit {
-	var edits []repository.Edit
+func editsOf(files []*tree.File, texts []stream.Parts) []tree.Edit {
+	var edits []tree.Edit
 	for i, f := range files {
 		if text := texts[i].Bytes(); texts[i] != nil && !bytes.Equal(text, f.Text()) {
-			edits = append(edits, repository.Edit{File: f, Edited: text})
+			edits = append(edits, tree.Edit{File: f, Edited: text})
 		}
 	}
 	return edits

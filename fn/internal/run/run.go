@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"placement.fn/set-placement/fn/internal/process"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 )
@@ -45,7 +45,7 @@ type Result struct {
 
 	// These are delivered only if the run passes, in this order.
 	Output  [][]byte // for stdout
-	Edits   []repository.Edit
+	Edits   []tree.Edit
 	Save    func() error      // writes the Edits; nil if the command has none
 	Saved   []finding.Finding // info that is shown once they are written
 	Summary string
@@ -64,13 +64,13 @@ func resultOf(report diagnose.Report, s *settings) Result {
 }
 
 // withEdits returns the result with edits of some of the run's files.
-func (r Result) withEdits(files []*repository.File, edits []repository.Edit) Result {
+func (r Result) withEdits(files []*tree.File, edits []tree.Edit) Result {
 	r.Edits = edits
 	r.Save = func() error { return save(files, edits) }
 	return r
 }
 
-func save(files []*repository.File, edits []repository.Edit) error {
-	repository.RemoveDrafts(files)
-	return repository.Replace(edits)
+func save(files []*tree.File, edits []tree.Edit) error {
+	tree.RemoveDrafts(files)
+	return tree.Replace(edits)
 }

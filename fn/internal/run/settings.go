@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/config"
-	"placement.fn/set-placement/fn/internal/repository"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/profile"
 )
@@ -31,7 +31,7 @@ func (s Sources) dumps() []string {
 // guardStdin fails if stdin is to be read twice. The paths are the run's other inputs.
 func (s Sources) guardStdin(paths ...string) error {
 	all := slices.Concat(paths, []string{s.Config}, s.Nodes)
-	if lists.Count(all, func(path string) bool { return path == repository.Stdin }) > 1 {
+	if lists.Count(all, func(path string) bool { return path == tree.Stdin }) > 1 {
 		return errors.New("stdin can carry only one of the manifests, --config and --nodes; give the others as files")
 	}
 	return nil
@@ -46,11 +46,11 @@ type settings struct {
 // load reads the sources over what the settings have so far. Each mistake comes out of Destination.
 func (s *settings) load(env Env, from Sources) {
 	if from.Config != "" {
-		if text, err := repository.ReadText(from.Config, env.Stdin, stream.MaxInput); err != nil {
-			s.Fail(repository.Name(from.Config), err)
+		if text, err := tree.ReadText(from.Config, env.Stdin, stream.MaxInput); err != nil {
+			s.Fail(tree.Name(from.Config), err)
 		} else {
 			s.configText = text
-			s.File(repository.Name(from.Config), text)
+			s.File(tree.Name(from.Config), text)
 		}
 	}
 	if from.Live {
@@ -62,7 +62,7 @@ func (s *settings) load(env Env, from Sources) {
 	}
 	for _, path := range from.dumps() {
 		if err := s.loadDump(env, path); err != nil {
-			s.Fail(repository.Name(path), err)
+			s.Fail(tree.Name(path), err)
 		}
 	}
 	s.Flags(from.Flags)
@@ -78,10 +78,10 @@ func (s *settings) loadLive(env Env, context string) error {
 }
 
 func (s *settings) loadDump(env Env, path string) error {
-	if folder, isFolder := repository.Folder(path); isFolder {
+	if folder, isFolder := tree.Folder(path); isFolder {
 		return s.ClusterFolder(path, folder)
 	}
-	return repository.Use(path, env.Stdin, func(dump io.Reader) error { return s.Cluster(repository.Name(path), dump) })
+	return tree.Use(path, env.Stdin, func(dump io.Reader) error { return s.Cluster(tree.Name(path), dump) })
 }
 
 // defaultToNone is for a command that judges manifests as they are unless it is given a profile. none is how its error

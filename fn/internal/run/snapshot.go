@@ -5,14 +5,14 @@ import (
 	"io"
 	"strings"
 
-	"placement.fn/set-placement/fn/internal/source"
+	"placement.fn/set-placement/fn/internal/kubectl"
 )
 
 // Snapshot reads a cluster with kubectl, and names on stderr what it has left out. The context may be empty.
 func Snapshot(env Env, context string) (io.Reader, error) {
-	kubectl := source.Kubectl{Scope: env.scope(), Context: context, Stdin: env.Keyboard, Stderr: env.Screen}
+	client := kubectl.Kubectl{Scope: env.scope(), Context: context, Stdin: env.Keyboard, Stderr: env.Screen}
 	progress := env.progress()
-	snapshot, err := source.Take(env.Context, kubectl, func(p source.Progress) {
+	snapshot, err := kubectl.Take(env.Context, client, func(p kubectl.Progress) {
 		progress.show(fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects))
 	})
 	progress.erase()

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"placement.fn/set-placement/fn/internal/mark"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
@@ -33,8 +33,8 @@ func valuesResult(in *input, report diagnose.ValuesReport, edits []mark.Edit) Re
 	result.Notes = report.Untried
 	result.Summary = report.Summary
 	result.Incomplete = report.IsIncomplete
-	result.Edits = lists.Map(edits, func(edit mark.Edit) repository.Edit { return edit.Edit })
-	files := append(lists.Map(edits, func(edit mark.Edit) *repository.File { return edit.File }), in.files...)
+	result.Edits = lists.Map(edits, func(edit mark.Edit) tree.Edit { return edit.Edit })
+	files := append(lists.Map(edits, func(edit mark.Edit) *tree.File { return edit.File }), in.files...)
 	result.Save = func() error { return save(files, lists.Map(edits, mark.Edit.ToSave)) }
 	return result
 }

@@ -9,10 +9,11 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/edit"
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/mark"
-	"placement.fn/set-placement/fn/internal/repository"
-	"placement.fn/set-placement/fn/internal/source"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
@@ -26,9 +27,9 @@ import (
 
 // valuesFiles are the files of -f, around the file to edit.
 type valuesFiles struct {
-	earlier []valuesFile
-	own     valuesFile // the last regular file, or an empty file with no path
-	later   []valuesFile
+	earlier []edit.ValuesFile
+	own     edit.ValuesFile // the last regular file, or an empty file with no path
+	later   []edit.ValuesFile
 }
 
 func valuesOfChart(env Env, r ValuesRequest) (Result, error) {
@@ -42,26 +43,26 @@ func valuesOfChart(env Env, r ValuesRequest) (Result, error) {
 	if err := errors.Join(err, filesErr); err != nil {
 		return Result{}, err
 	}
-	edit := mark.Edit{Edit: repository.Edit{File: files.own.File}}
-	if edit.Original, err = mark.OriginalOf(edit.File); err != nil {
-		return Result{}, fmt.Errorf("%s: %w", edit.Path, err)
+	change := mark.Edit{Edit: tree.Edit{File: files.own.File}}
+	if change.Original, err = mark.OriginalOf(change.File); err != nil {
+		return Result{}, fmt.Errorf("%s: %w", change.Path, err)
 	}
 	var report diagnose.ValuesReport
 	switch {
 	case d.Plan.Mode != plan.Restore:
-		if edit.Edited, report, err = r.placeChart(env, in, d, files, edit.Original); err != nil {
+		if change.Edited, report, err = r.placeChart(env, in, d, files, change.Original); err != nil {
 			return Result{}, err
 		}
-	case edit.Path == "":
+	case change.Path == "":
 		return Result{}, errors.New("the profile `original` needs -f, the file to restore")
 	default:
-		edit.Edited = edit.Original.Text
-		report = diagnose.ReviewRestored(d.Plan, nil, handEdits([]mark.Edit{edit}), r.Write)
+		change.Edited = change.Original.Text
+		report = diagnose.ReviewRestored(d.Plan, nil, handEdits([]mark.Edit{change}), r.Write)
 	}
-	result := valuesResult(in, report, lists.Keep([]mark.Edit{edit}, func(e mark.Edit) bool { return !bytes.Equal(e.Edited, e.Text()) }))
+	result := valuesResult(in, report, lists.Keep([]mark.Edit{change}, func(e mark.Edit) bool { return !bytes.Equal(e.Edited, e.Text()) }))
 	if r.prints() {
-		result.Output = [][]byte{edit.Edited}
-		if !isFilled(edit.Edited) {
+		result.Output = [][]byte{change.Edited}
+		if !isFilled(change.Edited) {
 			result.Output[0] = []byte("{}\n")
 		}
 	}
@@ -84,13 +85,13 @@ func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files
 	if r.Chart == "" {
 		return nil, none, errors.New("--chart: name the chart's folder or archive; or name a repository's directory")
 	}
-	authors, err := parseHelmsValues(files.own.Path, original.Text)
+	authors, err := edit.ParseHelmsValues(files.own.Path, original.Text)
 	if err := cmp.Or(checkForValues(d.Plan), err); err != nil {
 		return nil, none, err
 	}
 	chart, err := r.openChart(env)
 	if err != nil {
-		return nil, none, fmt.Errorf("%s: %w", r.Chart, repository.WithoutPath(err))
+		return nil, none, fmt.Errorf("%s: %w", r.Chart, tree.WithoutPath(err))
 	}
 	template := chart.Template(cmp.Or(r.Release, "release"), d.Plan.Namespace)
 	if template.Server, err = in.server(env); err != nil {
@@ -100,42 +101,42 @@ func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files
 	if err != nil {
 		return nil, none, fmt.Errorf("%s: %w", r.Chart, err)
 	}
-	edit := mark.Edit{Edit: repository.Edit{File: files.own.File, Edited: files.own.Text()}, Original: original}
+	change := mark.Edit{Edit: tree.Edit{File: files.own.File, Edited: files.own.Text()}, Original: original}
 	// The user may have added an item by hand since, after ours.
-	isPending := !values.SameButForOrder(yamltree.With(files.own.values, mark.Key, nil), answer.Own)
+	isPending := !values.SameButForOrder(yamltree.With(files.own.Values, mark.Key, nil), answer.Own)
 	if isPending {
-		if edit.Edited, err = files.marked(authors, original, answer.Own, template); err != nil {
-			return nil, none, fmt.Errorf("%s: %w", cmp.Or(edit.Path, "the new values"), err)
+		if change.Edited, err = files.marked(authors, original, answer.Own, template); err != nil {
+			return nil, none, fmt.Errorf("%s: %w", cmp.Or(change.Path, "the new values"), err)
 		}
 	}
 	results := judge(d.With(bundle.New(bundle.Input{Results: answer.Results})))
 	outcome := diagnose.ChartOutcome{Answer: answer, IsPending: isPending, SchemaIsSkipped: template.SkipSchema}
-	return edit.Edited, diagnose.ReviewValues(results, outcome, handEdits([]mark.Edit{edit})), nil
+	return change.Edited, diagnose.ReviewValues(results, outcome, handEdits([]mark.Edit{change})), nil
 }
 
 // openChart finds the chart of --chart, or has it pulled.
-func (r ValuesRequest) openChart(env Env) (*source.Chart, error) {
+func (r ValuesRequest) openChart(env Env) (*helm.Chart, error) {
 	path := r.Chart
-	if repository.IsMissing(path) {
+	if tree.IsMissing(path) {
 		if !r.Pull {
 			return nil, errors.New("there is no such folder or archive; to have helm fetch it, give --pull")
 		}
-		pulled, err := source.Pull{Chart: r.Chart, Version: r.Version}.Into(env.scope(), "")
+		pulled, err := helm.Pull{Chart: r.Chart, Version: r.Version}.Into(env.scope(), "")
 		if err != nil {
 			return nil, err
 		}
-		path = repository.RealPath(pulled)
+		path = tree.RealPath(pulled)
 	}
-	tree, err := repository.TreeOf(path)
+	files, err := tree.Of(path)
 	if err != nil {
 		return nil, err
 	}
-	return source.OpenChart(env.scope(), source.ChartSource{Tree: tree, Path: repository.RealPath(path), MayFetchSchemas: r.Pull})
+	return helm.OpenChart(env.scope(), helm.ChartSource{Tree: files, Path: tree.RealPath(path), MayFetchSchemas: r.Pull})
 }
 
 // marked returns the text of the author's file with other values, and with the way back.
-func (f valuesFiles) marked(authors valuesFile, original mark.Original, want *yaml.Node, template source.Template) ([]byte, error) {
-	text, err := authors.edited(want)
+func (f valuesFiles) marked(authors edit.ValuesFile, original mark.Original, want *yaml.Node, template helm.Template) ([]byte, error) {
+	text, err := authors.Edited(want)
 	if err == nil {
 		text, err = mark.Write(authors.Path, original, text)
 	}
@@ -147,10 +148,10 @@ func (f valuesFiles) marked(authors valuesFile, original mark.Original, want *ya
 	return text, err
 }
 
-func (f valuesFiles) release(authors valuesFile, chart *values.Chart, install source.Template, d check.Destination) values.Release {
-	renderAs := func(template source.Template) func(*yaml.Node) ([]*yaml.Node, error) {
+func (f valuesFiles) release(authors edit.ValuesFile, chart *values.Chart, install helm.Template, d check.Destination) values.Input {
+	renderAs := func(template helm.Template) func(*yaml.Node) ([]*yaml.Node, error) {
 		return func(own *yaml.Node) ([]*yaml.Node, error) {
-			text, err := authors.edited(own)
+			text, err := authors.Edited(own)
 			if err != nil {
 				return nil, err
 			}
@@ -159,45 +160,45 @@ func (f valuesFiles) release(authors valuesFile, chart *values.Chart, install so
 	}
 	upgrade := install
 	upgrade.IsUpgrade = true
-	release := values.Release{
-		Chart: chart, Own: authors.values, Final: finalIn(authors.Text()), Stage: stageForValues(d), Clusters: d.Clusters,
+	release := values.Input{
+		Chart: chart, Own: authors.Values, Final: edit.FinalIn(authors.Text()), Stage: stageForValues(d), Clusters: d.Clusters,
 		Render: renderAs(install), RenderUpgrade: renderAs(upgrade),
 	}
 	for _, earlier := range f.earlier {
-		release.Earlier = append(release.Earlier, earlier.values)
+		release.Earlier = append(release.Earlier, earlier.Values)
 	}
 	for _, other := range slices.Concat(f.earlier, f.later) {
-		release.Sources = append(release.Sources, values.Source{Name: repository.Name(other.Path), Values: other.values, IsSecret: !repository.IsOnDisk(other.Path)})
+		release.Sources = append(release.Sources, values.Source{Name: tree.Name(other.Path), Values: other.Values, IsSecret: !tree.IsOnDisk(other.Path)})
 	}
 	return release
 }
 
 // render has helm read a text in the place of the user's own file.
-func (f valuesFiles) render(template source.Template, own []byte) ([]*yaml.Node, error) {
+func (f valuesFiles) render(template helm.Template, own []byte) ([]*yaml.Node, error) {
 	for _, earlier := range f.earlier {
-		template.Files = append(template.Files, earlier.forHelm())
+		template.Files = append(template.Files, earlier.ForHelm())
 	}
 	last := own
 	for _, later := range f.later {
-		template.Files = append(template.Files, source.ValuesFile{Text: last})
+		template.Files = append(template.Files, helm.ValuesFile{Text: last})
 		last = later.Text()
 	}
 	return template.Render(last)
 }
 
 func (r ValuesRequest) readFiles(env Env) (valuesFiles, error) {
-	all := make([]valuesFile, len(r.Files))
+	all := make([]edit.ValuesFile, len(r.Files))
 	own := -1
 	for i, path := range r.Files {
-		if repository.IsOnDisk(path) {
+		if tree.IsOnDisk(path) {
 			own = i
 		}
-		text, err := repository.ReadText(path, env.Stdin, stream.MaxInput)
+		text, err := tree.ReadText(path, env.Stdin, stream.MaxInput)
 		if err == nil {
-			all[i], err = parseHelmsValues(path, text)
+			all[i], err = edit.ParseHelmsValues(path, text)
 		}
 		if err != nil {
-			return valuesFiles{}, fmt.Errorf("%s: %w", repository.Name(path), err)
+			return valuesFiles{}, fmt.Errorf("%s: %w", tree.Name(path), err)
 		}
 	}
 	switch {
@@ -206,16 +207,16 @@ func (r ValuesRequest) readFiles(env Env) (valuesFiles, error) {
 	case !r.prints():
 		return valuesFiles{}, errors.New("--in-place and --diff need a regular file among -f: a pipe is never printed or edited")
 	}
-	empty, err := parseValues("", nil)
+	empty, err := edit.ParseValues("", nil)
 	return valuesFiles{earlier: all, own: empty}, err
 }
 
 // handEdits names the files in which a value that set-placement wrote was edited or deleted, and that lose its mark now.
 func handEdits(edits []mark.Edit) []diagnose.HandEdit {
 	var all []diagnose.HandEdit
-	for _, edit := range edits {
-		if edit.Original.Missing > 0 && !bytes.Equal(edit.Edited, edit.Text()) {
-			all = append(all, diagnose.HandEdit{File: edit.Path, Count: edit.Original.Missing})
+	for _, change := range edits {
+		if change.Original.Missing > 0 && !bytes.Equal(change.Edited, change.Text()) {
+			all = append(all, diagnose.HandEdit{File: change.Path, Count: change.Original.Missing})
 		}
 	}
 	return all

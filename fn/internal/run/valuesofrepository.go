@@ -7,14 +7,17 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/build"
+	"placement.fn/set-placement/fn/internal/edit"
+	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/mark"
-	"placement.fn/set-placement/fn/internal/repository"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
 
@@ -24,10 +27,10 @@ func (r ValuesRequest) validateForRepository() error {
 	switch {
 	case r.Chart+r.Version+r.Release != "" || len(r.Files) > 0:
 		return errors.New("give a chart with --chart and -f, or a repository's files and directories, and not both")
-	case r.prints(), slices.Contains(r.Paths, repository.Stdin):
+	case r.prints(), slices.Contains(r.Paths, tree.Stdin):
 		return errors.New("a repository needs --in-place or --diff, and files or directories")
 	}
-	return cmp.Or(lists.Map(r.Paths, repository.CanReplace)...)
+	return cmp.Or(lists.Map(r.Paths, tree.CanReplace)...)
 }
 
 func valuesOfRepository(env Env, r ValuesRequest) (Result, error) {
@@ -43,20 +46,20 @@ func valuesOfRepository(env Env, r ValuesRequest) (Result, error) {
 	if err := cmp.Or(err, optionsErr, checkForValues(d.Plan)); err != nil {
 		return Result{}, err
 	}
-	editor, err := build.NewEditor(in.files, options)
+	editor, err := edit.NewEditor(tree.RepositoryOf(in.files), options)
 	if err != nil {
 		return Result{}, err
 	}
-	edit := placeReleases
+	editReleases := placeReleases
 	if d.Plan.Mode == plan.Restore {
-		edit = restoreReleases
+		editReleases = restoreReleases
 	}
-	edits, report, err := edit(env, d, editor, r.Write)
+	edits, report, err := editReleases(env, d, editor, r.Write)
 	return valuesResult(in, report, edits), err
 }
 
-func restoreReleases(_ Env, d check.Destination, editor *build.Editor, isWritten bool) ([]mark.Edit, diagnose.ValuesReport, error) {
-	releases, updates := releasesUnder(d.Plan, editor.Bundles)
+func restoreReleases(_ Env, d check.Destination, editor *edit.Editor, isWritten bool) ([]mark.Edit, diagnose.ValuesReport, error) {
+	releases, updates := releasesUnder(d.Plan, editor)
 	edits, err := editor.Restore(updates)
 	outcomes := lists.Map(releases, func(r *placedRelease) diagnose.ReleaseOutcome {
 		outcome := r.outcome()
@@ -66,9 +69,9 @@ func restoreReleases(_ Env, d check.Destination, editor *build.Editor, isWritten
 	return edits, diagnose.ReviewRestored(d.Plan, append(outcomes, notReached(d.Plan, editor.Unrestored())...), handEdits(edits), isWritten), err
 }
 
-func placeReleases(env Env, d check.Destination, editor *build.Editor, isWritten bool) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
-	all := deployments(editor.Bundles)
-	releases, updates := releasesUnder(d.Plan, all)
+func placeReleases(env Env, d check.Destination, editor *edit.Editor, isWritten bool) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
+	all := deployments(editor.Destinations)
+	releases, updates := releasesUnder(d.Plan, editor)
 	if err := editor.OpenCharts(); err != nil {
 		return nil, report, err
 	}
@@ -84,12 +87,13 @@ func placeReleases(env Env, d check.Destination, editor *build.Editor, isWritten
 	var destinations []check.Destination
 	for _, r := range releases {
 		if r.outcome().Answer != nil {
-			destinations = append(destinations, d.With(r.bundle(all.nameOf(r.Bundle))))
+			destinations = append(destinations, d.With(r.bundle(all.nameOf(r.Destination))))
 		}
 		outcome.Releases = append(outcome.Releases, r.outcome())
+		outcome.Releases = append(outcome.Releases, notReached(d.Plan, r.Nested)...)
 	}
 	for _, b := range all {
-		outcome.Releases = append(outcome.Releases, notReached(d.Plan, b.ApplicationSets())...)
+		outcome.Releases = append(outcome.Releases, notReached(d.Plan, edit.Generators(b))...)
 	}
 	if len(destinations) > 0 {
 		first := destinations[0].Bundle
@@ -107,15 +111,21 @@ func rulesForReleases(p *plan.Plan, outcomes []diagnose.ReleaseOutcome) []int {
 	return rules
 }
 
-// releasesUnder returns the releases of some bundles. Each wants its author's values, unless the settings skip it.
-func releasesUnder(p *plan.Plan, bundles []*build.Bundle) (releases []*placedRelease, updates []*build.Update) {
-	for _, release := range build.ReleasesOf(bundles) {
-		r := &placedRelease{Update: build.Update{Release: release, Wanted: release.Node}, settings: settingsFor(p, release.Node)}
-		if r.settings.Skip || release.HasDamagedMark {
+// A placedRelease is the update of one release, with the settings for that release.
+type placedRelease struct {
+	*edit.Update
+	settings plan.Match // the rules that target its own object
+}
+
+// releasesUnder returns an editor's releases. Each wants its author's values, unless the settings skip it.
+func releasesUnder(p *plan.Plan, editor *edit.Editor) (releases []*placedRelease, updates []*edit.Update) {
+	updates = editor.Updates()
+	for _, update := range updates {
+		r := &placedRelease{Update: update, settings: settingsFor(p, update.Node)}
+		if r.settings.Skip {
 			r.Wanted = nil
 		}
 		releases = append(releases, r)
-		updates = append(updates, &r.Update)
 	}
 	return releases, updates
 }
@@ -130,14 +140,14 @@ func settingsFor(p *plan.Plan, node *yaml.Node) plan.Match {
 }
 
 // findValues gives each release the values that it is to have. A release that cannot be rendered stays as it is.
-func findValues(env Env, d check.Destination, releases []*placedRelease, editor *build.Editor) error {
+func findValues(env Env, d check.Destination, releases []*placedRelease, editor *edit.Editor) error {
 	progress := env.progress()
 	defer progress.erase()
 	count := parallel.Counter(len(releases), progress.counting("Placing releases"))
 	_, err := parallel.Try(releases, func(r *placedRelease) (_ struct{}, err error) {
 		defer count()
 		if r.Obstacle == nil && r.Wanted != nil {
-			err = r.Explain(r.place(d, finalIn(editor.TextsOf(r.Release)...)))
+			err = r.Explain(editor.FindValues(r.Update, stageForValues(d), d.Clusters))
 		}
 		if r.Obstacle != nil {
 			r.Wanted = nil
@@ -158,13 +168,13 @@ func (r *placedRelease) outcome() diagnose.ReleaseOutcome {
 		outcome.Remedy = why.Remedy
 		return outcome
 	}
-	outcome.Answer = r.answer
+	outcome.Answer = r.Answer
 	outcome.IsPending = r.IsPending
-	outcome.Patches = r.problems
+	outcome.Patches = r.PatchProblems
 	return outcome
 }
 
-func notReached(p *plan.Plan, all []build.UnreachedObject) []diagnose.ReleaseOutcome {
+func notReached(p *plan.Plan, all []edit.UnreachedObject) []diagnose.ReleaseOutcome {
 	var outcomes []diagnose.ReleaseOutcome
 	for _, u := range all {
 		outcomes = append(outcomes, diagnose.ReleaseOutcome{File: u.File, Line: u.Line, NotReached: u.What, Remedy: u.Remedy, Settings: settingsFor(p, u.Node)})
@@ -176,7 +186,7 @@ func notReached(p *plan.Plan, all []build.UnreachedObject) []diagnose.ReleaseOut
 func (all deployments) plainWorkloads(d check.Destination) int {
 	var objects []*yaml.Node
 	for _, b := range all {
-		objects = append(objects, lists.Map(b.Objects, func(o build.Object) *yaml.Node { return o.Node })...)
+		objects = append(objects, manifest.NodesOf(b.Objects)...)
 		for _, f := range b.Files {
 			if f.Kind == "" {
 				found, _ := f.VisitedObjects() // a broken file that holds no release is no matter for values
@@ -185,4 +195,28 @@ func (all deployments) plainWorkloads(d check.Destination) int {
 		}
 	}
 	return countWorkloads(stageForValues(d), objects)
+}
+
+// bundle returns the release's workloads. All that is said of the workloads gets the release's place, and what the release accepts.
+func (r *placedRelease) bundle(name string) *bundle.Bundle {
+	locate := func(s *rewrite.Subject) {
+		s.Input = r.File
+		s.Line = r.Line
+		s.Bundle = name
+		s.Accept = slices.Concat(s.Accept, r.settings.Accept)
+	}
+	b := bundle.New(bundle.Input{File: r.File, Results: r.Answer.Results})
+	for _, m := range b.Moves {
+		locate(&m.Subject)
+	}
+	for _, g := range b.Gaps {
+		locate(&g.Subject)
+	}
+	for i := range r.Answer.Shortfalls {
+		locate(&r.Answer.Shortfalls[i].Subject)
+	}
+	for i := range r.PatchProblems {
+		locate(&r.PatchProblems[i].Subject)
+	}
+	return b
 }

@@ -1,0 +1,170 @@
+package edit
+
+import (
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/mark"
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/values"
+)
+
+// This file finds the values and patches that place one release.
+
+// FindValues gives the wanted object the values that place the release, and patches for what no value reaches if the object
+// can have patches. It is safe to call for several updates at once.
+func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster.Cluster) (err error) {
+	renderAuthors := sync.OnceValues(func() ([]*yaml.Node, error) { return u.Render(u.Values, false) })
+	input := values.Input{
+		Chart: u.Chart, Earlier: u.BaseValues, Own: u.Values, Sources: u.Sources,
+		Final: FinalIn(e.textsOf(u.Release)...), Stage: stage, Clusters: clusters,
+		Render: func(own *yaml.Node) ([]*yaml.Node, error) {
+			if own != u.Values {
+				return u.Render(u.asKept(own), false)
+			}
+			objects, err := renderAuthors()
+			return slices.Clone(objects), err
+		},
+	}
+	if !u.IsNeverUpgraded {
+		input.RenderUpgrade = func(own *yaml.Node) ([]*yaml.Node, error) { return u.AsUpgrade().Render(u.asKept(own), false) }
+	}
+	if u.Answer, err = values.Find(input); err != nil {
+		return err
+	}
+	rendered, _ := renderAuthors() // Find has told of any error
+	u.Nested = renderedBy(u.Release, e.authors.ReleasesAmong(u.Release, rendered))
+	u.Answer.Nulls = nil
+	own := u.asKept(u.Answer.Own)
+	if err := u.setValues(own); err != nil || u.PostRenderers == nil {
+		return err
+	}
+	return u.setPatches(own, stage)
+}
+
+// HasMark reports whether a release is built from a file that has a mark.
+func (e *Editor) HasMark(release *gitops.Release) bool {
+	return slices.ContainsFunc(e.textsOf(release), mark.IsIn)
+}
+
+// textsOf returns the texts, as they are now, of the files that a release is built from.
+func (e *Editor) textsOf(release *gitops.Release) [][]byte {
+	var all [][]byte
+	for _, path := range slices.Compact(release.Files()) {
+		all = append(all, e.textNow(path))
+	}
+	return all
+}
+
+// asKept returns values as the deployer keeps them: it may drop a null from a map.
+func (u *Update) asKept(own *yaml.Node) *yaml.Node {
+	if u.IsText {
+		return own
+	}
+	return withoutNewNulls(u.Values, own)
+}
+
+func withoutNewNulls(before, after *yaml.Node) *yaml.Node {
+	for key, value := range yamltree.Entries(after) {
+		if old := yamltree.Get(before, key); yamltree.IsNull(value) && (old == nil || !yamltree.IsNull(old)) {
+			after = yamltree.With(after, key, nil)
+		} else if value != old {
+			after = yamltree.With(after, key, withoutNewNulls(old, value))
+		}
+	}
+	return after
+}
+
+func (u *Update) setValues(own *yaml.Node) error {
+	if yamltree.Equal(own, u.Values) {
+		return nil
+	}
+	if u.IsText {
+		file, err := ParseValues("", []byte(yamltree.Text(u.ValuesAt.In(u.Node))))
+		if err != nil {
+			return err
+		}
+		text, err := file.Edited(yamltree.Merge(file.Values, u.Values, own))
+		if err != nil {
+			return err
+		}
+		own = manifest.Literal(text)
+	}
+	u.Wanted = u.ValuesAt.Set(u.Wanted, own)
+	return nil
+}
+
+// setPatches replaces our patches in the release with patches for the workloads that the values leave alone.
+func (u *Update) setPatches(own *yaml.Node, stage *rewrite.Stage) error {
+	carrier, err := patch.CarrierIn(u.File, []*yaml.Node{u.Wanted}, nil)
+	if err != nil {
+		return err
+	}
+	carrier.FollowOtherPatches()
+	var rendered []*yaml.Node
+	if slices.ContainsFunc(u.Answer.Shortfalls, needsPatch) {
+		if rendered, err = u.Render(own, false); err != nil {
+			return err
+		}
+	}
+	stage = stage.Beside(rendered)
+	var changes []*patch.Change
+	for _, node := range rendered {
+		if !slices.ContainsFunc(u.Answer.Shortfalls, needsPatchOf(node)) {
+			continue
+		}
+		change, err := carrier.Change(stage, node)
+		if err != nil {
+			return err
+		}
+		if change != nil {
+			changes = append(changes, change)
+		}
+	}
+	patch.LearnNames(changes, asBuilt(rendered))
+	written, err := carrier.Write(changes)
+	if err != nil {
+		return err
+	}
+	u.Wanted = written.Object
+	u.PatchProblems = written.Problems
+	if len(written.Patched()) == 0 {
+		return nil
+	}
+	return u.tryPatches(own, stage, written, rendered)
+}
+
+// tryPatches renders the release with its new patches, and takes the workloads that they place for placed.
+func (u *Update) tryPatches(own *yaml.Node, stage *rewrite.Stage, written patch.Written, before []*yaml.Node) error {
+	after, err := u.WithPostRenderersOf(written.Object).Render(own, true)
+	if err != nil {
+		return err
+	}
+	failures := written.Verify(stage, asBuilt(before), asBuilt(after))
+	for _, change := range written.Patched() {
+		if !slices.ContainsFunc(failures, func(f patch.Failure) bool { return f.Subject.Source == change.Subject.Source }) {
+			u.Answer.TakeAsPatched(change.Result, func(s values.Shortfall) bool {
+				return needsPatch(s) && s.Subject.Kind == change.Subject.Kind &&
+					s.Subject.Namespace == change.Subject.Namespace && s.Subject.Name == change.Subject.Name
+			})
+		}
+	}
+	return nil
+}
+
+func needsPatch(s values.Shortfall) bool {
+	return s.Reach > values.WithoutPreference
+}
+
+func needsPatchOf(object *yaml.Node) func(values.Shortfall) bool {
+	return func(s values.Shortfall) bool {
+		return needsPatch(s) && s.Subject.Kind == yamltree.Text(object, "kind") && s.Subject.Name == yamltree.Text(object, "metadata", "name")
+	}
+}

@@ -1,0 +1,98 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A layer is a manifest or a patch that a change of a release could be written into.
+type layer kustomize.Layer
+
+// layersOf returns the layers of a release, the weakest first.
+func layersOf(release *gitops.Release) []*layer {
+	layers := make([]*layer, len(release.Layers))
+	for i, l := range release.Layers {
+		layers[i] = (*layer)(l)
+	}
+	return layers
+}
+
+// id is the same for a layer in each build that has it.
+func (l *layer) id() string {
+	id := fmt.Sprint(l.Kind, l.Location)
+	if l.Kind.IsNew() {
+		id += manifest.Object{Node: l.Node}.ID()
+	}
+	return id
+}
+
+// sets reports whether the layer decides what is at a change's path, whatever the layers before it have there.
+func (l *layer) sets(c fieldChange) bool {
+	switch l.Kind {
+	case kustomize.Manifest:
+		return true
+	case kustomize.Operation:
+		return yamltree.Text(l.Node, "op") != "test" && c.path.HasPrefix(l.target(c))
+	case kustomize.MergePatch:
+		found := c.path.Existing(l.Node)
+		if len(found) == len(c.path) {
+			return true
+		}
+		parent := found.In(l.Node)
+		isNull := c.path[:len(found)+1].In(l.Node) != nil
+		return isNull || len(found.Items()) > 0 || !yamltree.IsMap(parent) || yamltree.Get(parent, "$patch") != nil
+	default:
+		return false
+	}
+}
+
+// target returns the path of an operation.
+func (l *layer) target(c fieldChange) yamltree.Path {
+	if c.appendedBy != nil && c.appendedBy.id() == l.id() {
+		return c.path
+	}
+	return yamltree.FromPointer(strings.TrimSpace(yamltree.Text(l.Node, "path")), c.object)
+}
+
+// appendsTo reports whether the layer is an operation that adds an item at the end of a list.
+func (l *layer) appendsTo(list yamltree.Path) bool {
+	return l.Kind == kustomize.Operation && yamltree.Text(l.Node, "op") == "add" && yamltree.Text(l.Node, "path") == list.Pointer()+"/-"
+}
+
+// pathOf returns where the layer's node has what is at a change's path.
+func (l *layer) pathOf(c fieldChange) yamltree.Path {
+	if l.Kind == kustomize.Operation {
+		return slices.Concat(yamltree.Path{}.Key("value"), c.path[len(l.target(c)):])
+	}
+	return c.path
+}
+
+// valueOf returns what the layer itself has at a change's path, or nil.
+func (l *layer) valueOf(c fieldChange) *yaml.Node {
+	if !l.sets(c) {
+		return nil
+	}
+	return l.pathOf(c).In(l.Node)
+}
+
+// canHold reports whether a change can be written in the layer. A list is never copied into a patch, where it would
+// replace its base's, and neither is a text of values.
+func (l *layer) canHold(c fieldChange) bool {
+	switch {
+	case l.sets(c):
+		return l.Kind != kustomize.Operation || yamltree.Get(l.Node, "value") != nil
+	case l.Kind == kustomize.NewOperations:
+		return c.appended() != nil
+	case l.Kind == kustomize.Operation || len(c.path.Items()) > 0:
+		return false
+	}
+	return len(yamltree.Items(c.before)) == 0 && (!c.isText || yamltree.Text(c.before) == "")
+}

@@ -1,0 +1,104 @@
+package gitops
+
+import (
+	"cmp"
+	"slices"
+
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/transformers/bundle"
+)
+
+// A Deployer is a controller that deploys from Git, such as Flux. Only its own package knows its kinds and their fields.
+// Each method is given an object of one of its Kinds, and returns nothing for a kind that the question does not concern.
+type Deployer interface {
+	Kinds() []Kind
+
+	// Destination names the cluster that the object deploys to. It is "" for the cluster that the object is in.
+	Destination(o manifest.Object) string
+
+	// Folders returns an entry for each source of manifests that the object names, whether or not it is in this repository.
+	Folders(o manifest.Object, env Env) []Folder
+
+	// Releases returns the charts that the object installs.
+	Releases(o manifest.Object, env Env) []*Release
+}
+
+// A Kind is a kind of object that a deployer reads. If none of its flags is set, other objects only refer to it.
+type Kind struct {
+	Group, Name    string
+	DeploysFolders bool
+	InstallsCharts bool
+	HasGenerators  bool // it is a template for objects that deploy
+}
+
+// Deploys reports whether objects of the kind name a folder or a chart.
+func (k Kind) Deploys() bool {
+	return k.DeploysFolders || k.InstallsCharts
+}
+
+// Deployers are all the deployers that a run follows.
+type Deployers []Deployer
+
+// KindOf returns an object's kind and deployer. Both are zero for an object of no deployer.
+func (all Deployers) KindOf(o manifest.Object) (Kind, Deployer) {
+	group, name := o.Group(), o.Kind()
+	for _, deployer := range all {
+		for _, kind := range deployer.Kinds() {
+			if kind.Name == name && kind.Group == group {
+				return kind, deployer
+			}
+		}
+	}
+	return Kind{}, nil
+}
+
+func (all Deployers) kindNames(isWanted func(Kind) bool) []string {
+	var names []string
+	for _, deployer := range all {
+		for _, kind := range deployer.Kinds() {
+			if isWanted(kind) {
+				names = append(names, kind.Name)
+			}
+		}
+	}
+	return names
+}
+
+// ObjectsIn returns the objects of the deployers' kinds, as some files have them.
+func (all Deployers) ObjectsIn(files []*tree.File) []manifest.Object {
+	kinds := all.kindNames(func(Kind) bool { return true })
+	var objects []manifest.Object
+	for _, f := range files {
+		if f.Kind != "" && f.Kind != bundle.Sealed {
+			continue
+		}
+		for _, node := range f.Find(kinds) {
+			objects = append(objects, manifest.Object{Node: node, Origin: manifest.Origin{File: f.Path, Line: node.Line}, IsLoose: true})
+		}
+	}
+	return objects
+}
+
+// An Env is what a deployer can see as it reads an object.
+type Env struct {
+	*tree.Repository
+	Known   []manifest.Object // in the object's cluster so far. A later object replaces an earlier object
+	Written []manifest.Object // of the deployers' kinds, in all the files of the run
+}
+
+// A Reference names an object. Without a namespace, that is in the namespace of the object that refers to it.
+type Reference struct {
+	Kind, Name, Namespace string
+}
+
+// Find returns the last of the objects that the reference names. Its Node is nil if there is no such object.
+func (r Reference) Find(from manifest.Object, objects []manifest.Object) manifest.Object {
+	namespace := cmp.Or(r.Namespace, from.Namespace())
+	for _, o := range slices.Backward(objects) {
+		if o.Kind() == r.Kind && o.Name() == r.Name && (o.Namespace() == namespace || o.Namespace() == "" || namespace == "") {
+			return o
+		}
+	}
+	return manifest.Object{}
+}

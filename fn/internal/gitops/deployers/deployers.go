@@ -1,0 +1,18 @@
+// Package deployers lists the deployers that set-placement follows.
+package deployers
+
+import (
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/gitops/argocd"
+	"placement.fn/set-placement/fn/internal/gitops/flux"
+	"placement.fn/set-placement/fn/internal/gitops/k3s"
+)
+
+// All has one line for each package beside this package.
+func All() gitops.Deployers {
+	return gitops.Deployers{
+		flux.Deployer{},
+		argocd.Deployer{},
+		k3s.Deployer{},
+	}
+}

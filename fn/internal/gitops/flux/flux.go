@@ -1,0 +1,93 @@
+// Package flux follows Flux's Kustomizations and HelmReleases.
+package flux
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+const (
+	kustomizeGroup = "kustomize.toolkit.fluxcd.io"
+	helmGroup      = "helm.toolkit.fluxcd.io"
+	sourceGroup    = "source.toolkit.fluxcd.io"
+
+	bootstrapSource = "flux-system" // the name of the source that Flux was bootstrapped from
+)
+
+// Deployer reads Kustomizations and HelmReleases, and the objects that they refer to.
+type Deployer struct{}
+
+type kustomizationSpec struct {
+	SourceRef                               *gitops.Reference
+	Path                                    string
+	TargetNamespace, NamePrefix, NameSuffix string
+	Components                              []string
+	PostBuild                               *postBuild
+}
+
+type kubeConfig struct {
+	SecretRef, ConfigMapRef struct{ Name string }
+}
+
+func specOf[T any](o manifest.Object) T {
+	return manifest.Decode[struct{ Spec T }](o.Node).Spec
+}
+
+// Kinds implements gitops.Deployer.
+func (Deployer) Kinds() []gitops.Kind {
+	return []gitops.Kind{
+		{Group: kustomizeGroup, Name: "Kustomization", DeploysFolders: true},
+		{Group: helmGroup, Name: "HelmRelease", InstallsCharts: true},
+		{Group: sourceGroup, Name: "GitRepository"},
+		{Group: sourceGroup, Name: "HelmRepository"},
+		{Group: sourceGroup, Name: "OCIRepository"},
+		{Group: sourceGroup, Name: "HelmChart"},
+		{Group: "source.extensions.fluxcd.io", Name: "ArtifactGenerator"},
+		{Group: "fluxcd.controlplane.io", Name: "FluxInstance"},
+		{Name: "ConfigMap"},
+	}
+}
+
+// Destination returns the object's kubeConfig, as NAMESPACE/NAME.
+func (Deployer) Destination(o manifest.Object) string {
+	config := specOf[struct{ KubeConfig kubeConfig }](o).KubeConfig
+	name := cmp.Or(config.SecretRef.Name, config.ConfigMapRef.Name)
+	if name == "" {
+		return ""
+	}
+	return path.Join(o.Namespace(), name)
+}
+
+// Folders returns the path of a Kustomization.
+func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
+	if o.Kind() != "Kustomization" {
+		return nil
+	}
+	spec := specOf[kustomizationSpec](o)
+	dir := spec.folder(o, env)
+	if dir == "" {
+		what := "the Flux Kustomization " + o.Name() + ", whose path is not in this repository"
+		return []gitops.Folder{{Unreached: &manifest.Unreached{Origin: o.Origin, What: what, Remedy: "Check its source by itself."}}}
+	}
+	folder := gitops.Folder{
+		Path:      dir,
+		IsGuess:   dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef),
+		Manifests: func() []string { return env.ManifestsIn(dir, true) },
+		Settings: gitops.Settings{
+			Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Components: spec.Components,
+			PatchesAt: yamltree.Path{}.Join("spec.patches"),
+		},
+	}
+	if spec.PostBuild != nil {
+		folder.PostBuild = func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
+			return spec.PostBuild.variables(o, slices.Concat(env.Known, built)).substitute(built, budget)
+		}
+	}
+	return []gitops.Folder{folder}
+}

@@ -1,0 +1,135 @@
+package flux
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/stream"
+)
+
+type postBuild struct {
+	Substitute     map[string]string
+	SubstituteFrom []gitops.Reference
+}
+
+// variables are what Flux substitutes after a build.
+type variables struct {
+	values    map[string]string
+	areAllSet bool // no variable may come from an object that is not in the repository
+}
+
+func (p postBuild) variables(from manifest.Object, known []manifest.Object) variables {
+	v := variables{map[string]string{}, true}
+	for _, reference := range p.SubstituteFrom {
+		source := reference.Find(from, known)
+		if reference.Kind != "ConfigMap" || source.Node == nil || source.IsSealed() {
+			v.areAllSet = false
+			continue
+		}
+		maps.Copy(v.values, manifest.Decode[configMap](source.Node).Data)
+	}
+	maps.Copy(v.values, p.Substitute)
+	return v
+}
+
+var (
+	// braces finds each expression, which may have another inside. envsubst reads them one by one, so that one can stay as it is.
+	braces = regexp.MustCompile(`\$?\$\{(?:[^{}]|\{[^{}]*\})*\}`)
+	// searches matches an expression that replaces or trims, whose work and result grow with the square of a value.
+	searches = regexp.MustCompile(`\$\{\w+[/#%]`)
+)
+
+// maxSearchWork bounds the expressions of one object that replace or trim.
+const maxSearchWork = 1 << 28
+
+// substitute leaves a variable that may be set elsewhere as a placeholder.
+func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
+	for i, o := range objects {
+		text, err := yaml.NewRNode(o.Node).String()
+		if err != nil || isSubstitutionOff(o) || !braces.MatchString(text) {
+			continue
+		}
+		s := substitution{variables: v, bytesLeft: budget.BytesLeft(), workLeft: maxSearchWork}
+		filled, err := s.fillIn(text, budget)
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: with its variables substituted, %w", o.File, o.Line, err)
+		}
+		objects[i] = manifest.At(o.Origin, filled)
+		objects[i].LacksVariables = s.hasPlaceholder
+	}
+	return objects, nil
+}
+
+func isSubstitutionOff(o manifest.Object) bool {
+	const key = kustomizeGroup + "/substitute"
+	type metadata struct{ Annotations, Labels map[string]string }
+	m := manifest.Decode[struct{ Metadata metadata }](o.Node).Metadata
+	return m.Annotations[key] == "disabled" || m.Labels[key] == "disabled"
+}
+
+// A substitution fills in one object. It stops as soon as it passes a bound: variables that are passed down can multiply at each step.
+type substitution struct {
+	variables
+	bytesLeft      int
+	workLeft       float64
+	hasPlaceholder bool
+}
+
+func (s *substitution) isPastBound() bool {
+	return s.bytesLeft < 0 || s.workLeft < 0
+}
+
+func (s *substitution) fillIn(text string, budget *limit.Budget) (*yaml.Node, error) {
+	filled := []byte(braces.ReplaceAllStringFunc(text, s.evaluate))
+	if s.isPastBound() {
+		return nil, limit.OfOutput()
+	}
+	if err := budget.Spend(filled); err != nil {
+		return nil, err
+	}
+	parsed, err := stream.Cut(filled, 1).Objects()
+	if err != nil || len(parsed) != 1 {
+		return nil, errors.New("the object is not valid YAML")
+	}
+	return parsed[0], budget.SpendParsed(parsed[0])
+}
+
+// evaluate returns the value of an expression, or the expression itself if it is not valid or has a variable that is not known.
+func (s *substitution) evaluate(expression string) (value string) {
+	if strings.HasPrefix(expression, "$$") {
+		return expression[1:]
+	}
+	defer func() { // envsubst panics on a substring whose end overflows
+		if recover() != nil {
+			value = expression
+		}
+	}()
+	isKnown, isSearch, work := true, searches.MatchString(expression), float64(len(expression))
+	value, err := envsubst.Eval(expression, func(name string) (string, bool) {
+		text, isSet := s.values[name]
+		isKnown = isKnown && (isSet || s.areAllSet)
+		s.bytesLeft -= len(text)
+		if isSearch {
+			work *= float64(len(text)+1) * float64(len(text)+1)
+			s.workLeft -= work
+		}
+		if s.isPastBound() {
+			return "", true
+		}
+		return text, true
+	})
+	if err != nil || !isKnown {
+		s.hasPlaceholder = s.hasPlaceholder || !isKnown
+		return expression
+	}
+	return value
+}

@@ -1,0 +1,87 @@
+package gitops
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A Folder is a source of manifests, and the way in which a deployer builds it.
+type Folder struct {
+	Path          string              // a real path; empty if the source is no folder of this repository
+	IsGuess       bool                // any repository would have the Path
+	UsesOtherTool bool                // it is a chart, or a plugin builds it
+	Unreached     *manifest.Unreached // what to report if there is no Path; may be nil
+
+	Manifests func() []string // the entries to take if the folder has no kustomization
+	IsPlain   bool            // those entries are deployed as they are written, without kustomize
+	Settings  Settings
+
+	// PostBuild returns the objects as the deployer applies them. What it adds counts against the budget. It may be nil.
+	PostBuild func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error)
+}
+
+// Settings are what a deployer adds to a folder's kustomization.
+type Settings struct {
+	Namespace, NamePrefix, NameSuffix string
+	Components                        []string
+	Replicas                          []types.Replica
+	Labels                            []types.Label
+	PatchesAt                         yamltree.Path // the list of patches in the deployer's object
+}
+
+// IsBuilt reports whether the folder is in this repository, and is for kustomize or has plain manifests.
+func (f Folder) IsBuilt() bool {
+	return f.Path != "" && !f.UsesOtherTool
+}
+
+// AddSettings changes the folder's kustomization as the deployer does, but adds no patch.
+func (f Folder) AddSettings(k *types.Kustomization, exists bool) {
+	if !exists {
+		k.Resources = f.Manifests()
+	}
+	k.Namespace = cmp.Or(f.Settings.Namespace, k.Namespace)
+	k.NamePrefix = cmp.Or(f.Settings.NamePrefix, k.NamePrefix)
+	k.NameSuffix = cmp.Or(f.Settings.NameSuffix, k.NameSuffix)
+	k.Components = append(k.Components, f.Settings.Components...)
+	k.Replicas = append(k.Replicas, f.Settings.Replicas...)
+	k.Labels = append(k.Labels, f.Settings.Labels...)
+}
+
+// build returns the objects of the folder, before PostBuild. The owner is the object that names the folder.
+func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owner manifest.Object) ([]manifest.Object, error) {
+	switch {
+	case builder.Excludes(f.Path):
+		return nil, nil
+	case f.IsPlain:
+		return f.read(builder, record)
+	}
+	patches, err := yamltree.Decode[[]types.Patch](f.Settings.PatchesAt.In(owner.Node))
+	if err != nil {
+		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
+	}
+	return builder.Build(record, f.Path, &kustomize.Overlay{Edit: f.AddSettings, Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt})
+}
+
+// read returns plain manifests. kustomize would refuse a hook with only a generateName.
+func (f Folder) read(builder *kustomize.Builder, record *kustomize.Record) ([]manifest.Object, error) {
+	record.Used[f.Path] = true
+	var all []manifest.Object
+	for _, entry := range f.Manifests() {
+		objects, err := builder.Read(record, tree.RealPath(filepath.Join(f.Path, entry)))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return slices.DeleteFunc(all, func(o manifest.Object) bool { return o.Kind() == "" }), nil
+}

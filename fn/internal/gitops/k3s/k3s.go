@@ -1,0 +1,76 @@
+// Package k3s follows the Helm controller of k3s and RKE2.
+package k3s
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+const group = "helm.cattle.io"
+
+// Deployer reads HelmCharts.
+type Deployer struct{}
+
+// helmChartSpec is also the spec of a HelmChartConfig.
+type helmChartSpec struct {
+	Chart, Version, Repo  string
+	TargetNamespace       string
+	ValuesContent         string
+	Set                   *yaml.Node
+	Values, ValuesSecrets *yaml.Node
+}
+
+func specOf(o manifest.Object) helmChartSpec {
+	return manifest.Decode[struct{ Spec helmChartSpec }](o.Node).Spec
+}
+
+// Kinds implements gitops.Deployer.
+func (Deployer) Kinds() []gitops.Kind {
+	return []gitops.Kind{
+		{Group: group, Name: "HelmChart", InstallsCharts: true},
+		{Group: group, Name: "HelmChartConfig"},
+	}
+}
+
+// Destination is always the object's own cluster.
+func (Deployer) Destination(manifest.Object) string {
+	return ""
+}
+
+// Folders returns nothing: k3s deploys only charts.
+func (Deployer) Folders(manifest.Object, gitops.Env) []gitops.Folder {
+	return nil
+}
+
+// Releases returns the release of a HelmChart, with the values of its HelmChartConfig.
+func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
+	if o.Kind() != "HelmChart" {
+		return nil
+	}
+	spec := specOf(o)
+	release := &gitops.Release{Object: o, ReleaseName: o.Name(), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace())}
+	release.ChartReference = helm.Reference{Name: filepath.Base(spec.Chart), Version: spec.Version, Repository: spec.Repo}
+	if strings.HasPrefix(spec.Chart, "oci://") {
+		release.ChartReference = helm.InRegistry(spec.Chart, spec.Version)
+	}
+	release.TakeValuesAt(yamltree.Path{}.Join("spec.valuesContent"), true)
+	config := specOf(gitops.Reference{Kind: "HelmChartConfig", Name: o.Name()}.Find(o, env.Known))
+	release.Overrides = release.ParseValues([]byte(config.ValuesContent), "HelmChartConfig")
+	for path, value := range yamltree.Entries(spec.Set) {
+		release.Override(path, value.Value, false)
+	}
+	for _, s := range []helmChartSpec{spec, config} {
+		if !yamltree.IsHollow(s.ValuesSecrets) || !yamltree.IsHollow(s.Values) {
+			release.Block("which has values beside its valuesContent", gitops.RenderByHand)
+		}
+	}
+	return []*gitops.Release{release}
+}

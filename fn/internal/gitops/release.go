@@ -1,0 +1,134 @@
+package gitops
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/values"
+)
+
+// RenderByHand is the remedy for a release that cannot be rendered here.
+const RenderByHand = "Render it with `helm template`, and pipe that in."
+
+// A Release is a chart as a deployer would install it.
+type Release struct {
+	manifest.Object
+	Obstacle *manifest.Unreached // if it is not nil, the other fields may be incomplete
+
+	// The deployer sets these fields.
+	ReleaseName, TargetNamespace string
+	ChartReference               helm.Reference
+	ChartDefaults                *yaml.Node      // in the place of the chart's values.yaml; may be nil
+	BaseValues                   []*yaml.Node    // weaker than Values
+	Sources                      []values.Source // where the weaker values come from
+	Values                       *yaml.Node      // in the object itself: a map
+	ValuesAt                     yamltree.Path   // where the object has its Values, or would have them
+	IsText                       bool            // the Values are YAML in a string, where a null is kept
+	Overrides                    *yaml.Node      // stronger than Values; may be nil
+	PostRenderers                *PostRenderers  // nil if the object cannot have patches
+	IsNeverUpgraded              bool            // the deployer renders it as an install each time
+
+	// The expansion sets these fields.
+	Root        string             // the name of its Root
+	Destination string             // the name of its Destination
+	Layers      []*kustomize.Layer // that its object is built from, the weakest first
+	Chart       *values.Chart      // nil until it is opened
+
+	template   helm.Template
+	workers    *kustomize.Pool
+	index      int  // among the releases of its Root whose objects have its ID
+	position   step // of its object; the objects that it renders are one step further
+	isRendered bool
+	rendered   []deployed
+}
+
+// PostRenderers are the patches that a deployer applies to what a chart renders.
+type PostRenderers struct {
+	At         yamltree.Path                           // the list in the object
+	PatchLists func(object *yaml.Node) []yamltree.Path // where each post-renderer has its patches
+}
+
+// Key is the same for the release in another expansion of its repository.
+func (r *Release) Key() string {
+	return fmt.Sprint(r.Root, " ", r.ID(), " ", r.index)
+}
+
+// Files returns the real paths of the files that the release's object is built from, its manifest's first.
+func (r *Release) Files() []string {
+	var paths []string
+	for _, layer := range r.Layers {
+		paths = append(paths, layer.File)
+	}
+	return paths
+}
+
+// Block notes the first reason why the release cannot be rendered.
+func (r *Release) Block(why, remedy string) {
+	if r.Obstacle == nil {
+		r.Obstacle = &manifest.Unreached{Origin: r.Origin, What: r.String() + ", " + why, Remedy: remedy}
+	}
+}
+
+// ParseValues returns the map of values in a text. Any other text blocks the release.
+func (r *Release) ParseValues(text []byte, what string) *yaml.Node {
+	objects, err := stream.Cut(text, 1).Objects()
+	switch {
+	case err != nil || len(objects) > 1 || len(objects) == 1 && !yamltree.IsMap(objects[0]) && !yamltree.IsNull(objects[0]):
+		r.Block("whose "+what+" is not a map of values", "Correct it.")
+	case len(objects) == 1 && yamltree.Get(objects[0], "sops") != nil:
+		r.Block("whose "+what+" is sealed by SOPS", RenderByHand)
+	case len(objects) == 1 && yamltree.IsMap(objects[0]):
+		return objects[0]
+	}
+	return yamltree.Map()
+}
+
+// TakeValuesAt reads the Values from the object.
+func (r *Release) TakeValuesAt(path yamltree.Path, isText bool) {
+	r.ValuesAt = path
+	r.IsText = isText
+	r.Values = path.In(r.Node)
+	if isText {
+		r.Values = r.ParseValues([]byte(yamltree.Text(r.Values)), path.Last())
+	} else if !yamltree.IsMap(r.Values) {
+		r.Values = yamltree.Map()
+	}
+}
+
+// AddValuesFile adds a file of the repository to the BaseValues. dir is empty for a file that is elsewhere.
+func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
+	if dir == "" {
+		if filepath.Clean(name) != "values.yaml" { // the chart's own
+			r.Block("whose file "+name+" is not in this repository", RenderByHand)
+		}
+		return
+	}
+	switch text, err := env.ReadText(filepath.Join(dir, name)); {
+	case err == nil:
+		r.AddBaseValues("file "+name, text)
+	case !mayBeMissing:
+		r.Block("whose file "+name+" is not in this repository", RenderByHand)
+	}
+}
+
+// AddBaseValues takes a text for the strongest of the BaseValues so far.
+func (r *Release) AddBaseValues(what string, text []byte) {
+	base := r.ParseValues(text, what)
+	r.BaseValues = append(r.BaseValues, base)
+	r.Sources = append(r.Sources, values.Source{Name: "the " + what, Values: base})
+}
+
+// Override does what --set or --set-string does.
+func (r *Release) Override(path, value string, isString bool) {
+	var isRead bool
+	if r.Overrides, isRead = helm.Set(r.Overrides, path, value, isString); !isRead {
+		r.Block("which sets "+path+" in a form that is not read", RenderByHand)
+	}
+}

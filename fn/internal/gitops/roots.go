@@ -1,0 +1,189 @@
+package gitops
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/parallel"
+)
+
+// This file tells which kustomizations and files of a repository are roots.
+
+// buildRoots builds each kustomization that nothing uses, and follows the files that nothing uses. A kustomization that a
+// deployer seems to deploy waits, and is built by itself only if no deployer has built it.
+func (e *Expansion) buildRoots() {
+	named := e.foldersNamedInFiles()
+	var first, waiting []string
+	for _, dir := range unusedKustomizations(e.Builder.Tree, e.Builder.Files) {
+		if named.isDeployedByOthers(dir) {
+			waiting = append(waiting, dir)
+		} else {
+			first = append(first, dir)
+		}
+	}
+	roots := parallel.Map(first, e.rootOfKustomization)
+	waiting = withoutUsed(waiting, roots)
+	used := usedBy(roots)
+	for _, record := range parallel.Map(waiting, e.Builder.Survey) {
+		maps.Copy(used, record.Used)
+	}
+	loose := e.rootsOfFiles(unusedFiles(e.Builder.Files, used), named)
+	roots = append(roots, parallel.Map(withoutUsed(waiting, loose), e.rootOfKustomization)...)
+	slices.SortFunc(roots, func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) })
+	e.Roots = append(withoutDeployed(roots, loose), loose...)
+}
+
+// dropWhatOthersDeploy runs after charts were rendered, whose objects may deploy what seemed to be a root.
+func (e *Expansion) dropWhatOthersDeploy() {
+	firstLoose := slices.IndexFunc(e.Roots, func(root *Root) bool { return root.files != nil })
+	loose := e.Roots[firstLoose:]
+	roots := withoutDeployed(e.Roots[:firstLoose], loose)
+	used := usedBy(roots)
+	for i, root := range loose {
+		if slices.ContainsFunc(root.loose, func(o deployed) bool { return e.kindOf(o.Object).DeploysFolders && used[tree.RealPath(o.File)] }) {
+			loose[i] = e.rootOfFiles(root.Name, unusedFiles(root.files, used), e.foldersNamedInFiles())
+		}
+	}
+	e.Roots = append(roots, loose...)
+}
+
+func (e *Expansion) rootOfKustomization(dir string) *Root {
+	root := newRoot(e.Builder.Display(dir))
+	var objects []manifest.Object
+	objects, root.Err = e.Builder.Build(root.Record, dir, nil)
+	root.add(step{root: root}.with(objects))
+	e.work(root)
+	return root
+}
+
+// rootsOfFiles makes one root of the files that no kustomization uses. But folders whose deployers' objects have the same
+// names are for different clusters, so each such folder is a root before that root.
+func (e *Expansion) rootsOfFiles(files []*tree.File, named namedFolders) []*Root {
+	namesakes := e.namesakesByFolder(e.writtenIn(files))
+	byFolder := map[string][]*tree.File{}
+	var rest []*tree.File
+	for _, f := range files {
+		if dir := filepath.Dir(f.Path); namesakes[dir] != "" {
+			byFolder[dir] = append(byFolder[dir], f)
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	names := append(slices.Sorted(maps.Keys(byFolder)), "")
+	byFolder[""] = rest
+	roots := parallel.Map(names, func(name string) *Root { return e.rootOfFiles(name, byFolder[name], named) })
+	return slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool {
+		file := tree.RealPath(namesakes[root.Name])
+		return root.Name != "" && !root.Used[file] && anyUses(roots, file)
+	})
+}
+
+// rootOfFiles starts with the objects that no other object deploys, since that object may patch them.
+func (e *Expansion) rootOfFiles(name string, files []*tree.File, named namedFolders) *Root {
+	root := newRoot(name)
+	root.files = append([]*tree.File{}, files...)
+	root.loose = step{root: root}.with(e.writtenIn(files))
+	root.learn(root.loose)
+	root.queue = slices.DeleteFunc(slices.Clone(root.loose), func(o deployed) bool { return named.isDeployedByOthers(tree.RealPath(o.File)) })
+	e.work(root)
+	root.queue = slices.DeleteFunc(slices.Clone(root.loose), func(o deployed) bool { return root.Used[tree.RealPath(o.File)] })
+	e.work(root)
+	return root
+}
+
+func (e *Expansion) writtenIn(files []*tree.File) []manifest.Object {
+	paths := map[string]bool{}
+	for _, f := range files {
+		paths[f.Path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(e.written), func(o manifest.Object) bool { return !paths[o.File] })
+}
+
+// namesakesByFolder returns a file from each folder that has an object which deploys, and whose ID another folder has too.
+func (e *Expansion) namesakesByFolder(objects []manifest.Object) map[string]string {
+	namesakes, firstFile := map[string]string{}, map[string]string{}
+	for _, o := range objects {
+		if !e.kindOf(o).Deploys() {
+			continue
+		}
+		first := cmp.Or(firstFile[o.ID()], o.File)
+		firstFile[o.ID()] = first
+		if filepath.Dir(first) != filepath.Dir(o.File) {
+			namesakes[filepath.Dir(first)] = first
+			namesakes[filepath.Dir(o.File)] = o.File
+		}
+	}
+	return namesakes
+}
+
+// namedFolders has the files that name each folder, all by real path.
+type namedFolders map[string][]string
+
+// foldersNamedInFiles goes by what the files say, before any build.
+func (e *Expansion) foldersNamedInFiles() namedFolders {
+	named := namedFolders{}
+	for _, o := range e.written {
+		kind, deployer := e.options.Deployers.KindOf(o)
+		if !kind.DeploysFolders {
+			continue
+		}
+		for _, folder := range deployer.Folders(o, e.envWith(e.written)) {
+			if folder.Path != "" {
+				named[folder.Path] = append(named[folder.Path], tree.RealPath(o.File))
+			}
+		}
+	}
+	return named
+}
+
+// isDeployedByOthers reports whether an object outside a path deploys the path or a parent.
+func (named namedFolders) isDeployedByOthers(real string) bool {
+	for dir := real; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(named[dir], func(file string) bool { return !tree.IsBelow(real, file) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutDeployed drops each kustomization that another root deploys. Of two that deploy each other, the first by name stays.
+func withoutDeployed(kustomizations, loose []*Root) []*Root {
+	users := map[string][]*Root{}
+	for _, root := range kustomizations {
+		for path := range root.Used {
+			users[path] = append(users[path], root)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(kustomizations), func(root *Root) bool {
+		dir := tree.RealPath(root.Name)
+		return anyUses(loose, dir) || slices.ContainsFunc(users[dir], func(user *Root) bool {
+			return user != root && (!root.Used[tree.RealPath(user.Name)] || user.Name < root.Name)
+		})
+	})
+}
+
+func anyUses(roots []*Root, real string) bool {
+	return slices.ContainsFunc(roots, func(root *Root) bool { return root.Used[real] })
+}
+
+func usedBy(roots []*Root) map[string]bool {
+	used := map[string]bool{}
+	for _, root := range roots {
+		maps.Copy(used, root.Used)
+	}
+	return used
+}
+
+func withoutUsed(dirs []string, roots []*Root) []string {
+	used := usedBy(roots)
+	return slices.DeleteFunc(dirs, func(dir string) bool { return used[dir] })
+}
+
+// unusedFiles keeps a file that the user named itself, even if it is used.
+func unusedFiles(files []*tree.File, used map[string]bool) []*tree.File {
+	return slices.DeleteFunc(slices.Clone(files), func(f *tree.File) bool { return f.Root != "" && used[tree.RealPath(f.Path)] })
+}

@@ -1,0 +1,264 @@
+package gitops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+)
+
+// This file has the work list of a root. Each object on it may deploy more objects, which go on the list in turn.
+
+// Limits on one root.
+const (
+	maxPaths            = 5000 // objects that deploy folders
+	maxRenderedReleases = 500  // releases whose objects come from a chart
+	maxDepth            = 20   // of objects that deploy each other
+)
+
+// A Root is a kustomization that nothing uses, or some files that nothing uses, with all that it deploys.
+type Root struct {
+	*kustomize.Record
+	Name     string // its folder; empty for the remaining files
+	Releases []*Release
+	Err      error
+
+	files      []*tree.File // nil for a kustomization
+	loose      []deployed   // the deployers' objects in the files
+	built      []deployed
+	generators []manifest.Object
+	chartFiles map[string]bool // by real path
+
+	queue       []deployed
+	known       map[string][]manifest.Object // by cluster
+	indexes     map[objectKey]int            // in built
+	visited     map[objectKey]deployed       // the objects whose folders were looked for
+	followed    []manifest.Object            // the objects whose folders were all built
+	releasesOf  map[*yaml.Node][]*Release
+	substituted limit.Budget
+}
+
+// A step says how far an object is from its root, and which cluster it is in.
+type step struct {
+	root        *Root
+	cluster     string // empty for the root's own
+	depth       int
+	isFromChart bool // a chart renders the object, or an object that leads to it
+}
+
+// next returns the step of what an object deploys to a destination, which is "" for the object's own cluster.
+func (s step) next(destination string) step {
+	s.cluster = cmp.Or(destination, s.cluster)
+	s.depth++
+	return s
+}
+
+// A deployed object is in one cluster.
+type deployed struct {
+	manifest.Object
+	step
+}
+
+type objectKey struct {
+	cluster, id string
+}
+
+func (d deployed) key() objectKey {
+	return objectKey{d.cluster, d.ID()}
+}
+
+func (s step) with(objects []manifest.Object) []deployed {
+	all := make([]deployed, len(objects))
+	for i, o := range objects {
+		all[i] = deployed{o, s}
+	}
+	return all
+}
+
+func newRoot(name string) *Root {
+	return &Root{
+		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string][]manifest.Object{},
+		indexes: map[objectKey]int{}, visited: map[objectKey]deployed{}, releasesOf: map[*yaml.Node][]*Release{},
+	}
+}
+
+// Uses reports whether the root was built from a real path, or has that path in a chart.
+func (r *Root) Uses(real string) bool {
+	return r.Used[real] || r.chartFiles[real]
+}
+
+// learn lets later objects refer to some objects.
+func (r *Root) learn(objects []deployed) {
+	for _, o := range objects {
+		r.known[o.cluster] = append(r.known[o.cluster], o.Object)
+	}
+}
+
+// knownIn returns what the objects of a cluster may refer to. The root's own cluster may be that cluster by another name.
+func (r *Root) knownIn(cluster string) []manifest.Object {
+	if cluster == "" {
+		return slices.Clip(r.known[""])
+	}
+	return slices.Concat(r.known[""], r.known[cluster])
+}
+
+// add puts built objects on the work list. Each replaces an earlier object with its ID: a folder may hold the object that names it.
+func (r *Root) add(objects []deployed) {
+	for _, o := range objects {
+		if i, isThere := r.indexes[o.key()]; isThere && o.Name() != "" {
+			r.built[i] = o
+		} else {
+			r.indexes[o.key()] = len(r.built)
+			r.built = append(r.built, o)
+		}
+	}
+	r.learn(objects)
+	r.queue = append(r.queue, objects...)
+}
+
+// work builds the folders that the objects on a root's list deploy, until the list is empty or a build fails.
+func (e *Expansion) work(root *Root) {
+	for ; len(root.queue) > 0 && root.Err == nil; root.queue = root.queue[1:] {
+		o := root.queue[0]
+		kind, deployer := e.options.Deployers.KindOf(o.Object)
+		if !kind.DeploysFolders || o.IsSealed() || root.hasVisited(o) {
+			continue
+		}
+		root.visited[o.key()] = o
+		switch {
+		case len(root.visited) > maxPaths:
+			root.Err = fmt.Errorf("%s: it leads to more than the limit of %d paths", o.File, maxPaths)
+		case o.depth > maxDepth:
+			root.Err = errTooDeep(o)
+		default:
+			root.Err = e.buildFolders(o, deployer)
+		}
+	}
+}
+
+func errTooDeep(o deployed) error {
+	return fmt.Errorf("%s: its paths lead to each other more than the limit of %d times", o.File, maxDepth)
+}
+
+// hasVisited is false for an object that was only followed as its file has it, and that a chart now leads to: it may be patched.
+func (r *Root) hasVisited(o deployed) bool {
+	earlier, isVisited := r.visited[o.key()]
+	return isVisited && (!earlier.IsLoose || !o.isFromChart)
+}
+
+func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
+	root := owner.root
+	folders := deployer.Folders(owner.Object, e.envWith(root.knownIn(owner.cluster)))
+	for _, folder := range folders {
+		if folder.Unreached != nil {
+			root.Unreached = append(root.Unreached, *folder.Unreached)
+		}
+		if !folder.IsBuilt() {
+			continue
+		}
+		objects, err := folder.build(e.Builder, root.Record, owner.Object)
+		if err == nil && folder.PostBuild != nil {
+			objects, err = folder.PostBuild(objects, &root.substituted)
+		}
+		if err != nil {
+			return err
+		}
+		root.add(owner.next(deployer.Destination(owner.Object)).with(objects))
+	}
+	if len(folders) > 0 && !slices.ContainsFunc(folders, func(f Folder) bool { return !f.IsBuilt() }) {
+		root.followed = append(root.followed, owner.Object)
+	}
+	return nil
+}
+
+// findReleases lists the releases of each root. It waits for the folders, since a release may take values from any of them.
+func (e *Expansion) findReleases() {
+	used := usedBy(e.Roots)
+	for _, root := range e.Roots {
+		e.findReleasesOf(root, used)
+	}
+}
+
+// findReleasesOf passes over an object in a file that a build has used: the built object takes its place.
+func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
+	root.Releases = nil
+	root.generators = nil
+	counts := map[string]int{} // by ID
+	isInstalled := map[objectKey]bool{}
+	fromCharts := 0
+	for queue := slices.Concat(root.loose, root.built); len(queue) > 0; queue = queue[1:] {
+		o := queue[0]
+		kind, deployer := e.options.Deployers.KindOf(o.Object)
+		if deployer == nil || e.Builder.ExcludesFile(o.File) || o.IsLoose && used[tree.RealPath(o.File)] {
+			continue
+		}
+		if kind.HasGenerators {
+			root.generators = append(root.generators, o.Object)
+		}
+		if !kind.InstallsCharts || o.isFromChart && isInstalled[o.key()] {
+			continue
+		}
+		isInstalled[o.key()] = true
+		for _, release := range e.releasesOf(o, deployer) {
+			release.index = counts[o.ID()]
+			counts[o.ID()]++
+			root.Releases = append(root.Releases, release)
+			queue = append(queue, release.rendered...)
+			if o.isFromChart {
+				fromCharts++
+			}
+		}
+		switch {
+		case fromCharts > maxRenderedReleases:
+			root.Err = cmp.Or(root.Err, fmt.Errorf("%s: its charts lead to more than the limit of %d releases", o.File, maxRenderedReleases))
+			return
+		case o.isFromChart && o.depth > maxDepth:
+			root.Err = cmp.Or(root.Err, errTooDeep(o))
+			return
+		}
+	}
+}
+
+// releasesOf reads each object once, so that a release keeps its render.
+func (e *Expansion) releasesOf(o deployed, deployer Deployer) []*Release {
+	root := o.root
+	if releases, isRead := root.releasesOf[o.Node]; isRead {
+		return releases
+	}
+	releases := deployer.Releases(o.Object, e.envWith(root.knownIn(o.cluster)))
+	if len(releases) > 0 && o.IsSealed() {
+		releases = []*Release{{Object: o.Object}}
+		releases[0].Block("which is sealed by SOPS", RenderByHand)
+	}
+	for _, release := range releases {
+		release.Root = root.Name
+		release.Layers = e.Builder.LayersOf(o.Object)
+		release.position = o.step
+		if dir := release.ChartReference.Path; dir != "" && !root.chartFiles[dir] {
+			for _, path := range e.Builder.PathsBelow(dir) {
+				root.chartFiles[path] = true
+			}
+		}
+	}
+	root.releasesOf[o.Node] = releases
+	return releases
+}
+
+// ReleasesAmong returns the objects of a release's render that install charts or have generators. No file has their values.
+func (e *Expansion) ReleasesAmong(parent *Release, rendered []*yaml.Node) []manifest.Object {
+	var found []manifest.Object
+	for _, node := range rendered {
+		o := manifest.At(parent.Origin, node)
+		kind, deployer := e.options.Deployers.KindOf(o)
+		if kind.HasGenerators || kind.InstallsCharts && len(deployer.Releases(o, e.envWith(nil))) > 0 {
+			found = append(found, o)
+		}
+	}
+	return found
+}

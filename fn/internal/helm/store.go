@@ -1,0 +1,169 @@
+package helm
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A Reference is how a release names its chart.
+type Reference struct {
+	Path          string // a real path in the repository. If it is empty, the other fields count
+	Name, Version string // the version may be a range, or empty
+	Repository    string // an address; may be empty
+}
+
+// InRegistry returns the reference for the address of a chart in an OCI registry.
+func InRegistry(url, version string) Reference {
+	return Reference{Name: path.Base(url), Version: version, Repository: strings.TrimSuffix(url, "/"+path.Base(url))}
+}
+
+// A Store finds the charts of a repository's releases. It pulls and copies each chart once, and is safe for concurrent use.
+type Store struct {
+	Scope  *process.Scope
+	Tree   tree.Tree // the repository
+	Folder string    // has charts by name and version; may be empty
+	Pull   bool
+
+	pulled sync.Map // each func() (string, error) that pulls a chart, by its Reference
+	opened sync.Map // each func() (*Chart, error) that opens a chart, by its chartKey
+}
+
+// ErrNotAtHand is the error for a chart that is in neither the repository nor the Folder, and is not pulled.
+var ErrNotAtHand = errors.New("the chart is not at hand")
+
+// A chartKey is the same for the releases that can share a copy of their chart.
+type chartKey struct {
+	path, defaults string
+}
+
+// Open finds and reads a chart. The defaults take the place of its values.yaml, and may be nil.
+func (s *Store) Open(chart Reference, defaults *yaml.Node) (*Chart, error) {
+	location, err := s.locate(chart)
+	switch {
+	case err != nil:
+		return nil, err
+	case location == "":
+		return nil, ErrNotAtHand
+	}
+	key := chartKey{path: location}
+	if defaults != nil {
+		text, err := yamltree.JSON(defaults)
+		if err != nil {
+			return nil, err
+		}
+		key.defaults = string(text)
+	}
+	from := ChartSource{Tree: s.treeOfChart(chart, location), Path: location, Defaults: defaults}
+	once, _ := s.opened.LoadOrStore(key, sync.OnceValues(func() (*Chart, error) { return OpenChart(s.Scope, from) }))
+	return once.(func() (*Chart, error))()
+}
+
+// locate returns the real path of a chart, or "".
+func (s *Store) locate(chart Reference) (string, error) {
+	if chart.Path != "" {
+		return chart.Path, nil
+	}
+	if found := s.inChartsFolder(chart); found != "" || !s.Pull || !fetchable.MatchString(chart.Repository) {
+		return found, nil
+	}
+	pull, _ := s.pulled.LoadOrStore(chart, sync.OnceValues(func() (string, error) { return chart.pull(s.Scope) }))
+	return pull.(func() (string, error))()
+}
+
+// treeOfChart returns what a chart may read: the repository, unless the user keeps the chart elsewhere or it was pulled.
+func (s *Store) treeOfChart(chart Reference, location string) tree.Tree {
+	if chart.Path != "" || s.Tree.Holds(location) {
+		return s.Tree
+	}
+	own, _ := tree.Of(location) // a real path has no link
+	return own
+}
+
+// fetchable matches the addresses that helm needs no plugin for.
+var fetchable = regexp.MustCompile(`^(https?|oci)://`)
+
+// isFolderInRepository reports whether the folder of charts is the repository's own, so that its links are not the user's.
+func (s *Store) isFolderInRepository() bool {
+	_, err := tree.Of(s.Folder)
+	return err != nil || tree.IsBelow(s.Tree.Root, tree.RealPath(s.Folder))
+}
+
+// inChartsFolder returns the newest chart there with the name and a version that suits, as a folder or as NAME-VERSION.tgz.
+func (s *Store) inChartsFolder(chart Reference) string {
+	wanted, err := semver.NewConstraint(cmp.Or(chart.Version, "*"))
+	if s.Folder == "" || err != nil {
+		return ""
+	}
+	var (
+		best   string
+		newest *semver.Version
+	)
+	entries, _ := os.ReadDir(s.Folder) // the command has checked it
+	isOwn := s.isFolderInRepository()
+	for _, entry := range entries {
+		location := tree.RealPath(filepath.Join(s.Folder, entry.Name()))
+		if isOwn && !s.Tree.Holds(location) {
+			continue
+		}
+		version, err := semver.NewVersion(s.versionOf(location, chart))
+		if err == nil && wanted.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+			best, newest = location, version
+		}
+	}
+	return best
+}
+
+// versionOf returns the version of a chart's archive or folder, or "" if it has another name.
+func (s *Store) versionOf(location string, wanted Reference) string {
+	if rest, isArchive := strings.CutSuffix(filepath.Base(location), ".tgz"); isArchive {
+		if version, isNamed := strings.CutPrefix(rest, wanted.Name+"-"); isNamed {
+			return version
+		}
+		return ""
+	}
+	text, _ := s.treeOfChart(wanted, location).ReadFile(filepath.Join(location, "Chart.yaml"), stream.MaxInput) // without it, this is no chart
+	documents, _ := stream.Cut(bytes.TrimPrefix(text, []byte("\ufeff")), 1).Objects()
+	if chart := cmp.Or(documents...); yamltree.Text(chart, "name") == wanted.Name {
+		return yamltree.Text(chart, "version")
+	}
+	return ""
+}
+
+// pull has helm fetch the chart into the user's cache. One exact version is fetched only once.
+func (c Reference) pull(scope *process.Scope) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	cache = filepath.Join(cache, "set-placement", "charts")
+	archive := filepath.Join(cache, fmt.Sprintf("%x.tgz", sha256.Sum256(fmt.Appendf(nil, "%q", []string{c.Repository, c.Name, c.Version}))))
+	_, versionErr := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v"))
+	if _, err := os.Stat(archive); err == nil && versionErr == nil {
+		return tree.RealPath(archive), nil
+	}
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return "", err
+	}
+	pulled, err := Pull{Repository: c.Repository, Chart: c.Name, Version: c.Version}.Into(scope, cache)
+	if err == nil {
+		err = os.Rename(pulled, archive)
+	}
+	return tree.RealPath(archive), err
+}

@@ -1,0 +1,197 @@
+package kubectl
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// These are the fields that a snapshot keeps: those that package inventory reads. A test holds the two together.
+
+// metadata returns what is kept of every object's, and these annotations.
+func metadata(annotations ...string) fields {
+	f := only("name", "namespace", "deletionTimestamp")
+	if len(annotations) > 0 {
+		f["annotations"] = only(annotations...)
+	}
+	return f
+}
+
+func nodeFields() fields {
+	return fields{
+		"metadata": metadata().and(only("labels")),
+		"spec":     fields{"unschedulable": nil, "taints": only("key", "value", "effect")},
+		"status":   only("allocatable", "capacity").and(fields{"nodeInfo": only("kubeletVersion")}),
+	}
+}
+
+func nodePoolFields() fields {
+	template := fields{"metadata": only("labels"), "spec": only("taints", "requirements", "nodeClassRef")}
+	return fields{
+		"metadata": metadata(),
+		"spec":     fields{"limits": nil, "replicas": nil, "template": template},
+		"status":   fields{"resources": nil, "conditions": conditions{"Ready"}},
+	}
+}
+
+// workloadMetadata is that of a pod or a controller.
+func workloadMetadata() fields {
+	f := metadata(workload.SkipKey, corev1.MirrorPodAnnotationKey, "helm.sh/hook", "argocd.argoproj.io/hook")
+	f["ownerReferences"] = only("apiVersion", "kind", "name", "controller")
+	return f
+}
+
+func podFields() fields {
+	containerStatus := only("name", "allocatedResources", "resources")
+	return fields{
+		"metadata": workloadMetadata().and(only("labels")),
+		"spec":     podSpecFields(),
+		"status": fields{
+			"phase":                 nil,
+			"nominatedNodeName":     nil,
+			"conditions":            conditions{string(corev1.PodReady), string(corev1.PodScheduled), string(corev1.PodResizePending)},
+			"containerStatuses":     containerStatus,
+			"initContainerStatuses": containerStatus,
+		},
+	}
+}
+
+func podSpecFields() filter {
+	container := only("name", "resources", "restartPolicy").and(fields{
+		"image": isSet{},
+		"ports": only("containerPort", "hostPort", "hostIP", "protocol"),
+	})
+	placement := only("nodeName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints")
+	modelled := only("activeDeadlineSeconds", "hostNetwork", "os", "overhead", "preemptionPolicy", "priority", "priorityClassName", "resources", "runtimeClassName")
+	unchecked := only("hostUsers", "resourceClaims", "schedulerName", "schedulingGates", "schedulingGroup", "workloadRef")
+	parts := fields{"containers": container, "initContainers": container, "volumes": podVolumeFields()}
+	return openFields{placement.and(modelled).and(unchecked).and(parts), workload.IsIrrelevantPodField}
+}
+
+func podVolumeFields() filter {
+	f := fields{
+		"name":                  nil,
+		"persistentVolumeClaim": only("claimName"),
+		"ephemeral":             fields{"volumeClaimTemplate": claimTemplateFields()},
+	}
+	for diskType, keys := range workload.DiskKeys() {
+		f[diskType] = only(keys...)
+	}
+	return volumes{f, workload.IsIrrelevantVolumeField}
+}
+
+func controllerFields(spec fields) fields {
+	return fields{
+		"metadata": workloadMetadata(),
+		"spec":     spec,
+		"status":   fields{"conditions": conditions{"Complete", "Failed"}},
+	}
+}
+
+// controllerSpecFields is for the map that holds a pod template, in a controller of any kind.
+func controllerSpecFields() fields {
+	strategy := fields{
+		"type":          nil,
+		"rollingUpdate": only("maxSurge", "maxUnavailable", "partition"),
+		"canary":        fields{"maxSurge": nil, "maxUnavailable": nil, "trafficRouting": fields{}},
+		"blueGreen":     fields{},
+	}
+	template := fields{
+		"metadata": fields{"labels": nil, "annotations": only(workload.SkipKey)},
+		"spec":     podSpecFields(),
+	}
+	return only("replicas", "parallelism", "completions", "suspend", "paused", "ordinals", "podManagementPolicy").and(fields{
+		"template":             template,
+		"strategy":             strategy,
+		"updateStrategy":       strategy,
+		"volumeClaimTemplates": claimTemplateFields(),
+	})
+}
+
+func autoscalerFields() fields {
+	return fields{
+		"metadata": metadata(),
+		"spec":     fields{"minReplicas": nil, "minReplicaCount": nil, "scaleTargetRef": only("kind", "name")},
+	}
+}
+
+func budgetFields() fields {
+	return fields{"metadata": metadata(), "spec": only("selector", "minAvailable", "maxUnavailable", "unhealthyPodEvictionPolicy")}
+}
+
+func namespaceFields() fields {
+	f := metadata(
+		"scheduler.alpha.kubernetes.io/node-selector",
+		"scheduler.alpha.kubernetes.io/defaultTolerations",
+		"scheduler.alpha.kubernetes.io/tolerationsWhitelist",
+		"openshift.io/node-selector",
+	)
+	return fields{"metadata": f.and(only("labels"))}
+}
+
+func limitRangeFields() fields {
+	return fields{"metadata": metadata(), "spec": only("limits")}
+}
+
+func quotaFields() fields {
+	return fields{"metadata": metadata(), "spec": only("hard", "scopes", "scopeSelector"), "status": only("used")}
+}
+
+func runtimeClassFields() fields {
+	return fields{"metadata": metadata(), "overhead": nil, "scheduling": nil}
+}
+
+func priorityClassFields() fields {
+	return fields{"metadata": metadata(), "value": nil, "globalDefault": nil, "preemptionPolicy": nil}
+}
+
+// volumeTraitFields are those that the spec of a claim and that of a volume share.
+func volumeTraitFields() fields {
+	return only("accessModes", "storageClassName", "volumeAttributesClassName", "volumeMode")
+}
+
+func claimTemplateFields() fields {
+	return fields{
+		"metadata": metadata(corev1.BetaStorageClassAnnotation),
+		"spec":     volumeTraitFields().and(fields{"selector": nil, "volumeName": nil, "resources": only("requests")}),
+	}
+}
+
+func claimFields() fields {
+	f := metadata(corev1.BetaStorageClassAnnotation, "pv.kubernetes.io/bind-completed", "volume.kubernetes.io/selected-node")
+	return claimTemplateFields().and(fields{"metadata": f.and(only("uid")), "status": only("phase")})
+}
+
+func volumeFields() fields {
+	spec := volumeTraitFields().and(fields{
+		"capacity":     nil,
+		"nodeAffinity": nil,
+		"claimRef":     only("namespace", "name", "uid"),
+		"csi":          only("driver"),
+	})
+	for diskType := range workload.DiskKeys() {
+		spec[diskType] = fields{} // the type says which driver attaches it
+	}
+	return fields{"metadata": metadata(corev1.BetaStorageClassAnnotation).and(only("labels")), "spec": spec, "status": only("phase")}
+}
+
+func storageClassFields() fields {
+	f := metadata("storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class")
+	return fields{"metadata": f.and(only("creationTimestamp")), "provisioner": nil, "volumeBindingMode": nil, "allowedTopologies": nil}
+}
+
+func csiDriverFields() fields {
+	return fields{"metadata": metadata(), "spec": only("attachRequired", "storageCapacity", "preventPodSchedulingIfMissing")}
+}
+
+func csiNodeFields() fields {
+	return fields{"metadata": metadata(), "spec": fields{"drivers": only("name", "topologyKeys", "allocatable")}}
+}
+
+func storageCapacityFields() fields {
+	return fields{"metadata": metadata(), "storageClassName": nil, "nodeTopology": nil, "capacity": nil, "maximumVolumeSize": nil}
+}
+
+func attachmentFields() fields {
+	return fields{"metadata": metadata(), "spec": fields{"attacher": nil, "nodeName": nil, "source": only("persistentVolumeName")}}
+}

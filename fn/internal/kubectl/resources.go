@@ -1,0 +1,73 @@
+package kubectl
+
+import "path"
+
+// A resource is a kind that a snapshot holds.
+type resource struct {
+	group    string
+	versions []string // the first that is served counts
+	kind     string
+	plural   string
+	fields   fields
+}
+
+// resources returns them in the order of a snapshot, which starts with the nodes.
+func resources() []resource {
+	v1 := []string{"v1"}
+	v1alpha1 := []string{"v1alpha1"}
+	v1OrBeta := []string{"v1", "v1beta1"}
+	betaOrAlpha := []string{"v1beta1", "v1alpha1"}
+	controller := controllerFields(controllerSpecFields())
+	return []resource{
+		{"", v1, "Node", "nodes", nodeFields()},
+		{"", v1, "Pod", "pods", podFields()},
+		{"", v1, "Namespace", "namespaces", namespaceFields()},
+		{"", v1, "LimitRange", "limitranges", limitRangeFields()},
+		{"", v1, "ResourceQuota", "resourcequotas", quotaFields()},
+		{"", v1, "PersistentVolumeClaim", "persistentvolumeclaims", claimFields()},
+		{"", v1, "PersistentVolume", "persistentvolumes", volumeFields()},
+		{"", v1, "ReplicationController", "replicationcontrollers", controller},
+		{"apps", v1, "Deployment", "deployments", controller},
+		{"apps", v1, "ReplicaSet", "replicasets", controller},
+		{"apps", v1, "StatefulSet", "statefulsets", controller},
+		{"apps", v1, "DaemonSet", "daemonsets", controller},
+		{"batch", v1, "Job", "jobs", controller},
+		{"batch", v1OrBeta, "CronJob", "cronjobs", controllerFields(fields{"jobTemplate": fields{"spec": controllerSpecFields()}})},
+		{"autoscaling", v1, "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalerFields()},
+		{"policy", v1, "PodDisruptionBudget", "poddisruptionbudgets", budgetFields()},
+		{"node.k8s.io", v1OrBeta, "RuntimeClass", "runtimeclasses", runtimeClassFields()},
+		{"scheduling.k8s.io", v1, "PriorityClass", "priorityclasses", priorityClassFields()},
+		{"storage.k8s.io", v1, "StorageClass", "storageclasses", storageClassFields()},
+		{"storage.k8s.io", v1, "CSIDriver", "csidrivers", csiDriverFields()},
+		{"storage.k8s.io", v1, "CSINode", "csinodes", csiNodeFields()},
+		{"storage.k8s.io", v1OrBeta, "CSIStorageCapacity", "csistoragecapacities", storageCapacityFields()},
+		{"storage.k8s.io", v1, "VolumeAttachment", "volumeattachments", attachmentFields()},
+		{"karpenter.sh", v1OrBeta, "NodePool", "nodepools", nodePoolFields()},
+		{"keda.sh", v1alpha1, "ScaledObject", "scaledobjects", autoscalerFields()},
+		{"keda.sh", v1alpha1, "ScaledJob", "scaledjobs", controllerFields(fields{"jobTargetRef": controllerSpecFields()})},
+		{"argoproj.io", v1alpha1, "Rollout", "rollouts", controller},
+		{"apps.openshift.io", v1, "DeploymentConfig", "deploymentconfigs", controller},
+		{"apps.kruise.io", betaOrAlpha, "CloneSet", "clonesets", controller},
+		{"apps.kruise.io", betaOrAlpha, "StatefulSet", "statefulsets", controller},
+		{"apps.kruise.io", betaOrAlpha, "DaemonSet", "daemonsets", controller},
+	}
+}
+
+// String returns the name that kubectl takes.
+func (r resource) String() string {
+	if r.group == "" {
+		return r.plural
+	}
+	return r.plural + "." + r.group
+}
+
+func (r resource) apiVersion(version string) string {
+	return path.Join(r.group, version)
+}
+
+func (r resource) path(version string) string {
+	if r.group == "" {
+		return path.Join("/api", version, r.plural)
+	}
+	return path.Join("/apis", r.group, version, r.plural)
+}

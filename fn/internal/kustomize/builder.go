@@ -1,0 +1,121 @@
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+	sigsyaml "sigs.k8s.io/yaml"
+
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/check"
+)
+
+// A Builder builds the kustomizations of one repository. It runs no plugin, reads no file outside the repository, and uses no
+// network. It is safe for concurrent use.
+type Builder struct {
+	*tree.Repository
+	Workers *Pool
+
+	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
+	Compile func(file string, config *yaml.Node) (check.Destination, error)
+
+	// TracedKinds are the kinds whose objects are to be edited. Without any, LayersOf knows no patch.
+	TracedKinds []string
+
+	marked  sync.Map // each file with its objects' origins, by its real path
+	layers  sync.Map // each []*Layer, by the annotation that stands for it
+	counter atomic.Int64
+}
+
+// A Record collects what some builds have read, and what they have left out.
+type Record struct {
+	Used      map[string]bool // the real paths of files and folders
+	Unreached []manifest.Unreached
+	Settings  *check.Destination // of the last SetPlacement; may be nil
+}
+
+// NewRecord returns the Record of no build.
+func NewRecord() *Record {
+	return &Record{Used: map[string]bool{}}
+}
+
+// An Overlay changes a folder's kustomization for one build, as a deployer does.
+type Overlay struct {
+	Edit func(k *types.Kustomization, exists bool) // is given an empty kustomization if the folder has none
+
+	Patches   []types.Patch   // apply after the kustomization's own patches
+	Owner     manifest.Object // has the Patches
+	PatchesAt yamltree.Path   // the list in the Owner; nil if there is no Owner
+}
+
+// errUnreached ends a build that would need the network. The Record has the reason.
+var errUnreached = errors.New("the build needs the network")
+
+// Build returns the objects of a real folder. The overlay may be nil.
+func (b *Builder) Build(record *Record, dir string, overlay *Overlay) ([]manifest.Object, error) {
+	run := b.newRun(record)
+	file, err := run.prepare(dir, overlay)
+	var objects []manifest.Object
+	if err == nil {
+		objects, err = run.build(dir, file)
+	}
+	if errors.Is(err, errUnreached) {
+		return nil, nil
+	}
+	return objects, err
+}
+
+// Survey returns the files that a build of a folder would use. Only the build tells of an error.
+func (b *Builder) Survey(dir string) *Record {
+	record := NewRecord()
+	_, _ = b.newRun(record).prepare(dir, nil)
+	return record
+}
+
+// Read returns the objects of a file as they are written, or the build of a folder.
+func (b *Builder) Read(record *Record, real string) (objects []manifest.Object, err error) {
+	switch {
+	case b.Excludes(real):
+		return nil, nil
+	case b.IsDir(real):
+		return b.Build(record, real, nil)
+	}
+	record.Used[real] = true
+	text, err := b.readMarked(real)
+	if err == nil {
+		objects, err = parseMarked(text, manifest.Origin{File: b.Display(real), Line: 1})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", b.Display(real), err)
+	}
+	return objects, nil
+}
+
+// Patch applies inline patches to objects, in memory.
+func (p *Pool) Patch(objects []*yaml.Node, patches []types.Patch) ([]*yaml.Node, error) {
+	patches = slices.Clone(patches)
+	for i := range patches {
+		patches[i].Path = "" // it could be an address
+	}
+	resources, resourcesErr := serialize(objects)
+	k, err := sigsyaml.Marshal(types.Kustomization{Resources: []string{"rendered.yaml"}, Patches: patches})
+	files := filesys.MakeFsInMemory()
+	if err := cmp.Or(resourcesErr, err, files.WriteFile("/rendered.yaml", resources), files.WriteFile("/kustomization.yaml", k)); err != nil {
+		return nil, err
+	}
+	text, err := p.Build(files, "/")
+	if err != nil {
+		return nil, err
+	}
+	patched, err := parseMarked(text, manifest.Origin{})
+	return manifest.NodesOf(patched), err
+}

@@ -1,0 +1,117 @@
+package kustomize
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// A Layer is a text that an object is built from: its manifest, or a patch that applies to it.
+type Layer struct {
+	Location
+	Kind  LayerKind
+	Node  *yaml.Node // the manifest, the merge patch or the operation. For a new patch, the manifest
+	Order int        // a later layer overrides an earlier layer
+}
+
+// A LayerKind says how a Layer changes the object.
+type LayerKind int
+
+// The last two kinds are patches that a kustomization could be given.
+const (
+	Manifest LayerKind = iota
+	MergePatch
+	Operation // of a JSON 6902 patch
+	NewMergePatch
+	NewOperations
+)
+
+// IsNew reports whether the layer is yet to be written.
+func (k LayerKind) IsNew() bool {
+	return k == NewMergePatch || k == NewOperations
+}
+
+// A Location is where a layer's node is written.
+type Location struct {
+	File   string        // a real path; empty if the build has made or changed the text, so that no file has it
+	Object Position      // in the file
+	Field  yamltree.Path // of the object: the text of an inline patch, or the list for a new patch
+	Inline Position      // in that text
+}
+
+// A Position is where a node starts in its text.
+type Position struct {
+	Line, Column int
+}
+
+// PositionOf returns the position of a parsed node.
+func PositionOf(n *yaml.Node) Position {
+	return Position{n.Line, n.Column}
+}
+
+func (b *Builder) tracesLayers() bool {
+	return len(b.TracedKinds) > 0
+}
+
+// at returns the location of a node of the file, or of the inline patch.
+func (l Location) at(n *yaml.Node) Location {
+	if l.Field == nil {
+		l.Object = PositionOf(n)
+	} else {
+		l.Inline = PositionOf(n)
+	}
+	return l
+}
+
+// layerPrefix starts the annotations by which a build tells the layers of an object. kustomize keeps the annotations of this
+// domain when a JSON 6902 patch replaces all annotations.
+const layerPrefix = "internal.config.kubernetes.io/placement-layer-"
+
+// annotationFor returns the key that stands for some layers.
+func (b *Builder) annotationFor(layers ...*Layer) string {
+	key := fmt.Sprint(layerPrefix, b.next())
+	b.layers.Store(key, layers)
+	return key
+}
+
+// next returns a number that is greater than all before it.
+func (b *Builder) next() int {
+	return int(b.counter.Add(1))
+}
+
+// LayersOf returns the layers of an object, the weakest first.
+func (b *Builder) LayersOf(o manifest.Object) []*Layer {
+	if o.IsLoose {
+		return []*Layer{manifestLayer(tree.RealPath(o.File), o.Node)}
+	}
+	var layers []*Layer
+	for key := range yamltree.Entries(yamltree.Get(o.Node, "metadata", "annotations")) {
+		if found, isKnown := b.layers.Load(key); isKnown {
+			layers = append(layers, found.([]*Layer)...)
+		}
+	}
+	slices.SortStableFunc(layers, func(x, y *Layer) int {
+		return cmp.Or(x.Order-y.Order, x.Object.Line-y.Object.Line, x.Inline.Line-y.Inline.Line)
+	})
+	if len(layers) == 0 || layers[0].Kind != Manifest { // a merge patch has replaced the annotations
+		return []*Layer{manifestLayer("", o.Node)}
+	}
+	for i, l := range layers {
+		if l.Kind.IsNew() {
+			forObject := *l
+			forObject.Node = layers[0].Node
+			layers[i] = &forObject
+		}
+	}
+	return layers
+}
+
+func manifestLayer(file string, node *yaml.Node) *Layer {
+	return &Layer{Location: Location{File: file}.at(node), Kind: Manifest, Node: node}
+}

@@ -1,0 +1,84 @@
+package tree
+
+import (
+	"bytes"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/transformers/bundle"
+)
+
+// classify sets the Kind of the files that are not plain manifests. A patch or a template is known by the files above it, so it is
+// known even when it is named alone.
+func classify(files []*File) {
+	patches := map[string]bool{}
+	seen := map[string]bool{}
+	for _, f := range files {
+		for dir := range f.directories() {
+			if seen[dir] {
+				break
+			}
+			seen[dir] = true
+			for _, patch := range patchFilesOf(dir) {
+				patches[RealPath(patch)] = true
+			}
+		}
+	}
+	for _, f := range files {
+		switch {
+		case f.Kind != "" || f.Path == Stdin:
+		case len(patches) > 0 && patches[RealPath(f.Path)]:
+			f.Kind = bundle.Patches
+		case f.isTemplate():
+			f.Kind = bundle.Templates
+		default:
+			f.Kind = f.kindByKeys()
+		}
+	}
+}
+
+// directories yields the directories above the file, the nearest first.
+func (f *File) directories() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		path, err := filepath.Abs(f.Path)
+		for err == nil && f.Path != Stdin && filepath.Dir(path) != path && yield(filepath.Dir(path)) {
+			path = filepath.Dir(path)
+		}
+	}
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// isTemplate reports whether the file is among a Helm chart's templates and has {{ in it. Without that it is a manifest.
+func (f *File) isTemplate() bool {
+	for dir := range f.directories() {
+		if filepath.Base(dir) == "templates" && isRegular(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
+			return bytes.Contains(f.Text(), []byte("{{"))
+		}
+	}
+	return false
+}
+
+// kindByKeys classifies a file by its top-level keys. A broken file counts as a manifest, so that its error is reported.
+func (f *File) kindByKeys() bundle.Reason {
+	documents, err := f.Keys()
+	isObject := func(keys []string) bool {
+		return slices.Contains(keys, "items") || slices.Contains(keys, "kind") && (slices.Contains(keys, "apiVersion") || slices.Contains(keys, "metadata"))
+	}
+	isPlain := func(keys []string) bool { return !slices.Contains(keys, "sops") }
+	switch {
+	case err != nil || len(documents) == 0 || kustomization.IsFile(f.Path):
+		return ""
+	case !slices.ContainsFunc(documents, isPlain) && bytes.Contains(f.Text(), []byte("ENC[")):
+		return bundle.Sealed
+	case !slices.ContainsFunc(documents, isObject):
+		return bundle.Foreign
+	}
+	return ""
+}
