@@ -163,7 +163,8 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			files: repository{
 				"base/release.yaml": releaseHeader + "  values:\n    image: web\n",
 				"test/apps.yaml":    gitopstest.FluxKustomization("apps", "path: base"),
-				"prod/apps.yaml":    "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps, namespace: flux-system}\nspec:\n  path: base\n",
+				"prod/apps.yaml": "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n" +
+					"metadata: {name: apps, namespace: flux-system}\nspec:\n  path: base\n",
 			},
 			wanted: wanted{"prod": "pool: a"},
 			edited: repository{"prod/apps.yaml": "pool: a\n"},

@@ -21,16 +21,16 @@ import (
 // FindValues gives the wanted object the values that place the release, and patches for what no value reaches if the object
 // can have patches. It is safe to call for several updates at once.
 func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster.Cluster) (err error) {
-	renderAuthors := sync.OnceValues(func() ([]*yaml.Node, error) { return u.Render(u.Values, false) })
+	var findNested sync.Once // in the first render of the author's values
 	input := values.Input{
 		Chart: u.Chart, Earlier: u.BaseValues, Own: u.Values, Sources: u.Sources,
 		Final: FinalIn(e.textsOf(u.Release)...), Stage: stage, Clusters: clusters,
 		Render: func(own *yaml.Node) ([]*yaml.Node, error) {
-			if own != u.Values {
-				return u.Render(u.asKept(own), false)
+			objects, err := u.Render(u.asKept(own), false)
+			if own == u.Values && err == nil {
+				findNested.Do(func() { u.Nested = renderedBy(u.Release, e.authors.ReleasesAmong(u.Release, objects)) })
 			}
-			objects, err := renderAuthors()
-			return slices.Clone(objects), err
+			return objects, err
 		},
 	}
 	if !u.IsNeverUpgraded {
@@ -39,8 +39,6 @@ func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster
 	if u.Answer, err = values.Find(input); err != nil {
 		return err
 	}
-	rendered, _ := renderAuthors() // Find has told of any error
-	u.Nested = renderedBy(u.Release, e.authors.ReleasesAmong(u.Release, rendered))
 	u.Answer.Nulls = nil
 	own := u.asKept(u.Answer.Own)
 	if err := u.setValues(own); err != nil || u.PostRenderers == nil {

@@ -57,8 +57,8 @@ func New(repository *tree.Repository, options Options) *Expansion {
 	return &Expansion{Builder: builder, options: options, charts: charts}
 }
 
-// Build follows a repository as far as it can without a chart. The releases are found, and not opened. A root that does not
-// build has its error.
+// Build follows a repository as far as it can without a chart. The releases are found, and not opened. A root that fails
+// keeps its error.
 func Build(repository *tree.Repository, options Options) *Expansion {
 	e := New(repository, options)
 	e.written = options.Deployers.ObjectsIn(repository.Files)

@@ -157,7 +157,9 @@ func TestOrigins(t *testing.T) {
 		"operations":            {inFile("# On the pool.\n" + operations), "prod/patch.yaml:2"},
 		"an inline merge patch": {repository{"prod/kustomization.yaml": overlay + "  patch: |\n    " + merge}, "prod/kustomization.yaml:5"},
 		"inline operations":     {repository{"prod/kustomization.yaml": overlay + "  patch: |\n    " + operations}, "prod/kustomization.yaml:5"},
-		"a patch of Flux's":     {repository{"apps.yaml": flux("apps", "path: base, patches: [{target: {kind: Pod}, patch: '"+operations+"'}]")}, "apps.yaml:1"},
+		"a patch of Flux's": {
+			repository{"apps.yaml": flux("apps", "path: base, patches: [{target: {kind: Pod}, patch: '"+operations+"'}]")}, "apps.yaml:1",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files["base/kustomization.yaml"] = "resources: [pod.yaml]"

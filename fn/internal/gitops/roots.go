@@ -60,7 +60,7 @@ func (e *Expansion) rootOfKustomization(dir string) *Root {
 	return root
 }
 
-// rootsOfFiles makes one root of the files that no kustomization uses. But folders whose deployers' objects have the same
+// rootsOfFiles makes a single root of the files that no kustomization uses. But folders whose deployers' objects have the same
 // names are for different clusters, so each such folder is a root before that root.
 func (e *Expansion) rootsOfFiles(files []*tree.File, named namedFolders) []*Root {
 	namesakes := e.namesakesByFolder(e.writtenIn(files))

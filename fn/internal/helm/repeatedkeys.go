@@ -35,7 +35,8 @@ func keepLastValues(n *yaml.Node) {
 }
 
 func isPlacement(key string) bool {
-	return slices.Contains([]string{"nodeSelector", "tolerations", "topologySpreadConstraints", "affinity", "nodeAffinity", "podAffinity", "podAntiAffinity"}, key)
+	keys := []string{"nodeSelector", "tolerations", "topologySpreadConstraints", "affinity", "nodeAffinity", "podAffinity", "podAntiAffinity"}
+	return slices.Contains(keys, key)
 }
 
 func leadsToPlacement(key string, value *yaml.Node) bool {

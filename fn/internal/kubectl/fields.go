@@ -34,7 +34,7 @@ func nodePoolFields() fields {
 	}
 }
 
-// workloadMetadata is that of a pod or a controller.
+// workloadMetadata is the metadata of a pod or a controller.
 func workloadMetadata() fields {
 	f := metadata(workload.SkipKey, corev1.MirrorPodAnnotationKey, "helm.sh/hook", "argocd.argoproj.io/hook")
 	f["ownerReferences"] = only("apiVersion", "kind", "name", "controller")
@@ -62,7 +62,8 @@ func podSpecFields() filter {
 		"ports": only("containerPort", "hostPort", "hostIP", "protocol"),
 	})
 	placement := only("nodeName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints")
-	modelled := only("activeDeadlineSeconds", "hostNetwork", "os", "overhead", "preemptionPolicy", "priority", "priorityClassName", "resources", "runtimeClassName")
+	modelled := only("activeDeadlineSeconds", "hostNetwork", "os", "overhead", "preemptionPolicy",
+		"priority", "priorityClassName", "resources", "runtimeClassName")
 	unchecked := only("hostUsers", "resourceClaims", "schedulerName", "schedulingGates", "schedulingGroup", "workloadRef")
 	parts := fields{"containers": container, "initContainers": container, "volumes": podVolumeFields()}
 	return openFields{placement.and(modelled).and(unchecked).and(parts), workload.IsIrrelevantPodField}

@@ -17,7 +17,7 @@ import (
 	"placement.fn/set-placement/fn/internal/process"
 )
 
-// Kubectl is the one on PATH, with the user's contexts and login plugins. It is only ever asked to read.
+// Kubectl is the kubectl on PATH, with the user's contexts and login plugins. It is only ever asked to read.
 type Kubectl struct {
 	Scope   *process.Scope
 	Context string // empty for the current one

@@ -11,7 +11,7 @@ type resource struct {
 	fields   fields
 }
 
-// resources returns them in the order of a snapshot, which starts with the nodes.
+// resources returns the resources that a snapshot lists, in its order, which starts with the nodes.
 func resources() []resource {
 	v1 := []string{"v1"}
 	v1alpha1 := []string{"v1alpha1"}

@@ -53,7 +53,8 @@ func keepOnlyManifests(files []*tree.File, texts []stream.Parts) ([]diagnose.Unp
 			continue
 		}
 		if f.IsGeneratedSecret {
-			return nil, fmt.Errorf("%s: a secretGenerator puts passwords or keys into a Secret, which is not printed unasked. Pipe in `kustomize build`", f.Path)
+			return nil, fmt.Errorf("%s: a secretGenerator puts passwords or keys into a Secret, which is not printed unasked. "+
+				"Pipe in `kustomize build`", f.Path)
 		}
 		placed := texts[i].Bytes()
 		kept, err := stream.Cut(placed, 1).Filter(isManifest)

@@ -81,7 +81,8 @@ func (t *intoBuild) releaseNames(own string) []string {
 func (t *intoBuild) check(written *patch.Written) error {
 	remedy := "Give it the output of `kustomize build` for its source, and look for a later patch or label that changes the same fields"
 	if t.ReleaseName != "" {
-		remedy = "Flux names the release " + t.ReleaseName + ": give it the output of `helm template " + t.ReleaseName + "`, with the release's namespace and values"
+		remedy = "Flux names the release " + t.ReleaseName + ": give it the output of `helm template " +
+			t.ReleaseName + "`, with the release's namespace and values"
 	}
 	after, err := t.After(written.Object)
 	if err != nil {
@@ -106,7 +107,8 @@ func (t *intoBuild) errorFor(failure patch.Failure, remedy string) error {
 		return fmt.Errorf("%s: the new patches would also change %s, since kustomize matches a copy by the name that it had before. "+
 			"Write them into the kustomization that makes each copy", t.file, failure.Subject)
 	default:
-		return fmt.Errorf("%s: the patch for %s takes no effect: in its build, that is not placed as a rewrite would place it. %s", t.file, failure.Subject, remedy)
+		return fmt.Errorf("%s: the patch for %s takes no effect: in its build, that is not placed as a rewrite would place it. %s",
+			t.file, failure.Subject, remedy)
 	}
 }
 

@@ -81,7 +81,7 @@ func (t Tree) PathsBelow(dir string) []string {
 }
 
 // ManifestsIn returns the files of manifests in a folder, as entries of a kustomization. If it recurses, a folder with a
-// kustomization is one entry. Charts and hidden files are left out.
+// kustomization is a single entry. Charts and hidden files are left out.
 func (t Tree) ManifestsIn(dir string, recurses bool) []string {
 	return t.manifestsBelow(dir, ".", recurses)
 }

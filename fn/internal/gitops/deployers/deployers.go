@@ -8,7 +8,7 @@ import (
 	"placement.fn/set-placement/fn/internal/gitops/k3s"
 )
 
-// All has one line for each package beside this package.
+// All returns the deployer of each package beside this package.
 func All() gitops.Deployers {
 	return gitops.Deployers{
 		flux.Deployer{},
