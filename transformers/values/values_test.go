@@ -77,7 +77,7 @@ func (c chart) find(t *testing.T) (*values.Answer, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return values.Find(values.Release{
+	return values.Find(values.Input{
 		Chart:         &values.Chart{Values: parse(c.defaults), Templates: []string{c.source}},
 		Earlier:       []*yaml.Node{parse(c.secret)},
 		Sources:       []values.Source{{Name: "Secret/values", Values: parse(c.secret), IsSecret: true}},

@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/edit"
 	"placement.fn/set-placement/fn/internal/gitops/gitopstest"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -233,5 +234,35 @@ func TestWhereValuesAreWritten(t *testing.T) {
 				t.Errorf("it refused %q, want %q", refused, c.refused)
 			}
 		})
+	}
+}
+
+func TestAReleaseThatAChartRendersIsNamed(t *testing.T) {
+	gitopstest.Enter(t, repository{
+		"top.yaml":         gitopstest.Application("top", "source: {path: chart}"),
+		"chart/Chart.yaml": "{apiVersion: v2, name: apps, version: 1.0.0}",
+		"chart/templates/apps.yaml": gitopstest.Application("'{{ .Release.Name }}-chart'", "source: {chart: web}") + "---\n" +
+			gitopstest.Application("folder", "source: {path: web}"),
+	})
+	files, err := tree.Read([]string{"."}, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	editor, err := edit.NewEditor(tree.RepositoryOf(files), gitopstest.Options(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var loader config.Loader
+	loader.Settings.Profile = "none"
+	settings, err := loader.Destination()
+	if err != nil {
+		t.Fatal(err)
+	}
+	top := editor.Updates()[0]
+	if err := cmp.Or(editor.OpenCharts(), editor.FindValues(top, settings.Stage(), nil)); err != nil {
+		t.Fatal(err)
+	}
+	if len(top.Nested) != 1 || !strings.HasPrefix(top.Nested[0].What, "Application/top-chart, which the chart of Application/top renders") {
+		t.Errorf("got %v", top.Nested)
 	}
 }
