@@ -82,7 +82,24 @@ func (c *comparison) outcome(detail Detail) *Outcome {
 			outcome.Results[i].Tight = tight[w.Workload]
 		}
 	}
+	if c.steps.hasApply {
+		outcome.Results = append(outcome.Results, c.vanished()...)
+	}
 	return outcome
+}
+
+// vanished returns the workloads that were known by their pods alone, and had no pod left when a bundle was applied.
+func (c *comparison) vanished() []Result {
+	var results []Result
+	for _, was := range c.before.Workloads() {
+		if e := c.steps.lookUp(was.Key()); c.after.Workload(was.Key()) == nil {
+			results = append(results, Result{
+				Workload: was.Workload, Match: was.Match, Count: Count{Replicas: was.Wanted}, Running: runningPods(c.before, was),
+				Lost: !was.HasController(), Outage: e.Outage, Terminating: e.Terminating, Narrowed: e.narrowed,
+			})
+		}
+	}
+	return results
 }
 
 // listed returns the workloads that get a result. In brief, these are the workloads that may be worse off: any other has
@@ -127,7 +144,8 @@ func (c *comparison) result(w *controller.Workload) Result {
 	if c.round != nil && !waitedBefore {
 		c.round.countAlone(w, &result)
 	}
-	if waitedBefore || was.RunningWorkload != nil && !c.steps.hasApply && !w.Daemon && result.Fit >= len(was.Bound) { // no more pods are Pending than were
+	mayWantMore := w.Daemon || c.steps.hasApply
+	if waitedBefore || !mayWantMore && result.Fit >= len(was.Bound) { // no more pods are Pending than were
 		result.PodFailure = nil
 	}
 	if slices.ContainsFunc(w.Evicting, func(pod *cluster.Pod) bool { return !slices.Contains(was.Evicting, pod) }) {

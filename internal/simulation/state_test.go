@@ -31,6 +31,7 @@ func TestStepsAddUp(t *testing.T) {
 		{"a blocked drain stays blocked", blocked, steps(drainNode("a"), apply(t)), with("web 1/2 blocks")},
 		{"until there is room", blocked, steps(drainNode("a"), addNode(t, "c")), nil},
 		{"an outage on the way is reported", web("", "a", "a"), steps(drainNode("a"), addNode(t, "c")), with("web 2/2 outage")},
+		{"a lost pod is not forgotten", with(Pod("bare", "nodeName: a")), steps(drainNode("a"), apply(t)), with("bare 0/1 lost")},
 		{"a bundle meets a drained node", nil, steps(drainNode("a"), apply(t, deployment("web", 2, CPU(3)))), with("web 1/2")},
 		{"a drain meets a bundle's pods", nil, steps(apply(t, deployment("web", 2, CPU(3))), drainNode("a")), with("web 1/2")},
 		{"and its budget", nil, steps(apply(t, deployment("web", 2, CPU(3)), Budget("web", "web", "minAvailable: 2")), drainNode("a")), with("web 2/2 blocks")},
