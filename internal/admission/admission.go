@@ -114,6 +114,7 @@ func IsOfPodsOnly(r Refusal) bool {
 	switch r.(type) {
 	case InvalidField, NamespaceTerminating, TooManyObjects:
 		return false
+	default:
+		return true
 	}
-	return true
 }

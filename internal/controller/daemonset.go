@@ -148,7 +148,7 @@ func withPodsOfPlannedNodes(c *cluster.Cluster) *cluster.Cluster {
 
 // MissingDaemonPod returns the pod that a DaemonSet has yet to make for a node, or nil. It is nil too if the template is not known.
 func (m *Manager) MissingDaemonPod(w *Workload, node *cluster.NodeInfo) *cluster.Pod {
-	isOwn := func(pod *cluster.Pod) bool { return m.OwnerOf(pod) == w }
+	isOwn := func(pod *cluster.Pod) bool { return m.workloadOf(pod) == w } // a terminating pod is not replaced yet
 	isForNode := func(pod *cluster.Pod) bool { return nodeOfDaemonPod(pod) == node.Name }
 	if w.Template == nil || !w.Match.Admits(node) || isStarted(node) || slices.ContainsFunc(node.Pods, isOwn) || slices.ContainsFunc(w.Waiting, isForNode) {
 		return nil

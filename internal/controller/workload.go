@@ -157,10 +157,14 @@ func (m *Manager) Workload(key cluster.WorkloadKey) *Workload {
 
 // OwnerOf returns the workload that counts the pod among its pods, or nil.
 func (m *Manager) OwnerOf(pod *cluster.Pod) *Workload {
-	switch {
-	case pod.Terminating || isOverhead(m.Snapshot, pod):
+	if pod.Terminating || isOverhead(m.Snapshot, pod) {
 		return nil
-	case pod.MadeBy != nil:
+	}
+	return m.workloadOf(pod)
+}
+
+func (m *Manager) workloadOf(pod *cluster.Pod) *Workload {
+	if pod.MadeBy != nil {
 		return m.Workload(pod.MadeBy.Key())
 	}
 	return m.current(m.workloads().ofPod[pod])

@@ -36,7 +36,7 @@ func (r *record) effectOn(key cluster.WorkloadKey) *effect {
 	return r.effects[key]
 }
 
-// since returns one record for all the steps after an earlier record.
+// since sums up the steps after an earlier record.
 func (r *record) since(earlier *record) *record {
 	var steps []*record
 	for step := r; step != earlier; step = step.previous {

@@ -21,7 +21,7 @@ type wording struct {
 func problemsOfPods(pods check.Pods) []Problem {
 	var problems []Problem
 	for _, f := range pods.Faults {
-		for _, w := range wordFault(pods, f) {
+		for _, w := range wordFault(f) {
 			if w.offersAccept && f.Severity == finding.Info {
 				w.advice = ""
 			}
@@ -35,7 +35,7 @@ func problemsOfPods(pods check.Pods) []Problem {
 }
 
 // wordFault returns one wording, or one for each cause if the samples differ in that.
-func wordFault(pods check.Pods, f check.Fault) []wording {
+func wordFault(f check.Fault) []wording {
 	var w wording
 	switch on := f.On[0]; f.Kind {
 	case check.TooFewFit:
