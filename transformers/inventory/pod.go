@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -99,25 +98,4 @@ func readPlacement(spec *yaml.Node) (p cluster.PodPlacement, err error) {
 	}
 	p.Spread, err = yamltree.Decode[[]corev1.TopologySpreadConstraint](yamltree.Get(spec, "topologySpreadConstraints"))
 	return p, err
-}
-
-var controllerKinds = sync.OnceValue(func() *workload.Catalog { return workload.NewCatalog(nil) })
-
-// readController returns nil unless the object has one pod template of its own.
-func readController(o workload.Object) (cluster.Object, error) {
-	found, err := controllerKinds().Find(o, false)
-	if err != nil || len(found.Workloads) != 1 || o.Kind == "PodTemplate" {
-		return nil, err
-	}
-	w := found.Workloads[0]
-	controller := w.Describe()
-	if controller.Operated || isDeleting(o) || yamltree.IsTrue(condition(o, "Complete"), "status") || yamltree.IsTrue(condition(o, "Failed"), "status") {
-		return nil, nil
-	}
-	controller.ID = o.Kind + "/" + o.Namespace + "/" + o.Name
-	if controller.Spec.Resources, err = w.ReadResources(); err != nil {
-		return nil, err
-	}
-	controller.Spec.PodPlacement, err = readPlacement(w.At.In(o.Node))
-	return &controller, err
 }
