@@ -89,7 +89,7 @@ func (e *Editor) OpenCharts() error {
 
 var mentionsRelease = regexp.MustCompile(`(?i)helm|chart|application|kustomization`)
 
-// checkMayHoldRelease fails for a file that does not parse, unless nothing in it speaks of a release or of what deploys one.
+// checkMayHoldRelease fails for a file that does not parse, unless nothing in it speaks of a release or of what deploys a release.
 func checkMayHoldRelease(f *tree.File) error {
 	if f.Stream == nil || f.Kind == bundle.Templates || !mentionsRelease.Match(f.Text()) {
 		return nil

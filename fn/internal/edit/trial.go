@@ -145,7 +145,9 @@ func (t *PatchTrial) build(carrier *yaml.Node, withOurPatches bool) ([]patch.Bui
 	case t.folderOf != nil:
 		return t.buildFolder(folder, patches)
 	}
-	return t.buildWith(&kustomize.Overlay{Edit: func(k *types.Kustomization, _ bool) { k.Patches = append(patches, kustomize.RecordName()) }})
+	return t.buildWith(&kustomize.Overlay{Edit: func(k *types.Kustomization, _ bool) {
+		k.Patches = slices.Concat(patches, []types.Patch{kustomize.RecordName()})
+	}})
 }
 
 func (t *PatchTrial) buildFolder(folder gitops.Folder, patches []types.Patch) ([]patch.Built, error) {

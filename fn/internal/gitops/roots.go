@@ -48,7 +48,7 @@ func (e *Expansion) dropWhatOthersDeploy() {
 			loose[i] = e.rootOfFiles(root.Name, unusedFiles(root.files, used), e.foldersNamedInFiles())
 		}
 	}
-	e.Roots = append(roots, loose...)
+	e.Roots = slices.Concat(roots, loose)
 }
 
 func (e *Expansion) rootOfKustomization(dir string) *Root {

@@ -79,8 +79,9 @@ func TestOpenChart(t *testing.T) {
 		want, fails string
 	}{
 		"only what may name a value is read": {
-			files: chartTexts{"Chart.yaml": app, "values.yaml": "a: 1", "values.schema.json": "{\n\t\"type\": \"object\"\n}", "templates/x/_y.tpl": "T", "crds/c.yaml": "C"},
-			want:  "[a] [type] [T]",
+			files: chartTexts{"Chart.yaml": app, "values.yaml": "a: 1", "values.schema.json": "{\n\t\"type\": \"object\"\n}",
+				"templates/x/_y.tpl": "T", "crds/c.yaml": "C"},
+			want: "[a] [type] [T]",
 		},
 		"values may be comments alone": {files: chartTexts{"Chart.yaml": app, "values.yaml": "# none\n"}, want: "[] [] []"},
 		"a byte order mark is not part of a key": {
@@ -107,8 +108,9 @@ func TestOpenChart(t *testing.T) {
 			files: chartTexts{"Chart.yaml": app, "charts/_db/Chart.yaml": db, "charts/._db-1.tgz": "no archive"},
 			want:  "[] [] []",
 		},
-		"it needs a Chart.yaml":    {files: chartTexts{"values.yaml": "a: 1"}, fails: "no Chart.yaml"},
-		"a broken file is named":   {files: chartTexts{"Chart.yaml": app, "charts/db/Chart.yaml": db, "charts/db/values.yaml": "a: ["}, fails: "charts/db: values.yaml: "},
+		"it needs a Chart.yaml": {files: chartTexts{"values.yaml": "a: 1"}, fails: "no Chart.yaml"},
+		"a broken file is named": {files: chartTexts{"Chart.yaml": app, "charts/db/Chart.yaml": db, "charts/db/values.yaml": "a: ["},
+			fails: "charts/db: values.yaml: "},
 		"a broken archive is, too": {files: chartTexts{"Chart.yaml": app, "charts/db-1.tgz": "no archive"}, fails: "charts/db-1.tgz: "},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -189,7 +191,8 @@ func TestIsSelfContained(t *testing.T) {
 		`{"const": {"id": "file:///a.json", "items": {"$ref": "#/a"}}}`:                          {false, false},
 		"\ufeff" + `{"$dynamicRef": "/a.json"}`:                                                  {false, false},
 	} {
-		if offline, withPull := isSelfContained([]byte(schema), false), isSelfContained([]byte(schema), true); offline != want.offline || withPull != want.withPull {
+		offline, withPull := isSelfContained([]byte(schema), false), isSelfContained([]byte(schema), true)
+		if offline != want.offline || withPull != want.withPull {
 			t.Errorf("%s: got %t, and %t with --pull", schema, offline, withPull)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// These are the fields that a snapshot keeps: those that package inventory reads. A test holds the two together.
+// These are the fields that a snapshot keeps: the fields that package inventory reads. A test holds the two together.
 
 // metadata returns what is kept of every object's, and these annotations.
 func metadata(annotations ...string) fields {
@@ -146,7 +146,7 @@ func priorityClassFields() fields {
 	return fields{"metadata": metadata(), "value": nil, "globalDefault": nil, "preemptionPolicy": nil}
 }
 
-// volumeTraitFields are those that the spec of a claim and that of a volume share.
+// volumeTraitFields are the fields that the specs of a claim and a volume share.
 func volumeTraitFields() fields {
 	return only("accessModes", "storageClassName", "volumeAttributesClassName", "volumeMode")
 }

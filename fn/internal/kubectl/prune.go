@@ -23,7 +23,7 @@ func prune(object []byte, f filter) ([]byte, error) {
 	return json.Marshal(f.keep(value))
 }
 
-// fields keeps the keys of a map that it names, or those of each map in a list. A key with no filter is kept whole.
+// fields keeps the keys of a map that it names, or those keys of each map in a list. A key with no filter is kept whole.
 type fields map[string]filter
 
 // only returns the fields that keep these keys whole.
@@ -108,7 +108,7 @@ func (f openFields) keep(value any) any {
 	return kept
 }
 
-// volumes drops those of which only the name would be left, since that is often a Secret's too.
+// volumes drops the volumes of which only the name would be left, since that is often a Secret's too.
 type volumes openFields
 
 func (v volumes) keep(value any) any {
@@ -124,7 +124,7 @@ func (v volumes) keep(value any) any {
 	return nil
 }
 
-// conditions keeps those of these types, without their messages and times.
+// conditions keeps the conditions of these types, without their messages and times.
 type conditions []string
 
 func (c conditions) keep(value any) any {

@@ -19,7 +19,7 @@ import (
 	"placement.fn/set-placement/fn/internal/process"
 )
 
-// Files are all that a build can see. The methods are those of kustomize's own file systems.
+// Files are all that a build can see. The methods are as in kustomize's own file systems.
 type Files interface {
 	CleanedAbs(path string) (filesys.ConfirmedDir, string, error)
 	ReadFile(path string) ([]byte, error)

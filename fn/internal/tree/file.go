@@ -36,7 +36,7 @@ func Name(path string) string {
 	return path
 }
 
-// Read returns the files that paths name, and the manifests in the directories, without those that the patterns exclude.
+// Read returns the files that paths name, and the manifests in the directories, without the files that the patterns exclude.
 // With no paths it reads stdin.
 func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 	files, err := List(paths, exclude)

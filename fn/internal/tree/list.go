@@ -93,7 +93,7 @@ func isSpecial(path string) bool {
 	return err == nil && !info.Mode().IsRegular()
 }
 
-// leadsToOtherDirectory reports whether a link leads to a directory outside the one that is walked.
+// leadsToOtherDirectory reports whether a link leads to a directory outside the directory that is walked.
 func leadsToOtherDirectory(link *File) bool {
 	info, err := os.Stat(link.Path)
 	return err == nil && info.IsDir() && link.isOutsideRoot()

@@ -40,7 +40,7 @@ func CanReplace(path string) error {
 }
 
 // Replace makes all the edits or none. It writes each new text beside its file, and renames them only when all are safely
-// on disk. An interrupt before that stops it, and one after that is too late.
+// on disk. An interrupt before that stops it, and an interrupt after that is too late.
 func Replace(edits []Edit) error {
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()

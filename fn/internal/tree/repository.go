@@ -97,7 +97,7 @@ func (r *Repository) Excludes(real string) bool {
 	return r.excluded[real] || r.ExcludesFile(file)
 }
 
-// Whole returns the repository with all its files, those of hidden overlays too. That is r itself if the run was given them all.
+// Whole returns the repository with all its files, hidden overlays included. That is r itself if the run was given them all.
 func (r *Repository) Whole() (*Repository, error) {
 	isOfRoot := func(f *File) bool { return f.Root != "" && RealPath(f.Root) == r.Root }
 	isHiddenOverlay := func(f *File) bool { return f.Kind == bundle.Hidden && kustomization.IsFile(f.Path) }

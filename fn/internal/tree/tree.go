@@ -14,7 +14,7 @@ import (
 // ErrOutside is the error for a path that a Tree does not hold.
 var ErrOutside = errors.New("it is outside the repository")
 
-// A Tree is the files that builds and charts may read: those below a root, without git's own folder, where a CI system
+// A Tree is the files that builds and charts may read: the files below a root, without git's own folder, where a CI system
 // keeps its token. Its errors don't name the file.
 type Tree struct {
 	Root   string // a real path

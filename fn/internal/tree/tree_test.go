@@ -41,15 +41,18 @@ func TestReadClassifies(t *testing.T) {
 	}{
 		{"only YAML and JSON are listed", tree{"a.yml": pod, "b.txt": pod}, nil, kinds{"a.yml": ""}},
 		{"a file with no kind is foreign", tree{"values.yaml": "a: b\n"}, nil, kinds{"values.yaml": bundle.Foreign}},
-		{"a hidden folder is counted, but not Git's", tree{"a.yaml": pod, ".b/c.yaml": pod, ".git/d.yaml": pod}, nil, kinds{"a.yaml": "", ".b/c.yaml": bundle.Hidden}},
+		{"a hidden folder is counted, but not Git's", tree{"a.yaml": pod, ".b/c.yaml": pod, ".git/d.yaml": pod}, nil,
+			kinds{"a.yaml": "", ".b/c.yaml": bundle.Hidden}},
 		{"a bare pattern matches at any depth", tree{"a/vendor/b.yaml": pod}, []string{"vendor"}, kinds{"a/vendor/b.yaml": bundle.Excluded}},
-		{"one with a slash counts from the top", tree{"a/b/c.yaml": pod, "b/c.yaml": pod}, []string{"b/c.yaml"}, kinds{"a/b/c.yaml": "", "b/c.yaml": bundle.Excluded}},
+		{"one with a slash counts from the top", tree{"a/b/c.yaml": pod, "b/c.yaml": pod}, []string{"b/c.yaml"},
+			kinds{"a/b/c.yaml": "", "b/c.yaml": bundle.Excluded}},
 		{
 			"a kustomization names its patches", tree{"kustomization.yaml": "patches: [{path: a.yaml}]\n", "a.yaml": pod, "b.yaml": pod},
 			nil, kinds{"kustomization.yaml": "", "a.yaml": bundle.Patches, "b.yaml": ""},
 		},
 		{
-			"a chart's file is a template only with an action in it", tree{"Chart.yaml": "name: a\n", "templates/a.yaml": "{{ .Values.a }}\n", "templates/b.yaml": pod},
+			"a chart's file is a template only with an action in it",
+			tree{"Chart.yaml": "name: a\n", "templates/a.yaml": "{{ .Values.a }}\n", "templates/b.yaml": pod},
 			nil, kinds{"Chart.yaml": bundle.Foreign, "templates/a.yaml": bundle.Templates, "templates/b.yaml": ""},
 		},
 	} {
@@ -76,7 +79,8 @@ func TestReplaceChangesAllOrNone(t *testing.T) {
 		want      tree
 	}{
 		{"nothing interferes", func() error { return nil }, "", tree{"a.yaml": "new", "b.yaml": "new"}},
-		{"one is edited", func() error { return os.WriteFile("b.yaml", []byte("edit"), 0o600) }, "edited during the run", tree{"a.yaml": pod, "b.yaml": "edit"}},
+		{"one is edited", func() error { return os.WriteFile("b.yaml", []byte("edit"), 0o600) },
+			"edited during the run", tree{"a.yaml": pod, "b.yaml": "edit"}},
 		{"one is read-only", func() error { return os.Chmod("b.yaml", 0o400) }, "read-only", tree{"a.yaml": pod, "b.yaml": pod}},
 		{"one is deleted", func() error { return os.Remove("b.yaml") }, "no file was changed", tree{"a.yaml": pod}},
 	} {

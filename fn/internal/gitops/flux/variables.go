@@ -42,7 +42,7 @@ func (p postBuild) variables(from manifest.Object, known []manifest.Object) vari
 }
 
 var (
-	// braces finds each expression, which may have another inside. envsubst reads them one by one, so that one can stay as it is.
+	// braces finds each expression, which may have another inside. envsubst reads each expression alone, so that a placeholder can stay.
 	braces = regexp.MustCompile(`\$?\$\{(?:[^{}]|\{[^{}]*\})*\}`)
 	// searches matches an expression that replaces or trims, whose work and result grow with the square of a value.
 	searches = regexp.MustCompile(`\$\{\w+[/#%]`)
