@@ -35,13 +35,14 @@ linters:
           deny:
           - {pkg: placement.fn/set-placement, desc: a finding is plain data that every layer may use}
         diagnose:
-          files: ["${config-path}/transformers/diagnose/**", "!$test"]
+          files: ["${config-path}/transformers/diagnose/**", "${config-path}/transformers/explain/**", "!$test"]
           deny:
           - {pkg: placement.fn/set-placement/transformers/fix, desc: diagnose words results and searches for nothing}
         check:
           files: ["${config-path}/transformers/check/**", "!$test"]
           deny:
           - {pkg: placement.fn/set-placement/transformers/diagnose, desc: check returns results and diagnose words them}
+          - {pkg: placement.fn/set-placement/transformers/explain, desc: check writes no English}
           - {pkg: placement.fn/set-placement/transformers/fix, desc: fix calls check}
         run:
           files: ["${config-path}/fn/internal/run/**", "!$test"]

@@ -77,7 +77,8 @@ func TestProfilesPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "- Also called: %s\n", code(p.Aliases...))
 		}
 		fmt.Fprintf(&page, "- Pool: %s\n- Taints: %s\n- Defaults: %s\n- Samples: %s\n- Source: %s\n",
-			strings.ReplaceAll(code(append([]string{p.PoolSelector}, p.PoolAlternatives...)...), "`, `", "` or `"), code(p.PoolTaints...), code(defaults...), strings.Join(names, ", "), p.Source)
+			strings.ReplaceAll(code(append([]string{p.PoolSelector}, p.PoolAlternatives...)...), "`, `",
+				"` or `"), code(p.PoolTaints...), code(defaults...), strings.Join(names, ", "), p.Source)
 	}
 	page.WriteString("\n## Sample clusters\n\nEach node also has a hostname, and the labels of Linux on amd64.\n\n" +
 		"| Sample | Nodes | Labels | Taints |\n|---|---|---|---|\n" + samples.String())
@@ -117,7 +118,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if heading := "# " + strings.ReplaceAll(m[2], "-", " ") + "\n"; m[2] != "" && !strings.Contains(strings.ToLower(readFile(t, target)), heading) {
+			} else if heading := "# " + strings.ReplaceAll(m[2], "-", " ") + "\n"; m[2] != "" &&
+				!strings.Contains(strings.ToLower(readFile(t, target)), heading) {
 				t.Errorf("%s: %s has no heading %s", page, target, m[2])
 			}
 		}

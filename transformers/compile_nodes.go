@@ -79,7 +79,7 @@ func (v *validator) node(path *field.Path, entry Node, name string) cluster.Node
 	return node
 }
 
-// template returns the one for an entry that scales. With the label of a NodePool, it is that NodePool's.
+// template returns the template node of an entry that scales. With the label of a NodePool, it stands for that NodePool.
 func (v *validator) template(path *field.Path, entry Node, node cluster.Node) cluster.Node {
 	pool := entry.Labels[cluster.NodePoolLabel]
 	node.IsTemplate = true

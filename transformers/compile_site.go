@@ -43,7 +43,8 @@ func (v *validator) site(base profile.Profile, settings Settings, p *plan.Plan) 
 
 func (v *validator) profileSite(p profile.Profile) plan.Site {
 	path := field.NewPath("profile")
-	site := plan.Site{Selector: v.poolSelector(path, p.PoolSelector), Taints: v.taints(path, p.PoolTaints), Stances: p.Stances, Soften: p.Spread == plan.SpreadSoften}
+	site := plan.Site{Selector: v.poolSelector(path, p.PoolSelector), Taints: v.taints(path, p.PoolTaints), Stances: p.Stances,
+		Soften: p.Spread == plan.SpreadSoften}
 	for _, text := range p.PoolAlternatives {
 		site.Alternatives = append(site.Alternatives, *v.poolSelector(path, text))
 	}
@@ -76,7 +77,8 @@ func (v *validator) profileSite(p profile.Profile) plan.Site {
 func (v *validator) autoSite(selector *placement.Expression, actual *cluster.Cluster) plan.Site {
 	path := field.NewPath("poolSelector")
 	if actual == nil {
-		v.add(field.Required(field.NewPath("nodes"), "the profile `auto` needs them; give --live or --nodes, or make a config with `set-placement init --live`"))
+		v.add(field.Required(field.NewPath("nodes"),
+			"the profile `auto` needs them; give --live or --nodes, or make a config with `set-placement init --live`"))
 		return plan.Site{}
 	}
 	switch shared, found := placement.ControlPlaneSelector(actual.Labels()); {

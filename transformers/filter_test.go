@@ -64,7 +64,8 @@ func TestFilterSeesAnOwnerInAList(t *testing.T) {
 	list := yaml.MustParse(`{apiVersion: v1, kind: List, items: [
   {apiVersion: kafka.strimzi.io/v1, kind: Kafka, metadata: {name: bus}, spec: {kafka: {template: {pod: {priorityClassName: high}}}}}]}`)
 	pool := yaml.MustParse(`{apiVersion: kafka.strimzi.io/v1, kind: KafkaNodePool, metadata: {name: brokers, labels: {strimzi.io/cluster: bus}}, spec: {replicas: 1}}`)
-	nodes, err := transformers.Filter{Settings: transformers.Settings{Profile: "none", Operators: true, Tolerate: []string{"gpu"}}}.Filter([]*yaml.RNode{list, pool})
+	nodes, err := transformers.Filter{Settings: transformers.Settings{Profile: "none", Operators: true,
+		Tolerate: []string{"gpu"}}}.Filter([]*yaml.RNode{list, pool})
 	if err != nil {
 		t.Fatal(err)
 	}

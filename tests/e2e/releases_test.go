@@ -12,7 +12,8 @@ import (
 	"testing"
 )
 
-const oneWorker = "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {dedicated: controllers}}, spec: {taints: [{key: dedicated, value: controllers, effect: NoSchedule}]}}"
+const oneWorker = "{apiVersion: v1, kind: Node, metadata: {name: a, labels: {dedicated: controllers}}, spec: {taints: [{key: dedicated, " +
+	"value: controllers, effect: NoSchedule}]}}"
 
 // repositoryWithAChart has one in charts/app, whose Job no value reaches.
 func repositoryWithAChart(t *testing.T, defaults string) shell {
@@ -47,11 +48,14 @@ func TestValuesPlaceEachHostsRelease(t *testing.T) {
 		"Flux, with a patch for the rest":  {release: helmRelease("  values:\n    job: true  # kept\n"), has: "# kept"},
 		"Flux, which may drop a null":      {release: helmRelease(""), defaults: "nodeSelector: " + masterPin, has: "postRenderers", lacks: "master: null"},
 		"Argo CD, whose text keeps a null": {release: application("    path: charts/app\n"), defaults: "nodeSelector: " + masterPin, has: "master: null"},
-		"Argo CD, with valuesObject":       {release: application("    path: charts/app\n    helm:\n      valuesObject:\n        a: b\n"), has: "a: b", lacks: "values:"},
-		"k3s":                              {release: "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: app}\nspec:\n  chart: app\n  version: 1.x\n", has: "valuesContent: |"},
+		"Argo CD, with valuesObject": {release: application("    path: charts/app\n    helm:\n      valuesObject:\n        a: b\n"), has: "a: b",
+			lacks: "values:"},
+		"k3s": {release: "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: app}\nspec:\n  " +
+			"chart: app\n  version: 1.x\n", has: "valuesContent: |"},
 		"a list from valuesFrom is not lost": {
 			release: helmRelease("  valuesFrom: [{kind: ConfigMap, name: shared}]\n") +
-				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: shared, namespace: flux-system}, data: {values.yaml: 'tolerations: [{key: mine, operator: Exists}]'}}\n",
+				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: shared, namespace: flux-system}, data: {values.yaml: 'tolerations: " +
+				"[{key: mine, operator: Exists}]'}}\n",
 			has: "- key: mine",
 		},
 		"a variable stays one": {
@@ -71,7 +75,8 @@ func TestValuesPlaceEachHostsRelease(t *testing.T) {
 				t.Fatalf("at first, check prints\n%s", stdout)
 			}
 			_, stderr, ok := sh.try(append(place, "--in-place")...)
-			if text := readFile(t, path); !ok || !strings.Contains(stderr, "1 placed") || !strings.Contains(text, c.has) || strings.Contains(text, cmp.Or(c.lacks, "built-from")) {
+			if text := readFile(t, path); !ok || !strings.Contains(stderr, "1 placed") || !strings.Contains(text, c.has) ||
+				strings.Contains(text, cmp.Or(c.lacks, "built-from")) {
 				t.Fatalf("it wrote\n%s\nand said\n%s", text, stderr)
 			}
 			sh.run(check...)

@@ -23,7 +23,8 @@ func drawValues(t *rapid.T) string {
 	var values string
 	for _, part := range []string{"web", "agent"} {
 		lines := generate.OneOf(t, "", "  replicas: 2  # one for each zone\n", "  password: 'hunter2'\n") +
-			generate.OneOf(t, "", "", "  nodeSelector: {}\n", "  nodeSelector: "+masterPin+"\n", "  nodeSelector:\n    # why\n    node-role.kubernetes.io/master: '' # pinned\n") +
+			generate.OneOf(t, "", "", "  nodeSelector: {}\n", "  nodeSelector: "+masterPin+"\n",
+				"  nodeSelector:\n    # why\n    node-role.kubernetes.io/master: '' # pinned\n") +
 			generate.OneOf(t, "", "", "  tolerations: []\n", "  tolerations:\n", "  tolerations:\n    - {key: spot, operator: Exists}\n")
 		if lines != "" {
 			values += part + ":\n" + lines
@@ -109,7 +110,8 @@ func (f fleet) mustEqual(t *testing.T, want fleet, when string) {
 func TestOtherSettingsStartFromTheAuthorsValuesAndOriginalGivesThemBack(t *testing.T) {
 	useHelm(t, "helm4")
 	settings := [][]string{
-		{dedicated}, {dedicated, "--pool-selector=pool=infra", "--pool-taints=pool=infra:NoSchedule"}, {"--profile=k0s"}, {"--profile=kubeadm"}, {"--profile=eks"},
+		{dedicated}, {dedicated, "--pool-selector=pool=infra",
+			"--pool-taints=pool=infra:NoSchedule"}, {"--profile=k0s"}, {"--profile=kubeadm"}, {"--profile=eks"},
 	}
 	for seed := *firstSeed; seed < *firstSeed+24; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -153,7 +155,8 @@ func TestValuesCarryOverAnEditByHand(t *testing.T) {
 	path := writeFile(t, sh.dir, "release.yaml", helmRelease(""))
 	values := []string{"set-placement", "values", "."}
 	sh.run(append(values, dedicated, "--in-place")...)
-	writeFile(t, sh.dir, "release.yaml", strings.Replace(readFile(t, path), "NoSchedule\n", "NoSchedule\n    - {key: gpu, operator: Exists}\n    replicas: 2\n", 1))
+	writeFile(t, sh.dir, "release.yaml", strings.Replace(readFile(t, path), "NoSchedule\n",
+		"NoSchedule\n    - {key: gpu, operator: Exists}\n    replicas: 2\n", 1))
 
 	sh.run(append(values, dedicated, "--diff", "--exit-code")...)
 	sh.run(append(values, "--profile=original", "--in-place")...)
@@ -201,9 +204,10 @@ func TestWhoElseUsesAFileIsNamed(t *testing.T) {
 		"an overlay":                   {fleet{"lab/kustomization.yaml": "resources: [../base]\n"}, "would also change lab,"},
 		"an overlay that is not built": {fleet{"lab/kustomization.yaml": "resources: [../base, missing.yaml]\n"}, "used by lab, which cannot be built"},
 		"a hidden overlay":             {fleet{".lab/kustomization.yaml": "resources: [../base]\n"}, "would also change .lab,"},
-		"a generator":                  {fleet{"lab/kustomization.yaml": "configMapGenerator: [{name: copy, files: [../base/release.yaml]}]\n"}, "would also change ConfigMap/copy"},
-		"two clusters":                 {fleet{"east/apps.yaml": deploysBase, "west/apps.yaml": deploysBase}, "would also change east and west,"},
-		"only its own cluster":         {fleet{"east/apps.yaml": deploysBase}, "1 placed"},
+		"a generator": {fleet{"lab/kustomization.yaml": "configMapGenerator: [{name: copy, files: [../base/release.yaml]}]\n"},
+			"would also change ConfigMap/copy"},
+		"two clusters":         {fleet{"east/apps.yaml": deploysBase, "west/apps.yaml": deploysBase}, "would also change east and west,"},
+		"only its own cluster": {fleet{"east/apps.yaml": deploysBase}, "1 placed"},
 	} {
 		sh := repositoryWithAChart(t, "")
 		path := writeFile(t, sh.dir, "base/release.yaml", helmRelease(""))

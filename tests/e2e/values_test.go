@@ -80,10 +80,12 @@ func chartCases() map[string]chartCase {
 	ofPart := strings.ReplaceAll(both, ".Values", "$part")
 	const orGlobal = "nodeSelector: {{ .Values.web.nodeSelector | default .Values.global.nodeSelector | toJson }}"
 	return map[string]chartCase{
-		"the user's comments stay":        {template: web, own: "# top\ntolerations:\n- {key: a, operator: Exists}  # mine\n", has: `(?s)^# top\n.*\}  # mine\n`},
+		"the user's comments stay": {template: web, own: "# top\ntolerations:\n- {key: a, operator: Exists}  # mine\n",
+			has: `(?s)^# top\n.*\}  # mine\n`},
 		"a default key needs null":        {template: web, defaults: "nodeSelector: " + masterPin, has: `master: null`, says: "delete a default with null"},
 		"a default list is written whole": {template: web, defaults: "tolerations: [{key: a, operator: Exists}]", has: `key: a\n`},
-		"there is only an affinity":       {template: workloadTemplate("Deployment", "web", fromValues("", "affinity", "tolerations")), has: "nodeSelectorTerms"},
+		"there is only an affinity": {template: workloadTemplate("Deployment", "web", fromValues("", "affinity", "tolerations")),
+			has: "nodeSelectorTerms"},
 		"there is no affinity": {
 			template: web, own: "nodeSelector: " + masterPin, flags: "--profile=k0s", lacks: "master: ", says: "web gets the right nodes, but no preference",
 		},
@@ -98,19 +100,22 @@ func chartCases() map[string]chartCase {
 			lacks: "linux",
 		},
 		"a switch pins it": {
-			template: workloadTemplate("Deployment", "web", "{{ if .Values.runOnMaster }}affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
-				"{nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]}]}}}{{ end }}", both),
+			template: workloadTemplate("Deployment", "web",
+				"{{ if .Values.runOnMaster }}affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+					"{nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]}]}}}{{ end }}", both),
 			own: "runOnMaster: true\n", has: "runOnMaster: false",
 		},
 		"a specific key hides a global one": {
-			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.web.nodeSelector | default .Values.global.nodeSelector | toJson }}", fromValues(".web", "tolerations")) +
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.web.nodeSelector | default .Values.global.nodeSelector | toJson }}",
+				fromValues(".web", "tolerations")) +
 				workloadTemplate("DaemonSet", "agent", fromValues(".global", "nodeSelector"), fromValues(".agent", "tolerations")),
 			defaults: "{web: {}, agent: {}, global: {}}", lacks: "global",
 		},
 		"a template in a string stays one": {
 			template: workloadTemplate("Deployment", "web", "affinity: {{ tpl .Values.affinity . | nindent 8 }}", fromValues("", "tolerations")),
-			defaults: "affinity: |\n  podAntiAffinity:\n    preferredDuringSchedulingIgnoredDuringExecution:\n    - {weight: 1, podAffinityTerm: {topologyKey: {{ .Release.Name }}}}\n",
-			has:      `(?s)Release.Name.*nodeAffinity`,
+			defaults: "affinity: |\n  podAntiAffinity:\n    preferredDuringSchedulingIgnoredDuringExecution:\n    - {weight: 1, " +
+				"podAffinityTerm: {topologyKey: {{ .Release.Name }}}}\n",
+			has: `(?s)Release.Name.*nodeAffinity`,
 		},
 		"a subchart has an alias": {
 			files: map[string]string{
@@ -141,7 +146,8 @@ func chartCases() map[string]chartCase {
 		},
 		"a key is in an item of the chart's list": {
 			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
-			defaults: "parts: [{name: web, tls: yes, nodeSelector: {}}]\nports: [{name: http}]", has: "tls: true", lacks: "ports", says: "repeat all of the chart's parts,",
+			defaults: "parts: [{name: web, tls: yes, nodeSelector: {}}]\nports: [{name: http}]", has: "tls: " +
+				"true", lacks: "ports", says: "repeat all of the chart's parts,",
 		},
 		"a list of an earlier file is not copied": {
 			template: "{{ range $part := .Values.parts }}\n" + workloadTemplate("Deployment", "{{ $part.name }}", ofPart) + "{{ end }}",
@@ -156,25 +162,31 @@ func chartCases() map[string]chartCase {
 			flags: dedicated + " --pinned=prefer", has: "preferred", isShort: true,
 		},
 		"an item of the chart's list is passed into a custom resource": {
-			template: "{{ range .Values.servers }}\n---\napiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: {{ .name }}}\nspec: {{ toJson .spec }}\n{{ end }}",
+			template: "{{ range .Values.servers }}\n---\napiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: {{ .name " +
+				"}}}\nspec: {{ toJson .spec }}\n{{ end }}",
 			defaults: "servers: [{name: a, spec: {retention: 1d}}]", flags: dedicated + " --operators", has: "retention: .?1d",
 		},
 		"the chart makes an affinity of the nodeSelector": {
-			template: workloadTemplate("Deployment", "web", fromValues("", "tolerations"), "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
-				"{nodeSelectorTerms: [{matchExpressions: [{{ range $k, $v := .Values.nodeSelector }}{key: {{ $k }}, operator: In, values: [{{ $v }}]},{{ end }}]}]}}}"),
+			template: workloadTemplate("Deployment", "web", fromValues("", "tolerations"),
+				"affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+					"{nodeSelectorTerms: [{matchExpressions: [{{ range $k, $v := .Values.nodeSelector }}{key: {{ $k }}, operator: In, values: "+
+					"[{{ $v }}]},{{ end }}]}]}}}"),
 			own: "nodeSelector: {kubernetes.io/os: linux}\n", has: "linux.*controllers",
 		},
 		"the keys have other spellings": {
-			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ toJson .Values.node_selectors }}", "tolerations: {{ toJson .Values.toleration }}"),
-			has:      "node_selectors",
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ toJson .Values.node_selectors }}",
+				"tolerations: {{ toJson .Values.toleration }}"),
+			has: "node_selectors",
 		},
 		"the most specific key is shared and hides another": {
-			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.agent.nodeSelector | default .Values.nodeSelector | toJson }}", fromValues("", "tolerations")) +
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ .Values.agent.nodeSelector | default .Values.nodeSelector | toJson }}",
+				fromValues("", "tolerations")) +
 				workloadTemplate("DaemonSet", "agent", fromValues(".agent", "nodeSelector"), fromValues("", "tolerations")),
 			defaults: "agent: {}", has: "(?m)^nodeSelector", lacks: "agent",
 		},
 		"the schema refuses the most specific key's value alone": {
-			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ merge dict .Values.web.nodeSelector .Values.nodeSelector | toJson }}", fromValues("", "tolerations")) +
+			template: workloadTemplate("Deployment", "web", "nodeSelector: {{ merge dict .Values.web.nodeSelector .Values.nodeSelector | toJson }}",
+				fromValues("", "tolerations")) +
 				workloadTemplate("Deployment", "api", fromValues(".api", "nodeSelector", "tolerations")),
 			defaults: "{nodeSelector: {}, web: {nodeSelector: {}}, api: {}}", has: "(?m)^nodeSelector", lacks: "web",
 			files: map[string]string{"values.schema.json": `{"properties": {"web": {"properties": {"nodeSelector": {"properties": {"dedicated": false}}}}}}`},
@@ -207,12 +219,14 @@ func chartCases() map[string]chartCase {
 			says: `more than placement in ConfigMap/echo\.`,
 		},
 		"a dump gives the version": {
-			template: web + `{{ if eq .Capabilities.KubeVersion.Minor "10" }}` + workloadTemplate("Deployment", "old", fromValues(".old", "nodeSelector", "tolerations")) + "{{ end }}",
+			template: web + `{{ if eq .Capabilities.KubeVersion.Minor "10" }}` +
+				workloadTemplate("Deployment", "old", fromValues(".old", "nodeSelector", "tolerations")) + "{{ end }}",
 			defaults: "old: {}", flags: dedicated + " --nodes=chart/nodes.yaml", has: "old:",
 			files: map[string]string{"nodes.yaml": poolNode("a", "v1.9.0") + poolNode("b", "v1.10.2+k0s") + poolNode("c", "")},
 		},
 		"a component that is off keeps its pin": {
-			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), defaults: "{web: {}, global: {}}", flags: "--profile=k0s",
+			template: workloadTemplate("Deployment", "web", orGlobal,
+				fromValues(".web", "tolerations", "affinity")), defaults: "{web: {}, global: {}}", flags: "--profile=k0s",
 			own: "web: {nodeSelector: " + masterPin + "}\nglobal: {nodeSelector: " + masterPin + "}\nidle: {nodeSelector: " + masterPin + "}\n",
 			has: `idle: \{nodeSelector: \{node-role`, lacks: "global",
 		},
@@ -222,14 +236,16 @@ func chartCases() map[string]chartCase {
 		},
 		"the chart's own selector comes back": {
 			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), flags: "--profile=k0s",
-			defaults: "{web: {}, global: {nodeSelector: {kubernetes.io/os: linux}}}", own: "web: {nodeSelector: " + masterPin + "}", lacks: "nodeSelector:|left-alone",
+			defaults: "{web: {}, global: {nodeSelector: {kubernetes.io/os: linux}}}", own: "web: {nodeSelector: " + masterPin +
+				"}", lacks: "nodeSelector:|left-alone",
 		},
 		"the chart's own selector would exclude nodes": {
 			template: workloadTemplate("Deployment", "web", orGlobal, fromValues(".web", "tolerations", "affinity")), flags: "--profile=k0s",
 			defaults: "{web: {}, global: {nodeSelector: {tier: infra}}}", own: "web: {nodeSelector: " + masterPin + "}", has: "tier: null",
 		},
 		"a map is laid over the pod template": {
-			template: `{{ $pod := dict "spec" (dict "containers" (list (dict "name" "c"))) }}` + "\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n" +
+			template: `{{ $pod := dict "spec" (dict "containers" (list (dict "name" "c"))) }}` +
+				"\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n" +
 				"spec: {template: {{ mergeOverwrite $pod .Values.pod.merge | toJson }}}\n",
 			defaults: "{pod: {merge: {}}, service: {merge: {}}}", has: `merge:\s+spec:\s+nodeSelector`, lacks: "service",
 		},
@@ -242,13 +258,16 @@ func chartCases() map[string]chartCase {
 			own:      "web: &web\n  size: 1\nidle:\n  <<: *web\n", has: "idle:\n  size: 1\n$", lacks: "null",
 		},
 		"a key with no default wants text": {
-			template: workloadTemplate("Deployment", "web", `nodeSelector: {{ tpl (default "" .Values.nodeSelector) . | nindent 8 }}`, fromValues("", "tolerations")),
+			template: workloadTemplate("Deployment", "web", `nodeSelector: {{ tpl (default "" .Values.nodeSelector) . | nindent 8 }}`,
+				fromValues("", "tolerations")),
 			defaults: "{nodeSelector: null, tolerations: null}", has: `nodeSelector: \|\n(?s:.*)tolerations:\n`,
 		},
 		"a pin that must stay leaves room for tolerations": {
 			template: workloadTemplate("Deployment", "web", fromValues(".web", "nodeSelector", "tolerations", "affinity")) +
-				workloadTemplate("DaemonSet", "agent", both) + workloadTemplate("Deployment", "api", fromValues("", "nodeSelector"), fromValues(".api", "tolerations")),
-			defaults: "{api: {}, web: {}}", own: "web: {nodeSelector: " + masterPin + "}\nnodeSelector: " + masterPin + "\n", flags: "--profile=k0s", isShort: true,
+				workloadTemplate("DaemonSet", "agent", both) +
+				workloadTemplate("Deployment", "api", fromValues("", "nodeSelector"), fromValues(".api", "tolerations")),
+			defaults: "{api: {}, web: {}}", own: "web: {nodeSelector: " + masterPin + "}\nnodeSelector: " + masterPin +
+				"\n", flags: "--profile=k0s", isShort: true,
 			has: "(?m)^tolerations:", says: "left alone, but for its tolerations",
 		},
 		"no key is rendered twice": {
@@ -258,7 +277,8 @@ func chartCases() map[string]chartCase {
 		},
 		"a library's values are defaults for the chart's own": {
 			template: `{{ include "lib.web" (dict "Values" (mergeOverwrite (deepCopy .Values.lib) (omit .Values "lib"))) }}`, has: "^pods:", lacks: "lib",
-			files: library("pods: {nodeSelector: {}, tolerations: []}", workloadTemplate("Deployment", "web", fromValues(".pods", "nodeSelector", "tolerations"))),
+			files: library("pods: {nodeSelector: {}, tolerations: []}",
+				workloadTemplate("Deployment", "web", fromValues(".pods", "nodeSelector", "tolerations"))),
 		},
 		"only a library's template names the key": {template: `{{ include "lib.web" . }}`, files: library("", web), has: "^nodeSelector:"},
 		"a required term is hard-coded": {
@@ -280,12 +300,15 @@ func chartCases() map[string]chartCase {
 			own:      "runOnMaster: true\nidle: {nodeSelector: " + masterPin + "}\n", has: `idle: \{nodeSelector: \{node-role`,
 		},
 		"only an upgrade renders a hook": {
-			template: web + "{{ if .Release.IsUpgrade }}\n" + workloadTemplate("Job", "migrate", fromValues(".hook", "nodeSelector", "tolerations")) + "{{ end }}",
+			template: web + "{{ if .Release.IsUpgrade }}\n" + workloadTemplate("Job", "migrate", fromValues(".hook", "nodeSelector", "tolerations")) +
+				"{{ end }}",
 			defaults: "hook: {}", has: `hook:\s+nodeSelector`,
 		},
-		"an upgrade does not render here":  {template: web + `{{ if .Release.IsUpgrade }}{{ fail "give the old key" }}{{ end }}`, says: "only an upgrade renders.*old key"},
-		"an earlier file's list is hidden": {template: web, earlier: "tolerations: [{key: spot}]", has: "spot", says: "set tolerations, which hides the list in .*earlier.yaml"},
-		"a name holds a hash":              {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
+		"an upgrade does not render here": {template: web + `{{ if .Release.IsUpgrade }}{{ fail "give the old key" }}{{ end }}`,
+			says: "only an upgrade renders.*old key"},
+		"an earlier file's list is hidden": {template: web, earlier: "tolerations: [{key: spot}]", has: "spot",
+			says: "set tolerations, which hides the list in .*earlier.yaml"},
+		"a name holds a hash": {template: workloadTemplate("Job", "run-{{ toJson .Values | sha256sum | trunc 8 }}", both), lacks: "left-alone"},
 		"a second run would take it for another class": {
 			template: workloadTemplate("Deployment", "web", both, fromValues("", "affinity")), own: "nodeSelector: " + masterPin,
 			flags: dedicated + " --pinned=prefer", has: "preferred", isShort: true,
@@ -367,7 +390,8 @@ func TestValuesRenderWithPipesAndNeverPrintThem(t *testing.T) {
 	useHelm(t, "helm4")
 	sh := shell{TB: t, dir: t.TempDir()}
 	writeFile(t, sh.dir, "chart/Chart.yaml", chartHeader+"app\n")
-	writeFile(t, sh.dir, "chart/templates/web.yaml", "{{ if and .Values.a .Values.b }}"+workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations"))+"{{ end }}")
+	writeFile(t, sh.dir, "chart/templates/web.yaml",
+		"{{ if and .Values.a .Values.b }}"+workloadTemplate("Deployment", "web", fromValues("", "nodeSelector", "tolerations"))+"{{ end }}")
 	writeFile(t, sh.dir, "own.yaml", "c: 1\n")
 	sh.stdin = "b: hunter\n"
 	for _, files := range []string{

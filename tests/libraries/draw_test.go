@@ -138,7 +138,8 @@ func drawObject(t *rapid.T) object {
 // embellish adds one of the rarer things that a pod may have.
 func embellish(t *rapid.T, spec *corev1.PodSpec) {
 	key, value := drawLabel(t)
-	expression := corev1.NodeSelectorRequirement{Key: key, Values: []string{value}, Operator: generate.OneOf(t, corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn)}
+	expression := corev1.NodeSelectorRequirement{Key: key, Values: []string{value},
+		Operator: generate.OneOf(t, corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn)}
 	term := generate.OneOf(t,
 		corev1.NodeSelectorTerm{},
 		corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{expression}},

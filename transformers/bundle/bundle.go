@@ -178,7 +178,7 @@ func Before(m *rewrite.Move) placement.Placement {
 	return m.Current
 }
 
-// After is its placement in the output.
+// After is the workload's placement in the output.
 func After(m *rewrite.Move) placement.Placement {
 	return m.To
 }

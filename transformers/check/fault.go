@@ -22,7 +22,7 @@ type Fault struct {
 	Rejections []scheduler.Rejection // of all those clusters, for a workload that fits nowhere
 }
 
-// A FaultKind says what is wrong. Several kinds may have one code. Package diagnose has words for each.
+// A FaultKind says what is wrong. Several kinds may have one code. Package explain has words for each.
 type FaultKind int
 
 // The kinds.

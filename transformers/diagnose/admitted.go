@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -10,7 +11,7 @@ import (
 
 func admitted(moves []check.Move) []Problem {
 	return orAccept(jointly(finding.Admitted, lists.Keep(moves, check.Move.IsAdmitted), subjectOf, func(some []check.Move) (cause, remedy string) {
-		return enumerate(lists.Map(some, check.Move.String)) + " never asked for the control plane, and may now run on it.", admittedRemedy(some)
+		return english.Enumerate(lists.Map(some, check.Move.String)) + " never asked for the control plane, and may now run on it.", admittedRemedy(some)
 	})...)
 }
 
@@ -19,7 +20,7 @@ func subjectOf(m check.Move) rewrite.Subject {
 }
 
 func admittedRemedy(moves []check.Move) string {
-	return "To prevent that, " + enumerate(lists.Unique(lists.Map(moves, admissionRemedy))) + "; if it is what you want, add `admitted` to `accept`."
+	return "To prevent that, " + english.Enumerate(lists.Unique(lists.Map(moves, admissionRemedy))) + "; if it is what you want, add `admitted` to `accept`."
 }
 
 func admissionRemedy(m check.Move) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
@@ -19,7 +20,7 @@ func changed(m check.Move) []Problem {
 		cause = fmt.Sprintf("(%s: %s) %s", m.Class, m.Stance, cause)
 	}
 	if len(m.Replaced) > 0 {
-		cause += " The operator replaces its own " + enumerate(m.Replaced) + ", which no manifest shows, with what is given here."
+		cause += " The operator replaces its own " + english.Enumerate(m.Replaced) + ", which no manifest shows, with what is given here."
 	}
 	return about(m.Subject, finding.Changed, finding.Info, cause, "")
 }
@@ -29,6 +30,7 @@ func keptByApply(m check.Move) []Problem {
 	if len(m.Removed) == 0 {
 		return nil
 	}
-	return about(m.Subject, finding.LeftAlone, finding.Warning, "was read from a cluster and loses "+enumerate(m.Removed)+", which `kubectl apply` may leave there.",
+	return about(m.Subject, finding.LeftAlone, finding.Warning,
+		"was read from a cluster and loses "+english.Enumerate(m.Removed)+", which `kubectl apply` may leave there.",
 		"Send it back with `kubectl replace`.")
 }

@@ -54,7 +54,8 @@ func contradiction(m check.Move, c placement.Contradiction) string {
 	case placement.TheRename:
 		return "the `renameLabels` of its rule would have it ask for " + rules + ", which no node can match"
 	default:
-		return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, orderedStance(m), labelexpr.Format(m.Decision.Pool.Selector()))
+		return fmt.Sprintf("its own rule %s contradicts the stance %s toward the pool %s", rules, orderedStance(m),
+			labelexpr.Format(m.Decision.Pool.Selector()))
 	}
 }
 

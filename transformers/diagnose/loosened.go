@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/profile"
@@ -22,6 +23,7 @@ func loosened(m check.Move) []Problem {
 	if len(rules) == 0 {
 		return nil
 	}
-	return warnOrAccept(m.Subject, finding.Loosened, "now only prefers the "+enumerate(rules)+" that it required, so its pods may share a node or a zone.",
+	return warnOrAccept(m.Subject, finding.Loosened,
+		"now only prefers the "+english.Enumerate(rules)+" that it required, so its pods may share a node or a zone.",
 		"To keep the requirement, set `spread` to `keep`; if this is fine, add `loosened` to `accept`.")
 }

@@ -2,12 +2,11 @@ package diagnose
 
 import (
 	"slices"
-	"strings"
 
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -44,7 +43,7 @@ func VerdictOf(results []*check.Result) Verdict {
 		for _, m := range result.OnEachCluster() {
 			for _, f := range lists.Keep(m.Pods.Faults, check.Fault.WillNotSchedule) {
 				v.Failures = append(v.Failures, Failure{
-					Workload: m.String(), Sample: f.On[0].Cluster.Name, Code: f.Code, Reason: whyShort(f.On[0]),
+					Workload: m.String(), Sample: f.On[0].Cluster.Name, Code: f.Code, Reason: explain.WhyShort(f.On[0]),
 					Accepted: slices.Contains(m.Accept, string(f.Code)),
 				})
 			}
@@ -91,26 +90,4 @@ func (r *review) unjudgedWorkloads() []Problem {
 		problems = append(problems, general(finding.Unmatched, finding.Warning, r.Plan.Accept, "The input has no workload.", "Check the input."))
 	}
 	return problems
-}
-
-func whyShort(r check.OnCluster) string {
-	switch {
-	case !r.IsRefused() && !r.AdmitsAny(r.Match):
-		return eachNode(r.AllRejections())
-	case r.FitsNowhere():
-		return because(r.AllRejections())
-	case r.Crowded != nil:
-		return causeOf(r.Crowded.PodFailure)
-	}
-	return causeOf(r.PodFailure)
-}
-
-// eachNode words some mismatches without counting the nodes, so that samples of different sizes have one reason.
-func eachNode(rejections []scheduler.Rejection) string {
-	clauses := lists.Map(rejections, func(r scheduler.Rejection) string {
-		c := clauseOf(r.Reason)
-		return c.verb.one + " " + c.rest
-	})
-	slices.Sort(clauses)
-	return "each node " + strings.Join(slices.Compact(clauses), ", or ")
 }

@@ -3,8 +3,10 @@ package diagnose
 import (
 	"fmt"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -15,11 +17,11 @@ func narrowed(m check.Move) []Problem {
 	}
 	figures := "those without " + labelexpr.Format(n.Rule...)
 	if n.Cluster != nil {
-		figures = fmt.Sprintf("%s before, %d after", counted(n.Before, "node"), n.After)
+		figures = fmt.Sprintf("%s before, %d after", english.Counted(n.Before, "node"), n.After)
 		if n.Before-n.Lost < n.After { // it gains others
 			figures += fmt.Sprintf(", with %d of the first lost", n.Lost)
 		}
-		figures += onSamples(n.Cluster)
+		figures += explain.OnSamples(n.Cluster)
 	}
 	return warnOrAccept(m.Subject, finding.Narrowed, "is an agent, and its rule takes it off nodes where it ran: "+figures+".",
 		"To keep it on them, give the rule `classes` without `"+string(m.Class)+"`; if it is what you want, add `narrowed` to `accept`.")

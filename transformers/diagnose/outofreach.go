@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -28,7 +29,7 @@ func outOfReach(r *review) []Problem {
 		jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, rendered))
 }
 
-// gaps returns those of a kind that the user has not skipped.
+// gaps returns the gaps of a kind that the user has not skipped.
 func (r *review) gaps(kind rewrite.GapKind) []*rewrite.Gap {
 	return slices.DeleteFunc(slices.Clone(r.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != kind || g.Skipped })
 }
@@ -42,7 +43,8 @@ func unreached(g *rewrite.Gap) (cause, remedy string) {
 	case rewrite.NotEmbedded:
 		return "is not placed or checked, because `embedded` limits the run to embedded manifests.", "Place it in another run, without `embedded`."
 	case rewrite.Unparsed:
-		return "seems to hold a pod spec in " + g.Path + ", which cannot be read and edited as YAML.", "If it is a template, run set-placement on what it renders."
+		return "seems to hold a pod spec in " + g.Path +
+			", which cannot be read and edited as YAML.", "If it is a template, run set-placement on what it renders."
 	default:
 		return "", ""
 	}
@@ -68,20 +70,21 @@ func strays(g *rewrite.Gap) (cause, remedy string) {
 	}
 	remedy = "Describe its fields in a row of `podSpecs`, which `set-placement kinds` drafts from a CRD, or edit it by hand and add `out-of-reach` to `accept`."
 	if len(rows) > 0 {
-		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + enumerate(lists.Unique(rows)) + " to `podSpecs`, with `daemon: true` where a pod runs on every node."
+		remedy = "If the kind takes nodeSelector, affinity and tolerations there, add " + english.Enumerate(lists.Unique(rows)) +
+			" to `podSpecs`, with `daemon: true` where a pod runs on every node."
 		if byHand {
 			remedy += " Edit the rest by hand."
 		}
 	}
-	return "has " + enumerate(places) + ", not placed or checked.", remedy
+	return "has " + english.Enumerate(places) + ", not placed or checked.", remedy
 }
 
 // holdings names nothing that is in a Secret.
 func holdings(g *rewrite.Gap) string {
 	return strings.Join(lists.Map(g.Holdings, func(h rewrite.Holding) string {
-		what := cmp.Or(enumerate(lists.Map(h.Workloads, rewrite.Source.String)), "a pod spec")
+		what := cmp.Or(english.Enumerate(lists.Map(h.Workloads, rewrite.Source.String)), "a pod spec")
 		if g.Kind == "Secret" && len(h.Workloads) > 0 {
-			what = counted(len(h.Workloads), "workload")
+			what = english.Counted(len(h.Workloads), "workload")
 		}
 		return what + " in " + h.Path
 	}), "; ")
@@ -89,13 +92,13 @@ func holdings(g *rewrite.Gap) string {
 
 func operated(gaps []*rewrite.Gap) (cause, remedy string) {
 	names := lists.Map(gaps, func(g *rewrite.Gap) string { return g.String() })
-	return enumerate(names) + plural(len(gaps), " makes", " make") + " pods through an operator, not placed or checked.",
+	return english.Enumerate(names) + english.Plural(len(gaps), " makes", " make") + " pods through an operator, not placed or checked.",
 		"Set `operators: true` to place them; `set-placement kinds` lists what that reaches."
 }
 
 func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
-	return enumerate(lists.Map(byKind(gaps), func(k kindCount) string { return counted(k.count, k.kind) })) +
-			plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
+	return english.Enumerate(lists.Map(byKind(gaps), func(k kindCount) string { return english.Counted(k.count, k.kind) })) +
+			english.Plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
 		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull; --verbose then says what each lacks. " +
 			"Or use `set-placement patches` on what it renders, or `set-placement policy`."
 }

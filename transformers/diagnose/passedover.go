@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/finding"
@@ -46,7 +47,8 @@ func passedOver(r *review) []Problem {
 // unused are the files with a workload that their folder's kustomization leaves out.
 func NotPrinted(accepted []string, documents []Unprinted, unused []string) []Problem {
 	problems := lists.Map(unused, func(file string) Problem {
-		return general(finding.LeftAlone, finding.Warning, accepted, "The workloads in "+file+" are not printed: their folder's kustomization does not use them.",
+		return general(finding.LeftAlone, finding.Warning, accepted,
+			"The workloads in "+file+" are not printed: their folder's kustomization does not use them.",
 			"Add the file to its `resources`, or --exclude it.").at(file, 1)
 	})
 	var places []string
@@ -61,7 +63,7 @@ func NotPrinted(accepted []string, documents []Unprinted, unused []string) []Pro
 			"Correct it, or name its file itself.").at(d.File, d.Line))
 	}
 	if len(places) > 0 {
-		cause := fmt.Sprintf("Not printed: %s that no cluster takes, at %s.", counted(len(places), "document"), enumerate(places))
+		cause := fmt.Sprintf("Not printed: %s that no cluster takes, at %s.", english.Counted(len(places), "document"), english.Enumerate(places))
 		problems = append(problems, general(finding.Unchecked, finding.Info, nil, cause, "A file that you name itself is printed whole."))
 	}
 	return problems

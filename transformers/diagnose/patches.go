@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/patch"
@@ -18,7 +19,8 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 		case patch.Nameless:
 			found = about(p.Subject, finding.LeftAlone, finding.Warning, "is left alone: it has no name that a patch could target.", "Give it one, or "+policy)
 		case patch.Ambiguous:
-			found = about(p.Subject, finding.LeftAlone, finding.Warning, "is left alone: another object has its kind, namespace and name, and needs another patch.",
+			found = about(p.Subject, finding.LeftAlone, finding.Warning,
+				"is left alone: another object has its kind, namespace and name, and needs another patch.",
 				"Make the patches for one build at a time, or "+policy)
 		case patch.Hook:
 			found = about(p.Subject, finding.OutOfReach, finding.Warning, "is a Helm hook, which not every release of Flux passes to a post-renderer.",
@@ -38,12 +40,14 @@ func PatchProblems(unworded []patch.Problem) []Problem {
 // Removals says which of its earlier patches a file loses.
 func Removals(file string, targets []string) []Problem {
 	return lists.Map(targets, func(target string) Problem {
-		return general(finding.Changed, finding.Info, nil, "The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
+		return general(finding.Changed, finding.Info, nil,
+			"The patch for "+target+" is removed from "+file+": the input has no such workload, or it needs no change.", "")
 	})
 }
 
 // NotTried names the objects whose new patches a file was not built with, and says why.
 func NotTried(file string, targets []string, reason error) Problem {
-	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not tried: the patches for %s, since %s cannot be built here: %v.", enumerate(targets), file, reason),
+	return general(finding.Unchecked, finding.Info, nil,
+		fmt.Sprintf("Not tried: the patches for %s, since %s cannot be built here: %v.", english.Enumerate(targets), file, reason),
 		"For a chart, give --charts or --pull. If the source renames an object, as by namePrefix, add its former name to the target: `new|old`.")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -18,7 +19,7 @@ func ReviewPolicy(madeUp *check.Result) []finding.Finding {
 	problems := orAccept(slices.Concat(
 		jointly(finding.Released, released, subjectOf, func(some []check.Move) (cause, remedy string) {
 			return "Pods that are pinned to the control plane may now run beside ordinary pods, with the Secrets that they read: " + whose(some) + ".",
-				"To keep them apart, " + enumerate(lists.Unique(lists.Map(some, releaseRemedy))) + "; if this is fine, add `released` to `accept`."
+				"To keep them apart, " + english.Enumerate(lists.Unique(lists.Map(some, releaseRemedy))) + "; if this is fine, add `released` to `accept`."
 		}),
 		jointly(finding.Admitted, admitted, subjectOf, func(some []check.Move) (cause, remedy string) {
 			return "Pods that never asked for the control plane may now run on it: " + whose(some) + ".", admittedRemedy(some)
@@ -55,10 +56,10 @@ func whose(moves []check.Move) string {
 	var groups []string
 	if len(classes) > 0 {
 		classes = lists.Unique(classes)
-		groups = append(groups, plural(len(classes), "the class ", "the classes ")+enumerate(classes))
+		groups = append(groups, english.Plural(len(classes), "the class ", "the classes ")+english.Enumerate(classes))
 	}
 	if len(rules) > 0 {
-		groups = append(groups, enumerate(lists.Unique(rules)))
+		groups = append(groups, english.Enumerate(lists.Unique(rules)))
 	}
 	return "those of " + strings.Join(groups, ", and of ")
 }
@@ -70,7 +71,8 @@ func ReviewStranding(p *plan.Plan, stranded []check.Pods) []finding.Finding {
 		problems[i].Remedy = "That is as the policy would place it: add a rule with `skip` for its pods' labels, or leave its namespace out."
 	}
 	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.AnnotationSelector != "" }) {
-		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the annotations of running pods, which a rule targets.", "They are taken to have none."))
+		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the annotations of running pods, which a rule targets.",
+			"They are taken to have none."))
 	}
 	return FindingsOf(problems)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
@@ -107,7 +108,7 @@ func (p Problem) message() string {
 	case len(p.Subjects) == 1:
 		return p.Subjects[0].String() + joint + text
 	}
-	return fmt.Sprintf("Each of %d workloads%s%s They are %s.", len(p.Subjects), joint, text, enumerate(lists.Map(p.Subjects, withPlace)))
+	return fmt.Sprintf("Each of %d workloads%s%s They are %s.", len(p.Subjects), joint, text, english.Enumerate(lists.Map(p.Subjects, withPlace)))
 }
 
 func withPlace(s rewrite.Subject) string {

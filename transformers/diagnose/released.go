@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
@@ -12,7 +13,7 @@ func released(m check.Move) []Problem {
 	}
 	secrets := ""
 	if len(m.Secrets) > 0 {
-		secrets = ", with the " + plural(len(m.Secrets), "Secret ", "Secrets ") + enumerate(m.Secrets)
+		secrets = ", with the " + english.Plural(len(m.Secrets), "Secret ", "Secrets ") + english.Enumerate(m.Secrets)
 	}
 	return warnOrAccept(m.Subject, finding.Released, "was pinned to the control plane and may now run beside ordinary pods"+secrets+".",
 		"To keep it apart, "+releaseRemedy(m)+"; if this is fine, add `released` to `accept`.")

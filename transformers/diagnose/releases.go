@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -68,7 +69,8 @@ func ReviewReleases(p *plan.Plan, results []*check.Result, outcome RepositoryOut
 			untried = append(untried, o.located(o.untried())...)
 		}
 	}
-	hasNoRelease := general(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.", "For plain manifests, use `set-placement --in-place`.")
+	hasNoRelease := general(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
+		"For plain manifests, use `set-placement --in-place`.")
 	if len(outcome.Releases) == 0 {
 		problems = append(problems, hasNoRelease)
 	}
@@ -105,9 +107,9 @@ func (r RepositoryOutcome) summary(findings []finding.Finding) string {
 	if skipped > 0 {
 		counts = append(counts, fmt.Sprint(skipped, " skipped"))
 	}
-	summary := fmt.Sprintf("Of %s: %s.", counted(len(r.Releases), "release"), strings.Join(counts, ", "))
+	summary := fmt.Sprintf("Of %s: %s.", english.Counted(len(r.Releases), "release"), strings.Join(counts, ", "))
 	if r.PlainWorkloads > 0 {
-		summary += fmt.Sprintf(" Not touched: %s, which `set-placement --in-place` places.", counted(r.PlainWorkloads, "plain workload"))
+		summary += fmt.Sprintf(" Not touched: %s, which `set-placement --in-place` places.", english.Counted(r.PlainWorkloads, "plain workload"))
 	}
 	return summary
 }
@@ -143,7 +145,7 @@ func ReviewRestored(p *plan.Plan, outcomes []ReleaseOutcome, edits []HandEdit, i
 		if isWritten {
 			state = "restored"
 		}
-		summary = fmt.Sprintf("Of %s: %d %s.", counted(len(outcomes), "release"), restored, state)
+		summary = fmt.Sprintf("Of %s: %d %s.", english.Counted(len(outcomes), "release"), restored, state)
 	}
 	return newValuesReport(reportOf(problems), summary, nil)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -51,7 +51,7 @@ func Review(results []*check.Result, others ...Problem) Report {
 	}
 	unchecked := r.unchecked()
 	report := reportOf(slices.Concat(
-		slices.Concat(parallel.Map(moves, problemsOfMove)...),
+		slices.Concat(lists.Map(moves, problemsOfMove)...),
 		orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), ignored(r.Plan), remediesFor(unchecked), passedOver(r),
 		others,
 	))

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -57,7 +59,7 @@ func (a Answer) WithFix(fix *finding.Fix) Answer {
 // Audit reports on a cluster as it is.
 func Audit(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), problemsIn(answers)
-	summary := fmt.Sprintf("Checked %s on %s", counted(len(answers), "workload"), extent(c))
+	summary := fmt.Sprintf("Checked %s on %s", english.Counted(len(answers), "workload"), explain.Extent(c))
 	if len(problems) == 0 && len(answers) > 0 {
 		summary += ": no pod is left Pending, and each would come back"
 	}
@@ -68,7 +70,7 @@ func Audit(q check.Question, answers []Answer) ClusterReport {
 // WhatIf reports on what a change to some nodes would break.
 func WhatIf(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), problemsIn(answers)
-	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(q.NodeSets[0]), extent(c), counted(len(answers), "workload"))
+	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(q.NodeSets[0]), explain.Extent(c), english.Counted(len(answers), "workload"))
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
 	}
@@ -91,11 +93,11 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 		findings = append(findings, trial.Findings...)
 	}
 	harmless := lists.Count(trials, func(t Trial) bool { return !finding.Gate{Strict: true}.StopsAny(t.Findings) })
-	outcome := fmt.Sprintf("%d %s nothing", harmless, plural(harmless, "breaks", "break"))
+	outcome := fmt.Sprintf("%d %s nothing", harmless, english.Plural(harmless, "breaks", "break"))
 	if harmless == 0 {
 		outcome = "each breaks something"
 	}
-	summary := fmt.Sprintf("Tried the change on %s of %s in turn: %s", counted(len(values), "value"), label, outcome)
+	summary := fmt.Sprintf("Tried the change on %s of %s in turn: %s", english.Counted(len(values), "value"), label, outcome)
 	report := runningReport(nil, uncheckedOfChange(q, slices.Concat(answers...)), summary)
 	report.Findings = append(findings, report.Findings...)
 	report.Entries = report.Findings

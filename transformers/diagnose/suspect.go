@@ -16,7 +16,8 @@ func suspect(m check.Move) []Problem {
 		if s.Meant != "" {
 			advice = "It may be meant as " + s.Meant + "."
 		}
-		problems = append(problems, about(m.Subject, finding.Suspect, finding.Warning, "has "+s.Path+" in its pod spec, which is no field there and places nothing.", advice)...)
+		problems = append(problems, about(m.Subject, finding.Suspect, finding.Warning,
+			"has "+s.Path+" in its pod spec, which is no field there and places nothing.", advice)...)
 	}
 	if t, taint := m.MistakenToleration(); t != nil {
 		problems = append(problems, about(m.Subject, finding.Suspect, finding.Warning,

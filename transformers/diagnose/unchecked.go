@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -62,28 +64,28 @@ func (r *review) where() string {
 		}
 	}
 	if len(reals) > 0 {
-		places = append(places, extent(reals...))
+		places = append(places, explain.Extent(reals...))
 	}
 	if len(reals) > 1 {
-		places[0] += " of " + counted(len(reals), "cluster")
+		places[0] += " of " + english.Counted(len(reals), "cluster")
 	}
 	if len(samples) > 0 || len(reals) == 0 {
-		places = append(places, counted(len(lists.Unique(samples)), "sample cluster"))
+		places = append(places, english.Counted(len(lists.Unique(samples)), "sample cluster"))
 	}
-	return enumerate(places)
+	return english.Enumerate(places)
 }
 
 // summary says what the run covered, in one line.
 func (r *review) summary(unchecked []Unchecked) string {
-	what := counted(len(r.Bundle.Workloads), "workload")
+	what := english.Counted(len(r.Bundle.Workloads), "workload")
 	if bundles := lists.Count(r.results, func(result *check.Result) bool { return len(result.Bundle.Workloads) > 0 }); bundles > 1 {
-		what += " of " + counted(bundles, "bundle")
+		what += " of " + english.Counted(bundles, "bundle")
 	}
 	line := fmt.Sprintf("Checked %s on %s.", what, r.where())
 	phrases := lists.Map(lists.Keep(unchecked, func(u Unchecked) bool { return u.What != files }), func(u Unchecked) string { return u.phrase })
 	if passed := r.Bundle.PassedOver; len(passed) > 0 {
 		reasons := lists.Unique(lists.Map(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
-		phrases = append(phrases, fmt.Sprintf("%s (%s)", counted(len(passed), "file"), strings.Join(reasons, ", ")))
+		phrases = append(phrases, fmt.Sprintf("%s (%s)", english.Counted(len(passed), "file"), strings.Join(reasons, ", ")))
 	}
 	return line + notChecked(phrases)
 }
@@ -99,13 +101,13 @@ func notChecked(phrases []string) string {
 func (r *review) ofObjects() []Unchecked {
 	var all []Unchecked
 	for _, k := range byKind(slices.DeleteFunc(slices.Clone(r.Bundle.Gaps), func(g *rewrite.Gap) bool { return g.Why != rewrite.Rendered })) {
-		all = append(all, Unchecked{What: k.kind, Count: k.count, Why: "rendered in the cluster", phrase: counted(k.count, k.kind)})
+		all = append(all, Unchecked{What: k.kind, Count: k.count, Why: "rendered in the cluster", phrase: english.Counted(k.count, k.kind)})
 	}
 	built := len(r.gaps(rewrite.Built))
 	all = append(all, Unchecked{
 		What: "kustomizations", Count: built, Why: "what they fetch, or change inline",
 		remedy: "Check what they give: `kustomize build DIR | set-placement check`.",
-		phrase: counted(built, "kustomization") + " (inline changes or remote manifests)",
+		phrase: english.Counted(built, "kustomization") + " (inline changes or remote manifests)",
 	})
 	reasons := map[rewrite.GapKind]string{
 		rewrite.Skipped: "skipped", rewrite.Placeholder: "placeholders", rewrite.Unknown: "unknown kinds", rewrite.Operated: "operators is not set",
@@ -131,7 +133,7 @@ func (r *review) ofObjects() []Unchecked {
 	}
 	for _, why := range lists.Unique(whys) {
 		count := lists.Count(whys, func(other string) bool { return other == why })
-		all = append(all, Unchecked{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", counted(count, "resource"), why)})
+		all = append(all, Unchecked{What: "resources", Count: count, Why: why, phrase: fmt.Sprintf("%s (%s)", english.Counted(count, "resource"), why)})
 	}
 	return slices.Concat(all, r.ofRows(), []Unchecked{r.ofUnlistedKinds()})
 }
@@ -148,7 +150,7 @@ func (r *review) ofRows() []Unchecked {
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
 		all = append(all, Unchecked{
 			What: what, Count: counts[what], Why: "not in the resource", remedy: "Set it in the resource if you can, or check the pods once they run.",
-			phrase: fmt.Sprintf("%s (%s)", what, counted(counts[what], "workload")),
+			phrase: fmt.Sprintf("%s (%s)", what, english.Counted(counts[what], "workload")),
 		})
 	}
 	return all
@@ -159,11 +161,11 @@ func (r *review) ofUnlistedKinds() Unchecked {
 	count, kinds := len(r.Bundle.UnlistedKinds), lists.Unique(r.Bundle.UnlistedKinds)
 	why := "kinds that are in no table: " + strings.Join(kinds, ", ")
 	if len(kinds) > most {
-		kinds = append(kinds[:most-1], counted(len(kinds)-most+1, "more kind"))
+		kinds = append(kinds[:most-1], english.Counted(len(kinds)-most+1, "more kind"))
 	}
 	return Unchecked{
 		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of `podSpecs`.",
-		phrase: fmt.Sprintf("%s (%s)", counted(count, "custom resource"), strings.Join(kinds, ", ")),
+		phrase: fmt.Sprintf("%s (%s)", english.Counted(count, "custom resource"), strings.Join(kinds, ", ")),
 	}
 }
 
@@ -185,7 +187,7 @@ func (r *review) ofFiles() []Unchecked {
 		{bundle.Excluded, "Run without --exclude to check them."},
 	} {
 		if names := r.files(kind.reason); len(names) > 0 {
-			phrase := fmt.Sprintf("%s (%s), such as %s", counted(len(names), "file"), kind.reason, names[0])
+			phrase := fmt.Sprintf("%s (%s), such as %s", english.Counted(len(names), "file"), kind.reason, names[0])
 			all = append(all, Unchecked{What: files, Count: len(names), Why: string(kind.reason), remedy: kind.remedy, phrase: phrase})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/check"
@@ -20,7 +21,7 @@ func (o Unchecked) ofWorkloads(names []string, total int) Unchecked {
 	o.Count, o.Workloads = len(names), names
 	o.phrase = fmt.Sprintf("%s (%s)", o.What, o.Why)
 	if o.Count < total {
-		o.phrase = fmt.Sprintf("%s for %s (%s)", o.What, enumerate(firstFew(names, 3)), o.Why)
+		o.phrase = fmt.Sprintf("%s for %s (%s)", o.What, english.Enumerate(english.FirstFew(names, 3)), o.Why)
 	}
 	return o
 }
@@ -53,11 +54,13 @@ func describeUnchecked(u simulation.Unchecked) Unchecked {
 	case simulation.UncheckedNodeResource:
 		return omission(u.Name+" on new nodes", "a NodePool's instance types are not known", "Make sure that the NodePool may start a machine that has it.")
 	case simulation.UncheckedNodeZones:
-		return omission("the zones of new nodes", "a NodePool does not list them", "Give the NodePool a requirement for each topology key, zone and region that its pods name.")
+		return omission("the zones of new nodes", "a NodePool does not list them",
+			"Give the NodePool a requirement for each topology key, zone and region that its pods name.")
 	case simulation.UncheckedRequests:
 		return omission("requests", "an operator or a substitution sets them", "Set the resources in the manifest, or name them in the row of `podSpecs`.")
 	case simulation.UncheckedOperatorLabels:
-		return omission("neighbours", "an operator may add the pod labels that a rule names", "Set those labels in the manifest, or as `addedLabels` in a row of `podSpecs`.")
+		return omission("neighbours", "an operator may add the pod labels that a rule names",
+			"Set those labels in the manifest, or as `addedLabels` in a row of `podSpecs`.")
 	case simulation.UncheckedReplicas:
 		return omission("replicas", "a placeholder, so taken to be 1", "Run set-placement after the substitution.")
 	case simulation.UncheckedFurtherPods:
@@ -99,7 +102,8 @@ func uncheckedOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind)
 	}
 	for _, kind := range kinds {
 		if c.IsListed && !c.Given.Has(kind) {
-			all = append(all, Unchecked{What: string(kind) + "s", Why: "not listed", remedy: "Give --nodes their list too, which takes the right to list them."})
+			all = append(all, Unchecked{What: string(kind) + "s", Why: "not listed",
+				remedy: "Give --nodes their list too, which takes the right to list them."})
 		}
 	}
 	return lists.Map(all, func(o Unchecked) Unchecked { return o.ofWorkloads(names, len(names)) })
@@ -140,7 +144,8 @@ func (r *review) ofClusters() []Unchecked {
 	return slices.Concat(uncheckedOfResults(settled), byReason(ofKinds, len(settled)), []Unchecked{
 		Unchecked{What: "room, running pods and volumes", Why: "no --nodes"}.ofWorkloads(onSamples, total),
 		Unchecked{What: "namespace", Why: "none named, so taken to be default", remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, total),
-		Unchecked{What: "temporary taints", Why: "pods stay Pending until they are gone", remedy: "Check again when every node is ready."}.ofWorkloads(waiting, total),
+		Unchecked{What: "temporary taints", Why: "pods stay Pending until they are gone",
+			remedy: "Check again when every node is ready."}.ofWorkloads(waiting, total),
 	})
 }
 

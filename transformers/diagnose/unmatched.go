@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
@@ -29,16 +30,19 @@ func unmatched(r *review) []Problem {
 	}
 	for i, row := range r.Plan.Kinds.Own() {
 		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
-			problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
+			problems = append(problems, general(finding.Unmatched, finding.Warning, accepted,
+				fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
 				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway."))
 		}
 	}
 	switch {
 	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
 	case r.Plan.Embedded:
-		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, "The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn `embedded` off."))
+		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted,
+			"The input has no workload in a ConfigMap or a ClusterResourceSet Secret.", "Check the input, or turn `embedded` off."))
 	default:
-		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, "The input has no workload.", "Check the input, or name a kind of your own in `podSpecs`."))
+		problems = append(problems, general(finding.Unmatched, finding.Warning, accepted, "The input has no workload.",
+			"Check the input, or name a kind of your own in `podSpecs`."))
 	}
 	return problems
 }
@@ -49,9 +53,9 @@ func ignored(p *plan.Plan) []Problem {
 	if len(p.Ignored) == 0 {
 		return nil
 	}
-	names := enumerate(lists.Map(p.Ignored, func(name string) string { return "`" + name + "`" }))
-	cause := fmt.Sprintf("%s %s no effect under the profile `%s`", names, plural(len(p.Ignored), "has", "have"), p.Profile)
-	remove := "Remove " + plural(len(p.Ignored), "it", "them")
+	names := english.Enumerate(lists.Map(p.Ignored, func(name string) string { return "`" + name + "`" }))
+	cause := fmt.Sprintf("%s %s no effect under the profile `%s`", names, english.Plural(len(p.Ignored), "has", "have"), p.Profile)
+	remove := "Remove " + english.Plural(len(p.Ignored), "it", "them")
 	switch p.Mode {
 	case plan.Restore:
 		return []Problem{general(finding.Unmatched, finding.Info, p.Accept, cause+", which only restores.", "")}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -45,7 +46,8 @@ func ReviewValues(results []*check.Result, o ChartOutcome, edits []HandEdit) Val
 	p := results[0].Plan
 	problems := slices.Concat(o.problems(p.Accept), editedByHand(p, edits))
 	if o.SchemaIsSkipped {
-		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the chart's schema, which refers to another.", "Give --pull to have helm fetch that."))
+		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the chart's schema, which refers to another.",
+			"Give --pull to have helm fetch that."))
 	}
 	return newValuesReport(Review(results, problems...), "", o.untried())
 }
@@ -89,7 +91,8 @@ func (o ChartOutcome) untried() []Problem {
 	if o.Answer.UpgradeError == nil {
 		return nil
 	}
-	cause := fmt.Sprintf("Not checked: the workloads that only an upgrade renders, since the chart does not render as an upgrade here (%v).", o.Answer.UpgradeError)
+	cause := fmt.Sprintf("Not checked: the workloads that only an upgrade renders, since the chart does not render as an upgrade here (%v).",
+		o.Answer.UpgradeError)
 	return []Problem{general(finding.Unchecked, finding.Info, nil, cause, "")}
 }
 
@@ -97,7 +100,7 @@ func risks(r values.Risks, accepted []string) []Problem {
 	var problems []Problem
 	warn := func(names []string, start, end, remedy string) {
 		if len(names) > 0 {
-			problems = append(problems, general(finding.LeftAlone, finding.Warning, accepted, start+enumerate(names)+end, remedy))
+			problems = append(problems, general(finding.LeftAlone, finding.Warning, accepted, start+english.Enumerate(names)+end, remedy))
 		}
 	}
 	warn(r.SideEffects, "The values change more than placement in ", ".",
@@ -121,7 +124,8 @@ func risks(r values.Risks, accepted []string) []Problem {
 func editedByHand(p *plan.Plan, edits []HandEdit) []Problem {
 	return lists.Map(edits, func(e HandEdit) Problem {
 		cause := fmt.Sprintf("%s: %s that set-placement wrote %s edited or deleted since. The edit counts as the author's, and stays.",
-			e.File, counted(e.Count, "value"), plural(e.Count, "was", "were"))
-		return general(finding.LeftAlone, finding.Warning, p.Accept, cause, "If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
+			e.File, english.Counted(e.Count, "value"), english.Plural(e.Count, "was", "were"))
+		return general(finding.LeftAlone, finding.Warning, p.Accept, cause,
+			"If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
 	})
 }

@@ -52,25 +52,25 @@ func LearnNames(changes []*Change, objects []Built) bool {
 	return !slices.ContainsFunc(changes, func(c *Change) bool { return len(c.operations) > 0 && c.name != "" && c.patchedAs == "" })
 }
 
-// A Failure is a way in which the build with the new patches is not what a rewrite would give.
-type Failure struct {
+// A Mismatch is a way in which the build with the new patches is not what a rewrite would give.
+type Mismatch struct {
 	Subject rewrite.Subject
-	Kind    FailureKind
+	Kind    MismatchKind
 }
 
-// A FailureKind says what became of a Failure's object.
-type FailureKind int
+// A MismatchKind says what became of a Mismatch's object.
+type MismatchKind int
 
 // The kinds.
 const (
-	NotBuilt  FailureKind = iota // it has a patch, and is not in the build
-	NotPlaced                    // its patch takes no effect
-	Unasked                      // it has no patch, and another's changes it
+	NotBuilt  MismatchKind = iota // it has a patch, and is not in the build
+	NotPlaced                     // its patch takes no effect
+	Unasked                       // it has no patch, and another's changes it
 )
 
 // Verify compares the builds without and with the new patches. It drops the Overridden problems that they disprove.
-func (w *Written) Verify(stage *rewrite.Stage, before, after []Built) []Failure {
-	var failures []Failure
+func (w *Written) Verify(stage *rewrite.Stage, before, after []Built) []Mismatch {
+	var mismatches []Mismatch
 	placed := map[*yaml.Node]bool{}
 	for _, change := range w.patched {
 		isIt := func(b Built) bool { return b.PatchedAs == change.patchedAs }
@@ -80,22 +80,22 @@ func (w *Written) Verify(stage *rewrite.Stage, before, after []Built) []Failure 
 		isWarning := func(p Problem) bool { return p.Reason == Overridden && p.Subject.Source == change.Subject.Source }
 		switch {
 		case change.patchedAs == "":
-			failures = append(failures, Failure{change.Subject, NotBuilt})
+			mismatches = append(mismatches, Mismatch{change.Subject, NotBuilt})
 		case !isDeployed || unpatched.Node == nil: // a patch of the user's own deletes it
 		case isPlaced(stage, change, unpatched.Node, patched.Node):
 			w.Problems = slices.DeleteFunc(slices.Clone(w.Problems), isWarning)
 		case !slices.ContainsFunc(w.Problems, isWarning) || change.agree(unpatched.Node, patched.Node): // else the user's patch adds to ours
-			failures = append(failures, Failure{change.Subject, NotPlaced})
+			mismatches = append(mismatches, Mismatch{change.Subject, NotPlaced})
 		}
 	}
 	for i, b := range after {
 		if len(before) == len(after) && !placed[b.Node] && !yamltree.Equal(before[i].Node, b.Node) {
 			if subject, isUnasked := unasked(stage, before[i].Node, b.Node); isUnasked {
-				failures = append(failures, Failure{subject, Unasked})
+				mismatches = append(mismatches, Mismatch{subject, Unasked})
 			}
 		}
 	}
-	return failures
+	return mismatches
 }
 
 // unasked reports whether an object's placement has changed, and not as a rewrite would change it.

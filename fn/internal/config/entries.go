@@ -101,5 +101,6 @@ func (d decoder) node(n *transformers.Node) reader {
 
 // requirement takes minValues, as a NodePool has it, which has no say in whether a pod gets a node.
 func (d decoder) requirement(r *transformers.Requirement) reader {
-	return d.fields(key{"key", d.text(&r.Key)}, key{"operator", d.text(&r.Operator)}, key{"values", d.texts(&r.Values)}, key{"minValues", func(*yaml.Node, string) {}})
+	return d.fields(key{"key", d.text(&r.Key)}, key{"operator", d.text(&r.Operator)}, key{"values", d.texts(&r.Values)},
+		key{"minValues", func(*yaml.Node, string) {}})
 }

@@ -16,7 +16,8 @@ func foldedNodes(d check.Destination) []transformers.Node {
 	var nodes []transformers.Node
 	namesakes := map[string]int{}
 	for _, fold := range foldsOf(d) {
-		node := transformers.Node{Name: roleOf(d, fold), Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints), Scales: fold.IsTemplate}
+		node := transformers.Node{Name: roleOf(d, fold), Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints),
+			Scales: fold.IsTemplate}
 		namesakes[node.Name]++
 		if n := namesakes[node.Name]; n > 1 {
 			node.Name += fmt.Sprint(n)
@@ -35,7 +36,7 @@ func foldedNodes(d check.Destination) []transformers.Node {
 	return nodes
 }
 
-// suggestedRules returns one, with no target yet, for each tainted group of nodes outside the pool and the control plane.
+// suggestedRules returns a rule, with no target yet, for each tainted group of nodes outside the pool and the control plane.
 // Its PoolSelector is empty if no label tells the group from the other nodes.
 func suggestedRules(d check.Destination) []transformers.Rule {
 	var rules []transformers.Rule

@@ -147,7 +147,7 @@ func (u *Update) tryPatches(own *yaml.Node, stage *rewrite.Stage, written patch.
 	}
 	failures := written.Verify(stage, asBuilt(before), asBuilt(after))
 	for _, change := range written.Patched() {
-		if !slices.ContainsFunc(failures, func(f patch.Failure) bool { return f.Subject.Source == change.Subject.Source }) {
+		if !slices.ContainsFunc(failures, func(f patch.Mismatch) bool { return f.Subject.Source == change.Subject.Source }) {
 			u.Answer.TakeAsPatched(change.Result, func(s values.Shortfall) bool {
 				return needsPatch(s) && s.Subject.Kind == change.Subject.Kind &&
 					s.Subject.Namespace == change.Subject.Namespace && s.Subject.Name == change.Subject.Name

@@ -84,8 +84,9 @@ func TestEditsByHandAreCarriedOver(t *testing.T) {
 		"other quotes and order":    {"a: 1\n", "a: 1\nt:\n" + toleration, toleration, "- {operator: 'Exists', key: infra}\n", "a: 1\n", 0},
 		"an item that is renamed":   {"s:\n- path: a\n", "s:\n- path: a\n  b: 1\n", "path: a", "path: c", "s:\n- path: c\n", 0},
 		"an item that is put back":  {"t: [a, b]\n", "t: [b]\n", "[b]", "[b, a]", "t: [b, a]\n", 0},
-		"a value in a new patch":    {"a: 1\n", "a: 1\n" + patch, "spec:\n", "spec:\n      n: 3\n", "a: 1\n" + strings.Replace(patch, "pool: infra", "n: 3", 1), 1},
-		"an addition is changed":    {"a: 1\n", "a: 1\n" + pool, "infra", "mine", "a: 1\nnodeSelector:\n  pool: mine\n", 1},
+		"a value in a new patch": {"a: 1\n", "a: 1\n" + patch, "spec:\n", "spec:\n      n: 3\n",
+			"a: 1\n" + strings.Replace(patch, "pool: infra", "n: 3", 1), 1},
+		"an addition is changed": {"a: 1\n", "a: 1\n" + pool, "infra", "mine", "a: 1\nnodeSelector:\n  pool: mine\n", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			byHand := strings.Replace(write(t, "values.yaml", c.author, c.edited), c.old, c.new, 1)

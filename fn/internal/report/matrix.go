@@ -31,7 +31,7 @@ type MatrixRow struct {
 // A MatrixFormat writes a matrix. out keeps the first error.
 type MatrixFormat func(out *bufio.Writer, m Matrix)
 
-// MatrixFormats returns them by the names that --output takes.
+// MatrixFormats returns the formats of a matrix, by the names that --output takes.
 func MatrixFormats() map[string]MatrixFormat {
 	return map[string]MatrixFormat{"table": writeMatrixTable, "markdown": writeMarkdown}
 }

@@ -77,7 +77,7 @@ func (s screen) heightOf(all []*grid) int {
 	return lines
 }
 
-// columnsOf returns those after the names. On a terminal, long headings are shortened. The column for the groups that
+// columnsOf returns the columns after the names. On a terminal, long headings are shortened. The column for the groups that
 // are not shown comes last, unless it would need a table of its own.
 func (s screen) columnsOf(g *grid) []column {
 	const maxHeading = 24

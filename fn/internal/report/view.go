@@ -8,7 +8,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 )
 
-// restHeading is that of the column which stands for the groups that are not shown.
+// restHeading is the heading of the column which stands for the groups that are not shown.
 const restHeading = "the rest"
 
 // A view parts a table into what is shown and what is not.
@@ -49,8 +49,8 @@ func problems(t check.Table) view {
 	return v
 }
 
-// groupsThatMatter returns those that admit the workload, or did, or would if they were not cordoned. If there is none,
-// it returns those where only a taint is in the way.
+// groupsThatMatter returns the groups that admit the workload, or did, or would if they were not cordoned. If there is none,
+// it returns the groups where only a taint is in the way.
 func groupsThatMatter(row check.Row) []int {
 	var admitting, tainted []int
 	for i, cause := range row.After.Causes {
@@ -93,5 +93,6 @@ func (s screen) tellOfHidden(t check.Table) {
 		s.paragraph(cell{"Not shown:", dim}, fmt.Sprintf("the table of %s, which would not fit one screen. %s", counted(len(t.Rows), "workload"), wide))
 		return
 	}
-	s.paragraph(cell{"Shown:", dim}, fmt.Sprintf("%d of %s, those with a finding, and the groups that matter to them. %s", shown, counted(len(t.Rows), "workload"), wide))
+	s.paragraph(cell{"Shown:", dim}, fmt.Sprintf("%d of %s, those with a finding, and the groups that matter to them. %s", shown,
+		counted(len(t.Rows), "workload"), wide))
 }

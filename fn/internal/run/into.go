@@ -99,7 +99,7 @@ func (t *intoBuild) check(written *patch.Written) error {
 	return errors.Join(errs...)
 }
 
-func (t *intoBuild) errorFor(failure patch.Failure, remedy string) error {
+func (t *intoBuild) errorFor(failure patch.Mismatch, remedy string) error {
 	switch failure.Kind {
 	case patch.NotBuilt:
 		return fmt.Errorf("%s: the patch for %s takes no effect: its build has no such object. %s", t.file, failure.Subject, remedy)

@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"fmt"
@@ -16,13 +16,13 @@ func whenRefused(on check.OnCluster) string {
 	return ""
 }
 
-func refused(on check.OnCluster, when string) wording {
+func refused(on check.OnCluster, when string) Wording {
 	count := on.AmongOthers()
 	if count.Fit > 0 {
 		when += fmt.Sprintf(", after %d of %d replicas", count.Fit, count.Replicas)
 	}
 	words := describeRefusal(count.Refusal)
-	return wording{cause: "is refused by the API server" + when + ": " + words.cause + ".", advice: words.advice}
+	return Wording{Cause: "is refused by the API server" + when + ": " + words.cause + ".", Advice: words.advice}
 }
 
 type refusalWords struct {
@@ -59,7 +59,8 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 	case admission.OverQuota:
 		amount := func(n int64) string { return cluster.FormatAmount(r.Resource, n) }
 		return refusalWords{
-			fmt.Sprintf("the ResourceQuota %s allows %s of %s, %s is used, and the next pod needs %s", r.Quota, amount(r.Hard), r.Resource, amount(r.Used), amount(r.Requested)),
+			fmt.Sprintf("the ResourceQuota %s allows %s of %s, %s is used, and the next pod needs %s", r.Quota, amount(r.Hard), r.Resource, amount(r.Used),
+				amount(r.Requested)),
 			"Ask for less, or have the quota raised.",
 		}
 	case admission.TooManyObjects:

@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
@@ -40,12 +41,12 @@ func (c clause) ofNodes(count int) string {
 	if c.verb == ofNoNode {
 		return fmt.Sprintf("on %d, %s", count, c.because)
 	}
-	return fmt.Sprintf("%d %s %s", count, plural(count, c.verb.one, c.verb.many), c.rest)
+	return fmt.Sprintf("%d %s %s", count, english.Plural(count, c.verb.one, c.verb.many), c.rest)
 }
 
 // ofCountedNodes writes "2 nodes lack the label a=b".
 func (c clause) ofCountedNodes(count int) string {
-	return counted(count, "node") + " " + plural(count, c.verb.one, c.verb.many) + " " + c.rest
+	return english.Counted(count, "node") + " " + english.Plural(count, c.verb.one, c.verb.many) + " " + c.rest
 }
 
 // because says why one more pod does not run. The nodes that never admit it are named only if there are no others.
@@ -102,7 +103,7 @@ func nodeClause(reason scheduler.Reason) clause {
 	case scheduler.MissingLabels:
 		return labelClause(r)
 	case scheduler.UntoleratedTaints:
-		c := clause{verb: has, rest: plural(len(r.Taints), "the taint ", "the taints ") + enumerate(cluster.FormatTaints(r.Taints))}
+		c := clause{verb: has, rest: english.Plural(len(r.Taints), "the taint ", "the taints ") + english.Enumerate(cluster.FormatTaints(r.Taints))}
 		c.advice = "tolerate " + c.rest + " if it belongs on those nodes"
 		if len(cluster.Lasting(r.Taints)) == 0 {
 			c.advice = "bring back the nodes that have " + c.rest
@@ -116,7 +117,8 @@ func labelClause(r scheduler.MissingLabels) clause {
 	labels := strings.Join(lists.Unique(lists.Map(r.Labels, func(e labelexpr.Expression) string { return labelexpr.Format(e) })), ",")
 	switch {
 	case len(r.Fields) > 0:
-		return clause{verb: doesNot, rest: "have a name that fits its matchFields, " + labelexpr.Format(r.Fields...), advice: "correct the node's name in its matchFields"}
+		return clause{verb: doesNot, rest: "have a name that fits its matchFields, " + labelexpr.Format(r.Fields...),
+			advice: "correct the node's name in its matchFields"}
 	case len(r.Labels) == 0:
 		return clause{verb: doesNot, rest: "match any of its terms, which are empty or invalid", advice: "correct its node affinity"}
 	case r.AddedBy.Kind != "":
@@ -145,8 +147,9 @@ func neighbourClause(reason scheduler.Reason) clause {
 			"add nodes where it has the fewest pods, or make that spread a preference",
 		}
 	case scheduler.NoPodToJoin:
-		where := enumerate(lists.Map(r.Terms, func(t cluster.Term) string { return t.TopologyKey + " with " + describeSelector(t.PodSelector) }))
-		return clause{verb: doesNot, rest: "share a " + where + ", as its pod affinity asks", advice: "run the pod that it must sit beside on a node that admits both"}
+		where := english.Enumerate(lists.Map(r.Terms, func(t cluster.Term) string { return t.TopologyKey + " with " + describeSelector(t.PodSelector) }))
+		return clause{verb: doesNot, rest: "share a " + where + ", as its pod affinity asks",
+			advice: "run the pod that it must sit beside on a node that admits both"}
 	case scheduler.AntiAffinity:
 		return antiAffinityClause(r)
 	}
@@ -197,13 +200,15 @@ func storageClause(reason scheduler.Reason) clause {
 		return claimClause(r)
 	case scheduler.VolumeOutOfReach:
 		volume := "the volume of its claim " + r.Claim + ", which is on nodes with " + describeTerms(r.Reach)
-		return clause{is, "out of reach of " + volume, "a pod must be within reach of " + volume, "let it run where its volume is, or move the data to a new volume"}
+		return clause{is, "out of reach of " + volume, "a pod must be within reach of " + volume,
+			"let it run where its volume is, or move the data to a new volume"}
 	case scheduler.NoFreeVolume:
 		volume := fmt.Sprintf("no free volume of the class %s with %s for its claim %s", r.Class, size(r.Size), r.Claim)
 		return clause{has, volume, "there is " + volume, "add such a volume: that class provisions none"}
 	case scheduler.TopologyNotAllowed:
 		return clause{
-			verb: is, rest: fmt.Sprintf("outside the allowedTopologies of the class %s, which its claim %s has: %s", r.Class, r.Claim, describeTerms(r.Allowed)),
+			verb: is, rest: fmt.Sprintf("outside the allowedTopologies of the class %s, which its claim %s has: %s", r.Class, r.Claim,
+				describeTerms(r.Allowed)),
 			advice: "let it run where that class makes volumes, or choose another class",
 		}
 	case scheduler.NoStorageCapacity:
@@ -221,7 +226,7 @@ func storageClause(reason scheduler.Reason) clause {
 	case scheduler.DiskInUse:
 		return clause{verb: has, rest: fmt.Sprintf("a pod that uses its %s disk %s", r.Disk.Type, r.Disk.ID), advice: "give each pod a disk of its own"}
 	case scheduler.AttachLimit:
-		return clause{verb: cannot, rest: fmt.Sprintf("attach more than %s of %s", counted(r.Limit, "volume"), r.Driver), advice: "add nodes"}
+		return clause{verb: cannot, rest: fmt.Sprintf("attach more than %s of %s", english.Counted(r.Limit, "volume"), r.Driver), advice: "add nodes"}
 	case scheduler.MissingDriver:
 		return clause{verb: lacks, rest: "the CSI driver " + r.Driver + " for its volume", advice: "run that driver's node agent on them"}
 	}
@@ -287,5 +292,5 @@ func describeTerms(terms []corev1.NodeSelectorTerm) string {
 
 // podNames names the first few pods, or their workloads if they are yet to be made.
 func podNames(pods []*cluster.Pod) string {
-	return enumerate(firstFew(lists.Unique(lists.Map(pods, (*cluster.Pod).String)), 5))
+	return english.Enumerate(english.FirstFew(lists.Unique(lists.Map(pods, (*cluster.Pod).String)), 5))
 }

@@ -1,42 +1,43 @@
-package diagnose
+package explain
 
 import (
 	"fmt"
 	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/check"
 )
 
-func fitsNowhere(f check.Fault) wording {
+func fitsNowhere(f check.Fault) Wording {
 	clusters := clustersOf(f.On)
-	where := "none of " + extent(clusters...)
-	w := wording{advice: advice(f.On[len(f.On)-1], f.Rejections)}
+	where := "none of " + Extent(clusters...)
+	w := Wording{Advice: advice(f.On[len(f.On)-1], f.Rejections)}
 	switch {
 	case clusters[0].IsSample:
 		where += " in " + sampleNames(clusters)
-		w.advice += " If your cluster differs, give it with --live or --nodes, or as `nodes`."
+		w.Advice += " If your cluster differs, give it with --live or --nodes, or as `nodes`."
 	case f.Kind == check.FitsNoMadeUpName:
-		w.advice = "Nodes with a `count` have made-up names, so it may fit after all: list its node by name, or add `no-node` to `accept`."
-		w.offersAccept = true
+		w.Advice = "Nodes with a `count` have made-up names, so it may fit after all: list its node by name, or add `no-node` to `accept`."
+		w.OffersAccept = true
 	}
-	w.cause = "fits " + where + ": " + byNodes(f.Rejections) + "."
+	w.Cause = "fits " + where + ": " + byNodes(f.Rejections) + "."
 	return w
 }
 
-// extent counts the nodes of some clusters, and the groups that can start more.
-func extent(clusters ...*cluster.Cluster) string {
+// Extent counts the nodes of some clusters, and the groups that can start more.
+func Extent(clusters ...*cluster.Cluster) string {
 	nodes, all := 0, 0
 	for _, c := range clusters {
 		nodes += c.NodeCount()
 		all += len(c.Nodes)
 	}
 	if all == nodes {
-		return counted(nodes, "node")
+		return english.Counted(nodes, "node")
 	}
-	return fmt.Sprintf("%s and %s that can grow", counted(nodes, "node"), counted(all-nodes, "group"))
+	return fmt.Sprintf("%s and %s that can grow", english.Counted(nodes, "node"), english.Counted(all-nodes, "group"))
 }
 
 // byNodes writes "2 lack the label a=b; 1 is cordoned".

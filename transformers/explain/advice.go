@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
@@ -32,13 +33,14 @@ func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 		return advice
 	}
 	if pools := unseenNodePools(r.Cluster, nearest); len(pools) > 0 {
-		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: use --live, or add `kubectl get nodepools -o yaml` to --nodes.",
-			plural(len(pools), "NodePool", "NodePools"), enumerate(pools), plural(len(pools), "was", "were"))
+		return fmt.Sprintf("Its nodes belong to the %s %s, which can start more, and %s not given: use --live, or add `kubectl get "+
+			"nodepools -o yaml` to --nodes.",
+			english.Plural(len(pools), "NodePool", "NodePools"), english.Enumerate(pools), english.Plural(len(pools), "was", "were"))
 	}
-	advice := capital(clauseOf(nearest.Reason).advice) + "."
+	advice := english.Capital(clauseOf(nearest.Reason).advice) + "."
 	if nearest.Reason.Cause() == scheduler.CauseAffinity && len(r.Leaders) > 0 {
 		leaders := lists.Map(r.Leaders, func(leader *cluster.Workload) string { return leader.ID })
-		advice = "It must sit beside " + strings.Join(firstFew(leaders, 3), " or ") + ". " + advice
+		advice = "It must sit beside " + strings.Join(english.FirstFew(leaders, 3), " or ") + ". " + advice
 	}
 	return advice
 }
@@ -85,7 +87,7 @@ func distance(reason scheduler.Reason) int {
 	return 0
 }
 
-// unseenNodePools returns those that have full nodes, and are not in the cluster as it was given.
+// unseenNodePools returns the NodePools that have full nodes, and are not in the cluster as it was given.
 func unseenNodePools(c *cluster.Cluster, rejection scheduler.Rejection) []string {
 	if rejection.IsMismatch() || rejection.Reason.Cause() == scheduler.CauseVolume {
 		return nil

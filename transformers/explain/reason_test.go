@@ -1,18 +1,14 @@
-package diagnose
+package explain
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/transformers/finding"
 )
 
 func rejecting(nodes int, reason scheduler.Reason) scheduler.Rejection {
@@ -29,17 +25,6 @@ func TestReasonsAreWordedByTheirNodes(t *testing.T) {
 	} {
 		if got := byNodes(rejections); got != want {
 			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestAFixReadsBackAsItsSettings(t *testing.T) {
-	for _, name := range []string{"web", "yes", "1.0", `a\.b`, "a: b, c", "line\nbreak", "${NAME}"} {
-		want := finding.Addition{Rules: []finding.AddedRule{{Target: finding.AddedTarget{Kind: "Pod", Name: name}, Tolerate: []string{"a=b:NoSchedule"}}}}
-		text := strings.Join(FixLines(&finding.Fix{Settings: &want}), "\n")
-		var got finding.Addition
-		if err := yaml.UnmarshalStrict([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s gives %+v, %v", text, got, err)
 		}
 	}
 }

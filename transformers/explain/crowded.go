@@ -1,4 +1,4 @@
-package diagnose
+package explain
 
 import (
 	"fmt"
@@ -10,20 +10,20 @@ import (
 	"placement.fn/set-placement/transformers/check"
 )
 
-func crowded(on check.OnCluster) wording {
-	cause := fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(on.Workload, on.Crowded), onSamples(on.Cluster), shortfall(on.Crowded))
-	return wording{cause: cause, advice: advice(on, on.Crowded.Rejected())}
+func crowded(on check.OnCluster) Wording {
+	cause := fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(on.Workload, on.Crowded), OnSamples(on.Cluster), shortfall(on.Crowded))
+	return Wording{Cause: cause, Advice: advice(on, on.Crowded.Rejected())}
 }
 
-func tight(on check.OnCluster) wording {
-	return wording{
-		cause:  fmt.Sprintf("fits in the order of the input, but not if the pods of %s come first: %s.", rivals(on.Workload, on.Tight), shortfall(on.Tight)),
-		advice: "Controllers work side by side, so any order can happen. " + advice(on, on.Tight.Rejected()),
+func tight(on check.OnCluster) Wording {
+	return Wording{
+		Cause:  fmt.Sprintf("fits in the order of the input, but not if the pods of %s come first: %s.", rivals(on.Workload, on.Tight), shortfall(on.Tight)),
+		Advice: "Controllers work side by side, so any order can happen. " + advice(on, on.Tight.Rejected()),
 	}
 }
 
-func preempts(start string, victims []*cluster.Pod) wording {
-	return wording{cause: start + podNames(victims) + ".", advice: "Make room for it, or add `preempts` to `accept` if they may go.", offersAccept: true}
+func preempts(start string, victims []*cluster.Pod) Wording {
+	return Wording{Cause: start + podNames(victims) + ".", Advice: "Make room for it, or add `preempts` to `accept` if they may go.", OffersAccept: true}
 }
 
 func shortfall(count *simulation.Count) string {

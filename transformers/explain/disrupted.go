@@ -1,0 +1,114 @@
+package explain
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/english"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/check"
+)
+
+// This file words the faults that only a running workload can have.
+
+func unexplained(pods []*cluster.Pod) Wording {
+	return Wording{
+		Cause:  "has " + podNames(pods) + " Pending, although nothing that was played out keeps it off the nodes.",
+		Advice: "If it stays so, the scheduler's own reason is in the pod's events.",
+	}
+}
+
+func unqueued(pods []*cluster.Pod) Wording {
+	start := "has " + podNames(pods) + " Pending"
+	if !pods[0].IsGated() {
+		return Wording{
+			Cause:  start + " with the scheduler " + pods[0].OtherScheduler() + ", which is not played out.",
+			Advice: "See that this scheduler runs; its reason is in the pod's events.",
+		}
+	}
+	return Wording{
+		Cause:  start + " behind a scheduling gate, so no scheduler looks for a node.",
+		Advice: "The controller that set `spec.schedulingGates`, such as a job queue, must remove it.",
+	}
+}
+
+func stuck(pods []*cluster.Pod) Wording {
+	nodes := english.Enumerate(english.FirstFew(lists.Unique(lists.Map(pods, func(pod *cluster.Pod) string { return pod.Node })), 3))
+	return Wording{
+		Cause:  fmt.Sprintf("has %s Terminating where no kubelet answers, on %s, and replaces no pod before it is gone.", podNames(pods), nodes),
+		Advice: "Bring the node back; or, once it is sure to be off, delete it or give it the taint " + corev1.TaintNodeOutOfService + ":NoExecute.",
+	}
+}
+
+func stranded(on check.OnCluster) Wording {
+	s := on.Stranded
+	start := "runs, but its pod"
+	if on.Running > 1 {
+		start = fmt.Sprintf("runs, but %d of its %d pods", s.Pods, on.Running)
+	}
+	if s.Refusal != nil {
+		words := describeRefusal(s.Refusal)
+		return Wording{Cause: start + " would be refused if made again: " + words.cause + ".", Advice: words.advice}
+	}
+	return Wording{Cause: start + " would stay Pending if made again: " + because(s.Rejections) + ".", Advice: advice(on, s.Rejections)}
+}
+
+func drainWaits(pods []*cluster.Pod) Wording {
+	return Wording{
+		Cause: fmt.Sprintf("blocks the drain with %s: the node %s is unreachable, so an evicted pod stays Terminating.",
+			english.Counted(len(pods), "pod"), pods[0].Node),
+		Advice: "Bring the node back, or shut it down and delete it.",
+	}
+}
+
+func drainBlocked(block *simulation.DrainBlock) Wording {
+	cause, advice := describeBudgets(block.Budgets)
+	return Wording{Cause: fmt.Sprintf("blocks the drain with %s: %s.", english.Counted(block.Pods, "pod"), cause), Advice: advice}
+}
+
+func describeBudgets(budgets []cluster.BudgetStatus) (cause, advice string) {
+	b := budgets[0]
+	name := "the PodDisruptionBudget " + b.Name
+	figures := fmt.Sprintf("%s needs %s, and has %d", name, english.Counted(b.Desired, "ready pod"), b.Healthy)
+	switch {
+	case len(budgets) > 1:
+		names := lists.Map(budgets, func(b cluster.BudgetStatus) string { return b.Name })
+		return "the PodDisruptionBudgets " + english.Enumerate(names) +
+			" select the same pod, and the API server evicts none that has more than one", "Keep only one of them."
+	case b.Unscaled:
+		return name + " counts from the replicas of a controller, and its pods have none that scales", "Give it a minAvailable that is a number."
+	case b.Expected == 0:
+		return name + " has neither minAvailable nor maxUnavailable, and allows no eviction", "Give it one of the two."
+	case b.Desired >= b.Expected:
+		return figures + ", so it never allows an eviction", "Add a replica, or let the budget allow one unavailable pod."
+	}
+	return figures + "; no more become ready, since the others are Pending or failing", "Get those pods running first."
+}
+
+func lost() Wording {
+	return Wording{
+		Cause:  "has no controller, so it is deleted and nothing makes it again.",
+		Advice: "Save its manifest first, or add `lost` to `accept`.", OffersAccept: true,
+	}
+}
+
+func outage(pods int) Wording {
+	return Wording{
+		Cause:  fmt.Sprintf("loses all %d of its pods at once.", pods),
+		Advice: "Spread them over more nodes; against a drain, a PodDisruptionBudget also helps.",
+	}
+}
+
+// leftNodes names the nodes that an agent is evicted from, or else the nodes where it only runs until its pod is deleted.
+func leftNodes(all []simulation.LeftNode, verb string, isEvicted bool) Wording {
+	nodes := lists.Keep(all, func(node simulation.LeftNode) bool { return node.Evicted == isEvicted })
+	names := english.FirstFew(lists.Map(nodes, func(node simulation.LeftNode) string { return node.Name }), 3)
+	c := clauseOf(nodes[0].Reason)
+	return Wording{
+		Cause:  fmt.Sprintf("is an agent, and %s %s: %s %s %s.", verb, english.Enumerate(names), nodes[0].Name, c.verb.one, c.rest),
+		Advice: english.Capital(c.advice) + "; if it is what you want, add `narrowed` to `accept`.", OffersAccept: true,
+	}
+}
