@@ -204,10 +204,8 @@ func TestWhoElseUsesAFileIsNamed(t *testing.T) {
 		"an overlay":                   {fleet{"lab/kustomization.yaml": "resources: [../base]\n"}, "would also change lab,"},
 		"an overlay that is not built": {fleet{"lab/kustomization.yaml": "resources: [../base, missing.yaml]\n"}, "used by lab, which cannot be built"},
 		"a hidden overlay":             {fleet{".lab/kustomization.yaml": "resources: [../base]\n"}, "would also change .lab,"},
-		"a generator": {fleet{"lab/kustomization.yaml": "configMapGenerator: [{name: copy, files: [../base/release.yaml]}]\n"},
-			"would also change ConfigMap/copy"},
-		"two clusters":         {fleet{"east/apps.yaml": deploysBase, "west/apps.yaml": deploysBase}, "would also change east and west,"},
-		"only its own cluster": {fleet{"east/apps.yaml": deploysBase}, "1 placed"},
+		"two clusters":                 {fleet{"east/apps.yaml": deploysBase, "west/apps.yaml": deploysBase}, "would also change east and west,"},
+		"only its own cluster":         {fleet{"east/apps.yaml": deploysBase}, "1 placed"},
 	} {
 		sh := repositoryWithAChart(t, "")
 		path := writeFile(t, sh.dir, "base/release.yaml", helmRelease(""))
@@ -219,6 +217,18 @@ func TestWhoElseUsesAFileIsNamed(t *testing.T) {
 		if isEdited := readFile(t, path) != helmRelease(""); !strings.Contains(stderr, c.says) || isEdited != (c.says == "1 placed") {
 			t.Errorf("%s: it said\n%s", name, stderr)
 		}
+	}
+}
+
+func TestAFileThatAGeneratorReadsIsPatchedAndNotEdited(t *testing.T) {
+	useHelm(t, "helm4")
+	sh := repositoryWithAChart(t, "")
+	writeFile(t, sh.dir, "base/release.yaml", helmRelease(""))
+	writeFile(t, sh.dir, "base/kustomization.yaml", "resources: [release.yaml]\n")
+	writeFile(t, sh.dir, "lab/kustomization.yaml", "configMapGenerator: [{name: copy, files: [../base/release.yaml]}]\n")
+	sh.run("set-placement", "values", dedicated, "--in-place", "base")
+	if after := sh.files(); after["base/release.yaml"] != helmRelease("") || !strings.Contains(after["base/kustomization.yaml"], "tolerations") {
+		t.Errorf("got %q", after)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
+
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/internal/lists"
@@ -47,7 +49,7 @@ func TestWhichPathsAreOneDestination(t *testing.T) {
 		{[]string{"east", "west"}, []finding.Code{finding.Crowded}},
 	} {
 		env := envWith(t, map[string]string{".nodes.yaml": oneNode, "east/pod.yaml": largePod("east"), "west/pod.yaml": largePod("west")})
-		result, _, err := Check(env, CheckRequest{Manifests: Manifests{Paths: c.paths, Sources: Sources{Nodes: []string{".nodes.yaml"}, Flags: &config.Flags{}}}})
+		result, _, err := Check(env, CheckRequest{Manifests: Manifests{Paths: c.paths, Sources: Sources{Nodes: []string{".nodes.yaml"}, Flags: config.AddFlags(pflag.NewFlagSet("", pflag.ContinueOnError))}}})
 		if err != nil {
 			t.Fatal(err)
 		}
