@@ -21,7 +21,10 @@ func nodeFields() fields {
 	return fields{
 		"metadata": metadata().and(only("labels")),
 		"spec":     fields{"unschedulable": nil, "taints": only("key", "value", "effect")},
-		"status":   only("allocatable", "capacity").and(fields{"nodeInfo": only("kubeletVersion")}),
+		"status": only("allocatable", "capacity").and(fields{
+			"nodeInfo":   only("kubeletVersion"),
+			"conditions": conditions{"Ready": only("lastHeartbeatTime", "lastTransitionTime")},
+		}),
 	}
 }
 
@@ -30,26 +33,35 @@ func nodePoolFields() fields {
 	return fields{
 		"metadata": metadata(),
 		"spec":     fields{"limits": nil, "replicas": nil, "template": template},
-		"status":   fields{"resources": nil, "conditions": conditions{"Ready"}},
+		"status":   fields{"resources": nil, "conditions": conditions{"Ready": nil}},
 	}
 }
 
 // workloadMetadata is the metadata of a pod or a controller.
 func workloadMetadata() fields {
 	f := metadata(workload.SkipKey, corev1.MirrorPodAnnotationKey, "helm.sh/hook", "argocd.argoproj.io/hook")
-	f["ownerReferences"] = only("apiVersion", "kind", "name", "controller")
-	return f
+	return f.and(ownerFields())
+}
+
+func ownerFields() fields {
+	return fields{"ownerReferences": only("apiVersion", "kind", "name", "controller")}
 }
 
 func podFields() fields {
-	containerStatus := only("name", "allocatedResources", "resources")
+	containerStatus := only("name", "allocatedResources", "resources").and(fields{"state": fields{"waiting": only("reason")}})
+	podConditions := conditions{
+		string(corev1.PodReady):         only("lastTransitionTime"),
+		string(corev1.PodResizePending): only("lastTransitionTime"),
+		string(corev1.PodScheduled):     only("lastTransitionTime", "message"), // the scheduler's words, which name only taints, claims and resources
+	}
 	return fields{
-		"metadata": workloadMetadata().and(only("labels")),
+		"metadata": workloadMetadata().and(only("labels", "creationTimestamp")),
 		"spec":     podSpecFields(),
 		"status": fields{
 			"phase":                 nil,
 			"nominatedNodeName":     nil,
-			"conditions":            conditions{string(corev1.PodReady), string(corev1.PodScheduled), string(corev1.PodResizePending)},
+			"conditions":            podConditions,
+			"startTime":             nil,
 			"containerStatuses":     containerStatus,
 			"initContainerStatuses": containerStatus,
 		},
@@ -72,6 +84,7 @@ func podSpecFields() filter {
 func podVolumeFields() filter {
 	f := fields{
 		"name":                  nil,
+		"hostPath":              fields{},
 		"persistentVolumeClaim": only("claimName"),
 		"ephemeral":             fields{"volumeClaimTemplate": claimTemplateFields()},
 	}
@@ -85,7 +98,7 @@ func controllerFields(spec fields) fields {
 	return fields{
 		"metadata": workloadMetadata(),
 		"spec":     spec,
-		"status":   fields{"conditions": conditions{"Complete", "Failed"}},
+		"status":   fields{"failed": nil, "conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": nil, "Progressing": nil}},
 	}
 }
 
@@ -103,6 +116,9 @@ func controllerSpecFields() fields {
 	}
 	return only("replicas", "parallelism", "completions", "suspend", "paused", "ordinals", "podManagementPolicy").and(fields{
 		"template":             template,
+		"backoffLimit":         nil,
+		"backoffLimitPerIndex": nil,
+		"podFailurePolicy":     fields{"rules": fields{"action": nil, "onPodConditions": only("type", "status")}},
 		"strategy":             strategy,
 		"updateStrategy":       strategy,
 		"volumeClaimTemplates": claimTemplateFields(),
@@ -117,7 +133,11 @@ func autoscalerFields() fields {
 }
 
 func budgetFields() fields {
-	return fields{"metadata": metadata(), "spec": only("selector", "minAvailable", "maxUnavailable", "unhealthyPodEvictionPolicy")}
+	return fields{
+		"metadata": metadata().and(only("generation")).and(ownerFields()),
+		"spec":     only("selector", "minAvailable", "maxUnavailable", "unhealthyPodEvictionPolicy"),
+		"status":   only("observedGeneration", "disruptionsAllowed").and(fields{"conditions": conditions{"DisruptionAllowed": nil}}),
+	}
 }
 
 func namespaceFields() fields {

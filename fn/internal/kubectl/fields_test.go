@@ -109,7 +109,7 @@ func TestAPodKeepsWhyItIsPendingAndThatItIsSkipped(t *testing.T) {
 	const whole = `{"metadata": {"annotations": {"placement.fn/skip": "true"}}, "status": {"conditions": [
 		{"type": "Initialized", "status": "True"}, {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "0/3"}]}}`
 	const want = `{"metadata":{"annotations":{"placement.fn/skip":"true"}},` +
-		`"status":{"conditions":[{"reason":"Unschedulable","status":"False","type":"PodScheduled"}]}}`
+		`"status":{"conditions":[{"message":"0/3","reason":"Unschedulable","status":"False","type":"PodScheduled"}]}}`
 	got, err := prune([]byte(whole), podFields())
 	must(t, err)
 	if string(got) != want {

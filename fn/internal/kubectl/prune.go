@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"slices"
 )
 
 // A filter returns what a snapshot keeps of a JSON value, or nil for nothing.
@@ -124,16 +123,19 @@ func (v volumes) keep(value any) any {
 	return nil
 }
 
-// conditions keeps the conditions of these types, without their messages and times.
-type conditions []string
+// conditions keeps the conditions of these types. Of each it keeps the type, the status, the reason and the fields that it names.
+// A message can quote anything, such as a pod that a webhook has denied.
+type conditions map[string]fields
 
 func (c conditions) keep(value any) any {
 	if items, isList := value.([]any); isList {
 		return keepItems(items, c)
 	}
 	condition, _ := value.(map[string]any)
-	if name, _ := condition["type"].(string); !slices.Contains(c, name) {
+	name, _ := condition["type"].(string)
+	more, isKept := c[name]
+	if !isKept {
 		return nil
 	}
-	return only("type", "status", "reason").keep(condition)
+	return only("type", "status", "reason").and(more).keep(condition)
 }

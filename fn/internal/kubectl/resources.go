@@ -32,7 +32,7 @@ func resources() []resource {
 		{"apps", v1, "StatefulSet", "statefulsets", controller},
 		{"apps", v1, "DaemonSet", "daemonsets", controller},
 		{"batch", v1, "Job", "jobs", controller},
-		{"batch", v1OrBeta, "CronJob", "cronjobs", controllerFields(fields{"jobTemplate": fields{"spec": controllerSpecFields()}})},
+		{"batch", v1OrBeta, "CronJob", "cronjobs", controllerFields(fields{"suspend": nil, "jobTemplate": fields{"spec": controllerSpecFields()}})},
 		{"autoscaling", v1, "HorizontalPodAutoscaler", "horizontalpodautoscalers", autoscalerFields()},
 		{"policy", v1, "PodDisruptionBudget", "poddisruptionbudgets", budgetFields()},
 		{"node.k8s.io", v1OrBeta, "RuntimeClass", "runtimeclasses", runtimeClassFields()},

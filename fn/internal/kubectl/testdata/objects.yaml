@@ -38,6 +38,7 @@
     volumes:
     - {name: private, secret: {secretName: private}}
     - {name: private-too, csi: {driver: vault, volumeAttributes: {role: private}}}
+    - {name: logs, hostPath: {path: /private}}
     - {name: data, persistentVolumeClaim: {claimName: data}}
     - {name: future, volumeOfTheFuture: {token: private}}
     - name: scratch
@@ -55,7 +56,7 @@
     - {type: Ready, status: "False", message: private}
     - {type: PodResizePending, status: "True", reason: Infeasible, message: private}
     containerStatuses: [{name: main, image: private, allocatedResources: {cpu: "1"}, resources: {requests: {cpu: 500m}}}]
-    initContainerStatuses: [{name: proxy, resources: {requests: {cpu: 300m}}}]
+    initContainerStatuses: [{name: proxy, resources: {requests: {cpu: 300m}}, state: {waiting: {reason: ErrImagePull, message: private}}}]
 - {apiVersion: v1, kind: Pod, metadata: {name: done}, spec: *spec, status: {phase: Succeeded}}
 - apiVersion: apps/v1
   kind: Deployment
@@ -67,6 +68,7 @@
     template: &template
       metadata: {labels: {app: web}, annotations: {checksum: private}}
       spec: *spec
+  status: {conditions: [{type: ReplicaFailure, status: "True", reason: FailedCreate, message: private}]}
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata: {name: db}
