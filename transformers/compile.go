@@ -25,20 +25,27 @@ import (
 func (s Settings) Compile() (check.Destination, error) {
 	var v validator
 	v.real = v.realCluster(s)
+	v.judged = v.real
+	if s.keepsNodes() {
+		v.real = v.realCluster(Settings{Nodes: s.Nodes})
+	}
 	return v.destination(s)
 }
 
 func (v *validator) destination(s Settings) (check.Destination, error) {
 	p, samples := v.plan(s)
 	p.With = func(addition finding.Addition) (*plan.Plan, error) {
-		more, err := (&validator{real: v.real}).destination(s.with(addition))
+		more, err := (&validator{real: v.real, judged: v.judged}).destination(s.with(addition))
 		return more.Plan, err
 	}
 	p.OtherProfiles = sync.OnceValue(s.withOtherProfiles)
 	p.Ignored = s.ignoredBy(p)
 	d := check.Destination{Plan: p, Clusters: samples}
-	if v.real != nil {
-		d.Clusters = []*cluster.Cluster{v.real}
+	if s.keepsNodes() {
+		p.UnjudgedNodes = s.NodeNames()
+	}
+	if v.judged != nil {
+		d.Clusters = []*cluster.Cluster{v.judged}
 	}
 	return d, errors.Join(v.errors...)
 }
@@ -91,7 +98,7 @@ func (v *validator) plan(settings Settings) (*plan.Plan, []*cluster.Cluster) {
 		Profile:   base.Name,
 		Mode:      map[string]plan.Mode{profile.None: plan.Extend, profile.Original: plan.Restore}[base.Name],
 		Tolerate:  v.taints(field.NewPath("tolerate"), settings.Tolerate),
-		Namespace: settings.Namespace, Accept: settings.Accept,
+		Namespace: settings.Namespace, ContextNamespace: settings.ContextNamespace, Accept: settings.Accept,
 		Reversible: settings.Reversible, Embedded: settings.Embedded, Operators: settings.Operators,
 		Kinds: workload.NewCatalog(v.rows(settings.PodSpecs)),
 	}

@@ -38,6 +38,24 @@ func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 	return c
 }
 
+// keepsNodes reports whether the placement goes by Nodes, and the verdict by Cluster.
+func (s Settings) keepsNodes() bool {
+	return s.PlaceByNodes && s.Cluster != nil && len(s.Nodes) > 0
+}
+
+// NodeNames returns the name of each entry of Nodes.
+func (s Settings) NodeNames() []string {
+	names := make([]string, len(s.Nodes))
+	for i, entry := range s.Nodes {
+		names[i] = entry.nameAt(i)
+	}
+	return names
+}
+
+func (n Node) nameAt(index int) string {
+	return cmp.Or(n.Name, fmt.Sprint("node", index+1))
+}
+
 func (v *validator) nodes(entries []Node) []cluster.Node {
 	var nodes []cluster.Node
 	names := map[string]bool{}
@@ -47,7 +65,7 @@ func (v *validator) nodes(entries []Node) []cluster.Node {
 			v.add(field.Invalid(path.Child("count"), entry.Count, fmt.Sprintf("want at least 1, and at most %d nodes in all", cluster.MaxNodes)))
 			return nodes
 		}
-		node := v.node(path, entry, cmp.Or(entry.Name, fmt.Sprint("node", i+1)))
+		node := v.node(path, entry, entry.nameAt(i))
 		var made []cluster.Node
 		if entry.Count > 0 || !entry.Scales {
 			made = node.Times(entry.Count)

@@ -12,7 +12,8 @@ import (
 
 // A validator parses settings and collects every mistake in them.
 type validator struct {
-	real   *cluster.Cluster // nil if the settings do not give it
+	real   *cluster.Cluster // that the placement goes by; nil if the settings do not give it
+	judged *cluster.Cluster // that the verdict goes by, which is real unless the settings keep their nodes
 	errors []error
 }
 

@@ -89,30 +89,6 @@ func TestApplyingAnObjectAgain(t *testing.T) {
 	}
 }
 
-func TestWhichTaintsPass(t *testing.T) {
-	for _, test := range []struct {
-		name, key           string
-		onEveryNode, passes bool
-	}{
-		{"an agent's start-up taint does", "node.cilium.io/agent-not-ready", false, true},
-		{"not-ready does if every node has it", "node.kubernetes.io/not-ready", true, true},
-		{"and else does not", "node.kubernetes.io/not-ready", false, false},
-		{"nor does pressure on one node", "node.kubernetes.io/disk-pressure", false, false},
-		{"unreachable never does", "node.kubernetes.io/unreachable", true, false},
-		{"nor does a cordon", "node.kubernetes.io/unschedulable", true, false},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			nodes := []string{Node("a", "taints: [{key: "+test.key+", effect: NoSchedule}]")}
-			if !test.onEveryNode {
-				nodes = append(nodes, Node("b", ""))
-			}
-			if passes := !Cluster(t, nodes...).Settled().Nodes[0].HasTaint(test.key); passes != test.passes {
-				t.Errorf("got %t", passes)
-			}
-		})
-	}
-}
-
 func TestWhichVolumeServesAClaim(t *testing.T) {
 	volume := func(name, size, spec string) string {
 		return Object("PersistentVolume", name, "spec: {capacity: {storage: "+size+"}, "+spec+"}")

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +32,10 @@ const (
 	failsLabels
 	failsTaints
 )
+
+func (f failures) count() int {
+	return bits.OnesCount8(uint8(f))
+}
 
 // startingNodes are the nodes as they were before any fork. All forks share what is known of them.
 type startingNodes struct {

@@ -43,7 +43,7 @@ func (f resourceFilter) explain(nodes []*cluster.NodeInfo) []Rejection {
 		reason.MostFree = max(reason.MostFree, allocatable-requested)
 	}
 	reason.Holders = f.holders(nodes)
-	return []Rejection{{reason, nodes}}
+	return []Rejection{{Reason: reason, Nodes: nodes}}
 }
 
 // holders returns a pod of each workload whose new pods request the resource on the nodes. Among very many, none is to blame.

@@ -84,7 +84,9 @@ func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 				d, _ := c.domainOf(node)
 				return byDomain[d] <= most
 			},
-			reason: func([]*cluster.NodeInfo) Reason { return MaxSkew{c.TopologyKey} },
+			reason: func([]*cluster.NodeInfo) Reason {
+				return MaxSkew{Key: c.TopologyKey, HasMinDomains: c.MinDomains != nil}
+			},
 		})
 	}
 	return filters

@@ -14,6 +14,10 @@ import (
 type Rejection struct {
 	Reason Reason
 	Nodes  []*cluster.NodeInfo
+
+	// Nearest is the node with the fewest other reasons, and Also holds those reasons. Only Scheduler.Explain sets them.
+	Nearest *cluster.NodeInfo
+	Also    []Reason
 }
 
 // A Reason says why a node does not take a pod, with the figures. All its types are in this file.
@@ -72,7 +76,12 @@ type (
 	// MissingTopologyKey is a label that a spread constraint needs.
 	MissingTopologyKey struct{ Key string }
 	// MaxSkew is a spread constraint whose skew would be exceeded.
-	MaxSkew struct{ Key string }
+	MaxSkew struct {
+		Key           string
+		HasMinDomains bool
+		// The pod would have a node if its constraints had these policies set to Honor.
+		NeedsTaintsPolicy, NeedsAffinityPolicy bool
+	}
 	// NoPodToJoin is the pod's required affinity.
 	NoPodToJoin struct{ Terms []cluster.Term }
 	// AntiAffinity is the pod's own against these pods, or theirs against it.
@@ -228,8 +237,12 @@ func Merge(rejections ...Rejection) []Rejection {
 	for _, r := range rejections {
 		if i := slices.IndexFunc(merged, func(known Rejection) bool { return reflect.DeepEqual(known.Reason, r.Reason) }); i >= 0 {
 			merged[i].Nodes = append(merged[i].Nodes, r.Nodes...)
+			if r.Nearest != nil && len(r.Also) < len(merged[i].Also) {
+				merged[i].Nearest, merged[i].Also = r.Nearest, r.Also
+			}
 		} else {
-			merged = append(merged, Rejection{r.Reason, slices.Clip(r.Nodes)})
+			r.Nodes = slices.Clip(r.Nodes)
+			merged = append(merged, r)
 		}
 	}
 	return merged
@@ -245,7 +258,7 @@ func (f nodeFilter) passes(node *cluster.NodeInfo) bool {
 func (f nodeFilter) explain(nodes []*cluster.NodeInfo) []Rejection {
 	rejections := make([]Rejection, len(nodes))
 	for i, node := range nodes {
-		rejections[i] = Rejection{f(node), nodes[i : i+1]}
+		rejections[i] = Rejection{Reason: f(node), Nodes: nodes[i : i+1]}
 	}
 	return Merge(rejections...)
 }
@@ -261,7 +274,7 @@ func (f simpleFilter) passes(node *cluster.NodeInfo) bool {
 }
 
 func (f simpleFilter) explain(nodes []*cluster.NodeInfo) []Rejection {
-	return []Rejection{{f.reason(nodes), nodes}}
+	return []Rejection{{Reason: f.reason(nodes), Nodes: nodes}}
 }
 
 // rejectAll returns a filter that no node passes.

@@ -162,7 +162,8 @@ func (s *Scheduler) Explain(pod PodInfo) []Rejection {
 		}
 	}
 	rejections := pod.Match.Explain(mismatched)
-	for _, f := range s.filters(pod) {
+	filters := s.filters(pod)
+	for _, f := range filters {
 		var failing []*cluster.NodeInfo
 		admitting = slices.DeleteFunc(admitting, func(node *cluster.NodeInfo) bool {
 			fails := !f.passes(node)
@@ -177,7 +178,14 @@ func (s *Scheduler) Explain(pod PodInfo) []Rejection {
 	}
 	if len(admitting) > 0 { // so it would be bound, and then not start
 		if reason := s.multiAttach(pod, s.best(pod, admitting), nil); reason != nil {
-			rejections = append(rejections, Rejection{reason, admitting})
+			rejections = append(rejections, Rejection{Reason: reason, Nodes: admitting})
+		}
+	}
+	for i := range rejections {
+		r := &rejections[i]
+		r.Nearest, r.Also = nearestOf(r.Nodes, pod, filters)
+		if skew, isSkew := r.Reason.(MaxSkew); isSkew {
+			r.Reason = s.withHelpingPolicies(skew, pod, r.Nodes)
 		}
 	}
 	return rejections

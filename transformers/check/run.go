@@ -14,7 +14,7 @@ import (
 type Result struct {
 	Destination
 	Now     []*simulation.Outcome // on the clusters as they are
-	Settled []*simulation.Outcome // once their temporary taints are gone, which is what faults go by
+	Settled []*simulation.Outcome // without the start-up taints that are expected to go, which is what faults go by
 	Moves   []Move                // one for each of the bundle's moves
 }
 
@@ -22,7 +22,7 @@ type Result struct {
 func Run(destinations ...Destination) []*Result {
 	return parallel.Map(destinations, func(d Destination) *Result {
 		applied := d.Bundle.ToApply(bundle.After)
-		settled := settledClusters(d)
+		settled := settledClusters(d, applied)
 		r := &Result{Destination: d, Settled: playOnEach(settled, applied, simulation.Full)}
 		r.Now = r.Settled
 		if !slices.Equal(settled, d.Clusters) {
@@ -35,7 +35,8 @@ func Run(destinations ...Destination) []*Result {
 
 // Recount is Run for a fix that is tried. It counts the pods on the settled clusters, and tries no other order.
 func Recount(d Destination) *Result {
-	r := &Result{Destination: d, Settled: playOnEach(settledClusters(d), d.Bundle.ToApply(bundle.After), simulation.Brief)}
+	applied := d.Bundle.ToApply(bundle.After)
+	r := &Result{Destination: d, Settled: playOnEach(settledClusters(d, applied), applied, simulation.Brief)}
 	r.judgeMoves()
 	return r
 }
@@ -49,10 +50,10 @@ func playOnEach(clusters []*cluster.Cluster, step simulation.Step, detail simula
 	return parallel.Map(clusters, func(c *cluster.Cluster) *simulation.Outcome { return play(simulation.Start(c), step, detail) })
 }
 
-func settledClusters(d Destination) []*cluster.Cluster {
+func settledClusters(d Destination, applied *simulation.Apply) []*cluster.Cluster {
 	settled := make([]*cluster.Cluster, len(d.Clusters))
 	for i, c := range d.Clusters {
-		settled[i] = c.Settled()
+		settled[i] = c.Settled(applied.Workloads)
 	}
 	return settled
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -88,4 +89,15 @@ func likenessOf(f *finding.Fix) string {
 		return fixLine(f)
 	}
 	return FixHeading(f) + f.Settings.Spread
+}
+
+// namesIn returns the keys of the taints and labels, and the nodes, that a fix acts on.
+func namesIn(f *finding.Fix) []string {
+	words := slices.Clone(f.Command)
+	if f.Settings != nil {
+		for _, rule := range f.Settings.Rules {
+			words = slices.Concat(words, rule.Tolerate, rule.PoolTaints, rule.DropLabels, slices.Collect(maps.Keys(rule.RenameLabels)))
+		}
+	}
+	return lists.Map(words, func(word string) string { return word[:strings.IndexAny(word+"=", "=:")] })
 }

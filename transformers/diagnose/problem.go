@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
@@ -14,16 +16,17 @@ import (
 
 // A Problem is a finding, before it is put into one message.
 type Problem struct {
-	Code      finding.Code
-	Severity  finding.Severity
-	Subjects  []rewrite.Subject
-	Form      Form
-	Cause     string
-	Remedy    string
-	StopsPods bool // although with its code they sometimes run
-	Fix       *finding.Fix
-	File      string // where to show a problem that has no subject, if anywhere
-	Line      int
+	Code        finding.Code
+	Severity    finding.Severity
+	Subjects    []rewrite.Subject
+	Form        Form
+	Cause       string
+	Remedy      string
+	RemedyNames []string // the keys of the taints and labels, and the nodes, that the remedy says to act on
+	StopsPods   bool     // although with its code they sometimes run
+	Fix         *finding.Fix
+	File        string // where to show a problem that has no subject, if anywhere
+	Line        int
 }
 
 // A Form says how a problem's cause is joined to its subjects.
@@ -82,14 +85,15 @@ func jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subjec
 	return problems
 }
 
-// withFix gives a fix, which may be nil, to the problems that stop pods. A safe fix takes the place of their advice.
+// withFix gives a fix, which may be nil, to the problems that stop pods. The fix takes the place of their advice if it is safe, or
+// if the advice names a taint, a label or a node that the fix does not.
 func withFix(problems []Problem, fix *finding.Fix) []Problem {
 	for i, p := range problems {
 		if fix == nil || !(finding.Finding{Code: p.Code, Severity: p.Severity, StopsPods: p.StopsPods}).WillNotSchedule() {
 			continue
 		}
 		problems[i].Fix = fix
-		if fix.Safe {
+		if fix.Safe || !sets.New(namesIn(fix)...).HasAll(p.RemedyNames...) {
 			problems[i].Remedy = ""
 		}
 	}

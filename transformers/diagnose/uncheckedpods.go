@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
@@ -143,10 +145,20 @@ func (r *review) ofClusters() []Unchecked {
 	total := len(r.Bundle.Workloads)
 	return slices.Concat(uncheckedOfResults(settled), byReason(ofKinds, len(settled)), []Unchecked{
 		Unchecked{What: "room, running pods and volumes", Why: "no --nodes"}.ofWorkloads(onSamples, total),
-		Unchecked{What: "namespace", Why: "none named, so taken to be default", remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, total),
+		Unchecked{What: "namespace", Why: "none named, so taken to be " + cmp.Or(r.Plan.ContextNamespace, metav1.NamespaceDefault),
+			remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, total),
+		unjudgedNodes(r.Plan.UnjudgedNodes),
 		Unchecked{What: "temporary taints", Why: "pods stay Pending until they are gone",
 			remedy: "Check again when every node is ready."}.ofWorkloads(waiting, total),
 	})
+}
+
+// unjudgedNodes is for the entries of the setting nodes, when a real cluster is given as well.
+func unjudgedNodes(names []string) Unchecked {
+	u := Unchecked{What: "the nodes in the settings", Count: len(names), Why: "the real cluster takes their place"}
+	u.phrase = fmt.Sprintf("%s (%s: %s)", u.What, english.Enumerate(english.FirstFew(names, 3)), u.Why)
+	u.remedy = "To add a node or a NodePool to the real cluster, give it to --nodes as an object."
+	return u
 }
 
 func runsWhole(r simulation.Result) bool {

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,12 +17,12 @@ import (
 	"placement.fn/set-placement/transformers/placement"
 )
 
-// advice says what would let one more pod run, on the nodes where the least is in its way.
+// advice says what would let one more pod run, on the node where the least is in its way.
 func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 	if len(rejections) == 0 {
 		return ""
 	}
-	nearest := slices.MinFunc(rejections, func(a, b scheduler.Rejection) int { return distance(a.Reason) - distance(b.Reason) })
+	nearest := nearestOf(rejections)
 	missing, _ := nearest.Reason.(scheduler.MissingLabels)
 	if conflict := placement.Placement(r.Workload.Spec.PodPlacement).NodeRules().Conflict(); len(conflict) > 0 {
 		return fmt.Sprintf("No node can match %s: correct its nodeSelector or node affinity.", labelexpr.Format(conflict...))
@@ -37,12 +38,104 @@ func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 			"nodepools -o yaml` to --nodes.",
 			english.Plural(len(pools), "NodePool", "NodePools"), english.Enumerate(pools), english.Plural(len(pools), "was", "were"))
 	}
-	advice := english.Capital(clauseOf(nearest.Reason).advice) + "."
+	steps := lists.Map(reasonsOf(nearest), func(reason scheduler.Reason) string { return step(r, reason, nearest.Nearest) })
+	advice := english.Capital(strings.Join(lists.Unique(steps), ". Also ")) + "."
 	if nearest.Reason.Cause() == scheduler.CauseAffinity && len(r.Leaders) > 0 {
 		leaders := lists.Map(r.Leaders, func(leader *cluster.Workload) string { return leader.ID })
 		advice = "It must sit beside " + strings.Join(english.FirstFew(leaders, 3), " or ") + ". " + advice
 	}
 	return advice
+}
+
+// step says how to remove one reason. The node may be nil.
+func step(r check.OnCluster, reason scheduler.Reason, node *cluster.NodeInfo) string {
+	advice := clauseOf(reason).advice
+	switch reason := reason.(type) {
+	case scheduler.Cordoned:
+		if node != nil {
+			return "keep " + node.Name + " in use (`kubectl uncordon`), or let the pod run on other nodes too"
+		}
+	case scheduler.UntoleratedTaints:
+		if len(cluster.Lasting(reason.Taints)) > 0 && limitsTolerations(r.Cluster, r.Workload.Namespace) {
+			return advice + ", and see that its namespace's tolerationsWhitelist allows that"
+		}
+	}
+	return advice
+}
+
+func limitsTolerations(c *cluster.Cluster, namespace string) bool {
+	return slices.ContainsFunc(cluster.ObjectsOf[*cluster.Namespace](c.Objects), func(n *cluster.Namespace) bool {
+		return n.Name == namespace && len(n.AllowedTolerations) > 0
+	})
+}
+
+// withAdvice returns the wording with the advice for some rejections after any that it has.
+func (w Wording) withAdvice(on check.OnCluster, rejections []scheduler.Rejection) Wording {
+	if len(rejections) == 0 {
+		return w
+	}
+	w.Advice += advice(on, rejections)
+	nearest := nearestOf(rejections)
+	for _, reason := range reasonsOf(nearest) {
+		switch reason := reason.(type) {
+		case scheduler.UntoleratedTaints:
+			w.AdviceNames = append(w.AdviceNames, lists.Map(cluster.Lasting(reason.Taints), func(taint corev1.Taint) string { return taint.Key })...)
+		case scheduler.MissingLabels:
+			if !slices.ContainsFunc(reason.Labels, placement.IsRole) {
+				w.AdviceNames = append(w.AdviceNames, lists.Map(reason.Labels, func(e labelexpr.Expression) string { return e.Key })...)
+			}
+		case scheduler.Cordoned:
+			if nearest.Nearest != nil {
+				w.AdviceNames = append(w.AdviceNames, nearest.Nearest.Name)
+			}
+		}
+	}
+	return w
+}
+
+// reasonsOf returns all that keeps the pod off the nearest node of a rejection.
+func reasonsOf(r scheduler.Rejection) []scheduler.Reason {
+	return append([]scheduler.Reason{r.Reason}, r.Also...)
+}
+
+// nearestOf prefers a node that the pod is not tied away from, then a node with only one thing in the way, and then the least change.
+func nearestOf(rejections []scheduler.Rejection) scheduler.Rejection {
+	tier := func(r scheduler.Rejection) int {
+		reasons := reasonsOf(r)
+		switch {
+		case slices.ContainsFunc(reasons, tiesToOtherNodes):
+			return 2
+		case len(lists.Unique(lists.Map(reasons, scheduler.Reason.Cause))) > 1 || isControlPlaneTaint(r.Reason):
+			return 1
+		}
+		return 0
+	}
+	nearest := slices.MinFunc(rejections, func(a, b scheduler.Rejection) int {
+		return cmp.Or(tier(a)-tier(b), distance(a.Reason)-distance(b.Reason))
+	})
+	// If the pod's labels and its volume disagree, more nodes with those labels are no help.
+	for _, r := range rejections {
+		if _, isOutOfReach := r.Reason.(scheduler.VolumeOutOfReach); isOutOfReach && nearest.Reason.Cause() == scheduler.CauseLabel {
+			return r
+		}
+	}
+	return nearest
+}
+
+func isControlPlaneTaint(reason scheduler.Reason) bool {
+	untolerated, isTaint := reason.(scheduler.UntoleratedTaints)
+	return isTaint && placement.IsControlPlaneTaint(untolerated.Taints[0].Key)
+}
+
+// tiesToOtherNodes reports whether the pod's nodeName, its data or a device that it needs is elsewhere.
+func tiesToOtherNodes(reason scheduler.Reason) bool {
+	switch r := reason.(type) {
+	case scheduler.OtherNodeName, scheduler.VolumeOutOfReach:
+		return true
+	case scheduler.InsufficientResource:
+		return isOnSomeNodesOnly(r.Resource)
+	}
+	return false
 }
 
 // daemonAdvice is for the reasons that more nodes would cure for another workload. A DaemonSet needs each node that there is.
@@ -77,7 +170,7 @@ func distance(reason scheduler.Reason) int {
 	case scheduler.MissingLabels:
 		return 4 * max(len(r.Labels)+len(r.Fields), 1)
 	case scheduler.UntoleratedTaints:
-		if placement.IsControlPlaneTaint(r.Taints[0].Key) {
+		if isControlPlaneTaint(r) {
 			return 3
 		}
 		return 2

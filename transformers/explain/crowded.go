@@ -12,7 +12,7 @@ import (
 
 func crowded(on check.OnCluster) Wording {
 	cause := fmt.Sprintf("fits alone, but not together with %s%s: %s.", rivals(on.Workload, on.Crowded), OnSamples(on.Cluster), shortfall(on.Crowded))
-	return Wording{Cause: cause, Advice: advice(on, on.Crowded.Rejected())}
+	return Wording{Cause: cause}.withAdvice(on, on.Crowded.Rejected())
 }
 
 func tight(on check.OnCluster) Wording {

@@ -53,7 +53,7 @@ func stranded(on check.OnCluster) Wording {
 		words := describeRefusal(s.Refusal)
 		return Wording{Cause: start + " would be refused if made again: " + words.cause + ".", Advice: words.advice}
 	}
-	return Wording{Cause: start + " would stay Pending if made again: " + because(s.Rejections) + ".", Advice: advice(on, s.Rejections)}
+	return Wording{Cause: start + " would stay Pending if made again: " + because(s.Rejections) + "."}.withAdvice(on, s.Rejections)
 }
 
 func drainWaits(pods []*cluster.Pod) Wording {

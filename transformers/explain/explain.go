@@ -14,8 +14,9 @@ import (
 // A Wording is what is said of a fault. Its cause follows the name of the workload.
 type Wording struct {
 	Cause, Advice string
-	FollowsColon  bool // the cause is a sentence of its own
-	OffersAccept  bool // in its advice
+	AdviceNames   []string // the keys of the taints and labels, and the nodes, that the advice says to act on
+	FollowsColon  bool     // the cause is a sentence of its own
+	OffersAccept  bool     // in its advice
 }
 
 // Fault returns one wording, or one for each cause if the samples differ in that.
@@ -86,7 +87,7 @@ func tooFewFit(short []check.OnCluster) []Wording {
 	return lists.Map(lists.Unique(causes), func(cause string) Wording {
 		on := worst[cause][0]
 		figures := fmt.Sprintf("%d of %d replicas fit%s", on.Fit, on.Replicas, OnSamples(clustersOf(worst[cause])...))
-		return Wording{FollowsColon: true, Cause: figures + ", because " + cause + ".", Advice: advice(on, on.Rejected())}
+		return Wording{FollowsColon: true, Cause: figures + ", because " + cause + "."}.withAdvice(on, on.Rejected())
 	})
 }
 

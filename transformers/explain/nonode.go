@@ -14,13 +14,18 @@ import (
 func fitsNowhere(f check.Fault) Wording {
 	clusters := clustersOf(f.On)
 	where := "none of " + Extent(clusters...)
-	w := Wording{Advice: advice(f.On[len(f.On)-1], f.Rejections)}
+	last, rejections := f.On[len(f.On)-1], f.Rejections
+	if tried := last.AmongOthers().Rejected(); len(tried) > 0 && !last.Cluster.IsSample { // which also say what else is in the way
+		rejections = tried
+	}
+	w := Wording{}.withAdvice(last, rejections)
 	switch {
 	case clusters[0].IsSample:
 		where += " in " + sampleNames(clusters)
 		w.Advice += " If your cluster differs, give it with --live or --nodes, or as `nodes`."
 	case f.Kind == check.FitsNoMadeUpName:
 		w.Advice = "Nodes with a `count` have made-up names, so it may fit after all: list its node by name, or add `no-node` to `accept`."
+		w.AdviceNames = nil
 		w.OffersAccept = true
 	}
 	w.Cause = "fits " + where + ": " + byNodes(f.Rejections) + "."

@@ -103,14 +103,28 @@ func nodeClause(reason scheduler.Reason) clause {
 	case scheduler.MissingLabels:
 		return labelClause(r)
 	case scheduler.UntoleratedTaints:
-		c := clause{verb: has, rest: english.Plural(len(r.Taints), "the taint ", "the taints ") + english.Enumerate(cluster.FormatTaints(r.Taints))}
-		c.advice = "tolerate " + c.rest + " if it belongs on those nodes"
-		if len(cluster.Lasting(r.Taints)) == 0 {
-			c.advice = "bring back the nodes that have " + c.rest
-		}
-		return c
+		return clause{verb: has, rest: theTaints(r.Taints), advice: taintAdvice(r.Taints)}
 	}
-	return clause{verb: is, rest: "cordoned", advice: "let it run on other nodes too, or keep one of the cordoned ones in use"}
+	return clause{verb: is, rest: "cordoned", advice: "keep a cordoned node in use (`kubectl uncordon`), or let the pod run on other nodes too"}
+}
+
+func theTaints(taints []corev1.Taint) string {
+	return english.Plural(len(taints), "the taint ", "the taints ") + english.Enumerate(cluster.FormatTaints(taints))
+}
+
+// taintAdvice never says to tolerate a temporary taint: the pod would be bound to a node that cannot run it.
+func taintAdvice(taints []corev1.Taint) string {
+	var steps []string
+	if lasting := cluster.Lasting(taints); len(lasting) > 0 {
+		steps = append(steps, "tolerate "+theTaints(lasting)+" if it belongs on those nodes")
+	}
+	if startUp := lists.Keep(taints, cluster.IsStartUp); len(startUp) > 0 {
+		steps = append(steps, "see that the agent or cloud controller which removes "+theTaints(startUp)+" runs for those nodes")
+	}
+	if conditions := lists.Keep(taints, func(t corev1.Taint) bool { return cluster.IsPassing(t) && !cluster.IsStartUp(t) }); len(conditions) > 0 {
+		steps = append(steps, "bring back the nodes that have "+theTaints(conditions))
+	}
+	return strings.Join(steps, ", and ")
 }
 
 func labelClause(r scheduler.MissingLabels) clause {
@@ -142,10 +156,8 @@ func neighbourClause(reason scheduler.Reason) clause {
 	case scheduler.MissingTopologyKey:
 		return clause{verb: lacks, rest: "the label " + r.Key + " that its spread needs", advice: "correct the topologyKey, or add nodes that have " + r.Key}
 	case scheduler.MaxSkew:
-		return clause{
-			has, "as many of its pods as its spread over " + r.Key + " allows", "its spread over " + r.Key + " allows no more skew",
-			"add nodes where it has the fewest pods, or make that spread a preference",
-		}
+		spread := "its spread over " + r.Key
+		return clause{has, "as many of its pods as " + spread + " allows", spread + " allows no more skew", skewAdvice(r)}
 	case scheduler.NoPodToJoin:
 		where := english.Enumerate(lists.Map(r.Terms, func(t cluster.Term) string { return t.TopologyKey + " with " + describeSelector(t.PodSelector) }))
 		return clause{verb: doesNot, rest: "share a " + where + ", as its pod affinity asks",
@@ -154,6 +166,23 @@ func neighbourClause(reason scheduler.Reason) clause {
 		return antiAffinityClause(r)
 	}
 	panic(fmt.Sprintf("no words for %T", reason))
+}
+
+func skewAdvice(r scheduler.MaxSkew) string {
+	var policies []string
+	if r.NeedsTaintsPolicy {
+		policies = append(policies, "nodeTaintsPolicy: Honor")
+	}
+	if r.NeedsAffinityPolicy {
+		policies = append(policies, "nodeAffinityPolicy: Honor")
+	}
+	switch {
+	case len(policies) > 0:
+		return "give its spread constraints " + english.Enumerate(policies) + ", so that they do not count the nodes that it cannot use"
+	case r.HasMinDomains: // which the API server refuses in a preference
+		return "add nodes where it has the fewest pods, or remove minDomains and make that spread a preference"
+	}
+	return "add nodes where it has the fewest pods, or make that spread a preference"
 }
 
 func antiAffinityClause(r scheduler.AntiAffinity) clause {
@@ -209,12 +238,12 @@ func storageClause(reason scheduler.Reason) clause {
 		return clause{
 			verb: is, rest: fmt.Sprintf("outside the allowedTopologies of the class %s, which its claim %s has: %s", r.Class, r.Claim,
 				describeTerms(r.Allowed)),
-			advice: "let it run where that class makes volumes, or choose another class",
+			advice: "let it run where that class makes volumes, or use a new claim of another class",
 		}
 	case scheduler.NoStorageCapacity:
 		return clause{
 			verb: has, rest: fmt.Sprintf("no storage capacity of the class %s for the %s of its claim %s", r.Class, size(r.Size), r.Claim),
-			advice: "ask for a smaller volume, or add storage",
+			advice: "add storage, or use a new claim that asks for less",
 		}
 	case scheduler.ClaimInUse:
 		return clause{because: fmt.Sprintf("its claim %s is ReadWriteOncePod, and %s has it", r.Claim, r.User), advice: "give each pod a claim of its own"}
@@ -233,6 +262,7 @@ func storageClause(reason scheduler.Reason) clause {
 	panic(fmt.Sprintf("no words for %T", reason))
 }
 
+// claimClause never says to edit a claim, since the API server refuses most changes to its spec.
 func claimClause(r scheduler.UnusableClaim) clause {
 	state, advice := "", ""
 	switch r.State {
@@ -243,15 +273,16 @@ func claimClause(r scheduler.UnusableClaim) clause {
 	case scheduler.ClaimLost:
 		state, advice = "has lost its volume "+r.Volume, "restore the volume, or create the claim again"
 	case scheduler.ClaimVolumeMissing:
-		state, advice = "names the volume "+r.Volume+", which does not exist", "create the volume, or correct its name"
+		state, advice = "names the volume "+r.Volume+", which does not exist", "create the volume, or create the claim again with the right volumeName"
 	case scheduler.ClaimVolumeMismatch:
-		state, advice = fmt.Sprintf("names the volume %s, whose %s does not suit it", r.Volume, r.Mismatch), "correct the claim, or the volume"
+		state = fmt.Sprintf("names the volume %s, whose %s does not suit it", r.Volume, r.Mismatch)
+		advice = "create the claim or the volume again so that they agree"
 	case scheduler.ClaimNoDefaultClass:
 		state, advice = "names no storage class, and the cluster has no default one", "give the claim a storageClassName, or mark a class as the default"
 	case scheduler.ClaimClassMissing:
-		state, advice = "names the storage class "+r.Class+", which does not exist", "create the class, or correct its name"
+		state, advice = "names the storage class "+r.Class+", which does not exist", "create the class, or create the claim again with another"
 	case scheduler.ClaimNoVolume:
-		state, advice = "matches no free volume, and none is provisioned for it", "add such a volume, or give the claim a class that provisions one"
+		state, advice = "matches no free volume, and none is provisioned for it", "add such a volume, or create the claim again with a class that provisions one"
 	}
 	return clause{because: "its claim " + r.Claim + " " + state, advice: advice}
 }

@@ -30,6 +30,8 @@ const (
 type Plan struct {
 	Profile string
 	Ignored []string // the given settings that have no effect under the profile
+	// UnjudgedNodes are the entries of the setting nodes, if the verdict is for a real cluster in their place.
+	UnjudgedNodes []string
 
 	Mode       Mode
 	Pool       placement.Pool
@@ -39,7 +41,9 @@ type Plan struct {
 	DropMaster bool
 	Rules      []Rule
 	Namespace  string // of the objects that name none; may be empty
-	Accept     []string
+	// ContextNamespace is where kubectl applies those objects if Namespace is empty. Rules do not go by it.
+	ContextNamespace string
+	Accept           []string
 
 	Reversible, Embedded, Operators bool
 	Kinds                           *workload.Catalog

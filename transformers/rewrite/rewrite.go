@@ -182,7 +182,7 @@ func (s *Stage) visit(o matchedObject) (*yaml.Node, Result, error) {
 
 // namespace returns the object's namespace, or the namespace that it will be applied to.
 func (s *Stage) namespace(o workload.Object) string {
-	return cmp.Or(o.Namespace, s.Plan.Namespace, resid.DefaultNamespace)
+	return cmp.Or(o.Namespace, s.Plan.Namespace, s.Plan.ContextNamespace, resid.DefaultNamespace)
 }
 
 // sealedOrPatch reports whether the object is encrypted or a kustomize patch, and so must not be edited. It is a gap if it

@@ -61,7 +61,7 @@ func (s Surroundings) isPatch(file string) bool {
 // runtimeSelector returns the nodeSelector of a RuntimeClass, from the bundle or else from the cluster.
 func (s *Stage) runtimeSelector(name string) map[string]string {
 	runtimes := s.Surroundings.runtimes
-	if s.Cluster != nil {
+	if s.Cluster != nil && len(s.Plan.UnjudgedNodes) == 0 { // else the placement goes by the settings alone
 		runtimes = slices.Concat(cluster.ObjectsOf[*cluster.RuntimeClass](s.Cluster.Objects), runtimes)
 	}
 	for _, runtime := range slices.Backward(runtimes) {

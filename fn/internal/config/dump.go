@@ -92,7 +92,7 @@ func readDumpFolder(folder fs.FS) ([]inventory.Item, error) {
 		return nil
 	})
 	if err == nil && len(all) == 0 {
-		err = errors.New("no .json, .yaml or .yml file in the folder holds a Kubernetes object")
+		err = errors.New("no .json, .yaml or .yml file in the folder holds a Kubernetes object; want the output of `kubectl get -o yaml`")
 	}
 	return all, err
 }

@@ -28,8 +28,11 @@ func (l *Loader) ClusterFolder(source string, folder fs.FS) error {
 
 func (l *Loader) addToCluster(source string, items []inventory.Item) {
 	l.dumps = append(l.dumps, source)
-	l.note("nodes", strings.Join(l.dumps, ", "))
-	l.Settings.Nodes = nil
+	if l.Given("nodes") { // its entries keep their own origins
+		l.origins["nodes"] = strings.Join(l.dumps, ", ")
+	} else {
+		l.note("nodes", strings.Join(l.dumps, ", "))
+	}
 	if l.Settings.Cluster == nil {
 		l.Settings.Cluster = []inventory.Item{} // nil would mean that no cluster was given
 	}

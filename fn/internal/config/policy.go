@@ -30,7 +30,7 @@ func scopeMistakes(o policy.Options) []error {
 			mistakes = append(mistakes, field.Invalid(scope, name, faults[0]))
 		}
 	}
-	if versions := []string{"v1", "v1beta1"}; !slices.Contains(versions, o.APIVersion) {
+	if versions := []string{"v1", "v1beta1"}; o.APIVersion != "" && !slices.Contains(versions, o.APIVersion) {
 		mistakes = append(mistakes, field.NotSupported(field.NewPath("--api-version"), o.APIVersion, versions))
 	}
 	return mistakes

@@ -29,6 +29,8 @@ type Kubectl struct {
 	// These are set by locate, for a server whose address has a path.
 	pathPrefix  string
 	serverFlags []string
+
+	namespace string // of the context, which locate also reads; may be empty
 }
 
 // A kubectlError is what kubectl printed as it failed.
@@ -51,6 +53,7 @@ var serverAddress = regexp.MustCompile(`^((?:\w+://)?[^/]*)([^?#]*)`)
 // server's address, which behind Rancher names the cluster. So the path moves from the address to each request.
 func (k Kubectl) locate(ctx context.Context) (Kubectl, error) {
 	var config struct {
+		Contexts []struct{ Context struct{ Namespace string } }
 		Clusters []struct {
 			Cluster struct {
 				Server        string
@@ -66,7 +69,11 @@ func (k Kubectl) locate(ctx context.Context) (Kubectl, error) {
 		return k, err
 	case json.Unmarshal(text, &config) != nil:
 		return k, errors.New("what `kubectl config view` printed is not a kubeconfig in JSON")
-	case len(config.Clusters) == 0:
+	}
+	if len(config.Contexts) > 0 {
+		k.namespace = config.Contexts[0].Context.Namespace
+	}
+	if len(config.Clusters) == 0 {
 		return k, nil
 	}
 	cluster := config.Clusters[0].Cluster

@@ -19,6 +19,7 @@ const (
 // A Snapshot is a typed list in JSON for each kind that could be read, with only the fields that are of use.
 type Snapshot struct {
 	Absent, Forbidden []string // the resources that are left out, as kubectl names them
+	ContextNamespace  string   // empty if kubectl's context names none
 	lists             [][]byte
 }
 
@@ -72,7 +73,7 @@ func Take(ctx context.Context, kubectl Kubectl, show func(Progress)) (*Snapshot,
 		return nil, err
 	}
 
-	snapshot := &Snapshot{}
+	snapshot := &Snapshot{ContextNamespace: kubectl.namespace}
 	for i, r := range all {
 		switch {
 		case errs[i] == nil:

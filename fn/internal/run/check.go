@@ -44,6 +44,7 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err := r.validate(); err != nil {
 		return Result{}, report.Run{}, err
 	}
+	r.placeByNodes = true // the output to judge is what the config builds by itself
 	in, err := readRepository(env, r.Manifests)
 	if err != nil {
 		return Result{}, report.Run{}, err

@@ -11,8 +11,6 @@ import (
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gitops/deployers"
-	"placement.fn/set-placement/fn/internal/helm"
-	"placement.fn/set-placement/fn/internal/kubectl"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -22,7 +20,6 @@ import (
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
-	"placement.fn/set-placement/transformers/inventory"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -55,17 +52,8 @@ func (in *input) buildOptions(env Env) (gitops.Options, error) {
 		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)
 	}
 	var err error
-	options.Server, err = in.server(env)
+	options.Server, err = in.server(env, in.Sources)
 	return options, err
-}
-
-// server returns what charts may know of the cluster.
-func (in *input) server(env Env) (helm.Server, error) {
-	if in.Live {
-		server, err := kubectl.Kubectl{Scope: env.scope(), Context: in.Sources.Context}.Server(env.Context)
-		return helm.Server(server), err
-	}
-	return helm.Server{Version: inventory.Version(in.Settings.Cluster)}, nil
 }
 
 // compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
@@ -40,6 +41,11 @@ func read(env Env, m Manifests) (*input, error) {
 	}
 	if in.files, err = tree.Read(paths, m.Exclude, env.Stdin); err != nil {
 		return in, err
+	}
+	for _, f := range in.files {
+		if f.Root == "" && f.Stream != nil && stream.IsTextForPeople(f.Text()) {
+			return in, fmt.Errorf("%s: line 1: %w", tree.Name(f.Path), stream.ErrTextForPeople)
+		}
 	}
 	if only := in.files[0]; len(in.files) == 1 && only.Stream != nil && only.Root == "" {
 		in.runner = functionRunner{only.ResourceList()}

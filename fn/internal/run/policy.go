@@ -27,6 +27,11 @@ func Policy(env Env, r PolicyRequest) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if r.Scope.APIVersion == "" {
+		if r.Scope.APIVersion, err = s.policyVersion(env, r.Sources); err != nil {
+			return Result{}, err
+		}
+	}
 	r.Scope.Profile = s.Settings.Profile
 	text, err := policy.Write(d.Plan, r.Scope)
 	if err != nil {
@@ -37,6 +42,15 @@ func Policy(env Env, r PolicyRequest) (Result, error) {
 		Findings: findings, Told: findings, Gate: finding.Gate{Strict: s.Settings.Strict, JudgesPods: true},
 		Output: [][]byte{[]byte("# Made by: " + r.CommandLine + "\n" + text)},
 	}, err
+}
+
+// policyVersion returns the version of the policy's API that the real cluster has.
+func (s *settings) policyVersion(env Env, from Sources) (string, error) {
+	server, err := s.server(env, from)
+	if err != nil {
+		return "", err
+	}
+	return policy.APIVersionFor(server.Version, server.APIs)
 }
 
 // judgePolicy tries the policy on made-up workloads, and on the cluster's own pods if they are given.

@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/kubectl"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/inventory"
 	"placement.fn/set-placement/transformers/profile"
 )
 
@@ -21,6 +24,8 @@ type Sources struct {
 	Nodes   []string // files or folders
 	Live    bool
 	Context string // kubectl's
+
+	placeByNodes bool // the config's nodes decide the placement, even if a real cluster is given
 }
 
 // dumps leaves out an empty --nodes, which a script gives for a variable that is not set.
@@ -66,15 +71,20 @@ func (s *settings) load(env Env, from Sources) {
 		}
 	}
 	s.Flags(from.Flags)
+	s.Settings.PlaceByNodes = from.placeByNodes
+	if names := s.Settings.NodeNames(); len(names) > 0 && s.Settings.Cluster != nil && !from.placeByNodes {
+		fmt.Fprintf(env.Stderr, "Not used, since the real cluster takes their place: the nodes in the settings (%s).\n", strings.Join(names, ", "))
+	}
 }
 
 func (s *settings) loadLive(env Env, context string) error {
-	snapshot, err := Snapshot(env, context)
+	snapshot, err := takeSnapshot(env, context)
 	if err != nil {
 		return err
 	}
 	s.Context = context
-	return s.Cluster("--live", snapshot)
+	s.Settings.ContextNamespace = snapshot.ContextNamespace
+	return s.Cluster("--live", snapshot.Reader())
 }
 
 func (s *settings) loadDump(env Env, path string) error {
@@ -95,4 +105,13 @@ func (s *settings) defaultToNone(command, none string) error {
 	}
 	s.Settings.Profile = profile.None
 	return nil
+}
+
+// server returns what is known of the real cluster's API server.
+func (s *settings) server(env Env, from Sources) (helm.Server, error) {
+	if from.Live {
+		server, err := kubectl.Kubectl{Scope: env.scope(), Context: from.Context}.Server(env.Context)
+		return helm.Server(server), err
+	}
+	return helm.Server{Version: inventory.Version(s.Settings.Cluster)}, nil
 }

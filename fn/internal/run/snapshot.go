@@ -10,6 +10,14 @@ import (
 
 // Snapshot reads a cluster with kubectl, and names on stderr what it has left out. The context may be empty.
 func Snapshot(env Env, context string) (io.Reader, error) {
+	snapshot, err := takeSnapshot(env, context)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Reader(), nil
+}
+
+func takeSnapshot(env Env, context string) (*kubectl.Snapshot, error) {
 	client := kubectl.Kubectl{Scope: env.scope(), Context: context, Stdin: env.Keyboard, Stderr: env.Screen}
 	progress := env.progress()
 	snapshot, err := kubectl.Take(env.Context, client, func(p kubectl.Progress) {
@@ -25,5 +33,5 @@ func Snapshot(env Env, context string) (io.Reader, error) {
 	if len(snapshot.Absent) > 0 {
 		fmt.Fprintf(env.Stderr, "Left out, since the cluster has no such kind: %s.\n", strings.Join(snapshot.Absent, ", "))
 	}
-	return snapshot.Reader(), nil
+	return snapshot, nil
 }

@@ -94,7 +94,7 @@ func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files
 		return nil, none, fmt.Errorf("%s: %w", r.Chart, tree.WithoutPath(err))
 	}
 	template := chart.Template(cmp.Or(r.Release, "release"), d.Plan.Namespace)
-	if template.Server, err = in.server(env); err != nil {
+	if template.Server, err = in.server(env, r.Sources); err != nil {
 		return nil, none, err
 	}
 	answer, err := values.Find(files.release(authors, chart.Chart, template, d))

@@ -86,6 +86,8 @@ func (s *scanner) documents() error {
 			_, err = s.in.Discard(len("---"))
 		case bytes.HasPrefix(start, logsStart):
 			err = s.skipLogs()
+		case IsTextForPeople(start):
+			err = fmt.Errorf("line %d: %w", s.line, ErrTextForPeople)
 		case jsonStart.Match(start):
 			s.count++
 			err = s.jsonDocument()

@@ -10,6 +10,7 @@
     create: true
     resources: spec.config.resources
     replaces: nodeSelector,affinity
+    unchecked: the placement in a Subscription's ClusterServiceVersion
 
   # A catalog at an address has no pod. A nodeSelector replaces the default one
   # (operator-framework/operator-lifecycle-manager pkg/controller/registry/reconciler/reconciler.go;
