@@ -6,6 +6,8 @@ package admission
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
 
 	"placement.fn/set-placement/internal/cluster"
 )
@@ -20,6 +22,16 @@ type Refusal interface {
 type (
 	// InvalidField is a field for which the object itself is refused, however many pods it has.
 	InvalidField struct{ *field.Error }
+	// ImmutableField is a field that differs from the object in the cluster, and cannot be updated.
+	ImmutableField struct{ Kind, Namespace, Name, Field string }
+
+	// ViolatesPodSecurity is a pod that the level of Pod Security in its namespace forbids.
+	ViolatesPodSecurity struct {
+		Namespace  string
+		Enforced   api.LevelVersion
+		Violations policy.AggregateCheckResult
+	}
+
 	// MissingClass is a PriorityClass or a RuntimeClass.
 	MissingClass struct{ cluster.Origin }
 	// WrongPriority is a spec.priority that is not the one which admission works out.
@@ -77,6 +89,8 @@ const (
 )
 
 func (InvalidField) isRefusal()         {}
+func (ImmutableField) isRefusal()       {}
+func (ViolatesPodSecurity) isRefusal()  {}
 func (MissingClass) isRefusal()         {}
 func (WrongPriority) isRefusal()        {}
 func (NamespaceTerminating) isRefusal() {}
@@ -93,7 +107,8 @@ func Admit(c *cluster.Catalog, namespace string, template cluster.PodSpec) (*clu
 	spec := &template
 	var first Refusal
 	for _, plugin := range []func(*cluster.Catalog, string, *cluster.PodSpec) Refusal{
-		namespaceLifecycle, validateResources, podNodeSelector, priority, runtimeClass, limitRanger, cloudTolerations, podTolerationRestriction,
+		namespaceLifecycle, validateResources, validateDeviceClaims,
+		podNodeSelector, priority, runtimeClass, limitRanger, cloudTolerations, podTolerationRestriction, podSecurity,
 	} {
 		if refusal := plugin(c, namespace, spec); first == nil {
 			first = refusal
@@ -112,7 +127,7 @@ func namespaceLifecycle(c *cluster.Catalog, name string, _ *cluster.PodSpec) Ref
 // IsOfPodsOnly reports whether the API server takes the workload's own object, and refuses only its pods.
 func IsOfPodsOnly(r Refusal) bool {
 	switch r.(type) {
-	case InvalidField, NamespaceTerminating, TooManyObjects:
+	case InvalidField, ImmutableField, NamespaceTerminating, TooManyObjects:
 		return false
 	default:
 		return true

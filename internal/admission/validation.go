@@ -61,6 +61,25 @@ func validateResources(_ *cluster.Catalog, _ string, spec *cluster.PodSpec) Refu
 	return v.refusal()
 }
 
+// validateDeviceClaims refuses an entry of resourceClaims with no single source, and a container's claim that the pod lacks.
+func validateDeviceClaims(_ *cluster.Catalog, _ string, spec *cluster.PodSpec) Refusal {
+	var v validator
+	var names []string
+	for i, claim := range spec.DeviceClaims {
+		path := field.NewPath("resourceClaims").Index(i)
+		v.need((claim.Claim == "") != (claim.Template == ""), path, claim.Name, "want exactly one of resourceClaimName and resourceClaimTemplateName")
+		v.need(len(content.IsDNS1123Label(claim.Name)) == 0, path.Child("name"), claim.Name, "want a name of lower-case letters, digits and dashes")
+		v.need(!slices.Contains(names, claim.Name), path.Child("name"), claim.Name, "another entry has this name")
+		names = append(names, claim.Name)
+	}
+	for _, use := range spec.DeviceUses {
+		path := field.NewPath(use.List).Key(use.Container).Child("resources", "claims")
+		isListed := slices.Contains(names, use.Claim) || slices.ContainsFunc(names, labelexpr.IsPlaceholder)
+		v.need(isListed, path, use.Claim, "want the name of an entry in the pod's resourceClaims")
+	}
+	return v.refusal()
+}
+
 const (
 	required  = "requiredDuringSchedulingIgnoredDuringExecution"
 	preferred = "preferredDuringSchedulingIgnoredDuringExecution"

@@ -26,6 +26,7 @@ type Catalog struct {
 	StorageClasses  map[string]*StorageClass
 	CSIDrivers      map[string]*CSIDriver
 	CSINodes        map[string]*CSINode
+	ReplicaSets     map[WorkloadKey]*Workload
 
 	LimitRanges map[string][]*LimitRange      // by namespace
 	Quotas      map[string][]*Quota           // by namespace
@@ -43,7 +44,7 @@ func newCatalog(c *Cluster) *Catalog {
 		Given: c.Given, Cloud: NoCloud, IsSample: c.IsSample, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
 		Namespaces: map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
 		StorageClasses: map[string]*StorageClass{}, CSIDrivers: map[string]*CSIDriver{}, CSINodes: map[string]*CSINode{},
-		LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},
+		ReplicaSets: map[WorkloadKey]*Workload{}, LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},
 		Autoscalers: map[string][]*Autoscaler{}, Capacities: map[string][]*StorageCapacity{}, Attachments: map[string][]*Attachment{},
 	}
 	catalog.budgets = sync.OnceValue(func() budgetIndex { return newBudgetIndex(catalog, c) })
@@ -87,6 +88,10 @@ func (c *Catalog) add(object Object) {
 	switch o := object.(type) {
 	case *Namespace:
 		c.Namespaces[o.Name] = o.appliedTo(c.Namespaces[o.Name])
+	case *Workload:
+		if o.Kind == "ReplicaSet" {
+			c.ReplicaSets[o.Key()] = o
+		}
 	case *RuntimeClass:
 		c.RuntimeClasses[o.Name] = o
 	case *PriorityClass:

@@ -22,6 +22,9 @@ type PodSpec struct {
 	OS             string // that of spec.os, which only the kubelet reads
 	HasDeadline    bool   // it has activeDeadlineSeconds, by which quotas are scoped
 	Unmodelled     []Unmodelled
+	Security       Security
+	DeviceClaims   []DeviceClaim
+	DeviceUses     []DeviceUse
 
 	// Admission sets these.
 	Totals
@@ -29,6 +32,21 @@ type PodSpec struct {
 	PriorityUnknown bool // it names a class that was not given
 	NeverPreempts   bool
 	SelectorFrom    map[string]Origin // for each key of the nodeSelector that admission added, from what
+}
+
+// Security is a pod in JSON, with only the fields that Pod Security reads. It is empty if they are not known. It is text since
+// few namespaces enforce a level, and the API's types take ten times the memory.
+type Security string
+
+// A DeviceClaim is an entry of a pod's resourceClaims.
+type DeviceClaim struct {
+	Name, Claim, Template string
+}
+
+// A DeviceUse is an entry of a container's resources.claims.
+type DeviceUse struct {
+	List             string // containers or initContainers
+	Container, Claim string
 }
 
 // An Unmodelled field has a say in whether a pod runs, and is not played out.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -41,8 +42,17 @@ type Workload struct {
 	Daemon                            bool
 	RunsApart                         bool // its pods do not run with the rest of its bundle: it is a hook, or is suspended
 
-	PodLabels map[string]string
-	Spec      PodSpec
+	PodLabels   map[string]string
+	Spec        PodSpec
+	Digest      Digest
+	RestartedAt string                // the annotation of `kubectl rollout restart`
+	Selector    *metav1.LabelSelector // nil if it is not known
+	IsRecreated bool                  // its deployer deletes the object in the cluster, where that cannot be updated
+
+	// Of an object in the cluster:
+	UpdateRevision     string // the revision label of the pods that are made from its template, if its status says
+	TemplateGeneration string // of a DaemonSet, whose pods have it as a label
+	IsUnstartedJob     bool   // it is suspended and has not run, so that its placement may be changed
 
 	Replicas      int // a daemon has one for each node that admits it instead
 	ReplicaSource ReplicaSource
@@ -51,6 +61,7 @@ type Workload struct {
 
 	// Of a StatefulSet:
 	ClaimTemplates []Claim
+	ServiceName    string
 	FirstOrdinal   int
 	Ordered        bool // a pod is made only when the one before it runs
 
@@ -59,6 +70,11 @@ type Workload struct {
 	OperatorLabels map[string]string // those by which its pods are known
 	Shards         int               // into how many equal sets the replicas fall,
 	ShardLabel     string            // if this label numbers them
+}
+
+// IsJob reports whether the workload is a Job of Kubernetes' own.
+func (w *Workload) IsJob() bool {
+	return w.Kind == "Job" && w.APIVersion == "batch/v1"
 }
 
 // A Strategy says how old pods make way for new ones.

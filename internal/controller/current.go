@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,33 +14,98 @@ import (
 	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// A running pod is current if the revision changes nothing that the scheduler reads of it.
+// A pod is current if it was made from the revision's template. Templates are compared where they are known, since admission
+// and webhooks add to a pod.
 
-// currentTest compares the templates where it can, since admission and webhooks add to a pod.
-func (r *Revision) currentTest(own []*cluster.Pod, live *cluster.Workload) func(*cluster.Pod) bool {
-	key := r.RevisionLabel()
-	isOfAnotherRevision := func(pod *cluster.Pod) bool { return !pod.Terminating && pod.Labels[key] != own[0].Labels[key] }
-	switch {
-	case r.Operated:
-		return r.isCoveredBy
-	case live == nil || slices.ContainsFunc(own, isOfAnotherRevision):
-		return r.isLike
+// A likeness says whether a pod was made from a template.
+type likeness int
+
+const (
+	different likeness = iota
+	same
+	seemsSame // in all that the scheduler reads. The rest is not known
+)
+
+func seemsSameIf(holds bool) likeness {
+	if holds {
+		return seemsSame
 	}
-	same := maps.Equal(r.PodLabels, live.PodLabels) && sameTemplate(r.Spec, live.Spec)
-	return func(*cluster.Pod) bool { return same }
+	return different
 }
 
-func sameTemplate(a, b cluster.PodSpec) bool {
-	a.Unmodelled, b.Unmodelled = nil, nil
-	return equality.Semantic.DeepEqual(a, b)
+func (r *Revision) currentTest(c *cluster.Catalog, own []*cluster.Pod, live *cluster.Workload) func(*cluster.Pod) likeness {
+	if r.Operated {
+		return func(pod *cluster.Pod) likeness { return seemsSameIf(r.isCoveredBy(pod)) }
+	}
+	ofLive := r.liveTest(own, live)
+	ofReplicaSets := map[*cluster.Workload]likeness{}
+	return func(pod *cluster.Pod) likeness {
+		replicaSet := c.ReplicaSets[cluster.WorkloadKey{Kind: pod.Owner.Kind, Namespace: pod.Namespace, Name: pod.Owner.Name}]
+		if replicaSet == nil || live == nil || r.Controller != cluster.Deployment {
+			return ofLive(pod)
+		}
+		if _, isKnown := ofReplicaSets[replicaSet]; !isKnown {
+			ofReplicaSets[replicaSet] = r.compareTemplate(replicaSet, live)
+		}
+		return ofReplicaSets[replicaSet]
+	}
 }
 
-// isLike reports whether the pod is what admission makes of the revision's template. One with more containers may
-// request more.
+// liveTest goes by the workload's object in the cluster, which may be nil, and whose template some pods may not have yet.
+func (r *Revision) liveTest(own []*cluster.Pod, live *cluster.Workload) func(*cluster.Pod) likeness {
+	if live == nil {
+		return func(pod *cluster.Pod) likeness { return seemsSameIf(r.isLike(pod)) }
+	}
+	key := r.RevisionLabel()
+	updateRevision := updateRevisionOf(live, own)
+	isMixed := slices.ContainsFunc(own, func(pod *cluster.Pod) bool { return !pod.Terminating && pod.Labels[key] != own[0].Labels[key] })
+	ofTemplate := r.compareTemplate(live, live)
+	return func(pod *cluster.Pod) likeness {
+		switch {
+		case updateRevision != "" && pod.Labels[key] == updateRevision:
+			return ofTemplate
+		case updateRevision != "" && pod.Labels[key] != "" && pod.MadeBy == nil:
+			return different
+		case isMixed || pod.Node == "":
+			return seemsSameIf(!r.Digest.Differs(live.Digest) && r.isLike(pod))
+		}
+		return ofTemplate
+	}
+}
+
+// updateRevisionOf returns the revision label of the pods that have the template of an object in the cluster, or "".
+func updateRevisionOf(live *cluster.Workload, own []*cluster.Pod) string {
+	for _, pod := range own {
+		if live.TemplateGeneration != "" && pod.Labels["pod-template-generation"] == live.TemplateGeneration {
+			return pod.Labels[live.RevisionLabel()]
+		}
+	}
+	return live.UpdateRevision
+}
+
+// compareTemplate compares the revision's template with another. An apply keeps the time of the live object's restart.
+func (r *Revision) compareTemplate(other, live *cluster.Workload) likeness {
+	switch {
+	case !r.HasTemplateOf(other):
+		return different
+	case r.Digest == "" || other.Digest == "":
+		return seemsSame
+	case cmp.Or(r.RestartedAt, live.RestartedAt) != other.RestartedAt:
+		return different
+	}
+	return same
+}
+
+// hasRequestsOf allows a pod with more containers than the template to request more.
+func (r *Revision) hasRequestsOf(pod *cluster.Pod) bool {
+	want := r.Pod.PodSpec
+	return maps.Equal(nonZero(pod.Requests), nonZero(want.Requests)) || pod.Containers > want.Containers && hasAtLeast(pod.Requests, want.Requests)
+}
+
+// isLike reports whether the pod is what admission makes of the revision's template.
 func (r *Revision) isLike(pod *cluster.Pod) bool {
 	want := r.Pod.PodSpec
-	sameRequests := maps.Equal(nonZero(pod.Requests), nonZero(want.Requests)) || pod.Containers > want.Containers && hasAtLeast(pod.Requests, want.Requests)
-	return sameRequests && labelexpr.Matches(pod.Labels, labelexpr.OfSelector(r.PodLabels)...) &&
+	return r.hasRequestsOf(pod) && labelexpr.Matches(pod.Labels, labelexpr.OfSelector(r.PodLabels)...) &&
 		maps.Equal(pod.NodeSelector, want.NodeSelector) && slices.Equal(pod.Ports, want.Ports) && slices.Equal(pod.Disks, want.Disks) &&
 		pod.RuntimeClass == want.RuntimeClass && (want.PriorityClass == "" || pod.PriorityClass == want.PriorityClass) &&
 		!slices.ContainsFunc(want.ClaimNames, func(name string) bool { return !slices.Contains(pod.Claims, name) }) &&

@@ -27,6 +27,9 @@ type Revision struct {
 	Current []*cluster.Pod // they stay where they are
 	Old     []*cluster.Pod // they are to be replaced
 	Leaving []*cluster.Pod // they are terminating
+
+	MayHaveChanged bool           // some current pods are only known to be the same in what the scheduler reads
+	unready        []*cluster.Pod // of an older revision, with or without a node
 }
 
 // NewRevision admits a workload's pods. Its own are the pods that it has in the cluster, and live is its object there, or nil.
@@ -102,13 +105,18 @@ func (r Revision) Recreating() *Revision {
 
 // sortPods tells the pods that stay from those that are replaced.
 func (r *Revision) sortPods(s *scheduler.Scheduler, own []*cluster.Pod, live *cluster.Workload) {
-	isCurrent := r.currentTest(own, live)
+	compare := r.currentTest(s.Catalog, own, live)
 	for _, pod := range own {
+		like := compare(pod)
+		if like == different && !pod.Terminating && (pod.Unready || pod.Node == "") {
+			r.unready = append(r.unready, pod)
+		}
 		switch {
 		case !s.HasPod(pod):
 		case pod.Terminating || r.Controller == cluster.CronJob:
 			r.Leaving = append(r.Leaving, pod)
-		case r.Strategy.KeepsOld || isCurrent(pod):
+		case r.Strategy.KeepsOld || like != different:
+			r.MayHaveChanged = r.MayHaveChanged || like == seemsSame && !r.Strategy.KeepsOld
 			r.Current = append(r.Current, pod)
 		default:
 			r.Old = append(r.Old, pod)

@@ -30,6 +30,7 @@ type application struct {
 	cluster   *cluster.Cluster
 	revisions []*controller.Revision // by workload
 	unchecked [][]Unchecked          // by workload: what is known before any rollout
+	stranded  []*Stranding           // by workload: its pods run, and Pod Security would refuse their successors
 	order     []int                  // the workload of each task of the round
 	leaders   leaderIndex
 }
@@ -61,14 +62,13 @@ func validate(w *cluster.Workload) admission.Refusal {
 func newApplication(step *Apply, m *controller.Manager) *application {
 	c := m.AsRead()
 	a := &application{Apply: step, round: &round{start: m}, cluster: c, unchecked: make([][]Unchecked, len(step.Workloads))}
-	own, controllers := ownPods(step.Workloads, c.Pods), c.Controllers()
+	own, controllers := ownPods(step.Workloads, c.Pods), liveObjects(c)
 	counter := admission.NewObjectCounter(m.Catalog)
 	counted := map[cluster.WorkloadKey]bool{}
 	for i, w := range step.Workloads {
 		revision := controller.NewRevision(m.Scheduler, asSampleHasIt(w, c), own[i], controllers[w.Key()])
-		if step.invalid[i] != nil {
-			revision.Refusal = step.invalid[i]
-		}
+		revision.Refusal = cmp.Or(step.invalid[i], a.validateUpdate(i, revision, own[i], controllers[w.Key()]), revision.Refusal)
+		a.stranded = append(a.stranded, deferRefusal(m, revision))
 		if revision.Refusal == nil && !counted[w.Key()] {
 			revision.Refusal = createObjects(counter, revision, controllers[w.Key()] == nil && len(own[i]) == 0)
 		}

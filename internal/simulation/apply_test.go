@@ -162,7 +162,7 @@ func TestWhatIsNotKnownIsUncheckedAndNoFailure(t *testing.T) {
 		{"a PriorityClass", with(nodeA), "priorityClassName: high", simulation.UncheckedPriorityClass, "high"},
 		{"a pod to sit beside", with(nodeA), PodAffinity("podAffinity", "db", host), simulation.UncheckedLeader, ""},
 		{"another scheduler", with(nodeA), "schedulerName: batch", simulation.UncheckedField, "schedulerName: batch"},
-		{"device claims", with(nodeA), "resourceClaims: [{name: gpu}]", simulation.UncheckedField, "resourceClaims"},
+		{"device claims", with(nodeA), "resourceClaims: [{name: gpu, resourceClaimName: gpu}]", simulation.UncheckedField, "resourceClaims"},
 		{"a pool's GPUs", with(pool), "containers: [{resources: {limits: {example.com/gpu: 1}}}]", simulation.UncheckedNodeResource, "example.com/gpu"},
 		{"a pool's zones", with(pool), "nodeSelector: {" + zone + ": east}", simulation.UncheckedNodeZones, ""},
 	} {

@@ -29,9 +29,11 @@ type Result struct {
 	Unchecked []Unchecked
 
 	// Of a workload that is applied:
-	Blocked    bool                   // it would fit, but not while its old pods run
-	NextUpdate *controller.PodFailure // why a later update would never start
-	Leaders    []*cluster.Workload    // the workloads that it must sit beside; given only if it is short
+	Blocked      bool                   // it would fit, but not while its old pods run
+	NextUpdate   *controller.PodFailure // why a later update would never start
+	MayStopFirst bool                   // the blocked update ends if it may stop one old pod first
+	Awaited      []*cluster.Pod         // of a StatefulSet in order: they are not ready, and so are never replaced
+	Leaders      []*cluster.Workload    // the workloads that it must sit beside; given only if it is short
 
 	// Of a workload that the cluster has:
 	Running      int // its pods that have a node, before any step

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/labelexpr"
@@ -33,6 +34,9 @@ const (
 	UncheckedReplicas                             // their number is a placeholder
 	UncheckedFurtherPods                          // it will have more pods than are judged
 	UncheckedKeptPods                             // its strategy keeps pods that it has changed
+	UncheckedTemplate                             // its template cannot be compared with the cluster's, and a change would not be rolled out
+	UncheckedPodUpdate                            // it is a Pod that exists, and only what the scheduler reads of it is compared
+	UncheckedPodSecurity                          // its namespace enforces a level, and its security contexts are not known
 	UncheckedField                                // this field of its pod spec is not played out
 	UncheckedNamesake                             // a later workload has its name, and stands for both when all are judged together
 	UncheckedNamespaces                           // it picks its neighbours' by labels, or a pod that may repel it does
@@ -64,6 +68,7 @@ func (a *application) noteUnchecked(result *Result, rollout *controller.Rollout)
 	noteIf(w.ReplicaSource == cluster.ReplicasUnreadable, UncheckedReplicas, "")
 	noteIf(rollout.Replicas > 0 && max(w.Parallelism, controller.MinReplicas(a.start.Catalog, w)) > rollout.Replicas, UncheckedFurtherPods, "")
 	noteIf(w.Strategy.KeepsOld && len(rollout.Current) > 0, UncheckedKeptPods, "")
+	noteIf(admission.IsSecurityUnknown(a.start.Catalog, w.Namespace, &w.Spec), UncheckedPodSecurity, "")
 	for _, field := range w.Spec.Unmodelled {
 		noteIf(true, UncheckedField, field.String())
 	}
@@ -83,6 +88,9 @@ func uncheckedOfPods(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
 	for _, pod := range pods {
 		for _, field := range pod.Unmodelled {
 			found = append(found, Unchecked{UncheckedField, field.String()})
+		}
+		if admission.IsSecurityUnknown(s.Catalog, pod.Namespace, pod.PodSpec) {
+			found = append(found, Unchecked{Kind: UncheckedPodSecurity})
 		}
 		if node := s.Node(pod.Node); node == nil {
 			found = append(found, Unchecked{Kind: UncheckedMissingNode})

@@ -70,6 +70,9 @@ func (v *verdict) judgeWorkload(i int, together *controller.Rollout) {
 	case !v.cluster.IsSample && v.detail == Full:
 		result.NextUpdate = rollout.NextUpdate()
 	}
+	if !v.cluster.IsSample && v.detail == Full {
+		v.judgeUpdate(i, result)
+	}
 	if !rollout.Pod.PriorityUnknown {
 		result.Victims = rollout.Victims
 	}

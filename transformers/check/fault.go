@@ -36,6 +36,7 @@ const (
 	TooFewFit
 	RolloutBlocked
 	NextRolloutBlocked
+	AwaitsOldPods // a StatefulSet in order does not replace them
 	Crowded
 	Tight
 	Preempts
@@ -55,7 +56,7 @@ const (
 
 // WillNotSchedule reports whether the fault stops pods, and the user has not accepted it.
 func (f Fault) WillNotSchedule() bool {
-	return finding.Finding{Code: f.Code, Severity: f.Severity, StopsPods: f.Kind == RolloutBlocked}.WillNotSchedule()
+	return finding.Finding{Code: f.Code, Severity: f.Severity, StopsPods: f.Kind == RolloutBlocked || f.Kind == AwaitsOldPods}.WillNotSchedule()
 }
 
 func (p *Pods) add(kind FaultKind, code finding.Code, usual finding.Severity, on ...OnCluster) *Fault {
@@ -81,6 +82,8 @@ func (p *Pods) judgeApplied(isAgent, isConfined bool) {
 	p.judgeTooFewNodes(isConfined)
 	p.warnIf(first.Blocked, RolloutBlocked, finding.RolloutBlocked)
 	p.warnIf(!first.Blocked && first.NextUpdate != nil, NextRolloutBlocked, finding.RolloutBlocked)
+	p.warnIf(len(first.Awaited) > 0 && !first.IsShort(), AwaitsOldPods, finding.RolloutBlocked)
+	p.warnIf(first.Stranded != nil, Stranded, finding.Stranded)
 	p.judgeCrowding()
 	p.judgeRisks()
 }

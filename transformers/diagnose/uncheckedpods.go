@@ -69,6 +69,15 @@ func describeUnchecked(u simulation.Unchecked) Unchecked {
 		return omission("further pods", "an autoscaler's minimum or a Job's parallelism is above the replicas", "Check it with that many replicas.")
 	case simulation.UncheckedKeptPods:
 		return omission("the new template", "its strategy keeps the pods that run", "Check it with a strategy that replaces them.")
+	case simulation.UncheckedTemplate:
+		return omission("a change of image, variables or the like", "the template cannot be compared with the cluster's, and a change would not go through",
+			"Use --live, or take a new snapshot, and check the manifests after any substitution.")
+	case simulation.UncheckedPodUpdate:
+		return omission("a change of variables, commands or the like", "the Pod exists, and few of its fields can be updated",
+			"Try it with `kubectl apply --dry-run=server`.")
+	case simulation.UncheckedPodSecurity:
+		return omission("Pod Security", "an older snapshot, an operator or a substitution hides the security contexts",
+			"Take a new snapshot, or check the pods once they run.")
 	case simulation.UncheckedField:
 		return omission(u.Name, "not played out", "Check the pods once they run.")
 	case simulation.UncheckedNamesake:

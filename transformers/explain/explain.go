@@ -39,6 +39,8 @@ func Fault(f check.Fault) []Wording {
 		w = rolloutBlocked(on, "starts a rolling update that never ends: no more old pods may stop", on.PodFailure)
 	case check.NextRolloutBlocked:
 		w = rolloutBlocked(on, "will run, but never finish a rolling update: no old pod may stop", on.NextUpdate)
+	case check.AwaitsOldPods:
+		w = awaitsOldPods(on.Awaited)
 	case check.Crowded:
 		w = crowded(on)
 	case check.Tight:
@@ -89,14 +91,6 @@ func tooFewFit(short []check.OnCluster) []Wording {
 		figures := fmt.Sprintf("%d of %d replicas fit%s", on.Fit, on.Replicas, OnSamples(clustersOf(worst[cause])...))
 		return Wording{FollowsColon: true, Cause: figures + ", because " + cause + "."}.withAdvice(on, on.Rejected())
 	})
-}
-
-func rolloutBlocked(on check.OnCluster, start string, failure *controller.PodFailure) Wording {
-	advice := "Let the update stop a pod first, with a rollingUpdate.maxUnavailable of 1 or more, or make room for one more pod."
-	if on.Workload.Controller == cluster.Rollout {
-		advice = "Give it a canary strategy with maxUnavailable: 1 and no trafficRouting, or make room for one more pod."
-	}
-	return Wording{Cause: start + " until a new one runs, and " + causeOf(failure) + ".", Advice: advice}
 }
 
 // causeOf says why a pod does not run, as a clause.

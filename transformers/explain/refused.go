@@ -3,6 +3,8 @@ package explain
 import (
 	"fmt"
 
+	"k8s.io/pod-security-admission/api"
+
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/check"
@@ -34,6 +36,13 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 	switch r := refusal.(type) {
 	case admission.InvalidField:
 		return refusalWords{r.Field + ": " + r.ErrorBody(), "Correct that field."}
+	case admission.ImmutableField:
+		return refusalWords{fmt.Sprintf("the %s exists with another %s, which cannot be updated", r.Kind, r.Field), adviseRecreation(r)}
+	case admission.ViolatesPodSecurity:
+		return refusalWords{
+			fmt.Sprintf("the namespace %s enforces the Pod Security level %s, which forbids: %s", r.Namespace, r.Enforced, r.Violations.ForbiddenDetail()),
+			fmt.Sprintf("Change those fields to meet the level %s, or run it in a namespace whose label %s allows them.", r.Enforced.Level, api.EnforceLevelLabel),
+		}
 	case admission.MissingClass:
 		return refusalWords{fmt.Sprintf("the %s %s does not exist", r.Kind, r.Name), "Create it, or correct its name."}
 	case admission.WrongPriority:
@@ -75,6 +84,20 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 		}
 	}
 	panic(fmt.Sprintf("no words for %T", refusal))
+}
+
+// adviseRecreation gives the way round a field that cannot be updated. A StatefulSet adopts the pods that it still selects.
+func adviseRecreation(r admission.ImmutableField) string {
+	command := deleteCommand(r.Kind, r.Namespace, r.Name)
+	switch {
+	case r.Field == admission.FieldSelector:
+		return "Keep the selector, or delete it first, which stops its pods: `" + command + "`."
+	case r.Field == admission.FieldClaimTemplates:
+		return "Delete it first and leave its pods running: `" + command + " --cascade=orphan`. The claims that exist do not change."
+	case r.Kind == "StatefulSet":
+		return "Delete it first and leave its pods running: `" + command + " --cascade=orphan`."
+	}
+	return "Give it a new name, or delete it first: `" + command + "`."
 }
 
 func describeOutOfRange(r admission.OutOfRange) string {

@@ -1,7 +1,10 @@
 package inventory
 
 import (
+	"cmp"
 	"sync"
+
+	appsv1 "k8s.io/api/apps/v1"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/yamltree"
@@ -18,7 +21,7 @@ func readController(o workload.Object) (cluster.Object, error) {
 	}
 	w := found.Workloads[0]
 	controller := w.Describe()
-	if controller.Operated || isDeleting(o) || yamltree.IsTrue(condition(o, "Complete"), "status") || yamltree.IsTrue(condition(o, "Failed"), "status") {
+	if controller.Operated || isDeleting(o) {
 		return nil, nil
 	}
 	controller.ID = o.Kind + "/" + o.Namespace + "/" + o.Name
@@ -26,5 +29,12 @@ func readController(o workload.Object) (cluster.Object, error) {
 		return nil, err
 	}
 	controller.Spec.PodPlacement, err = readPlacement(w.At.In(o.Node))
+	controller.Digest = workload.LiveDigest(o.Node)
+	controller.UpdateRevision = cmp.Or(yamltree.Text(o.Node, "status", "updateRevision"), yamltree.Text(o.Node, "status", "currentPodHash"))
+	controller.TemplateGeneration = o.Annotation(appsv1.DeprecatedTemplateGeneration)
+	controller.IsUnstartedJob = o.IsUnstartedJob()
+	if yamltree.IsTrue(condition(o, "Complete"), "status") || yamltree.IsTrue(condition(o, "Failed"), "status") {
+		return &cluster.FinishedJob{Workload: &controller}, err
+	}
 	return &controller, err
 }

@@ -32,6 +32,7 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	pod.Unschedulable = yamltree.Text(condition(o, string(corev1.PodScheduled)), "reason") == corev1.PodReasonUnschedulable
 	pod.Skipped = o.IsSkipped()
 	pod.PodPlacement = p
+	pod.Security = workload.ReadSecurity(o.Node)
 	pod.Terms = cluster.TermsOf(p.Affinity, pod.Namespace, pod.Labels)
 	pod.Totals = resources.Totals()
 	pod.NeverPreempts = yamltree.Text(spec, "preemptionPolicy") == string(corev1.PreemptNever)

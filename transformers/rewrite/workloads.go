@@ -224,6 +224,9 @@ func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
 	}
 	if e.Cluster != nil {
 		m.Workload.Spec.Resources, err = w.ReadResources()
+		if live := e.Cluster.LiveObject(m.Workload.Key()); live != nil && live.Digest != "" {
+			m.Workload.Digest = w.Digest(live)
+		}
 	}
 	return err
 }

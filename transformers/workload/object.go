@@ -105,12 +105,32 @@ func (o Object) Owner() cluster.Owner {
 
 // isHook reports whether Helm or Argo CD runs the object to its end, before or after the rest of its release.
 func (o Object) isHook() bool {
-	return (o.Kind == "Job" || o.Kind == "Pod") && o.Annotation("helm.sh/hook")+o.Annotation("argocd.argoproj.io/hook") != ""
+	return (o.Kind == "Job" || o.Kind == "Pod") && o.Annotation(helmHookKey)+o.Annotation(argoHookKey) != ""
+}
+
+// The annotations by which a deployer deletes an object and creates it again.
+const (
+	helmHookKey    = "helm.sh/hook"
+	argoHookKey    = "argocd.argoproj.io/hook"
+	argoOptionsKey = "argocd.argoproj.io/sync-options"
+	fluxForceKey   = "kustomize.toolkit.fluxcd.io/force"
+)
+
+// RecreationKeys returns the annotations by which a deployer deletes an object and creates it again.
+func RecreationKeys() []string {
+	return []string{helmHookKey, argoHookKey, argoOptionsKey, fluxForceKey}
+}
+
+// isRecreated reports whether the object's deployer deletes the object of its name, rather than fail to update it.
+func (o Object) isRecreated() bool {
+	return o.Annotation(helmHookKey)+o.Annotation(argoHookKey) != "" ||
+		strings.Contains(o.Annotation(argoOptionsKey), "Force=true") ||
+		strings.EqualFold(o.Annotation(fluxForceKey), "enabled")
 }
 
 // IsHelmTest reports whether only `helm test` creates the object.
 func (o Object) IsHelmTest() bool {
-	hooks := split(o.Annotation("helm.sh/hook"), ",")
+	hooks := split(o.Annotation(helmHookKey), ",")
 	return len(hooks) > 0 && !slices.ContainsFunc(hooks, func(hook string) bool { return !strings.HasPrefix(hook, "test") })
 }
 

@@ -35,10 +35,31 @@ func ReadPodSpec(spec *yaml.Node) cluster.PodSpec {
 			}
 		}
 	}
+	for _, claim := range yamltree.Items(yamltree.Get(spec, "resourceClaims")) {
+		source := cmp.Or(yamltree.Get(claim, "source"), claim) // as it was written until Kubernetes 1.30
+		pod.DeviceClaims = append(pod.DeviceClaims, cluster.DeviceClaim{
+			Name:     yamltree.Text(claim, "name"),
+			Claim:    yamltree.Text(source, "resourceClaimName"),
+			Template: yamltree.Text(source, "resourceClaimTemplateName"),
+		})
+	}
+	pod.DeviceUses = readDeviceUses(spec)
 	for _, volume := range yamltree.Items(yamltree.Get(spec, "volumes")) {
 		readPodVolume(volume, &pod)
 	}
 	return pod
+}
+
+func readDeviceUses(spec *yaml.Node) []cluster.DeviceUse {
+	var uses []cluster.DeviceUse
+	for _, list := range []string{"initContainers", "containers"} {
+		for _, container := range yamltree.Items(yamltree.Get(spec, list)) {
+			for _, claim := range yamltree.Items(yamltree.Get(container, "resources", "claims")) {
+				uses = append(uses, cluster.DeviceUse{List: list, Container: yamltree.Text(container, "name"), Claim: yamltree.Text(claim, "name")})
+			}
+		}
+	}
+	return uses
 }
 
 func isSidecar(initContainer *yaml.Node) bool {

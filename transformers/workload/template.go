@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -31,7 +32,14 @@ func (w Workload) Describe() cluster.Workload {
 	}
 	if !d.Operated {
 		d.Spec.Unmodelled = append(d.Spec.Unmodelled, slices.DeleteFunc(unknownFields(w.spec()), w.isSuspect)...)
+		d.Spec.Security = ReadSecurity(w.At.Parent().In(w.object.Node))
+	} else {
+		d.Spec.DeviceClaims, d.Spec.DeviceUses = nil, nil // the operator may complete them
 	}
+	d.RestartedAt = yamltree.Text(spec, "template", "metadata", "annotations", RestartedAtKey)
+	d.Selector, _ = yamltree.Decode[*metav1.LabelSelector](yamltree.Get(spec, "selector")) // a selector that cannot be read is not known
+	d.ServiceName = yamltree.Text(spec, "serviceName")
+	d.IsRecreated = w.object.isRecreated()
 	w.describeLabels(&d)
 	for _, claim := range yamltree.Items(yamltree.Get(spec, "volumeClaimTemplates")) {
 		d.ClaimTemplates = append(d.ClaimTemplates, ReadClaim(claim))

@@ -26,17 +26,14 @@ var unread = document.Unread{
 	"addresses": true,
 	"images":    true,
 
-	"args":            true,
-	"command":         true,
-	"env":             true,
-	"envFrom":         true,
-	"lifecycle":       true,
-	"livenessProbe":   true,
-	"projected":       true,
-	"readinessProbe":  true,
-	"securityContext": true,
-	"startupProbe":    true,
-	"volumeMounts":    true,
+	"args":         true,
+	"command":      true,
+	"env":          true,
+	"envFrom":      true,
+	"projected":    true,
+	"volumeMounts": true,
+
+	"template": false, // any change to it starts a rollout
 }
 
 // readDump reads what kubectl printed.

@@ -148,7 +148,11 @@ func (r *blockReader) entry() (key, value *yaml.Node) {
 			return r.plainScalar(name, line), r.plainScalar(nil, line)
 		}
 		r.lines = r.lines[1:]
-		return r.plainScalar(name, line), r.collection()
+		unread := r.unread
+		r.unread = unread.below(string(name))
+		value = r.collection()
+		r.unread = unread
+		return r.plainScalar(name, line), value
 	}
 	if bytes.Contains(r.current(), []byte("<<")) && !isSimple { // a merge key depends on the other entries
 		return nil, nil

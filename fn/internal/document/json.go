@@ -103,7 +103,7 @@ func (p *jsonParser) collection(n *yaml.Node, kind yaml.Kind) (*yaml.Node, error
 	n.Kind = kind
 	n.Style = yaml.FlowStyle
 	first := len(p.children)
-	isUnread := false
+	isUnread, unread := false, p.unread
 	for {
 		child, err := p.value(isUnread)
 		if err != nil {
@@ -114,7 +114,11 @@ func (p *jsonParser) collection(n *yaml.Node, kind yaml.Kind) (*yaml.Node, error
 			return n, nil
 		}
 		isKey := kind == yaml.MappingNode && (len(p.children)-first)%2 == 0
-		isUnread = isKey && p.unread[child.Value]
+		isUnread = isKey && unread[child.Value]
+		p.unread = unread
+		if isKey {
+			p.unread = unread.below(child.Value)
+		}
 		p.children = append(p.children, child)
 	}
 }

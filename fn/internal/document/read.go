@@ -5,7 +5,16 @@ import (
 )
 
 // Unread is a set of keys whose maps and lists nobody looks at. A scalar at such a key is still read.
+// Below a key that is set to false, every key is read.
 type Unread map[string]bool
+
+// below returns the keys that are unread in the value of a key.
+func (u Unread) below(key string) Unread {
+	if isUnread, isNamed := u[key]; isNamed && !isUnread {
+		return nil
+	}
+	return u
+}
 
 // Read returns what Parse would give as the Value, for a text that will not be edited. It is several times as fast on
 // what kubectl prints. The nodes may lack their columns, styles and comments, and an unread key may have null as its value.

@@ -1,6 +1,7 @@
 package kubectl
 
 import (
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/transformers/workload"
@@ -39,8 +40,9 @@ func nodePoolFields() fields {
 
 // workloadMetadata is the metadata of a pod or a controller.
 func workloadMetadata() fields {
-	f := metadata(workload.SkipKey, corev1.MirrorPodAnnotationKey, "helm.sh/hook", "argocd.argoproj.io/hook")
-	return f.and(ownerFields())
+	annotations := podAnnotations{workload.SkipKey, corev1.MirrorPodAnnotationKey, appsv1.DeprecatedTemplateGeneration}
+	annotations = append(annotations, workload.RecreationKeys()...)
+	return metadata().and(ownerFields()).and(fields{"annotations": annotations})
 }
 
 func ownerFields() fields {
@@ -78,15 +80,18 @@ func podSpecFields() filter {
 		"priority", "priorityClassName", "resources", "runtimeClassName")
 	unchecked := only("hostUsers", "resourceClaims", "schedulerName", "schedulingGates", "schedulingGroup", "workloadRef")
 	parts := fields{"containers": container, "initContainers": container, "volumes": podVolumeFields()}
-	return openFields{placement.and(modelled).and(unchecked).and(parts), workload.IsIrrelevantPodField}
+	all := placement.and(modelled).and(unchecked).and(parts).withSets(workload.SecurityFields())
+	return secured{openFields{all, workload.IsIrrelevantPodField}}
 }
 
 func podVolumeFields() filter {
 	f := fields{
 		"name":                  nil,
-		"hostPath":              fields{},
 		"persistentVolumeClaim": only("claimName"),
 		"ephemeral":             fields{"volumeClaimTemplate": claimTemplateFields()},
+	}
+	for _, volumeType := range workload.RestrictedVolumeTypes() {
+		f[volumeType] = fields{}
 	}
 	for diskType, keys := range workload.DiskKeys() {
 		f[diskType] = only(keys...)
@@ -98,7 +103,9 @@ func controllerFields(spec fields) fields {
 	return fields{
 		"metadata": workloadMetadata(),
 		"spec":     spec,
-		"status":   fields{"failed": nil, "conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": nil, "Progressing": nil}},
+		"status": only("failed", "startTime", "updateRevision", "currentPodHash").and(fields{
+			"conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": nil, "Progressing": nil},
+		}),
 	}
 }
 
@@ -111,10 +118,10 @@ func controllerSpecFields() fields {
 		"blueGreen":     fields{},
 	}
 	template := fields{
-		"metadata": fields{"labels": nil, "annotations": only(workload.SkipKey)},
+		"metadata": fields{"labels": nil, "annotations": podAnnotations{workload.SkipKey, workload.RestartedAtKey}},
 		"spec":     podSpecFields(),
 	}
-	return only("replicas", "parallelism", "completions", "suspend", "paused", "ordinals", "podManagementPolicy").and(fields{
+	return only("replicas", "parallelism", "completions", "suspend", "paused", "ordinals", "podManagementPolicy", "selector", "serviceName").and(fields{
 		"template":             template,
 		"backoffLimit":         nil,
 		"backoffLimitPerIndex": nil,

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // A filter returns what a snapshot keeps of a JSON value, or nil for nothing.
@@ -73,9 +75,6 @@ func keepItems(items []any, f filter) any {
 	return kept
 }
 
-// omitted stands for the value of a field of which it only matters that it is set.
-const omitted = "omitted"
-
 // isSet keeps that a field is set, and not its value.
 type isSet struct{}
 
@@ -83,7 +82,7 @@ func (isSet) keep(value any) any {
 	if value == nil || value == "" {
 		return nil
 	}
-	return omitted
+	return workload.Omitted
 }
 
 // openFields is for a map in which a key that nothing reads makes a workload unchecked. It keeps such a key without its
@@ -101,7 +100,7 @@ func (f openFields) keep(value any) any {
 	kept := f.fields.keep(given).(map[string]any)
 	for key := range given {
 		if _, isNamed := f.fields[key]; !isNamed && !f.isIrrelevant(key) {
-			kept[key] = omitted
+			kept[key] = workload.Omitted
 		}
 	}
 	return kept

@@ -8,7 +8,7 @@ type resource struct {
 	versions []string // the first that is served counts
 	kind     string
 	plural   string
-	fields   fields
+	fields   filter
 }
 
 // resources returns the resources that a snapshot lists, in its order, which starts with the nodes.
@@ -17,7 +17,7 @@ func resources() []resource {
 	v1alpha1 := []string{"v1alpha1"}
 	v1OrBeta := []string{"v1", "v1beta1"}
 	betaOrAlpha := []string{"v1beta1", "v1alpha1"}
-	controller := controllerFields(controllerSpecFields())
+	controller := digested{controllerFields(controllerSpecFields())}
 	return []resource{
 		{"", v1, "Node", "nodes", nodeFields()},
 		{"", v1, "Pod", "pods", podFields()},
