@@ -112,6 +112,12 @@ func (s *Scheduler) feasible(pod PodInfo) (found []*cluster.NodeInfo, next int) 
 	return found, s.next
 }
 
+// Feasible returns up to nodesToScore nodes that the pod fits as they are.
+func (s *Scheduler) Feasible(pod PodInfo) []*cluster.NodeInfo {
+	nodes, _ := s.feasible(pod)
+	return nodes
+}
+
 // nodesToScore is where the search for nodes that fit stops. That is kube-scheduler's minimum. From 200 nodes on it goes
 // further, so that a pod would cost more the larger the cluster is. Neither misses the only node that fits.
 const nodesToScore = 100

@@ -44,6 +44,10 @@ const (
 	UncheckedClaims                               // of this kind, what its claims need was not given
 	UncheckedStorageCapacity                      // its driver publishes that, and none was given
 	UncheckedAttachLimits                         // it has volumes, and no CSINode was given
+	UncheckedProvisioner                          // a claim of it needs a new volume of this class
+	UncheckedInterceptor                          // this webhook configuration or admission policy matches it
+	UncheckedAddedSelector                        // something has added this entry to the nodeSelector of other pods
+	UncheckedPendingPods                          // this Pending pod fits a node that admits it
 	UncheckedMissingNode                          // a pod of it is on a node that was not given
 	UncheckedRuntimeClass                         // the class of this name was not given
 	UncheckedPriorityClass                        // the class of this name was not given
@@ -167,6 +171,9 @@ func uncheckedOfClaims(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
 				continue
 			}
 			volume := s.VolumeOf(pod.ClaimName(name))
+			if volume != nil && volume.IsProvisioned {
+				found = append(found, Unchecked{Kind: UncheckedProvisioner, Name: volume.Class})
+			}
 			if volume == nil || volume.Driver == "" {
 				continue
 			}

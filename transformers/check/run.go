@@ -24,6 +24,9 @@ func Run(destinations ...Destination) []*Result {
 		applied := d.Bundle.ToApply(bundle.After)
 		settled := settledClusters(d, applied)
 		r := &Result{Destination: d, Settled: playOnEach(settled, applied, simulation.Full)}
+		if d.Real() != nil {
+			r.Settled[0].NoteOutsiders()
+		}
 		r.Now = r.Settled
 		if !slices.Equal(settled, d.Clusters) {
 			r.Now = playOnEach(d.Clusters, applied, simulation.Brief)

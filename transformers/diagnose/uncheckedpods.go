@@ -95,6 +95,15 @@ func describeUnchecked(u simulation.Unchecked) Unchecked {
 		return omission("storage capacity", "no CSIStorageCapacity given", "Also give --nodes the output of `kubectl get csistoragecapacities -A -o json`.")
 	case simulation.UncheckedAttachLimits:
 		return omission("attach limits", "no CSINode given", "Also give --nodes the output of `kubectl get csinodes -o json`.")
+	case simulation.UncheckedProvisioner:
+		return omission("new volumes", "the provisioner of the class "+u.Name+" must run", "See that the claims are bound once the pods have nodes.")
+	case simulation.UncheckedInterceptor:
+		return omission(u.Name, "it may change or refuse pods", "Try the manifests, and a pod like theirs, with `kubectl apply --dry-run=server -o yaml`.")
+	case simulation.UncheckedAddedSelector:
+		return omission("the nodeSelector "+u.Name, "other pods were given it at admission",
+			"If a webhook or the cluster's default selector adds it to these pods too, check them with it in a rule's `nodeSelector`.")
+	case simulation.UncheckedPendingPods:
+		return omission("Pending pods", u.Name+" may take the room first", "Check again once they have nodes.")
 	case simulation.UncheckedMissingNode:
 		return omission("pods", "their node is not given", giveSnapshot)
 	case simulation.UncheckedRuntimeClass:

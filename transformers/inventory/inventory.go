@@ -59,6 +59,11 @@ var readers = map[string]reader{
 	"storage.k8s.io/CSINode":              readCSINode,
 	"storage.k8s.io/CSIStorageCapacity":   readStorageCapacity,
 	"storage.k8s.io/VolumeAttachment":     readAttachment,
+
+	"admissionregistration.k8s.io/MutatingWebhookConfiguration":   readInterceptor,
+	"admissionregistration.k8s.io/ValidatingWebhookConfiguration": readInterceptor,
+	"admissionregistration.k8s.io/MutatingAdmissionPolicy":        readInterceptor,
+	"admissionregistration.k8s.io/ValidatingAdmissionPolicy":      readInterceptor,
 }
 
 // ReadObject reads an object of a bundle, and returns nil for a kind that has no say. The namespace is for an object that names none.

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -69,6 +70,13 @@ func uncheckedFields(spec *yaml.Node) []cluster.Unmodelled {
 		default:
 			fields = append(fields, cluster.Unmodelled{Field: key, Value: yamltree.Text(value)})
 		}
+	}
+	// Such a container starts only on a node that has its image already.
+	neverPulls := func(container *yaml.Node) bool {
+		return yamltree.Text(container, "imagePullPolicy") == string(corev1.PullNever)
+	}
+	if slices.ContainsFunc(slices.Concat(yamltree.Items(yamltree.Get(spec, "containers")), yamltree.Items(yamltree.Get(spec, "initContainers"))), neverPulls) {
+		fields = append(fields, cluster.Unmodelled{Field: "imagePullPolicy", Value: string(corev1.PullNever)})
 	}
 	return fields
 }

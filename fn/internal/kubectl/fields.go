@@ -71,7 +71,7 @@ func podFields() fields {
 }
 
 func podSpecFields() filter {
-	container := only("name", "resources", "restartPolicy").and(fields{
+	container := only("name", "resources", "restartPolicy", "imagePullPolicy").and(fields{
 		"image": isSet{},
 		"ports": only("containerPort", "hostPort", "hostIP", "protocol"),
 	})

@@ -157,3 +157,21 @@
   metadata: {name: a}
   spec: {attacher: a, nodeName: a, source: {persistentVolumeName: disk}}
   status: {attachmentMetadata: {key: private}}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: MutatingWebhookConfiguration
+  metadata: {name: a}
+  webhooks: &webhooks
+  - clientConfig: {url: "https://private.invalid", caBundle: private}
+    matchConditions: [{name: a, expression: private}]
+    namespaceSelector: {matchLabels: {mesh: "on"}}
+    objectSelector: {matchLabels: {app: a}}
+    rules: &rules [{apiGroups: [""], resources: [pods], operations: [CREATE]}]
+- {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, webhooks: *webhooks}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: MutatingAdmissionPolicy
+  metadata: {name: a}
+  spec: {matchConstraints: {resourceRules: *rules}, mutations: [{jsonPatch: {expression: private}}]}
+- apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  metadata: {name: a}
+  spec: {matchConstraints: {resourceRules: *rules}, validations: [{expression: private}]}
