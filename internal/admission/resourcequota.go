@@ -26,7 +26,7 @@ func CheckQuotas(s *cluster.Snapshot, pod *cluster.Pod) Refusal {
 				continue
 			}
 			figure := func(other *cluster.Pod) int64 {
-				if !isInScope(quota, other) {
+				if !isInScope(quota, other) || other.Abandoned && name != "count/pods" {
 					return 0
 				}
 				return charge(other, name)

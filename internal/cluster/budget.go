@@ -14,6 +14,7 @@ type BudgetStatus struct {
 	*Budget
 	Expected, Desired, Healthy int
 	Unscaled                   bool // it needs the replicas of its pods' controllers, and one has none, or no pod has a controller
+	IsOverruled                bool // the cluster allows another number of evictions than its pods explain, and Desired goes by that
 }
 
 // DisruptionsAllowed returns how many of its healthy pods may go.
@@ -107,6 +108,7 @@ func newBudgetIndex(catalog *Catalog, c *Cluster) budgetIndex {
 	}
 	for status, pods := range selected {
 		status.update(pods)
+		status.believeCluster()
 	}
 	return index
 }
@@ -143,5 +145,20 @@ func (s *BudgetStatus) update(selected *selectedPods) {
 	default:
 		s.Expected = selected.replicas
 		s.Desired = max(selected.replicas-scaled(s.MaxUnavailable), 0)
+	}
+}
+
+// believeCluster makes the budget allow as many evictions as its own status says.
+func (s *BudgetStatus) believeCluster() {
+	switch {
+	case s.Reported == nil:
+	case s.Reported.SyncFailed:
+		s.Expected = 0
+		s.Unscaled = true
+	case s.Reported.DisruptionsAllowed != s.DisruptionsAllowed():
+		s.Desired = s.Healthy - s.Reported.DisruptionsAllowed
+		s.Expected = max(s.Expected, s.Healthy)
+		s.Unscaled = false
+		s.IsOverruled = true
 	}
 }

@@ -6,6 +6,7 @@ package cluster
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -19,10 +20,11 @@ const MaxNodes = 100_000
 type Cluster struct {
 	Name     string
 	IsSample bool
-	Nodes    []Node   // with a template for each group that can grow
-	Pods     []*Pod   // those that have not finished
-	Objects  []Object // of two with one kind and name, the later counts
-	Evicting []*Pod   // the pods that an unfinished drain has yet to evict
+	Nodes    []Node    // with a template for each group that can grow
+	Pods     []*Pod    // those that have not finished
+	Objects  []Object  // of two with one kind and name, the later counts
+	Time     time.Time // the newest time that the dump tells of
+	Evicting []*Pod    // the pods that an unfinished drain has yet to evict
 
 	// Given has the kinds that were read, so that an object of one which is not here does not exist.
 	Given sets.Set[Kind]

@@ -121,6 +121,11 @@ func (n *Node) IsDown() bool {
 	return n.HasTaint(corev1.TaintNodeNotReady) || n.HasTaint(corev1.TaintNodeUnreachable)
 }
 
+// Unreachable is a taint of a node that has stopped answering.
+func Unreachable(effect corev1.TaintEffect) corev1.Taint {
+	return corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: effect}
+}
+
 // KeepsDeletedPods reports whether a pod that is deleted there stays Terminating, since no kubelet answers for it.
 func (n *Node) KeepsDeletedPods() bool {
 	return n.HasTaint(corev1.TaintNodeUnreachable) && !n.HasTaint(corev1.TaintNodeOutOfService)

@@ -95,4 +95,11 @@ type Budget struct {
 	Selector                     PodSelector
 	MinAvailable, MaxUnavailable *intstr.IntOrString
 	AlwaysEvictsUnready          bool
+	Reported                     *ReportedBudget // nil if the budget has no status
+}
+
+// A ReportedBudget is what the cluster says of a budget.
+type ReportedBudget struct {
+	DisruptionsAllowed int
+	SyncFailed         bool // the controller cannot work the budget out, and so allows no eviction
 }

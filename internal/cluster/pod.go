@@ -17,14 +17,16 @@ type Pod struct {
 	Owner           Owner
 	MadeBy          *Workload // nil for a pod that was read from the cluster
 
-	Node          string // where it is bound, or nominated
-	Nominated     bool   // it only holds room there, until the pods that it has preempted are gone
-	Terminating   bool
-	Unready       bool
-	Starting      bool // its phase is Pending
-	Unschedulable bool // the scheduler has found no node for it
-	Skipped       bool // an annotation asks that its placement be left as it is
-	Mirror        bool // it stands for a static pod of its node
+	Node        string // where it is bound, or nominated
+	Nominated   bool   // it only holds room there, until the pods that it has preempted are gone
+	Terminating bool
+	Unready     bool
+	Starting    bool       // its phase is Pending
+	Status      *PodStatus // nil unless the pod was read as Pending or Terminating
+	Abandoned   bool       // it has been Terminating for longer than its grace period, so quotas no longer count it
+	HasHostPath bool       // it mounts a folder of its node
+	Skipped     bool       // an annotation asks that its placement be left as it is
+	Mirror      bool       // it stands for a static pod of its node
 }
 
 // An Owner is the controller of an object, in the same namespace.

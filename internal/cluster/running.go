@@ -11,8 +11,9 @@ import (
 // A RunningWorkload is a workload that the cluster has, with its pods.
 type RunningWorkload struct {
 	*Workload
-	Pods     []*Pod
-	Inferred bool // its controller's object was not given, so it is known by its pods alone
+	Pods      []*Pod
+	Revisions []*Workload // its ReplicaSets or Jobs, as far as they were given
+	Inferred  bool        // its controller's object was not given, so it is known by its pods alone
 }
 
 // A WorkloadKey identifies a workload within a cluster.
@@ -55,6 +56,11 @@ func (c *Cluster) Workloads() []*RunningWorkload {
 		running.Pods = append(running.Pods, pod)
 		if running.Inferred && !pod.Terminating {
 			running.Replicas++
+		}
+	}
+	for _, w := range ObjectsOf[*Workload](c.Objects) {
+		if owner := byKey[WorkloadKey{w.Owner.Kind, w.Namespace, w.Owner.Name}]; owner != nil && isRevision(w) && controllers[w.Key()] == w {
+			owner.Revisions = append(owner.Revisions, w)
 		}
 	}
 	return all

@@ -58,6 +58,7 @@ type Workload struct {
 	ReplicaSource ReplicaSource
 	Parallelism   int // of a Job, if that is given
 	Strategy      Strategy
+	Status        ControllerStatus // of an object that was read from the cluster
 
 	// Of a StatefulSet:
 	ClaimTemplates []Claim

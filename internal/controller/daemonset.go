@@ -133,7 +133,7 @@ func withPodsOfPlannedNodes(c *cluster.Cluster) *cluster.Cluster {
 	for _, pod := range c.Pods {
 		hasPods[pod.Node] = true
 		if pod.IsDaemon() {
-			hasPods[nodeOfDaemonPod(pod)] = true
+			hasPods[NodeOfDaemonPod(pod)] = true
 		}
 	}
 	joined, m := *c, newManager(c).Fork()
@@ -148,8 +148,8 @@ func withPodsOfPlannedNodes(c *cluster.Cluster) *cluster.Cluster {
 
 // MissingDaemonPod returns the pod that a DaemonSet has yet to make for a node, or nil. It is nil too if the template is not known.
 func (m *Manager) MissingDaemonPod(w *Workload, node *cluster.NodeInfo) *cluster.Pod {
-	isOwn := func(pod *cluster.Pod) bool { return m.workloadOf(pod) == w } // a terminating pod is not replaced yet
-	isForNode := func(pod *cluster.Pod) bool { return nodeOfDaemonPod(pod) == node.Name }
+	isOwn := func(pod *cluster.Pod) bool { return m.WorkloadOf(pod) == w } // a terminating pod is not replaced yet
+	isForNode := func(pod *cluster.Pod) bool { return NodeOfDaemonPod(pod) == node.Name }
 	if w.Template == nil || !w.Match.Admits(node) || isStarted(node) || slices.ContainsFunc(node.Pods, isOwn) || slices.ContainsFunc(w.Waiting, isForNode) {
 		return nil
 	}
@@ -164,8 +164,8 @@ func (m *Manager) wantsPodOn(w *Workload, name string) bool {
 	return node != nil && w.Match.Admits(node)
 }
 
-// nodeOfDaemonPod returns the name of the node that a DaemonSet's pod is on, or is made for.
-func nodeOfDaemonPod(pod *cluster.Pod) string {
+// NodeOfDaemonPod returns the name of the node that a DaemonSet's pod is on, or is made for.
+func NodeOfDaemonPod(pod *cluster.Pod) string {
 	for _, term := range pod.RequiredTerms() {
 		for _, e := range term.MatchFields {
 			if e.Key == metav1.ObjectNameField && e.Operator == corev1.NodeSelectorOpIn && len(e.Values) == 1 {

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -63,6 +64,7 @@ func (m *Manager) BudgetsRefusing(pod *cluster.Pod) []cluster.BudgetStatus {
 	if pod.Starting || pod.Terminating {
 		return nil
 	}
+	pod = cmp.Or(m.nextPrimary(pod), pod) // after a handover, the pod has the budgets of a replica
 	budgets := m.CurrentBudgetsOf(pod)
 	if len(budgets) == 1 && allowsEviction(budgets[0], pod) {
 		return nil

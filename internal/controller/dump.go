@@ -19,6 +19,13 @@ func (m *Manager) Dump() *cluster.Cluster {
 		}
 	}
 	c.Objects = append(slices.DeleteFunc(slices.Clone(c.Objects), isStorage), m.Storage()...)
+	for i, object := range c.Objects {
+		if budget, isBudget := object.(*cluster.Budget); isBudget && budget.Reported != nil && !budget.Reported.SyncFailed {
+			unreported := *budget
+			unreported.Reported = nil // it was of other pods
+			c.Objects[i] = &unreported
+		}
+	}
 	for _, w := range m.Workloads() {
 		c.Pods = append(c.Pods, m.podsWithoutNode(w)...)
 		c.Evicting = append(c.Evicting, slices.DeleteFunc(slices.Clone(w.Evicting), func(pod *cluster.Pod) bool { return !m.HasPod(pod) })...)

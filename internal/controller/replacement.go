@@ -5,23 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/scheduler"
 )
 
 // A Disruption is what has happened to the pods of one workload, before its controller acts.
 type Disruption struct {
-	Workload *Workload
-	Deleted  []*cluster.Pod // they are gone from the snapshot
-	Evict    []*cluster.Pod // a drain is to evict them
-	Restart  []*cluster.Pod // they are to be deleted, each when no other pod waits for a node
-	Schedule []*cluster.Pod // they need a node: each is Pending, or stands for a pod that a DaemonSet has yet to make
-	Joined   []*cluster.Pod // they have come with a new node
+	Workload  *Workload
+	Deleted   []*cluster.Pod // they are gone from the snapshot
+	Abandoned []*cluster.Pod // they are on a node that has stopped answering
+	Evict     []*cluster.Pod // a drain is to evict them
+	Restart   []*cluster.Pod // they are to be deleted, each when no other pod waits for a node
+	Schedule  []*cluster.Pod // they need a node: each is Pending, or stands for a pod that a DaemonSet has yet to make
+	Joined    []*cluster.Pod // they have come with a new node
 }
 
 // IsEmpty reports whether the disruption leaves the workload's controller nothing to do.
 func (d *Disruption) IsEmpty() bool {
-	return len(d.Deleted)+len(d.Evict)+len(d.Restart)+len(d.Schedule)+len(d.Joined) == 0 && d.Workload.isFinished()
+	return len(d.Deleted)+len(d.Abandoned)+len(d.Evict)+len(d.Restart)+len(d.Schedule)+len(d.Joined) == 0 && d.Workload.isFinished()
 }
 
 // Begin starts the replacement of the workload's pods.
@@ -36,6 +39,9 @@ func (d *Disruption) Begin(m *Manager) {
 	for _, pod := range d.Deleted {
 		r.noteGone(pod)
 	}
+	for _, pod := range d.Abandoned {
+		r.abandon(pod)
+	}
 }
 
 // A Replacement makes the pods of one workload again as they go, and finds nodes for the pods that have none.
@@ -49,15 +55,19 @@ type Replacement struct {
 	waiting    []*cluster.Pod
 	evicting   []*cluster.Pod
 	restarting []*cluster.Pod
+	abandoned  []*cluster.Pod            // as the snapshot now has them
+	failures   map[*cluster.Workload]int // by Job
 }
 
 // Events are what happened to a workload while its pods were replaced.
 type Events struct {
 	Created     []*cluster.Pod
-	Victims     []*cluster.Pod // the pods that the new pods have preempted
-	Terminating []*cluster.Pod // a drain has evicted them from a node that is unreachable, and waits for ever
-	Lost        bool           // the workload is a pod with no controller, and was deleted
-	Outage      bool           // all its several pods were gone at one time
+	Victims     []*cluster.Pod    // the pods that the new pods have preempted
+	Terminating []*cluster.Pod    // a drain has evicted them from a node that is unreachable, and waits for ever
+	Stuck       []*cluster.Pod    // they are on a node that has stopped answering, and are not replaced
+	FailedJob   *cluster.Workload // it has lost more pods than it may
+	Lost        bool              // the workload is a pod with no controller, and was deleted
+	Outage      bool              // all its several pods were gone at one time
 }
 
 // ReplacementOf returns the replacement of a workload's pods, or nil if no task has concerned the workload.
@@ -71,7 +81,7 @@ func (m *Manager) wake(w *Workload) *Replacement {
 		return r
 	}
 	r := &Replacement{manager: m, workload: w, bound: len(w.Bound), gone: map[*cluster.Pod]bool{}}
-	r.waiting = slices.DeleteFunc(slices.Clone(w.Waiting), func(pod *cluster.Pod) bool { return w.Daemon && !m.wantsPodOn(w, nodeOfDaemonPod(pod)) })
+	r.waiting = slices.DeleteFunc(slices.Clone(w.Waiting), func(pod *cluster.Pod) bool { return w.Daemon && !m.wantsPodOn(w, NodeOfDaemonPod(pod)) })
 	m.replacements[w.Index] = r
 	m.queue = append(m.queue, r)
 	m.evict(r, w.Evicting)
@@ -89,6 +99,37 @@ func (r *Replacement) sync() (progress bool) {
 	return true
 }
 
+// abandon leaves a pod on a node that has stopped answering. Unless the pod tolerates that for ever, it is evicted, and then
+// stays Terminating.
+func (r *Replacement) abandon(pod *cluster.Pod) {
+	left := *pod
+	left.MadeBy = r.workload.Workload
+	left.Unready = true
+	left.Terminating = IsEvictedBy(pod, cluster.Unreachable(corev1.TaintEffectNoExecute))
+	left.Abandoned = left.Terminating
+	r.manager.RemovePod(pod)
+	r.manager.AddPod(&left)
+	r.abandoned = append(r.abandoned, &left)
+	if !left.Terminating || r.workload.Kind == "StatefulSet" {
+		r.Stuck = append(r.Stuck, pod)
+	}
+	r.noteGone(pod)
+}
+
+// countFailure holds a pod that is gone against its Job.
+func (r *Replacement) countFailure(pod *cluster.Pod) {
+	job := r.workload.JobOf(pod)
+	if job == nil || job.Status.Retries.IgnoresDisruptions {
+		return
+	}
+	if r.failures == nil {
+		r.failures = map[*cluster.Workload]int{}
+	}
+	if r.failures[job]++; r.failures[job] > job.Status.Retries.Left {
+		r.FailedJob = job
+	}
+}
+
 // noteGone has a pod made again, if anything would do that.
 func (r *Replacement) noteGone(pod *cluster.Pod) {
 	if r.gone[pod] {
@@ -99,11 +140,13 @@ func (r *Replacement) noteGone(pod *cluster.Pod) {
 	r.bound--
 	r.Outage = r.Outage || r.bound == 0 && len(w.Bound) > 1 && w.keepsReplicas()
 	switch {
+	case slices.Contains(r.Stuck, pod):
 	case !w.HasController() && !pod.Nominated: // a nominated pod is not deleted, and only has to find another node
 		r.Lost = !pod.Mirror
 	case w.Kind == "StatefulSet" && slices.Contains(r.Terminating, pod): // its name is still taken
 	case w.Daemon && !r.manager.wantsPodOn(w, pod.Node):
 	default:
+		r.countFailure(pod)
 		r.waiting = append(r.waiting, pod)
 	}
 }
@@ -216,7 +259,7 @@ func (r *Replacement) Result() *Workload {
 	if w.Daemon {
 		w.Wanted = len(w.Bound) + len(w.Waiting)
 	}
-	running.Pods = slices.Concat(w.Bound, w.Pending)
+	running.Pods = slices.Concat(w.Bound, w.Pending, r.abandoned)
 	for _, pod := range r.workload.Pods {
 		if pod.Terminating {
 			running.Pods = append(running.Pods, pod)

@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"maps"
 	"slices"
 
 	"placement.fn/set-placement/internal/admission"
@@ -17,23 +16,33 @@ func (w *Workload) Refusal() admission.Refusal {
 	return w.Template.Refusal
 }
 
-// Successor returns the pod that takes the place of an old pod of the workload, and the claims that are made for it.
-//
-// It goes by the old pod and not by the template, since a pod also shows what webhooks add. The template, where it is known,
-// tells what admission does today, and what the control plane has written over in the pod.
+// Successor returns the pod that takes the place of an old pod of the workload, and the claims that are made for it. For a
+// pod that was read as Pending, that is the pod itself.
 func (w *Workload) Successor(s *scheduler.Scheduler, old *cluster.Pod) (scheduler.PodInfo, []cluster.Claim) {
+	if isAdmitted(old) {
+		return w.withOwnClaims(copyForScheduling(s, old), old)
+	}
+	return w.MadeAgain(s, old)
+}
+
+// MadeAgain is Successor for a pod that is deleted, also while it is Pending.
+func (w *Workload) MadeAgain(s *scheduler.Scheduler, old *cluster.Pod) (scheduler.PodInfo, []cluster.Claim) {
 	info := copyForScheduling(s, old)
+	if w.remaking != nil && w.remaking.apply(info.Pod, old) {
+		info.Match = s.Match(info.PodSpec)
+	}
+	if len(s.LimitRanges[old.Namespace]) > 0 {
+		info.PodSpec = w.withDefaults(s.Catalog, info.Pod)
+	}
+	return w.withOwnClaims(info, old)
+}
+
+// withOwnClaims makes a pod the workload's, and gives it the claims of its ephemeral volumes.
+func (w *Workload) withOwnClaims(info scheduler.PodInfo, old *cluster.Pod) (scheduler.PodInfo, []cluster.Claim) {
 	pod := info.Pod
 	pod.MadeBy = w.Workload
-	if w.Template != nil && (w.Spec.NodeName != "" || len(w.Template.Pod.SelectorFrom) > 0) {
-		pod.PodSpec = w.readmitted(*pod.PodSpec)
-		info.Match = s.Match(pod.PodSpec)
-	}
-	if old.Node != "" && len(s.LimitRanges[pod.Namespace]) > 0 {
-		pod.PodSpec = w.withDefaults(s.Catalog, pod)
-	}
 	if w.Daemon {
-		info.OnlyNode = nodeOfDaemonPod(old)
+		info.OnlyNode = NodeOfDaemonPod(old)
 		return info, nil
 	}
 	if len(pod.Ephemeral) == 0 || old.Node == "" {
@@ -46,20 +55,6 @@ func (w *Workload) Successor(s *scheduler.Scheduler, old *cluster.Pod) (schedule
 		pod.Claims = append(pod.Claims, claim.Name)
 	}
 	return info, claims
-}
-
-// readmitted gives a pod's spec its template's nodeName, and the labels that its namespace and RuntimeClass now select.
-func (w *Workload) readmitted(spec cluster.PodSpec) *cluster.PodSpec {
-	admitted := w.Template.Pod
-	selector := map[string]string{}
-	maps.Copy(selector, spec.NodeSelector)
-	for key := range admitted.SelectorFrom {
-		selector[key] = admitted.NodeSelector[key]
-	}
-	spec.NodeName = w.Spec.NodeName
-	spec.NodeSelector = selector
-	spec.SelectorFrom = admitted.SelectorFrom
-	return &spec
 }
 
 // withDefaults gives a pod's spec the requests and limits that its namespace now fills in.
@@ -87,6 +82,7 @@ func copyForScheduling(s *scheduler.Scheduler, old *cluster.Pod) scheduler.PodIn
 	pod := *old
 	pod.Node = ""
 	pod.Nominated, pod.Terminating, pod.Unready, pod.Starting = false, false, false, false
+	pod.Status = nil
 	if pod.IsDaemon() {
 		pod.PodSpec = new(asDaemonPod(*pod.PodSpec))
 	}

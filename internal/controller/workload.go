@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/parallel"
@@ -23,6 +24,8 @@ type Workload struct {
 	Pending  []*cluster.Pod // they had no node when the cluster was read, and have not been tried since
 	Waiting  []*cluster.Pod // they were tried and found no node. A pod that names a node stands for its successor
 	Evicting []*cluster.Pod // the bound pods that a drain has yet to evict
+
+	remaking *remaking // nil if Template is
 
 	LacksNode bool // a bound pod is on a node that was not given
 }
@@ -61,12 +64,13 @@ func newWorkload(s *scheduler.Scheduler, running *cluster.RunningWorkload) *Work
 	w := &Workload{RunningWorkload: running}
 	if !w.Inferred {
 		w.Template = NewRevision(s, w.Workload, nil, nil)
+		w.remaking = newRemaking(s.Catalog, w)
 	}
 	w.Match = w.admittingNodes(s)
 	for _, pod := range w.Pods {
 		switch {
 		case pod.Terminating || isOverhead(s.Snapshot, pod):
-		case w.Daemon && pod.Node == "" && s.Node(nodeOfDaemonPod(pod)) == nil: // its controller deletes it
+		case w.Daemon && pod.Node == "" && s.Node(NodeOfDaemonPod(pod)) == nil: // its controller deletes it
 		case pod.Node == "" && pod.MadeBy != nil:
 			w.Waiting = append(w.Waiting, pod)
 		case pod.Node == "":
@@ -108,6 +112,19 @@ func (w *Workload) HasController() bool {
 // keepsReplicas reports whether the workload's controller makes pods until it has its replicas.
 func (w *Workload) keepsReplicas() bool {
 	return w.HasController() && !w.Daemon && !w.RunsApart && w.Kind != "Job" && w.Kind != "CronJob"
+}
+
+// IsIdle reports whether the workload has no pod now, and makes pods when its time comes or it is scaled up.
+func (w *Workload) IsIdle() bool {
+	hasPods := len(w.Bound)+len(w.Pending)+len(w.Waiting) > 0
+	isScaledToZero := w.keepsReplicas() && w.Replicas == 0
+	return w.Template != nil && !hasPods && !w.Status.IsSuspended && (w.Controller == cluster.CronJob || isScaledToZero)
+}
+
+// IsEvictedByDrain reports whether kubectl drain evicts the workload's pods. It spares only the pods of Kubernetes' own DaemonSets.
+func (w *Workload) IsEvictedByDrain() bool {
+	group, _, _ := strings.Cut(w.APIVersion, "/")
+	return !w.Daemon || w.Kind == "DaemonSet" && group != "apps" && group != "extensions"
 }
 
 // IsOrdered reports whether the workload makes no pod after a pod that is Pending.
@@ -160,10 +177,11 @@ func (m *Manager) OwnerOf(pod *cluster.Pod) *Workload {
 	if pod.Terminating || isOverhead(m.Snapshot, pod) {
 		return nil
 	}
-	return m.workloadOf(pod)
+	return m.WorkloadOf(pod)
 }
 
-func (m *Manager) workloadOf(pod *cluster.Pod) *Workload {
+// WorkloadOf is OwnerOf also for a pod that is terminating.
+func (m *Manager) WorkloadOf(pod *cluster.Pod) *Workload {
 	if pod.MadeBy != nil {
 		return m.Workload(pod.MadeBy.Key())
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"placement.fn/set-placement/internal/lists"
 )
 
 var plainWord = regexp.MustCompile(`^[\w./:,@=-]+$`)
@@ -19,4 +21,9 @@ func Word(text string) string {
 	}
 	quoted := strconv.QuoteToASCII(text)
 	return "$'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
+}
+
+// Join writes a command line.
+func Join(words ...string) string {
+	return strings.Join(lists.Map(words, Word), " ")
 }

@@ -3,8 +3,11 @@ package simulation
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 )
 
@@ -38,13 +41,15 @@ func (a audit) result(w *controller.Workload) Result {
 		result.Victims = replacement.Victims
 		result.Outage = replacement.Outage
 		result.Lost = replacement.Lost
-		result.Unexplained = a.unexplained(w, replacement)
 		a.countAlone(replacement.Result(), &result)
+		if result.PodFailure != nil && !result.IsRefused() && len(w.Pending) > 0 {
+			a.judgePendingPods(w, &result)
+		}
 	case len(w.Pending) > 0: // all wait for a gate or another scheduler, so no pod is missing
 	case len(stuck) > 0:
 		result.Stuck = stuck
-		result.Replicas = max(result.Replicas, len(w.Bound)+len(stuck))
-	case a.lacksPods(w):
+		result.Replicas = max(result.Replicas, len(lists.Unique(slices.Concat(w.Bound, stuck))))
+	case a.missingPods(w) > 0:
 		result.Count = a.makeMissingPods(w)
 	}
 	comeback := a.comebacks.byIndex[w.Index]
@@ -54,6 +59,8 @@ func (a audit) result(w *controller.Workload) Result {
 	}
 	result.Narrowed = comeback.narrowed
 	result.Unqueued = slices.DeleteFunc(slices.Clone(w.Pending), (*cluster.Pod).IsQueued)
+	result.HasNoNode = w.Daemon && w.Template != nil && len(w.Pods) == 0 && !a.admitsAny(w)
+	result.Observed = a.observe(w, &result)
 	bound := w.Bound
 	if replacement != nil {
 		bound = slices.Concat(replacement.Created, bound)
@@ -62,46 +69,49 @@ func (a audit) result(w *controller.Workload) Result {
 	return result
 }
 
-// unexplained returns the pods that the scheduler has given up on, if they all fit on the nodes that there are.
-func (a audit) unexplained(w *controller.Workload, r *controller.Replacement) []*cluster.Pod {
-	needsNewNode := func(pod *cluster.Pod) bool { return a.start.Node(pod.Node) == nil }
-	if !r.IsDone() || len(r.Victims) > 0 || slices.ContainsFunc(r.Created, needsNewNode) {
-		return nil
+// judgePendingPods looks for what else is in the way of pods that fit no node: an earlier template or admission, or the old
+// pods of a rolling update.
+func (a audit) judgePendingPods(w *controller.Workload, result *Result) {
+	pending := w.Pending[0]
+	if w.HasController() && w.Refusal() == nil {
+		m := a.settled.Fork()
+		if _, runs := m.Create(w.MadeAgain(m.Scheduler, pending)); runs {
+			result.Outdated = w.Pending
+			return
+		}
 	}
-	return slices.DeleteFunc(w.Queued(), func(pod *cluster.Pod) bool { return !pod.Unschedulable })
+	key := w.RevisionLabel()
+	old := lists.Keep(w.Bound, func(pod *cluster.Pod) bool { return pod.Labels[key] != pending.Labels[key] })
+	if len(old) == 0 || w.Daemon || w.Kind == "StatefulSet" {
+		return
+	}
+	m := a.start.Fork()
+	for _, pod := range old {
+		m.RemovePod(pod)
+	}
+	pod, _ := w.Successor(m.Scheduler, pending)
+	_, result.Blocked = m.Run(pod)
+	result.OldPods = len(old)
+	result.Replicas = w.Replicas
 }
 
-// stuckPods returns the pods whose names a StatefulSet cannot use again, since no kubelet confirms that they have stopped.
+// stuckPods returns the pods on unreachable nodes that are never replaced: a StatefulSet cannot use a name again before a
+// kubelet confirms that the pod has stopped, and a pod that tolerates the node for ever is not even evicted.
 func (a audit) stuckPods(w *controller.Workload) []*cluster.Pod {
-	if w.Kind != "StatefulSet" || !w.Inferred && len(w.Bound) >= w.Replicas {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(w.Pods), func(pod *cluster.Pod) bool {
-		node := a.start.Node(pod.Node)
-		return !pod.Terminating || node == nil || !node.KeepsDeletedPods()
+	needsNames := w.Kind == "StatefulSet" && (w.Inferred || len(w.Bound) < w.Replicas)
+	return lists.Keep(w.Pods, func(pod *cluster.Pod) bool {
+		switch node := a.start.Node(pod.Node); {
+		case w.Daemon || pod.Mirror || node == nil || !node.KeepsDeletedPods():
+			return false
+		case pod.Terminating:
+			return needsNames
+		}
+		return !controller.IsEvictedBy(pod, cluster.Unreachable(corev1.TaintEffectNoExecute))
 	})
 }
 
-// lacksPods reports whether the workload's controller has yet to make some pods.
-func (a audit) lacksPods(w *controller.Workload) bool {
-	switch {
-	case w.Template == nil || w.RunsApart || w.Kind == "CronJob":
-		return false
-	case w.Kind == "Job":
-		return len(w.Pods) == 0
-	case !w.Daemon:
-		return len(w.Bound) < w.Replicas
-	}
-	has := map[string]bool{}
-	for _, pod := range w.Pods {
-		has[pod.Node] = true
-	}
-	for node := range a.start.ExistingNodes() {
-		if !has[node.Name] && node.Group == nil && w.Match.Admits(node) {
-			return true
-		}
-	}
-	return false
+func (a audit) admitsAny(w *controller.Workload) bool {
+	return slices.ContainsFunc(a.start.Nodes(), func(node *cluster.NodeInfo) bool { return node != nil && w.Match.Admits(node) })
 }
 
 // makeMissingPods rolls the workload out in a fork, and keeps the pods that it has.

@@ -3,6 +3,7 @@ package simulation
 import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 )
 
@@ -41,6 +42,9 @@ func newComebacks(m *controller.Manager) *comebacks {
 
 func tryComeback(from *controller.Manager, w *controller.Workload, pods []*cluster.Pod) comeback {
 	var result comeback
+	if w.IsIdle() {
+		return tryNextRun(from, w)
+	}
 	if !w.HasController() || len(pods) == 0 {
 		return result
 	}
@@ -60,6 +64,20 @@ func tryComeback(from *controller.Manager, w *controller.Workload, pods []*clust
 		result.replace(m, w, old)
 	}
 	return result
+}
+
+// tryNextRun makes the first pod of a workload that has no pod now.
+func tryNextRun(from *controller.Manager, w *controller.Workload) comeback {
+	next := *w.Workload
+	next.Replicas = 1
+	next.ReplicaSource = cluster.ReplicasGiven
+	m := from.Fork()
+	rollout := m.Apply(controller.NewRevision(m.Scheduler, &next, nil, nil))
+	m.Settle()
+	if failure := rollout.Failure(); failure != nil {
+		return comeback{stranded: &Stranding{1, failure}}
+	}
+	return comeback{moves: true, moved: lists.Map(rollout.Created, func(pod *cluster.Pod) move { return move{pod, pod.Node} })}
 }
 
 func (c *comeback) replace(m *controller.Manager, w *controller.Workload, old *cluster.Pod) {

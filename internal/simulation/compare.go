@@ -131,7 +131,8 @@ func (c *comparison) result(w *controller.Workload) Result {
 	was, e := c.before.Workload(w.Key()), c.steps.lookUp(w.Key())
 	result := Result{
 		Workload: w.Workload, Match: w.Match, Count: c.after.CountOf(w), Unchecked: uncheckedOfPods(c.after.Snapshot, c.stillBound(e.Created)),
-		Victims: e.Victims, Lost: e.Lost, Outage: e.Outage, Terminating: e.Terminating, Narrowed: e.narrowed,
+		Victims: e.Victims, Lost: e.Lost, Outage: e.Outage, Terminating: slices.Concat(e.Terminating, e.waitedFor), Narrowed: e.narrowed,
+		Stuck: e.Stuck, FailedJob: e.FailedJob,
 	}
 	if w.LacksNode {
 		result.Unchecked = append(result.Unchecked, Unchecked{Kind: UncheckedMissingNode})
@@ -154,7 +155,31 @@ func (c *comparison) result(w *controller.Workload) Result {
 	if result.PodFailure == nil && result.Crowded == nil && result.DrainBlock == nil {
 		c.judgeComeback(was, w, &result)
 	}
+	if len(e.Created) > 0 && was.RunningWorkload != nil {
+		c.judgeNewPods(was, w, c.stillBound(e.Created), &result)
+	}
 	return result
+}
+
+// judgeNewPods looks at where the pods that the steps have made for a workload have gone.
+func (c *comparison) judgeNewPods(was, w *controller.Workload, created []*cluster.Pod, result *Result) {
+	if result.PodFailure == nil && result.Crowded == nil {
+		result.Doubts = c.doubts(was)
+	}
+	for _, pod := range created {
+		if !w.Daemon && c.after.HasPod(pod) && c.after.Node(pod.Node).HasTaint(cluster.Cordon().Key) && slices.Contains(c.steps.drained, pod.Node) {
+			result.Returned = append(result.Returned, pod)
+		}
+		if job := w.JobOf(pod); job != nil && !job.Status.Retries.IsKnown && result.FailedJob == nil {
+			result.Unchecked = append(result.Unchecked, Unchecked{UncheckedField, "backoffLimit"})
+		}
+		if w.Kind != "StatefulSet" || !pod.HasHostPath {
+			continue
+		}
+		if i := slices.IndexFunc(was.Bound, func(old *cluster.Pod) bool { return old.Name == pod.Name }); i >= 0 && was.Bound[i].Node != pod.Node {
+			result.LeftHostPath = append(result.LeftHostPath, was.Bound[i])
+		}
+	}
 }
 
 // stillBound leaves out the pods whose node a later step has removed.

@@ -18,6 +18,7 @@ func (step Drain) play(t turn) *State {
 	cordon.Edit.AddTaints = append(slices.Clip(step.Edit.AddTaints), cluster.Cordon())
 	return t.disturb(func(d *disturbance) {
 		cordon.edit(d)
+		d.record.drained = step.Nodes
 		for _, name := range step.Nodes {
 			if node := d.Node(name); node != nil {
 				d.evictFrom(node)
@@ -28,9 +29,14 @@ func (step Drain) play(t turn) *State {
 
 func (d *disturbance) evictFrom(node *cluster.NodeInfo) {
 	for _, pod := range node.Pods {
-		if w := d.OwnerOf(pod); w != nil && !w.Daemon && !pod.Mirror {
+		switch w := d.WorkloadOf(pod); {
+		case w == nil || pod.Mirror || !w.IsEvictedByDrain():
+		case !pod.Terminating:
 			disruption := d.disruptionOf(w)
 			disruption.Evict = append(disruption.Evict, pod)
+		case node.KeepsDeletedPods():
+			e := d.record.effectOn(w.Key())
+			e.waitedFor = append(e.waitedFor, pod)
 		}
 	}
 }

@@ -13,6 +13,7 @@ type record struct {
 	previous      *record
 	effects       map[cluster.WorkloadKey]*effect // only for the workloads that the step has concerned
 	changedLabels []string                        // the keys that the step has set or removed on nodes
+	drained       []string
 	addsNodes     bool
 	hasApply      bool
 }
@@ -20,9 +21,10 @@ type record struct {
 // An effect is what happened to one workload.
 type effect struct {
 	controller.Events
-	hasActed bool           // its controller had something to do
-	exposed  []*cluster.Pod // they were on a node that was changed
-	narrowed []LeftNode
+	hasActed  bool           // its controller had something to do
+	exposed   []*cluster.Pod // they were on a node that was changed
+	narrowed  []LeftNode
+	waitedFor []*cluster.Pod // they were Terminating already on an unreachable node that is drained
 }
 
 func newRecord(previous *record) *record {
@@ -48,6 +50,7 @@ func (r *record) since(earlier *record) *record {
 	sum := newRecord(earlier)
 	for _, step := range slices.Backward(steps) {
 		sum.hasApply = sum.hasApply || step.hasApply
+		sum.drained = append(sum.drained, step.drained...)
 		sum.addsNodes = sum.addsNodes || step.addsNodes
 		sum.changedLabels = append(sum.changedLabels, step.changedLabels...)
 		for key, e := range step.effects {
@@ -65,6 +68,9 @@ func (e *effect) add(later *effect) {
 	e.Terminating = append(e.Terminating, later.Terminating...)
 	e.exposed = append(e.exposed, later.exposed...)
 	e.narrowed = append(e.narrowed, later.narrowed...)
+	e.Stuck = append(e.Stuck, later.Stuck...)
+	e.waitedFor = append(e.waitedFor, later.waitedFor...)
+	e.FailedJob = cmp.Or(e.FailedJob, later.FailedJob)
 	e.Lost = e.Lost || later.Lost
 	e.Outage = e.Outage || later.Outage
 	e.hasActed = e.hasActed || later.hasActed

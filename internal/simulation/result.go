@@ -39,14 +39,21 @@ type Result struct {
 	Running      int // its pods that have a node, before any step
 	Stranded     *Stranding
 	DrainBlock   *DrainBlock
-	Lost         bool           // it is a pod with no controller, and is deleted
-	Outage       bool           // all its several pods are gone at one time
-	Narrowed     []LeftNode     // of a DaemonSet
-	WouldPreempt []*cluster.Pod // its pods would come back only in the place of these pods
-	Terminating  []*cluster.Pod // a drain evicts them from a node that is unreachable, and waits for ever
-	Stuck        []*cluster.Pod // of a StatefulSet: they are terminating on a node that is unreachable, and so are not replaced
-	Unqueued     []*cluster.Pod // they are Pending, and wait for a scheduling gate or another scheduler
-	Unexplained  []*cluster.Pod // the scheduler has found no node for them, although they fit
+	Lost         bool              // it is a pod with no controller, and is deleted
+	Outage       bool              // all its several pods are gone at one time
+	Narrowed     []LeftNode        // of a DaemonSet
+	WouldPreempt []*cluster.Pod    // its pods would come back only in the place of these pods
+	Terminating  []*cluster.Pod    // a drain evicts them from a node that is unreachable, and waits for ever
+	Stuck        []*cluster.Pod    // they are on a node that is unreachable, and are never replaced
+	Unqueued     []*cluster.Pod    // they are Pending, and wait for a scheduling gate or another scheduler
+	Outdated     []*cluster.Pod    // they are Pending, and would get a node if they were made again
+	OldPods      int               // of an earlier revision, in a rolling update that hangs
+	HasNoNode    bool              // it is a DaemonSet with no pod, and no node admits it
+	FailedJob    *cluster.Workload // it has lost more pods than it may
+	Returned     []*cluster.Pod    // they are made again on a node that is drained
+	LeftHostPath []*cluster.Pod    // of a StatefulSet: they are made again on another node
+	Observed     Observation       // in an audit
+	Doubts       Observation       // after steps that have made pods for the workload
 }
 
 // A Count says how many of a workload's pods run, and why the next pod does not.

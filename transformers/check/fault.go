@@ -9,7 +9,6 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
 	"placement.fn/set-placement/internal/scheduler"
-	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -42,7 +41,13 @@ const (
 	Preempts
 
 	Unqueued // its pods wait for a scheduling gate or another scheduler
-	Unexplained
+	Observed // by the cluster, where the model finds nothing
+	Doubted  // the cluster does not run such pods now
+	Outdated
+	RolloutHangs
+	JobFails
+	Returns // to a drained node
+	LeavesHostPath
 	StuckTerminating
 	Stranded
 	WouldPreempt
@@ -56,7 +61,8 @@ const (
 
 // WillNotSchedule reports whether the fault stops pods, and the user has not accepted it.
 func (f Fault) WillNotSchedule() bool {
-	return finding.Finding{Code: f.Code, Severity: f.Severity, StopsPods: f.Kind == RolloutBlocked || f.Kind == AwaitsOldPods}.WillNotSchedule()
+	stopsPods := f.Kind == RolloutBlocked || f.Kind == RolloutHangs || f.Kind == AwaitsOldPods
+	return finding.Finding{Code: f.Code, Severity: f.Severity, StopsPods: stopsPods}.WillNotSchedule()
 }
 
 func (p *Pods) add(kind FaultKind, code finding.Code, usual finding.Severity, on ...OnCluster) *Fault {
@@ -85,32 +91,6 @@ func (p *Pods) judgeApplied(isAgent, isConfined bool) {
 	p.warnIf(len(first.Awaited) > 0 && !first.IsShort(), AwaitsOldPods, finding.RolloutBlocked)
 	p.warnIf(first.Stranded != nil, Stranded, finding.Stranded)
 	p.judgeCrowding()
-	p.judgeRisks()
-}
-
-// judgeRunning holds nothing against a workload for pods that were missing before a change, or that are only yet to be made.
-func (p *Pods) judgeRunning() {
-	on := p.On[0]
-	p.judgeRefusal()
-	p.judgeCrowding()
-	if on.PodFailure != nil {
-		p.judgeNoNode(false)
-		p.judgeTooFewNodes(false)
-	}
-	isEvicted := func(node simulation.LeftNode) bool { return node.Evicted }
-	staysForNow := func(node simulation.LeftNode) bool { return !node.Evicted }
-	p.warnIf(len(on.Unqueued) > 0 && on.Running == 0, Unqueued, finding.NoNode)
-	p.warnIf(len(on.Unqueued) > 0 && on.Running > 0, Unqueued, finding.TooFewNodes)
-	p.warnIf(len(on.Unexplained) > 0, Unexplained, finding.NoNode)
-	p.warnIf(len(on.Stuck) > 0, StuckTerminating, finding.TooFewNodes)
-	p.warnIf(on.Stranded != nil, Stranded, finding.Stranded)
-	p.warnIf(len(on.WouldPreempt) > 0 && on.Stranded == nil && len(on.Victims) == 0, WouldPreempt, finding.Preempts)
-	p.warnIf(on.DrainBlock != nil, DrainBlocked, finding.DrainBlocked)
-	p.warnIf(on.DrainBlock == nil && len(on.Terminating) > 0, DrainWaits, finding.DrainBlocked)
-	p.warnIf(on.Lost, Lost, finding.Lost)
-	p.warnIf(on.Outage, Outage, finding.Outage)
-	p.warnIf(slices.ContainsFunc(on.Narrowed, isEvicted), LeavesNodes, finding.Narrowed)
-	p.warnIf(slices.ContainsFunc(on.Narrowed, staysForNow), WillNotComeBack, finding.Narrowed)
 	p.judgeRisks()
 }
 

@@ -25,7 +25,6 @@ func verdictsOf(result *check.Result) []verdict {
 }
 
 func TestTheFaultsOfABundle(t *testing.T) {
-	const onSSD = "nodeSelector: {disk: ssd}, "
 	oneNode := []string{Node("a", "")}
 	web := func(spec, podSpec string) []string { return []string{Controller("Deployment", "web", spec, podSpec)} }
 	for name, c := range map[string]struct {

@@ -23,12 +23,15 @@ type NodeChange struct {
 	simulation.NodeEdit
 	Drain bool // cordon the nodes, and evict their pods
 	Lose  bool // remove the nodes with their pods
+	Down  bool // the nodes stop answering, and stay
 }
 
 func (c NodeChange) step(nodes []string) simulation.Step {
 	switch {
 	case c.Lose:
 		return simulation.RemoveNodes{Nodes: nodes}
+	case c.Down:
+		return simulation.FailNodes{Nodes: nodes}
 	case c.Drain:
 		return simulation.Drain{Nodes: nodes, Edit: c.NodeEdit}
 	}

@@ -37,7 +37,7 @@ func FixHeading(f *finding.Fix) string {
 // FixLines returns the command, or the settings as YAML.
 func FixLines(f *finding.Fix) []string {
 	if f.Settings == nil {
-		return []string{strings.Join(lists.Map(f.Command, shell.Word), " ")}
+		return []string{shell.Join(f.Command...)}
 	}
 	var lines []string
 	if f.Settings.Spread != "" {

@@ -37,17 +37,19 @@ type RunningRow struct {
 
 // An Answer is what one trial says of one running workload. It keeps nothing of the trial's snapshot.
 type Answer struct {
-	Workload  *cluster.Workload
-	row       RunningRow
-	problems  []Problem
-	unchecked []simulation.Unchecked
+	Workload   *cluster.Workload
+	row        RunningRow
+	problems   []Problem
+	unchecked  []simulation.Unchecked
+	isSettling bool // some pods may yet start or stop by themselves
 }
 
 // AnswerFor words the faults of a running workload.
 func AnswerFor(pods check.Pods) Answer {
 	on := pods.On[0]
 	row := RunningRow{Resource: pods.Resource(), Replicas: on.AmongOthers().Replicas, Running: on.Running, Fit: on.AmongOthers().Fit}
-	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked}
+	row.Fit = max(row.Fit-len(on.Observed.Unscheduled)-on.Observed.Missing, min(row.Fit, on.Running)) // the cluster is right
+	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked, isSettling: len(on.Observed.Settling) > 0}
 }
 
 // WithFix returns the answer with a fix, which may be nil, for the problems that stop pods.
@@ -60,16 +62,23 @@ func (a Answer) WithFix(fix *finding.Fix) Answer {
 func Audit(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), problemsIn(answers)
 	summary := fmt.Sprintf("Checked %s on %s", english.Counted(len(answers), "workload"), explain.Extent(c))
-	if len(problems) == 0 && len(answers) > 0 {
+	settling := uncheckedOfSettling(answers)
+	if len(problems)+settling.Count == 0 && len(answers) > 0 {
 		summary += ": no pod is left Pending, and each would come back"
 	}
 	unchecked := uncheckedOfRunning(c, answers, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
-	return ClusterReport{Report: runningReport(problems, unchecked, summary), Trials: []Trial{trialOf(c.Name, answers)}}
+	return ClusterReport{Report: runningReport(problems, append(unchecked, settling), summary), Trials: []Trial{trialOf(c.Name, answers)}}
+}
+
+func uncheckedOfSettling(answers []Answer) Unchecked {
+	names := lists.Map(lists.Keep(answers, func(a Answer) bool { return a.isSettling }), func(a Answer) string { return a.Workload.ID })
+	u := Unchecked{What: "pods", Why: "still starting or stopping", remedy: "Look again in five minutes."}
+	return u.ofWorkloads(names, len(names)+1) // so that the closing line names the workloads, even if they are all
 }
 
 // WhatIf reports on what a change to some nodes would break.
 func WhatIf(q check.Question, answers []Answer) ClusterReport {
-	c, problems := q.Real(), problemsIn(answers)
+	c, problems := q.Real(), slices.Concat(controlPlaneOutage(q, 0), problemsIn(answers))
 	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(q.NodeSets[0]), explain.Extent(c), english.Counted(len(answers), "workload"))
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
@@ -85,6 +94,7 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 	)
 	for i, value := range values {
 		trial := trialOf(value, answers[i])
+		trial.Findings = slices.Concat(FindingsOf(controlPlaneOutage(q, i)), trial.Findings)
 		for j := range trial.Findings {
 			trial.Findings[j].Cluster = value
 			trial.Findings[j].Message = fmt.Sprintf("With %s=%s, %s", label, value, trial.Findings[j].Message)
@@ -102,6 +112,15 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 	report.Findings = append(findings, report.Findings...)
 	report.Entries = report.Findings
 	return ClusterReport{Report: report, Trials: trials, IsEach: true}
+}
+
+func controlPlaneOutage(q check.Question, trial int) []Problem {
+	if !q.LosesControlPlane(q.NodeSets[trial]) {
+		return nil
+	}
+	return []Problem{general(finding.Outage, finding.Warning, q.Plan.Accept,
+		"The cluster loses every node of its control plane, so no pod is made again or scheduled until a node is back.",
+		"Spread the control plane over more nodes or zones.")}
 }
 
 func problemsIn(answers []Answer) []Problem {

@@ -51,8 +51,20 @@ func Fault(f check.Fault) []Wording {
 		w = preempts("runs, but if made again it would evict ", on.WouldPreempt)
 	case check.Unqueued:
 		w = unqueued(on.Unqueued)
-	case check.Unexplained:
-		w = unexplained(on.Unexplained)
+	case check.Observed:
+		w = observed(on)
+	case check.Doubted:
+		w = doubted(on)
+	case check.Outdated:
+		w = outdated(on)
+	case check.RolloutHangs:
+		w = rolloutHangs(on)
+	case check.JobFails:
+		w = jobFails(on)
+	case check.Returns:
+		w = returns(on.Returned)
+	case check.LeavesHostPath:
+		w = leavesHostPath(on.LeftHostPath)
 	case check.StuckTerminating:
 		w = stuck(on.Stuck)
 	case check.Stranded:

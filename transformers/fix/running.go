@@ -31,10 +31,10 @@ func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	c, on := Bystander(pods), pods.On[0]
 	var rejections []scheduler.Rejection
 	switch {
-	case !pods.StopsPods():
+	case !pods.StopsPodsInModel() || len(on.Outdated) > 0:
 	case on.Stranded != nil:
 		rejections = on.Stranded.Rejections
-	case on.AmongOthers().PodFailure != nil:
+	case on.AmongOthers().PodFailure != nil || on.HasNoNode:
 		rejections = on.AllRejections()
 	}
 	if len(rejections) == 0 {

@@ -13,7 +13,7 @@ type score struct {
 // scoreOf counts the pods that a running workload gains or loses, so that a trial which leaves it out and a trial which
 // leaves it be are alike.
 func scoreOf(pods check.Pods) score {
-	s := score{fails: pods.StopsPods()}
+	s := score{fails: pods.StopsPodsInModel()}
 	for _, on := range pods.On {
 		s.add(score{
 			alone:     on.Fit - on.Running - len(on.Narrowed),

@@ -24,6 +24,7 @@ func readController(o workload.Object) (cluster.Object, error) {
 	if controller.Operated || isDeleting(o) {
 		return nil, nil
 	}
+	controller.Status = readControllerStatus(o)
 	controller.ID = o.Kind + "/" + o.Namespace + "/" + o.Name
 	if controller.Spec.Resources, err = w.ReadResources(); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -21,6 +22,7 @@ type Item struct {
 	kind   cluster.Kind
 	isList bool
 	object cluster.Object // nil if it has no say
+	time   time.Time      // the newest that the object tells of
 	dump   int            // the items of one dump have one number
 }
 
@@ -84,7 +86,7 @@ func Read(object *yaml.Node) (Item, error) {
 	}
 	o.Namespace = cmp.Or(o.Namespace, metav1.NamespaceDefault)
 	kind, isList := strings.CutSuffix(o.Kind, "List")
-	item := Item{isList: isList && kind != ""}
+	item := Item{isList: isList && kind != "", time: newestTime(o)}
 	if readers[o.Group+"/"+kind] != nil || o.IsNative() {
 		item.kind = cluster.Kind(kind)
 	}
@@ -109,6 +111,7 @@ func Assemble(items []Item) (*cluster.Cluster, error) {
 	isPlanned := plannedDumps(items)
 	for _, item := range items {
 		c.Given.Insert(item.kind)
+		c.Time = later(c.Time, item.time)
 		c.IsListed = c.IsListed || item.isList
 		switch object := item.object.(type) {
 		case nil:

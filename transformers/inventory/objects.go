@@ -110,7 +110,7 @@ func readBudget(o workload.Object) (cluster.Object, error) {
 	return &cluster.Budget{
 		Namespace: o.Namespace, Name: o.Name, Selector: cluster.NewPodSelector(corev1.PodAffinityTerm{LabelSelector: selector}, o.Namespace, nil),
 		MinAvailable: amount("minAvailable"), MaxUnavailable: amount("maxUnavailable"),
-		AlwaysEvictsUnready: yamltree.Text(spec, "unhealthyPodEvictionPolicy") == "AlwaysAllow",
+		AlwaysEvictsUnready: yamltree.Text(spec, "unhealthyPodEvictionPolicy") == "AlwaysAllow", Reported: readBudgetStatus(o),
 	}, err
 }
 

@@ -29,7 +29,7 @@ func readPod(o workload.Object) (cluster.Object, error) {
 		Terminating: isDeleting(o), Unready: isUnready(o) || phase == corev1.PodPending, Mirror: o.Annotation(corev1.MirrorPodAnnotationKey) != "",
 	}
 	pod.Starting = phase == corev1.PodPending
-	pod.Unschedulable = yamltree.Text(condition(o, string(corev1.PodScheduled)), "reason") == corev1.PodReasonUnschedulable
+	pod.HasHostPath = hasHostDirectory(spec)
 	pod.Skipped = o.IsSkipped()
 	pod.PodPlacement = p
 	pod.Security = workload.ReadSecurity(o.Node)
@@ -43,6 +43,7 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	}
 	pod.Node = cmp.Or(pod.NodeName, yamltree.Text(o.Node, "status", "nominatedNodeName"))
 	pod.Nominated = pod.NodeName == "" && pod.Node != ""
+	pod.Status = readPodStatus(o, pod)
 	pod.NodeName = "" // the scheduler has set it, and its template is not known to have one
 	pod.Claims = slices.Clip(pod.ClaimNames)
 	for _, claim := range pod.Ephemeral {
@@ -55,9 +56,7 @@ func readPod(o workload.Object) (cluster.Object, error) {
 // holds nothing.
 func countResizes(o workload.Object, resources *cluster.Resources, quantities *workload.QuantityReader) {
 	infeasible := yamltree.Text(condition(o, string(corev1.PodResizePending)), "reason") == corev1.PodReasonInfeasible
-	statusesAt := func(key string) []*yaml.Node { return yamltree.Items(yamltree.Get(o.Node, "status", key)) }
-	statuses := slices.Concat(statusesAt("containerStatuses"), statusesAt("initContainerStatuses"))
-	for _, status := range statuses {
+	for _, status := range containerStatuses(o) {
 		i := slices.IndexFunc(resources.Containers, func(c cluster.Container) bool { return c.Name == yamltree.Text(status, "name") })
 		if i < 0 || yamltree.IsHollow(yamltree.Get(status, "resources")) {
 			continue

@@ -63,7 +63,6 @@ func podFields() fields {
 			"phase":                 nil,
 			"nominatedNodeName":     nil,
 			"conditions":            podConditions,
-			"startTime":             nil,
 			"containerStatuses":     containerStatus,
 			"initContainerStatuses": containerStatus,
 		},
@@ -93,6 +92,7 @@ func podVolumeFields() filter {
 	for _, volumeType := range workload.RestrictedVolumeTypes() {
 		f[volumeType] = fields{}
 	}
+	f["hostPath"] = only("type")
 	for diskType, keys := range workload.DiskKeys() {
 		f[diskType] = only(keys...)
 	}
@@ -103,8 +103,8 @@ func controllerFields(spec fields) fields {
 	return fields{
 		"metadata": workloadMetadata(),
 		"spec":     spec,
-		"status": only("failed", "startTime", "updateRevision", "currentPodHash").and(fields{
-			"conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": nil, "Progressing": nil},
+		"status": only("failed", "startTime", "desiredNumberScheduled", "updateRevision", "currentPodHash").and(fields{
+			"conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": fields{"message": refusalWords{}}, "Progressing": nil},
 		}),
 	}
 }

@@ -22,10 +22,10 @@ import (
 // A WhatIfRequest asks what a change to some nodes would break. Its texts are in kubectl's syntax.
 type WhatIfRequest struct {
 	Sources
-	Names          []string // of nodes
-	Selector, Each string
-	Drain, Lose    bool
-	Taints, Labels []string
+	Names             []string // of nodes
+	Selector, Each    string
+	Drain, Lose, Down bool
+	Taints, Labels    []string
 }
 
 // WhatIf makes the change on a copy of the cluster.
@@ -71,11 +71,13 @@ func (w WhatIfRequest) answer(q check.Question, selector labels.Selector) (diagn
 }
 
 func (w WhatIfRequest) change() (check.NodeChange, error) {
-	change := check.NodeChange{Drain: w.Drain, Lose: w.Lose, NodeEdit: simulation.NodeEdit{SetLabels: map[string]string{}}}
+	change := check.NodeChange{Drain: w.Drain, Lose: w.Lose, Down: w.Down, NodeEdit: simulation.NodeEdit{SetLabels: map[string]string{}}}
 	var errs []error
 	switch edits := len(w.Taints) + len(w.Labels); {
-	case !w.Drain && !w.Lose && edits == 0:
-		errs = append(errs, errors.New("there is no change to try: give --drain, --lose, --taint or --label"))
+	case !w.Drain && !w.Lose && !w.Down && edits == 0:
+		errs = append(errs, errors.New("there is no change to try: give --drain, --down, --lose, --taint or --label"))
+	case w.Down && (w.Lose || w.Drain || edits > 0):
+		errs = append(errs, errors.New("--down: a node that stops answering takes no other change"))
 	case w.Lose && (w.Drain || edits > 0):
 		errs = append(errs, errors.New("--lose: a node that is gone takes no other change"))
 	}
@@ -145,7 +147,7 @@ func selectNodes(c *cluster.Cluster, names []string, selector labels.Selector) (
 
 // checkRemovals fails if all that the change does is to remove what no node has, which is likely a misspelling.
 func checkRemovals(change check.NodeChange, nodes []cluster.Node) error {
-	if change.Drain || change.Lose || len(change.AddTaints)+len(change.SetLabels) > 0 || slices.ContainsFunc(nodes, change.Alters) {
+	if change.Drain || change.Lose || change.Down || len(change.AddTaints)+len(change.SetLabels) > 0 || slices.ContainsFunc(nodes, change.Alters) {
 		return nil
 	}
 	return errors.New("none of those nodes has a taint or a label that is to be removed")

@@ -1,0 +1,158 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/workload"
+)
+
+// timeAt returns the zero time for a field that is missing or is no time.
+func timeAt(n *yaml.Node, keys ...string) time.Time {
+	text := yamltree.Text(n, keys...)
+	if text == "" {
+		return time.Time{}
+	}
+	t, _ := time.Parse(time.RFC3339, text)
+	return t
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// newestTime returns the last moment that a node or a pod tells of. A deletionTimestamp may lie in the future, and does not count.
+func newestTime(o workload.Object) time.Time {
+	switch o.Kind {
+	case "Node":
+		ready := condition(o, string(corev1.NodeReady))
+		return later(timeAt(ready, "lastTransitionTime"), timeAt(ready, "lastHeartbeatTime"))
+	case "Pod":
+		return later(timeAt(o.Node, "metadata", "creationTimestamp"), timeAt(condition(o, string(corev1.PodReady)), "lastTransitionTime"))
+	}
+	return time.Time{}
+}
+
+// numberAt returns nil for a field that is missing or is no number.
+func numberAt(n *yaml.Node, keys ...string) *int {
+	number, err := strconv.Atoi(yamltree.Text(n, keys...))
+	if err != nil {
+		return nil
+	}
+	return &number
+}
+
+// readPodStatus returns nil for a pod that runs.
+func readPodStatus(o workload.Object, pod *cluster.Pod) *cluster.PodStatus {
+	switch {
+	case pod.Terminating:
+		return &cluster.PodStatus{Since: timeAt(o.Node, "metadata", "deletionTimestamp")}
+	case !pod.Starting:
+		return nil
+	}
+	scheduled := condition(o, string(corev1.PodScheduled))
+	status := &cluster.PodStatus{Since: timeAt(o.Node, "metadata", "creationTimestamp")}
+	if pod.Node == "" || pod.Nominated {
+		status.Unschedulable = yamltree.Text(scheduled, "reason") == corev1.PodReasonUnschedulable
+		if !pod.Nominated { // a nominated pod is Unschedulable only until its victims have stopped
+			status.Reason = yamltree.Text(scheduled, "reason")
+			status.Message = yamltree.Text(scheduled, "message")
+		}
+		return status
+	}
+	status.Since = later(status.Since, timeAt(scheduled, "lastTransitionTime"))
+	for _, container := range containerStatuses(o) {
+		if reason := yamltree.Text(container, "state", "waiting", "reason"); reason != "" && !status.HasKnownCause() {
+			status.Reason = reason
+		}
+	}
+	return status
+}
+
+func containerStatuses(o workload.Object) []*yaml.Node {
+	status := yamltree.Get(o.Node, "status")
+	return slices.Concat(yamltree.Items(yamltree.Get(status, "containerStatuses")), yamltree.Items(yamltree.Get(status, "initContainerStatuses")))
+}
+
+// daemonGenerationLabel has, on a DaemonSet's pod, the generation of the template that the pod was made from.
+const daemonGenerationLabel = "pod-template-generation"
+
+func readControllerStatus(o workload.Object) cluster.ControllerStatus {
+	status := cluster.ControllerStatus{
+		DesiredPods: numberAt(o.Node, "status", "desiredNumberScheduled"),
+		IsSuspended: yamltree.IsTrue(o.Node, "spec", "suspend"),
+	}
+	if failure := condition(o, string(appsv1.ReplicaSetReplicaFailure)); yamltree.IsTrue(failure, "status") {
+		status.CreateFailure = &cluster.Condition{Reason: yamltree.Text(failure, "reason"), Message: yamltree.Text(failure, "message")}
+	}
+	if revision := yamltree.Text(o.Node, "status", "updateRevision"); revision != "" {
+		status.Revision = cluster.Label{Key: appsv1.ControllerRevisionHashLabelKey, Value: revision}
+	}
+	if generation := o.Annotation(appsv1.DeprecatedTemplateGeneration); generation != "" {
+		status.Revision = cluster.Label{Key: daemonGenerationLabel, Value: generation}
+	}
+	status.Partition = *cmp.Or(numberAt(o.Node, "spec", "updateStrategy", "rollingUpdate", "partition"), new(0))
+	if o.Group == batchv1.GroupName && o.Kind == "Job" {
+		status.Retries = readRetries(o)
+	}
+	return status
+}
+
+// readRetries follows kubernetes/kubernetes, pkg/controller/job. The first rule of the policy that matches a disruption counts.
+func readRetries(o workload.Object) *cluster.Retries {
+	const defaultBackoffLimit = 6
+	limit, failed := numberAt(o.Node, "spec", "backoffLimit"), *cmp.Or(numberAt(o.Node, "status", "failed"), new(0))
+	retries := &cluster.Retries{Left: *cmp.Or(limit, new(defaultBackoffLimit)) - failed, HasFailed: failed > 0, IsKnown: limit != nil}
+	if perIndex := numberAt(o.Node, "spec", "backoffLimitPerIndex"); perIndex != nil && *perIndex == 0 {
+		retries.Left = 0
+	}
+	isDisruption := func(c *yaml.Node) bool { return yamltree.Text(c, "type") == string(corev1.DisruptionTarget) }
+	for _, rule := range yamltree.Items(yamltree.Get(o.Node, "spec", "podFailurePolicy", "rules")) {
+		if !slices.ContainsFunc(yamltree.Items(yamltree.Get(rule, "onPodConditions")), isDisruption) {
+			continue
+		}
+		action := batchv1.PodFailurePolicyAction(yamltree.Text(rule, "action"))
+		retries.IgnoresDisruptions = action == batchv1.PodFailurePolicyActionIgnore
+		if action == batchv1.PodFailurePolicyActionFailJob || action == batchv1.PodFailurePolicyActionFailIndex {
+			retries.Left = 0
+		}
+		break
+	}
+	return retries
+}
+
+// readBudgetStatus returns nil unless the disruption controller has written the status for today's spec.
+func readBudgetStatus(o workload.Object) *cluster.ReportedBudget {
+	allowed, observed := condition(o, policyv1.DisruptionAllowedCondition), numberAt(o.Node, "status", "observedGeneration")
+	if yamltree.Text(allowed, "reason") == policyv1.SyncFailedReason {
+		return &cluster.ReportedBudget{SyncFailed: true}
+	}
+	generation, count := numberAt(o.Node, "metadata", "generation"), numberAt(o.Node, "status", "disruptionsAllowed")
+	isStale := generation != nil && observed != nil && *observed < *generation
+	if count == nil || isStale || allowed == nil && *cmp.Or(observed, new(0)) == 0 {
+		return nil
+	}
+	return &cluster.ReportedBudget{DisruptionsAllowed: *count}
+}
+
+// hasHostDirectory reports whether a pod spec mounts a folder of its node, in which the pod may keep data.
+func hasHostDirectory(spec *yaml.Node) bool {
+	return slices.ContainsFunc(yamltree.Items(yamltree.Get(spec, "volumes")), func(volume *yaml.Node) bool {
+		hostPath := yamltree.Get(volume, "hostPath")
+		folders := []corev1.HostPathType{corev1.HostPathUnset, corev1.HostPathDirectory, corev1.HostPathDirectoryOrCreate}
+		return !yamltree.IsNull(hostPath) && slices.Contains(folders, corev1.HostPathType(yamltree.Text(hostPath, "type")))
+	})
+}
