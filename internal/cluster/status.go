@@ -32,7 +32,6 @@ func (c *Cluster) WaitOf(pod *Pod) time.Duration {
 type ControllerStatus struct {
 	CreateFailure *Condition // ReplicaFailure, if that holds
 	DesiredPods   *int       // of a DaemonSet
-	Revision      Label      // that the pods of today's template have, if the object says
 	Partition     int        // of a StatefulSet: pods with a lower ordinal are made from the earlier template
 	IsSuspended   bool
 	Retries       *Retries // of a Job

@@ -53,7 +53,7 @@ const (
 // ageOf goes by the pod's revision. If the dump does not say which revision is today's, a pod is taken to be outdated wherever
 // its controller would leave an outdated pod in place.
 func (r *remaking) ageOf(pod *cluster.Pod) templateAge {
-	revision := r.Status.Revision
+	revision := r.todaysRevision()
 	switch {
 	case pod.MadeBy != nil:
 		return todaysTemplate
@@ -70,6 +70,17 @@ func (r *remaking) ageOf(pod *cluster.Pod) templateAge {
 		return replacedTemplate
 	}
 	return todaysTemplate
+}
+
+// todaysRevision returns the label that the pods of today's template have. It is empty if the dump does not say.
+func (r *remaking) todaysRevision() cluster.Label {
+	switch {
+	case r.TemplateGeneration != "":
+		return cluster.Label{Key: "pod-template-generation", Value: r.TemplateGeneration}
+	case r.UpdateRevision != "":
+		return cluster.Label{Key: r.RevisionLabel(), Value: r.UpdateRevision}
+	}
+	return cluster.Label{}
 }
 
 func (r *remaking) isBelowPartition(pod *cluster.Pod) bool {

@@ -10,8 +10,18 @@ import (
 
 // Refusal returns why the API server would not create the workload's pods today, or nil.
 func (w *Workload) Refusal() admission.Refusal {
+	return w.refusal
+}
+
+// admit judges Pod Security by a pod where that is of today's template, since a webhook may add to a pod or mend it.
+func (w *Workload) admit(c *cluster.Catalog) admission.Refusal {
 	if w.Template == nil {
-		return nil
+		return admission.Readmit(c, w.Pods[0])
+	}
+	_, isOfSecurity := w.Template.Refusal.(admission.ViolatesPodSecurity)
+	hasTellingPod := len(w.Pods) > 0 && w.remaking.ageOf(w.Pods[0]) == todaysTemplate && !admission.IsSecurityUnknown(c, w.Namespace, w.Pods[0].PodSpec)
+	if hasTellingPod && (isOfSecurity || w.Template.Refusal == nil) {
+		return admission.Readmit(c, w.Pods[0])
 	}
 	return w.Template.Refusal
 }

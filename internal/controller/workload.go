@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/scheduler"
@@ -26,6 +27,7 @@ type Workload struct {
 	Evicting []*cluster.Pod // the bound pods that a drain has yet to evict
 
 	remaking *remaking // nil if Template is
+	refusal  admission.Refusal
 
 	LacksNode bool // a bound pod is on a node that was not given
 }
@@ -66,6 +68,7 @@ func newWorkload(s *scheduler.Scheduler, running *cluster.RunningWorkload) *Work
 		w.Template = NewRevision(s, w.Workload, nil, nil)
 		w.remaking = newRemaking(s.Catalog, w)
 	}
+	w.refusal = w.admit(s.Catalog)
 	w.Match = w.admittingNodes(s)
 	for _, pod := range w.Pods {
 		switch {

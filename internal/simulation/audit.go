@@ -85,12 +85,17 @@ func (a audit) judgePendingPods(w *controller.Workload, result *Result) {
 	if len(old) == 0 || w.Daemon || w.Kind == "StatefulSet" {
 		return
 	}
-	m := a.start.Fork()
-	for _, pod := range old {
-		m.RemovePod(pod)
+	runsWithout := func(stopped []*cluster.Pod) bool {
+		m := a.start.Fork()
+		for _, pod := range stopped {
+			m.RemovePod(pod)
+		}
+		pod, _ := w.Successor(m.Scheduler, pending)
+		_, runs := m.Run(pod)
+		return runs
 	}
-	pod, _ := w.Successor(m.Scheduler, pending)
-	_, result.Blocked = m.Run(pod)
+	result.Blocked = runsWithout(old)
+	result.MayStopFirst = runsWithout(old[:1])
 	result.OldPods = len(old)
 	result.Replicas = w.Replicas
 }

@@ -135,8 +135,15 @@ func TestWhatADrainBreaks(t *testing.T) {
 		"a primary alone":            {primary, kinds(check.DrainBlocked), "pg"},
 		"a primary with a replica":   {append(slices.Clip(primary), instance("pg-2", "replica", "b")), nil, ""},
 		"the only node of a CronJob": {[]string{cronJob("", onSSD+CPU(1))}, kinds(check.Stranded), "next run"},
-		"a template that has grown":  {[]string{onDelete(CPU(9)), ownedPod("StatefulSet", "db", "db-0", onA+CPU(1), "")}, kinds(check.FitsNowhere), "cpu"},
-		"a template that was freed":  {[]string{onDelete(CPU(1)), ownedPod("StatefulSet", "db", "db-0", onA+onSSD+CPU(1), "")}, nil, ""},
+		"Pod Security, since it started": {
+			[]string{
+				Object("Namespace", "default, labels: {pod-security.kubernetes.io/enforce: baseline}", ""),
+				ownedPod("ReplicaSet", "web", "web-1", onA+"hostPID: true, "+CPU(1), ""),
+			},
+			kinds(check.Refused), "baseline",
+		},
+		"a template that has grown": {[]string{onDelete(CPU(9)), ownedPod("StatefulSet", "db", "db-0", onA+CPU(1), "")}, kinds(check.FitsNowhere), "cpu"},
+		"a template that was freed": {[]string{onDelete(CPU(1)), ownedPod("StatefulSet", "db", "db-0", onA+onSSD+CPU(1), "")}, nil, ""},
 		"a selector from a webhook": {
 			[]string{
 				with(onDelete(CPU(1)), "status: {updateRevision: db-1}"),

@@ -9,7 +9,6 @@ import (
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/internal/shell"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/check"
 )
@@ -77,7 +76,7 @@ func outdated(on check.OnCluster) Wording {
 	return Wording{
 		Cause: fmt.Sprintf("has %s Pending from an earlier template or admission: %s. A new pod would get a node, but a Pending pod is not replaced.",
 			podNames(on.Outdated), because(on.Rejected())),
-		Advice: "Delete it: `" + shell.Join("kubectl", "delete", "pod", "--namespace", pod.Namespace, pod.Name) + "`.",
+		Advice: "Delete it: `" + deleteCommand("pod", pod.Namespace, pod.Name) + "`.",
 	}
 }
 

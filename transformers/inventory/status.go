@@ -87,9 +87,6 @@ func containerStatuses(o workload.Object) []*yaml.Node {
 	return slices.Concat(yamltree.Items(yamltree.Get(status, "containerStatuses")), yamltree.Items(yamltree.Get(status, "initContainerStatuses")))
 }
 
-// daemonGenerationLabel has, on a DaemonSet's pod, the generation of the template that the pod was made from.
-const daemonGenerationLabel = "pod-template-generation"
-
 func readControllerStatus(o workload.Object) cluster.ControllerStatus {
 	status := cluster.ControllerStatus{
 		DesiredPods: numberAt(o.Node, "status", "desiredNumberScheduled"),
@@ -97,12 +94,6 @@ func readControllerStatus(o workload.Object) cluster.ControllerStatus {
 	}
 	if failure := condition(o, string(appsv1.ReplicaSetReplicaFailure)); yamltree.IsTrue(failure, "status") {
 		status.CreateFailure = &cluster.Condition{Reason: yamltree.Text(failure, "reason"), Message: yamltree.Text(failure, "message")}
-	}
-	if revision := yamltree.Text(o.Node, "status", "updateRevision"); revision != "" {
-		status.Revision = cluster.Label{Key: appsv1.ControllerRevisionHashLabelKey, Value: revision}
-	}
-	if generation := o.Annotation(appsv1.DeprecatedTemplateGeneration); generation != "" {
-		status.Revision = cluster.Label{Key: daemonGenerationLabel, Value: generation}
 	}
 	status.Partition = *cmp.Or(numberAt(o.Node, "spec", "updateStrategy", "rollingUpdate", "partition"), new(0))
 	if o.Group == batchv1.GroupName && o.Kind == "Job" {
