@@ -29,6 +29,7 @@ const (
 	Refused             FaultKind = iota // by the API server
 	RefusedWithReplicas                  // it has no replicas, and their pods would be refused
 	RefusedWithNodes                     // it is a DaemonSet with no node, and its pods would be refused
+	RefusedIfMadeAgain                   // it is applied, and needs no new pod
 	NoNodeLeft                           // the cluster has none
 	FitsNowhere
 	FitsNoMadeUpName // it asks for a node by name, and the settings give only a count of nodes
@@ -89,7 +90,7 @@ func (p *Pods) judgeApplied(isAgent, isConfined bool) {
 	p.warnIf(first.Blocked, RolloutBlocked, finding.RolloutBlocked)
 	p.warnIf(!first.Blocked && first.NextUpdate != nil, NextRolloutBlocked, finding.RolloutBlocked)
 	p.warnIf(len(first.Awaited) > 0 && !first.IsShort(), AwaitsOldPods, finding.RolloutBlocked)
-	p.warnIf(first.Stranded != nil, Stranded, finding.Stranded)
+	p.warnIf(first.Stranded != nil, RefusedIfMadeAgain, finding.Stranded)
 	p.judgeCrowding()
 	p.judgeRisks()
 }

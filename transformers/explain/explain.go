@@ -31,6 +31,8 @@ func Fault(f check.Fault) []Wording {
 		w = refused(on, " once it has replicas")
 	case check.RefusedWithNodes:
 		w = refused(on, " once a node is there for it")
+	case check.RefusedIfMadeAgain:
+		w = refusedIfMadeAgain(on.Stranded.Refusal)
 	case check.NoNodeLeft:
 		w.Cause = "has nowhere to run: no node is left."
 	case check.FitsNowhere, check.FitsNoMadeUpName:

@@ -27,6 +27,11 @@ func refused(on check.OnCluster, when string) Wording {
 	return Wording{Cause: "is refused by the API server" + when + ": " + words.cause + ".", Advice: words.advice}
 }
 
+func refusedIfMadeAgain(refusal admission.Refusal) Wording {
+	words := describeRefusal(refusal)
+	return Wording{Cause: "keeps its pods, but they would be refused if made again: " + words.cause + ".", Advice: words.advice}
+}
+
 type refusalWords struct {
 	cause, advice string
 }

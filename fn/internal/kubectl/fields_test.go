@@ -3,6 +3,7 @@ package kubectl
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -189,4 +190,18 @@ func filled(t reflect.Type) reflect.Value {
 	v := reflect.New(t).Elem()
 	fill(v)
 	return v
+}
+
+// A digest is so short that it does not stand for one password, even if all the rest of the template is known.
+func TestADigestFitsManyPasswords(t *testing.T) {
+	const deployment = `{"spec": {"template": {"spec": {"containers": [{"name": "c", "env": [{"name": "PIN", "value": "%05d"}]}]}}}}`
+	seen := map[string]bool{}
+	for pin := range 2000 {
+		kept, err := prune(fmt.Appendf(nil, deployment, pin), digested{controllerFields(controllerSpecFields())})
+		must(t, err)
+		seen[string(kept)] = true
+	}
+	if len(seen) == 2000 || len(seen) < 1900 {
+		t.Errorf("2000 passwords give %d snapshots; want a few of them to give the same", len(seen))
+	}
 }

@@ -21,6 +21,11 @@
     preemptionPolicy: Never
     priority: 2000000000
     serviceAccountName: private
+    securityContext:
+      sysctls: [{name: kernel.msgmax, value: private}]
+      seccompProfile: {type: Localhost, localhostProfile: private}
+      seLinuxOptions: {level: private}
+      windowsOptions: {gmsaCredentialSpec: private, runAsUserName: private}
     imagePullSecrets: [{name: private}]
     fieldOfTheFuture: {token: private}
     initContainers:
@@ -32,12 +37,16 @@
       args: [private]
       env: [{name: private, value: private}]
       envFrom: [{secretRef: {name: private}}]
-      livenessProbe: {httpGet: {httpHeaders: [{name: Authorization, value: private}]}}
+      lifecycle: {preStop: {exec: {command: [private]}}}
+      securityContext: {privileged: true, appArmorProfile: {type: Localhost, localhostProfile: private}}
+      livenessProbe: {httpGet: {path: /private, httpHeaders: [{name: Authorization, value: private}]}}
       ports: [{name: private, containerPort: 53, hostPort: 53, protocol: UDP, hostIP: 192.0.2.1}]
       resources: {requests: {cpu: "2"}, limits: {memory: 1Gi}}
     volumes:
     - {name: private, secret: {secretName: private}}
     - {name: private-too, csi: {driver: vault, volumeAttributes: {role: private}}}
+    - {name: share, nfs: {server: private, path: /private}}
+    - {name: repository, gitRepo: {repository: "https://user:private@example.com"}}
     - {name: logs, hostPath: {path: /private}}
     - {name: data, persistentVolumeClaim: {claimName: data}}
     - {name: future, volumeOfTheFuture: {token: private}}
