@@ -10,7 +10,8 @@ import (
 )
 
 func enforcing(level, version string) string {
-	return Object("Namespace", "default, labels: {pod-security.kubernetes.io/enforce: '"+level+"', pod-security.kubernetes.io/enforce-version: "+version+"}", "")
+	const key = "pod-security.kubernetes.io/enforce"
+	return Object("Namespace", "default, labels: {"+key+": '"+level+"', "+key+"-version: "+version+"}", "")
 }
 
 func TestPodSecurity(t *testing.T) {

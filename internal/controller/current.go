@@ -40,7 +40,7 @@ func (r *Revision) currentTest(c *cluster.Catalog, own []*cluster.Pod, live *clu
 	ofLive := r.liveTest(own, live)
 	ofReplicaSets := map[*cluster.Workload]likeness{}
 	return func(pod *cluster.Pod) likeness {
-		replicaSet := c.ReplicaSets[cluster.WorkloadKey{Kind: pod.Owner.Kind, Namespace: pod.Namespace, Name: pod.Owner.Name}]
+		replicaSet := replicaSetOf(c, pod)
 		if replicaSet == nil || live == nil || r.Controller != cluster.Deployment {
 			return ofLive(pod)
 		}
@@ -49,6 +49,30 @@ func (r *Revision) currentTest(c *cluster.Catalog, own []*cluster.Pod, live *clu
 		}
 		return ofReplicaSets[replicaSet]
 	}
+}
+
+// replicaSetOf returns nil unless a ReplicaSet that was given owns the pod.
+func replicaSetOf(c *cluster.Catalog, pod *cluster.Pod) *cluster.Workload {
+	return c.ReplicaSets[cluster.WorkloadKey{Kind: pod.Owner.Kind, Namespace: pod.Namespace, Name: pod.Owner.Name}]
+}
+
+// securityAfterWebhooks returns what Pod Security will read of the workload's pods. A pod that was made from a template with the
+// same security contexts shows what webhooks make of them.
+func securityAfterWebhooks(c *cluster.Catalog, w *cluster.Workload, own []*cluster.Pod, live *cluster.Workload) cluster.Security {
+	if live == nil || w.Spec.Security == "" {
+		return w.Spec.Security
+	}
+	updateRevision := updateRevisionOf(live, own)
+	for _, pod := range own {
+		source := replicaSetOf(c, pod)
+		if updateRevision != "" && pod.Labels[w.RevisionLabel()] == updateRevision {
+			source = live
+		}
+		if source != nil && source.Spec.Security == w.Spec.Security && pod.Security != "" {
+			return pod.Security
+		}
+	}
+	return w.Spec.Security
 }
 
 // liveTest goes by the workload's object in the cluster, which may be nil, and whose template some pods may not have yet.

@@ -36,6 +36,7 @@ type Revision struct {
 func NewRevision(s *scheduler.Scheduler, w *cluster.Workload, own []*cluster.Pod, live *cluster.Workload) *Revision {
 	r := &Revision{Workload: w}
 	template := w.Spec
+	template.Security = securityAfterWebhooks(s.Catalog, w, own, live)
 	if w.Daemon {
 		template = asDaemonPod(template)
 	}

@@ -40,7 +40,9 @@ func TestUpdate(t *testing.T) {
 	withStatus := func(object, status string) string {
 		return strings.TrimSuffix(object, "}") + ", status: {" + status + "}}"
 	}
-	webPod, dbPod, pendingPod := PodOf("Deployment", "web", "web-1", onA+v1), PodOf("StatefulSet", "db", "db-0", onA+v1), PodOf("StatefulSet", "db", "db-0", onSSD+v1)
+	webPod := PodOf("Deployment", "web", "web-1", onA+v1)
+	dbPod := PodOf("StatefulSet", "db", "db-0", onA+v1)
+	pendingPod := PodOf("StatefulSet", "db", "db-0", onSSD+v1)
 	oldReplicaSet := strings.Replace(Controller("ReplicaSet", "web", "replicas: 1", v1), "name: web", "name: web-abc", 1)
 	dbPodOfRevision := strings.Replace(dbPod, "app: db", "app: db, controller-revision-hash: db-1", 1)
 	claims := func(size string) string {
@@ -71,14 +73,17 @@ func TestUpdate(t *testing.T) {
 		{"a finished Job", with(nodeA, withStatus(job("", v1), "conditions: [{type: Complete, status: 'True'}]")), job("", v2), "0/1 refused"},
 		{"a suspended Job's placement", with(nodeA, job("suspend: true", onSSD+v1)), job("", v1), "1/1"},
 		{"its image", with(nodeA, job("suspend: true", v1)), job("", v2), "0/1 refused"},
-		{"its placement once it has run", with(nodeA, withStatus(job("suspend: true", onSSD+v1), "startTime: '2020-01-01T00:00:00Z'")), job("", v1), "0/1 refused"},
+		{"its placement once it has run",
+			with(nodeA, withStatus(job("suspend: true", onSSD+v1), "startTime: '2020-01-01T00:00:00Z'")), job("", v1), "0/1 refused"},
 		{"a hook", with(nodeA, job("", v1)), strings.Replace(job("", v2), "name: once", "name: once, annotations: {helm.sh/hook: pre-upgrade}", 1), "1/1"},
 		{"a claim template", with(nodeA, db(claims("1Gi"), v1)), db(claims("2Gi"), v1), "0/1 refused"},
 		{"a size that is only respelled", with(nodeA, db(claims("1Gi"), v1)), db(claims("1024Mi"), v1), "1/1"},
 		{"a selector", with(nodeA, db("selector: {matchLabels: {app: db}}", v1)), db("selector: {matchLabels: {a: b}}", v1), "0/1 refused"},
 
 		{"Pod Security refuses a new pod", with(nodeA, baseline), db("", "hostPID: true, "+v1), "0/1 refused"},
-		{"and leaves a running pod", with(nodeA, baseline, db("", "hostPID: true, "+v1), dbPod), db("", "hostPID: true, "+v1), "1/1, stranded"},
+		{"it goes by what a webhook has made of the same template",
+			with(nodeA, baseline, withStatus(db("", "hostPID: true, "+v1), "updateRevision: db-1"), dbPodOfRevision), db("", "hostPID: true, "+v2), "1/1"},
+		{"it leaves a running pod", with(nodeA, baseline, db("", "hostPID: true, "+v1), dbPod), db("", "hostPID: true, "+v1), "1/1, stranded"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if got := describeUpdate(try(Cluster(t, test.objects...), apply(t, test.bundle)).Results[0]); got != test.want {

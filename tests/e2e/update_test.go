@@ -32,7 +32,8 @@ spec:
       serviceAccountName: app
       hostPID: false
       securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
-      initContainers: [{name: init, image: "registry.example:5000/init", securityContext: &secure {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]
+      initContainers:
+      - {name: init, image: "registry.example:5000/init", securityContext: &secure {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
       containers:
       - name: main
         image: "main:1"
@@ -53,7 +54,8 @@ spec:
       - {name: scratch, emptyDir: {sizeLimit: 0.5Gi}}
       - {name: bare}
       - {name: keys, secret: {secretName: keys}}
-      - {name: token, projected: {sources: [{serviceAccountToken: {path: token}}, {downwardAPI: {items: [{path: name, fieldRef: {fieldPath: metadata.name}}]}}]}}
+      - name: token
+        projected: {sources: [{serviceAccountToken: {path: token}}, {downwardAPI: {items: [{path: name, fieldRef: {fieldPath: metadata.name}}]}}]}
 `
 
 // An updateScene is a workload with one pod, on a node of its own, that is applied again.

@@ -46,7 +46,8 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 	case admission.ViolatesPodSecurity:
 		return refusalWords{
 			fmt.Sprintf("the namespace %s enforces the Pod Security level %s, which forbids: %s", r.Namespace, r.Enforced, r.Violations.ForbiddenDetail()),
-			fmt.Sprintf("Change those fields to meet the level %s, or run it in a namespace whose label %s allows them.", r.Enforced.Level, api.EnforceLevelLabel),
+			fmt.Sprintf("Change those fields to meet the level %s, or run it in a namespace whose label %s allows them.",
+				r.Enforced.Level, api.EnforceLevelLabel),
 		}
 	case admission.MissingClass:
 		return refusalWords{fmt.Sprintf("the %s %s does not exist", r.Kind, r.Name), "Create it, or correct its name."}

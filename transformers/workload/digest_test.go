@@ -9,7 +9,8 @@ import (
 )
 
 func digestOfTemplate(metadata, container, spec string) cluster.Digest {
-	return LiveDigest(yaml.MustParse("{spec: {template: {metadata: {" + metadata + "}, spec: {containers: [{name: main, " + container + "}], " + spec + "}}}}").YNode())
+	template := "{metadata: {" + metadata + "}, spec: {containers: [{name: main, " + container + "}], " + spec + "}}"
+	return LiveDigest(yaml.MustParse("{spec: {template: " + template + "}}").YNode())
 }
 
 func TestWhatChangesADigest(t *testing.T) {
