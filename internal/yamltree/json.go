@@ -227,6 +227,9 @@ func scalarJSON(n *yaml.Node) string {
 }
 
 func quote(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }) {
+		return `"` + text + `"`
+	}
 	quoted, _ := json.Marshal(text) // a string cannot fail
 	return string(quoted)
 }
