@@ -47,6 +47,7 @@ const (
 	KindRuntimeClass  Kind = "RuntimeClass"
 	KindPriorityClass Kind = "PriorityClass"
 	KindBudget        Kind = "PodDisruptionBudget"
+	KindService       Kind = "Service"
 	KindQuota         Kind = "ResourceQuota"
 	KindLimitRange    Kind = "LimitRange"
 )

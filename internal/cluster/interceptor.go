@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"placement.fn/set-placement/internal/labelexpr"
 )
@@ -14,6 +15,7 @@ import (
 type Interceptor struct {
 	Kind, Name string
 	Matches    []InterceptorMatch // one for each webhook
+	IsNew      bool               // a bundle brings it, after its workloads
 }
 
 func (*Interceptor) isObject() {}
@@ -22,6 +24,12 @@ func (*Interceptor) isObject() {}
 type InterceptorMatch struct {
 	Rules                         []InterceptorRule
 	NamespaceLabels, ObjectLabels []labelexpr.Expression
+
+	// Of a webhook:
+	Name          string
+	Service       types.NamespacedName // empty if the webhook has a URL
+	FailsClosed   bool
+	HasConditions bool // in CEL, which is not evaluated
 }
 
 // An InterceptorRule has the fields of a rule in the API, where * stands for any value.

@@ -12,12 +12,14 @@ import (
 
 // A Node is a node that exists, or the template for the nodes that an autoscaler would start. A cordoned node has that taint.
 type Node struct {
-	Name        string
-	Entry       string // the entry of the settings or of a sample that it was made from, with a name that is made up
-	Labels      map[string]string
-	Taints      []corev1.Taint
-	Allocatable Amounts // nil if it is not known
-	Version     string  // of its kubelet, if a dump gives it
+	Name          string
+	Entry         string // the entry of the settings or of a sample that it was made from, with a name that is made up
+	Labels        map[string]string
+	Taints        []corev1.Taint
+	Allocatable   Amounts // nil if it is not known
+	NotReady      NotReadyCause
+	HasNewDevices bool   // a device plugin has started in this run, so its extended resources are not known
+	Version       string // of its kubelet, if a dump gives it
 
 	IsPlanned  bool // the run adds the node to the cluster, so the DaemonSets have yet to start their pods there
 	IsTemplate bool
@@ -26,13 +28,14 @@ type Node struct {
 
 // A NodeGroup is a set of nodes that an autoscaler grows.
 type NodeGroup struct {
-	Name         string
-	IsNodePool   bool                   // Karpenter chooses some of a node's labels to suit the pod
-	Requirements []labelexpr.Expression // what it may choose
-	Limits       Amounts                // for all its nodes together
-	Used         Amounts                // by its nodes, as its status says
-	NotReady     bool
-	IsStatic     bool // it is a NodePool whose replicas are its limit of nodes
+	Name          string
+	IsNodePool    bool                   // Karpenter chooses some of a node's labels to suit the pod
+	Requirements  []labelexpr.Expression // what it may choose
+	Limits        Amounts                // for all its nodes together
+	Used          Amounts                // by its nodes, as its status says
+	StartUpTaints []corev1.Taint
+	NotReady      bool
+	IsStatic      bool // it is a NodePool whose replicas are its limit of nodes
 }
 
 // ResourceNodes is the number of nodes, in a group's limits.

@@ -15,6 +15,8 @@ type PodSpec struct {
 	ClaimNames     []string
 	Ephemeral      []Claim // templates, each with the name of its volume
 	Disks          []Disk
+	InlineDrivers  []string // of its csi volumes
+	Plugin         *Plugin  // nil unless other pods depend on it
 	Resources      Resources
 	RuntimeClass   string
 	PriorityClass  string

@@ -46,6 +46,7 @@ type reader func(workload.Object) (cluster.Object, error)
 var readers = map[string]reader{
 	"/Node":                               readNode,
 	"karpenter.sh/NodePool":               readNodePool,
+	"/Service":                            readService,
 	"/Namespace":                          readNamespace,
 	"/LimitRange":                         readLimitRange,
 	"/ResourceQuota":                      readQuota,

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,8 +36,21 @@ func readNode(o workload.Object) (cluster.Object, error) {
 		room = cluster.FirstOf(room, corev1.ResourceList{corev1.ResourceEphemeralStorage: {}})
 	}
 	node := cluster.Node{Name: o.Name, Labels: labels, Taints: taints, Allocatable: cluster.AmountsOf(room)}
+	node.NotReady = notReadyCause(o)
 	node.Version = yamltree.Text(o.Node, "status", "nodeInfo", "kubeletVersion")
 	return &node.Times(0)[0], quantities.Strict()
+}
+
+var speaksOfNetwork = regexp.MustCompile(`(?i)NetworkPluginNotReady|NetworkReady=false|\bcni\b`)
+
+func notReadyCause(o workload.Object) cluster.NotReadyCause {
+	switch message := yamltree.Text(condition(o, string(corev1.NodeReady)), "message"); {
+	case !isUnready(o) || message == "":
+		return cluster.NotReadyUnsaid
+	case speaksOfNetwork.MatchString(message):
+		return cluster.NotReadyForNetwork
+	}
+	return cluster.NotReadyOtherwise
 }
 
 // Version returns the version of a dump's newest kubelet, which is never newer than the API server. It is empty if no node says.

@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// readNodePool returns the template of its nodes. Its startupTaints keep no pod from getting one. A pool with replicas is
+// readNodePool returns the template of its nodes. A pool with replicas is
 // static: it has that many nodes, whatever pods there are.
 func readNodePool(o workload.Object) (cluster.Object, error) {
 	template := yamltree.Get(o.Node, "spec", "template")
@@ -34,6 +34,9 @@ func readNodePool(o workload.Object) (cluster.Object, error) {
 	}
 	node := &cluster.Node{Name: o.Name, Labels: map[string]string{}, IsTemplate: true, Group: group}
 	if node.Taints, err = readTaints(yamltree.Get(template, "spec", "taints")); err != nil {
+		return nil, err
+	}
+	if group.StartUpTaints, err = readTaints(yamltree.Get(template, "spec", "startupTaints")); err != nil {
 		return nil, err
 	}
 	for _, item := range yamltree.Items(yamltree.Get(template, "spec", "requirements")) {

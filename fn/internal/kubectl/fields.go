@@ -30,7 +30,7 @@ func nodeFields() fields {
 }
 
 func nodePoolFields() fields {
-	template := fields{"metadata": only("labels"), "spec": only("taints", "requirements", "nodeClassRef")}
+	template := fields{"metadata": only("labels"), "spec": only("taints", "startupTaints", "requirements", "nodeClassRef")}
 	return fields{
 		"metadata": metadata(),
 		"spec":     fields{"limits": nil, "replicas": nil, "template": template},
