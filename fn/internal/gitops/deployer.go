@@ -14,8 +14,8 @@ import (
 type Deployer interface {
 	Kinds() []Kind
 
-	// Destination names the cluster that the object deploys to. It is "" for the cluster that the object is in.
-	Destination(o manifest.Object) string
+	// Destination names the cluster that the object deploys to.
+	Destination(o manifest.Object) Cluster
 
 	// Folders returns an entry for each source of manifests that the object names, whether or not it is in this repository.
 	Folders(o manifest.Object, env Env) []Folder

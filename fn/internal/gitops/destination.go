@@ -19,20 +19,9 @@ type Destination struct {
 	Releases   []*Release
 	Generators []manifest.Object // templates for objects that deploy, which were not expanded
 	Unreached  []manifest.Unreached
-	Settings   *check.Destination // of the root's last SetPlacement; may be nil
+	Settings   *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
 
 	followed map[followedObject]bool
-}
-
-// A followedObject has more than its origin, since all the objects of a chart have the origin of their release.
-type followedObject struct {
-	manifest.Origin
-	kind, name string
-}
-
-// IsFollowed reports whether what an object deploys was built or rendered, for this or another destination.
-func (d *Destination) IsFollowed(origin manifest.Origin, kind, name string) bool {
-	return d.followed[followedObject{origin, kind, name}]
 }
 
 // BuiltBy returns the objects that were built for a root, for all its destinations, without what charts render.
@@ -80,12 +69,11 @@ func (e *Expansion) Destinations() []*Destination {
 
 // destinationsOf returns a root's destinations by cluster. The root's own cluster is "", and is always there.
 func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]*Destination {
-	followed := map[followedObject]bool{}
-	markFollowed := func(o manifest.Object) { followed[followedObject{o.Origin, o.Kind(), o.Name()}] = true }
+	followed := e.followedByCluster(root)
 	byCluster := map[string]*Destination{}
 	in := func(cluster string) *Destination {
 		if byCluster[cluster] == nil {
-			byCluster[cluster] = &Destination{Settings: root.Settings, followed: followed}
+			byCluster[cluster] = &Destination{Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster]}
 		}
 		return byCluster[cluster]
 	}
@@ -98,17 +86,11 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 			in(o.cluster).Objects = append(in(o.cluster).Objects, o.Object)
 		}
 	}
-	for _, o := range root.followed {
-		markFollowed(o)
-	}
 	for _, release := range root.Releases {
-		d := in(release.position.next(e.destinationOf(release.Object)).cluster)
+		d := in(release.position.next(e.destinationOf(release.Object).Name).cluster)
 		d.Releases = append(d.Releases, release)
 		for _, o := range release.rendered {
 			d.Objects = append(d.Objects, o.Object)
-		}
-		if release.isRendered && release.Obstacle == nil {
-			markFollowed(release.Object)
 		}
 	}
 	return byCluster

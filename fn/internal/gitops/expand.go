@@ -73,6 +73,9 @@ func Expand(repository *tree.Repository, options Options, progress func(done, to
 	for e.Err() == nil {
 		pending := slices.DeleteFunc(e.Releases(), func(r *Release) bool { return r.isRendered })
 		if len(pending) == 0 {
+			for _, root := range e.Roots {
+				root.Unreached = append(root.Unreached, root.possibleAliases()...)
+			}
 			return e.Destinations(), nil
 		}
 		if err := e.render(pending, progress); err != nil {
@@ -126,7 +129,11 @@ func (e *Expansion) render(releases []*Release, progress func(done, total int)) 
 	for i, release := range releases {
 		release.isRendered = true
 		root := release.position.root
-		next := release.position.next(e.destinationOf(release.Object))
+		destination := e.destinationOf(release.Object)
+		if len(renders[i]) > 0 {
+			root.noteCluster(release.position, destination, release.Object)
+		}
+		next := release.position.next(destination.Name)
 		next.isFromChart = true
 		for _, node := range renders[i] {
 			release.rendered = append(release.rendered, deployed{manifest.At(release.Origin, node), next})
@@ -137,7 +144,7 @@ func (e *Expansion) render(releases []*Release, progress func(done, total int)) 
 	return nil
 }
 
-func (e *Expansion) destinationOf(o manifest.Object) string {
+func (e *Expansion) destinationOf(o manifest.Object) Cluster {
 	_, deployer := e.options.Deployers.KindOf(o)
 	return deployer.Destination(o)
 }

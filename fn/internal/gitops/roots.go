@@ -55,6 +55,7 @@ func (e *Expansion) rootOfKustomization(dir string) *Root {
 	root := newRoot(e.Builder.Display(dir))
 	var objects []manifest.Object
 	objects, root.Err = e.Builder.Build(root.Record, dir, nil)
+	root.takeSettings("")
 	root.add(step{root: root}.with(objects))
 	e.work(root)
 	return root

@@ -11,6 +11,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/transformers/check"
 )
 
 // This file has the work list of a root. Each object on it may deploy more objects, which go on the list in turn.
@@ -38,8 +39,9 @@ type Root struct {
 	queue       []deployed
 	known       map[string][]manifest.Object // by cluster
 	indexes     map[objectKey]int            // in built
-	visited     map[objectKey]deployed       // the objects whose folders were looked for
-	followed    []manifest.Object            // the objects whose folders were all built
+	visited     map[objectKey]visit          // the objects whose folders were looked for
+	clusters    []namedCluster
+	settings    map[string]*check.Destination // by cluster
 	releasesOf  map[*yaml.Node][]*Release
 	substituted limit.Budget
 }
@@ -84,7 +86,8 @@ func (s step) with(objects []manifest.Object) []deployed {
 func newRoot(name string) *Root {
 	return &Root{
 		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string][]manifest.Object{},
-		indexes: map[objectKey]int{}, visited: map[objectKey]deployed{}, releasesOf: map[*yaml.Node][]*Release{},
+		indexes: map[objectKey]int{}, visited: map[objectKey]visit{}, releasesOf: map[*yaml.Node][]*Release{},
+		settings: map[string]*check.Destination{},
 	}
 }
 
@@ -122,6 +125,16 @@ func (r *Root) add(objects []deployed) {
 	r.queue = append(r.queue, objects...)
 }
 
+// takeSettings gives a cluster the SetPlacement that the latest build has carried out, if any.
+// A SetPlacement without a real cluster does not replace a SetPlacement that has one.
+func (r *Root) takeSettings(cluster string) {
+	latest, earlier := r.Settings, r.settings[cluster]
+	r.Settings = nil
+	if latest != nil && (earlier == nil || earlier.Real() == nil || latest.Real() != nil) {
+		r.settings[cluster] = latest
+	}
+}
+
 // work builds the folders that the objects on a root's list deploy, until the list is empty or a build fails.
 func (e *Expansion) work(root *Root) {
 	for ; len(root.queue) > 0 && root.Err == nil; root.queue = root.queue[1:] {
@@ -130,7 +143,7 @@ func (e *Expansion) work(root *Root) {
 		if !kind.DeploysFolders || o.IsSealed() || root.hasVisited(o) {
 			continue
 		}
-		root.visited[o.key()] = o
+		root.visited[o.key()] = visit{deployed: o}
 		switch {
 		case len(root.visited) > maxPaths:
 			root.Err = fmt.Errorf("%s: it leads to more than the limit of %d paths", o.File, maxPaths)
@@ -155,6 +168,9 @@ func (r *Root) hasVisited(o deployed) bool {
 func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
 	root := owner.root
 	folders := deployer.Folders(owner.Object, e.envWith(root.knownIn(owner.cluster)))
+	destination := deployer.Destination(owner.Object)
+	next := owner.next(destination.Name)
+	built := 0
 	for _, folder := range folders {
 		if folder.Unreached != nil {
 			root.Unreached = append(root.Unreached, *folder.Unreached)
@@ -169,11 +185,12 @@ func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
 		if err != nil {
 			return err
 		}
-		root.add(owner.next(deployer.Destination(owner.Object)).with(objects))
+		built++
+		root.noteCluster(owner.step, destination, owner.Object)
+		root.takeSettings(next.cluster)
+		root.add(next.with(objects))
 	}
-	if len(folders) > 0 && !slices.ContainsFunc(folders, func(f Folder) bool { return !f.IsBuilt() }) {
-		root.followed = append(root.followed, owner.Object)
-	}
+	root.visited[owner.key()] = visit{owner, len(folders), built}
 	return nil
 }
 

@@ -2,8 +2,8 @@
 package argocd
 
 import (
-	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,14 +58,20 @@ func (Deployer) Kinds() []gitops.Kind {
 }
 
 // Destination returns the server or the name of the Application's cluster.
-func (Deployer) Destination(o manifest.Object) string {
+func (Deployer) Destination(o manifest.Object) gitops.Cluster {
 	destination := specOf(o).Destination
-	cluster := cmp.Or(destination.Server, destination.Name)
-	if cluster == "https://kubernetes.default.svc" || cluster == "in-cluster" {
-		return ""
+	server := strings.TrimSuffix(strings.TrimRight(destination.Server, "/"), ":443")
+	switch {
+	case ownServer.MatchString(server), server == "" && (destination.Name == "" || destination.Name == "in-cluster"):
+		return gitops.Cluster{}
+	case server == "":
+		return gitops.Cluster{Name: destination.Name, NamedBy: "name", Key: destination.Name}
 	}
-	return cluster
+	return gitops.Cluster{Name: server, NamedBy: "server", Key: server}
 }
+
+// ownServer matches the addresses at which a pod reaches the API server of its own cluster.
+var ownServer = regexp.MustCompile(`^https://kubernetes\.default(\.svc(\.cluster\.local)?)?$`)
 
 // sourcesOfManifests leaves out a source that only has files of values.
 func (spec applicationSpec) sourcesOfManifests() []placedSource {

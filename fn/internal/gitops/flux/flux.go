@@ -54,14 +54,14 @@ func (Deployer) Kinds() []gitops.Kind {
 	}
 }
 
-// Destination returns the object's kubeConfig, as NAMESPACE/NAME.
-func (Deployer) Destination(o manifest.Object) string {
+// Destination returns the object's kubeConfig, as NAMESPACE/NAME. Each namespace needs its own copy of a kubeConfig.
+func (Deployer) Destination(o manifest.Object) gitops.Cluster {
 	config := specOf[struct{ KubeConfig kubeConfig }](o).KubeConfig
 	name := cmp.Or(config.SecretRef.Name, config.ConfigMapRef.Name)
 	if name == "" {
-		return ""
+		return gitops.Cluster{}
 	}
-	return path.Join(o.Namespace(), name)
+	return gitops.Cluster{Name: path.Join(o.Namespace(), name), NamedBy: "kubeConfig", Key: name}
 }
 
 // Folders returns the path of a Kustomization.

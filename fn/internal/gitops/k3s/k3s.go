@@ -41,8 +41,8 @@ func (Deployer) Kinds() []gitops.Kind {
 }
 
 // Destination is always the object's own cluster.
-func (Deployer) Destination(manifest.Object) string {
-	return ""
+func (Deployer) Destination(manifest.Object) gitops.Cluster {
+	return gitops.Cluster{}
 }
 
 // Folders returns nothing: k3s deploys only charts.
