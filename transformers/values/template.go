@@ -47,7 +47,7 @@ func (all templates) restore(value *yaml.Node) *yaml.Node {
 	return value
 }
 
-// replaced returns n, which is under the key parent, with another string for each that is from and under the key name.
+// replaced returns n, which is under the key parent, with the string to in the place of each string from under the key name.
 func replaced(n *yaml.Node, parent, name, from, to string) *yaml.Node {
 	if n != nil && n.Kind == yaml.ScalarNode && parent == name && n.Value == from {
 		return yamltree.String(to)

@@ -19,7 +19,7 @@ import (
 
 // Limits on what is read before kustomize starts. Package limit bounds the build itself.
 const (
-	maxVisits  = 2000  // to kustomizations in one build, since each that names two others doubles the work
+	maxVisits  = 2000  // to kustomizations in one build, since a kustomization that names two others doubles the work
 	maxObjects = 10000 // in one build, since kustomize compares each with every other
 )
 

@@ -23,7 +23,7 @@ type MatrixRow struct {
 	Distribution string
 	Samples      []string
 	Failures     []diagnose.Failure
-	Profile      string // one that was run, and mends some of the workloads that fail; may be empty
+	Profile      string // a profile that was run, and mends some of the workloads that fail; may be empty
 	Mended       int    // how many
 	HasUnjudged  bool   // some workloads were not judged, or there is none
 }

@@ -89,7 +89,7 @@ func (s screen) runningTable(trial diagnose.Trial) {
 	s.table(names, []column{replicas, running, fit})
 }
 
-// trials prints a line for each that breaks something.
+// trials prints a line for each trial that breaks something.
 func (s screen) trials(trials []diagnose.Trial) {
 	const most = 5
 	anyBreaks := false

@@ -58,8 +58,8 @@ func shorten(name string, width int, uses map[string]int) string {
 	return name
 }
 
-// cuttingOrder returns the indexes of the words: the shared ones, then the first, which is a workload's kind, and then
-// those that no other name has.
+// cuttingOrder returns the indexes of the words: the shared words, then the first word, which is a workload's kind, and then
+// the words that no other name has.
 func cuttingOrder(words []string, uses map[string]int) []int {
 	var shared, own []int
 	for i := 1; i < len(words); i++ {
