@@ -79,6 +79,7 @@ type (
 	MaxSkew struct {
 		Key           string
 		HasMinDomains bool
+		LacksDomains  bool // the nodes that count have fewer domains than minDomains
 		// The pod would have a node if its constraints had these policies set to Honor.
 		NeedsTaintsPolicy, NeedsAffinityPolicy bool
 	}

@@ -179,6 +179,8 @@ func skewAdvice(r scheduler.MaxSkew) string {
 	switch {
 	case len(policies) > 0:
 		return "give its spread constraints " + english.Enumerate(policies) + ", so that they do not count the nodes that it cannot use"
+	case r.LacksDomains:
+		return "add nodes with more values of " + r.Key + ", or remove minDomains from that spread"
 	case r.HasMinDomains: // which the API server refuses in a preference
 		return "add nodes where it has the fewest pods, or remove minDomains and make that spread a preference"
 	}
