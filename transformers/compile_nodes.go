@@ -30,11 +30,12 @@ func (v *validator) realCluster(settings Settings) *cluster.Cluster {
 	case err != nil:
 		v.add(field.Forbidden(field.NewPath("nodes"), err.Error()))
 		return nil
-	case len(c.Nodes) == 0:
+	case len(c.Nodes) == 0 && !settings.IsClusterPartial:
 		v.add(field.Required(field.NewPath("nodes"), "it holds no nodes and no NodePool; want the output of `kubectl get nodes -o yaml`"))
 		return nil
 	}
 	c.Name = realClusterName
+	c.IsPartial = settings.IsClusterPartial
 	return c
 }
 

@@ -35,6 +35,8 @@ type Settings struct {
 
 	// Cluster is the real one in place of Nodes: what inventory.Read returns for each object that kubectl prints.
 	Cluster []inventory.Item `json:"-"`
+	// IsClusterPartial says that Cluster was read with the rights of one namespace, and may lack even its nodes.
+	IsClusterPartial bool `json:"-"`
 	// PlaceByNodes keeps Nodes for the placement although Cluster is given, which then only decides the verdict.
 	PlaceByNodes bool `json:"-"`
 	// ContextNamespace is where kubectl applies an object that names no namespace. It counts for the verdict, and not for Rules.

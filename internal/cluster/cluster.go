@@ -30,6 +30,8 @@ type Cluster struct {
 	Given sets.Set[Kind]
 	// IsListed says that they came as typed lists, so that a kind which is not given could not be read.
 	IsListed bool
+	// IsPartial says that it was read with the rights of one namespace, and lacks the nodes or the pods of other namespaces.
+	IsPartial bool
 }
 
 // A Kind is the kind of an API object.
@@ -37,6 +39,7 @@ type Kind string
 
 // The kinds whose absence can be held against a workload.
 const (
+	KindNode          Kind = "Node"
 	KindPod           Kind = "Pod"
 	KindNamespace     Kind = "Namespace"
 	KindClaim         Kind = "PersistentVolumeClaim"
@@ -59,6 +62,11 @@ func (c *Cluster) Labels() []map[string]string {
 		labels[i] = node.Labels
 	}
 	return labels
+}
+
+// LacksNodes reports whether the nodes could not be read.
+func (c *Cluster) LacksNodes() bool {
+	return c.IsPartial && !c.Given.Has(KindNode)
 }
 
 // NodeCount counts the nodes that exist.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
 )
@@ -85,7 +86,11 @@ func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 				return byDomain[d] <= most
 			},
 			reason: func([]*cluster.NodeInfo) Reason {
-				return MaxSkew{Key: c.TopologyKey, HasMinDomains: c.MinDomains != nil}
+				skew := MaxSkew{Key: c.TopologyKey, HasMinDomains: c.MinDomains != nil}
+				if skew.HasMinDomains {
+					skew.LacksDomains = sets.New(slices.Collect(c.domainsWith(s.Nodes(), counts))...).Len() < int(*c.MinDomains)
+				}
+				return skew
 			},
 		})
 	}

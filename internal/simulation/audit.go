@@ -20,6 +20,9 @@ type audit struct {
 // Audit says of each workload of a state why its Pending or missing pods do not run, and whether its other pods would come back.
 func Audit(state *State) *Outcome {
 	m := state.manager()
+	if m.AsRead().LacksNodes() {
+		return auditWithoutNodes(m)
+	}
 	workloads := m.Workloads()
 	var tasks []controller.Task
 	for _, w := range workloads {

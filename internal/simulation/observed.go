@@ -40,17 +40,24 @@ func (a audit) observe(w *controller.Workload, result *Result) Observation {
 			o.Unscheduled = append(o.Unscheduled, pod)
 		}
 	}
-	missing := a.missingPods(w)
+	if len(result.Stuck) == 0 {
+		a.observeMissingPods(w, &o)
+	}
+	return o
+}
+
+// observeMissingPods adds the pods that the controller has not made, unless it waits for other pods to start or to stop.
+func (a audit) observeMissingPods(w *controller.Workload, o *Observation) {
+	c, missing := a.start.AsRead(), a.missingPods(w)
 	stopping := lists.Keep(w.Pods, func(pod *cluster.Pod) bool { return pod.Terminating && c.WaitOf(pod) < cluster.StartUpTime })
 	isHeldUp := w.IsOrdered() && len(w.Pending)+len(o.NotStarted)+len(o.Settling) > 0
 	switch {
-	case missing == 0 || isHeldUp || len(result.Stuck) > 0:
+	case missing == 0 || isHeldUp:
 	case len(stopping) > 0 && o.CreateFailure == nil:
 		o.Settling = append(o.Settling, stopping...)
 	default:
 		o.Missing = missing
 	}
-	return o
 }
 
 func observeBoundPods(c *cluster.Cluster, w *controller.Workload) (o Observation) {

@@ -16,6 +16,7 @@ import (
 func (o *Outcome) NoteOutsiders() {
 	interceptors := cluster.ObjectsOf[*cluster.Interceptor](o.Cluster.Objects)
 	additions, rivals := o.additions(), o.pendingRivals()
+	entries := slices.Sorted(maps.Keys(additions))
 	for i := range o.Results {
 		r := &o.Results[i]
 		var found []Unchecked
@@ -24,9 +25,9 @@ func (o *Outcome) NoteOutsiders() {
 				found = append(found, Unchecked{Kind: UncheckedInterceptor, Name: interceptor.Kind + "/" + interceptor.Name})
 			}
 		}
-		for _, a := range slices.Sorted(maps.Keys(additions)) {
-			if namespaces := additions[a]; namespaces.Has(r.Workload.Namespace) || namespaces.Len() > 1 {
-				found = append(found, Unchecked{Kind: UncheckedAddedSelector, Name: a})
+		for _, entry := range entries {
+			if namespaces := additions[entry]; namespaces.Has(r.Workload.Namespace) || namespaces.Len() > 1 {
+				found = append(found, Unchecked{Kind: UncheckedAddedSelector, Name: entry})
 			}
 		}
 		for _, rival := range rivals {
@@ -69,7 +70,10 @@ func (o *Outcome) additions() map[string]sets.Set[string] {
 		for key, value := range pod.NodeSelector {
 			if _, isOwn := owner.Spec.NodeSelector[key]; !isOwn {
 				entry := key + "=" + value
-				additions[entry] = sets.New(pod.Namespace).Union(additions[entry])
+				if additions[entry] == nil {
+					additions[entry] = sets.New[string]()
+				}
+				additions[entry].Insert(pod.Namespace)
 			}
 		}
 	}

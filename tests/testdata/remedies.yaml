@@ -53,7 +53,7 @@ namespace:
 ways:
 - kubectl:
   - [annotate, --overwrite, namespace, ROW,
-     'scheduler.alpha.kubernetes.io/tolerationsWhitelist=[{"operator": "Exists", "effect": "NoExecute"}, {"key": "batch"}]']
+     'scheduler.alpha.kubernetes.io/tolerationsWhitelist=[{"operator": "Exists", "effect": "NoExecute"}, {"key": "batch", "operator": "Exists"}]']
   pod:
     tolerations: [{key: batch, effect: NoSchedule}]
 ---
@@ -69,7 +69,7 @@ ways:
 - pod: {}
 - kubectl:
   - [annotate, --overwrite, namespace, ROW,
-     'scheduler.alpha.kubernetes.io/tolerationsWhitelist=[{"operator": "Exists", "effect": "NoExecute"}, {"key": "batch"}]']
+     'scheduler.alpha.kubernetes.io/tolerationsWhitelist=[{"operator": "Exists", "effect": "NoExecute"}, {"key": "batch", "operator": "Exists"}]']
 ---
 name: a node under pressure
 says: "Bring back the nodes that have the taint node.kubernetes.io/disk-pressure"
@@ -675,3 +675,45 @@ ways:
     kind: LimitRange
     metadata: {name: range, namespace: ROW}
     spec: {limits: [{type: Container, default: {cpu: 100m}}]}
+---
+name: a claim that binds at once, and has no volume
+says: "Add such a volume, or create the claim again with a class that provisions one"
+nodes: [{name: a, labels: {topology.kubernetes.io/zone: a}}]
+objects:
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: ROW}, provisioner: kubernetes.io/no-provisioner}
+- {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: ROW-other}, provisioner: disks.example.com}
+- apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: data, namespace: ROW}
+  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: ROW}
+pod:
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+ways:
+- objects:
+  - apiVersion: v1
+    kind: PersistentVolume
+    metadata: {name: ROW}
+    spec: {storageClassName: ROW, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /data}}
+- kubectl: [[delete, pvc, data]]
+  objects:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {name: data, namespace: ROW}
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: ROW-other}
+---
+name: an inline disk
+says: "Give each pod a disk of its own"
+nodes: [{name: a}]
+objects:
+- apiVersion: v1
+  kind: Pod
+  metadata: {name: other, namespace: ROW}
+  spec:
+    nodeName: ROW-a
+    containers: [{name: c, image: none}]
+    volumes: [{name: data, iscsi: {targetPortal: disks.invalid, iqn: "iqn.2001-04.com.example:first", lun: 0}}]
+pod:
+  volumes: [{name: data, iscsi: {targetPortal: disks.invalid, iqn: "iqn.2001-04.com.example:first", lun: 0}}]
+ways:
+- pod:
+    volumes: [{name: data, iscsi: {targetPortal: disks.invalid, iqn: "iqn.2001-04.com.example:second", lun: 0}}]

@@ -62,9 +62,15 @@ func (a Answer) WithFix(fix *finding.Fix) Answer {
 func Audit(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), problemsIn(answers)
 	summary := fmt.Sprintf("Checked %s on %s", english.Counted(len(answers), "workload"), explain.Extent(c))
+	if c.LacksNodes() {
+		summary = "Read the status of " + english.Counted(len(answers), "workload")
+	}
 	settling := uncheckedOfSettling(answers)
 	if len(problems)+settling.Count == 0 && len(answers) > 0 {
-		summary += ": no pod is left Pending, and each would come back"
+		summary += ": no pod is left Pending"
+		if !c.IsPartial {
+			summary += ", and each would come back"
+		}
 	}
 	unchecked := uncheckedOfRunning(c, answers, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
 	return ClusterReport{Report: runningReport(problems, append(unchecked, settling), summary), Trials: []Trial{trialOf(c.Name, answers)}}

@@ -120,6 +120,13 @@ func uncheckedOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind)
 	if !c.Given.Has(cluster.KindPod) {
 		all = append(all, Unchecked{What: "running pods", Why: "none given", remedy: giveSnapshot})
 	}
+	const askForRights = "It takes the right to list nodes, and pods in all namespaces; or give --nodes a snapshot from someone who has it."
+	switch {
+	case c.LacksNodes():
+		all = append(all, Unchecked{What: "where pods fit, and whether they would come back", Why: "nodes not listed", remedy: askForRights})
+	case c.IsPartial:
+		all = append(all, Unchecked{What: "room and neighbours", Why: "pods of other namespaces not listed", remedy: askForRights})
+	}
 	for _, kind := range kinds {
 		if c.IsListed && !c.Given.Has(kind) {
 			all = append(all, Unchecked{What: string(kind) + "s", Why: "not listed",

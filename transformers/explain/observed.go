@@ -35,6 +35,8 @@ func describeObservation(on check.OnCluster, o simulation.Observation) string {
 	}
 	if failure := o.CreateFailure; failure != nil {
 		parts = append(parts, "cannot create pods: its controller says "+quoted(failure.Reason, failure.Message))
+	} else if o.Missing > 0 && on.Cluster.IsPartial {
+		parts[0] += " that its controller has not made"
 	} else if o.Missing > 0 {
 		parts[0] += " that would fit, and that its controller has not made"
 	}
@@ -43,7 +45,11 @@ func describeObservation(on check.OnCluster, o simulation.Observation) string {
 		if status := pods[0].Status; status.HasKnownCause() {
 			words = "the scheduler says " + quoted(status.Reason, status.Message)
 		}
-		parts = append(parts, "has "+podNames(pods)+" Pending, although nothing that was played out keeps it off the nodes: "+words)
+		although := ", although nothing that was played out keeps it off the nodes"
+		if on.Cluster.IsPartial {
+			although = ""
+		}
+		parts = append(parts, "has "+podNames(pods)+" Pending"+although+": "+words)
 	}
 	if pods := o.NotStarted; len(pods) > 0 {
 		parts = append(parts, fmt.Sprintf("has %s Pending on %s%s", podNames(pods), nodesOf(pods), whyNotStarted(on.Cluster, pods[0])))

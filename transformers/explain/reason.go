@@ -284,7 +284,8 @@ func claimClause(r scheduler.UnusableClaim) clause {
 	case scheduler.ClaimClassMissing:
 		state, advice = "names the storage class "+r.Class+", which does not exist", "create the class, or create the claim again with another"
 	case scheduler.ClaimNoVolume:
-		state, advice = "matches no free volume, and none is provisioned for it", "add such a volume, or create the claim again with a class that provisions one"
+		state = "matches no free volume, and none is provisioned for it"
+		advice = "add such a volume, or create the claim again with a class that provisions one"
 	}
 	return clause{because: "its claim " + r.Claim + " " + state, advice: advice}
 }

@@ -1,6 +1,9 @@
 package kubectl
 
-import "path"
+import (
+	"net/url"
+	"path"
+)
 
 // A resource is a kind that a snapshot holds.
 type resource struct {
@@ -69,9 +72,25 @@ func (r resource) apiVersion(version string) string {
 	return path.Join(r.group, version)
 }
 
-func (r resource) path(version string) string {
-	if r.group == "" {
-		return path.Join("/api", version, r.plural)
+// isNamespaced reports whether the objects of one namespace are all that the pods there depend on.
+func (r resource) isNamespaced() bool {
+	switch r.group {
+	case "":
+		return r.kind != "Node" && r.kind != "Namespace" && r.kind != "PersistentVolume"
+	case "node.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "admissionregistration.k8s.io", "karpenter.sh":
+		return false // CSIStorageCapacities are in their driver's namespace, so those of another namespace say nothing
 	}
-	return path.Join("/apis", r.group, version, r.plural)
+	return true
+}
+
+// path is for the objects of all namespaces if the namespace is empty.
+func (r resource) path(version, namespace string) string {
+	prefix := path.Join("/apis", r.group, version)
+	if r.group == "" {
+		prefix = path.Join("/api", version)
+	}
+	if namespace != "" {
+		prefix += "/namespaces/" + url.PathEscape(namespace)
+	}
+	return prefix + "/" + r.plural
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -19,8 +20,15 @@ const (
 // A Snapshot is a typed list in JSON for each kind that could be read, with only the fields that are of use.
 type Snapshot struct {
 	Absent, Forbidden []string // the resources that are left out, as kubectl names them
-	ContextNamespace  string   // empty if kubectl's context names none
+	InNamespace       []string // the resources that could be listed only in the fallback namespace
+	lacksNodes        bool
+	ContextNamespace  string // empty if kubectl's context names none
 	lists             [][]byte
+}
+
+// IsPartial reports whether the snapshot lacks the nodes, or the pods of other namespaces.
+func (s *Snapshot) IsPartial() bool {
+	return s.lacksNodes || slices.Contains(s.InNamespace, "pods")
 }
 
 // Reader returns the text of the lists.
@@ -38,19 +46,25 @@ type Progress struct {
 }
 
 // Take reads a snapshot. It calls show as it goes on, never twice at once.
-func Take(ctx context.Context, kubectl Kubectl, show func(Progress)) (*Snapshot, error) {
+//
+// Given a fallback namespace, it lists there what it may not list across the cluster, and can do without the nodes.
+func Take(ctx context.Context, kubectl Kubectl, fallbackNamespace string, show func(Progress)) (*Snapshot, error) {
 	kubectl, err := kubectl.locate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	all := resources()
-	l := &lister{kubectl: kubectl, show: show, progress: Progress{AllKinds: len(all)}}
-	lists := make([][]byte, len(all))
+	l := &lister{kubectl: kubectl, fallbackNamespace: fallbackNamespace, show: show, progress: Progress{AllKinds: len(all)}}
+	lists := make([]listing, len(all))
 	errs := make([]error, len(all))
 
 	// The nodes come first and alone, so that the user logs in once, and a cluster out of reach fails once.
-	if lists[0], err = l.list(ctx, all[0]); err != nil {
-		return nil, err
+	lists[0], errs[0] = l.list(ctx, all[0])
+	switch isForbidden := hasReason(errs[0], "Forbidden"); {
+	case isForbidden && fallbackNamespace == "":
+		return nil, fmt.Errorf("%w; with the rights of one namespace, use `set-placement audit --live -n NAME`", errs[0])
+	case errs[0] != nil && !isForbidden:
+		return nil, errs[0]
 	}
 	l.kubectl.Stdin, l.kubectl.Stderr = nil, nil
 
@@ -73,11 +87,16 @@ func Take(ctx context.Context, kubectl Kubectl, show func(Progress)) (*Snapshot,
 		return nil, err
 	}
 
-	snapshot := &Snapshot{ContextNamespace: kubectl.namespace}
+	snapshot := &Snapshot{ContextNamespace: kubectl.namespace, lacksNodes: errs[0] != nil}
 	for i, r := range all {
 		switch {
 		case errs[i] == nil:
-			snapshot.lists = append(snapshot.lists, lists[i])
+			snapshot.lists = append(snapshot.lists, lists[i].text)
+			if lists[i].isInNamespace {
+				snapshot.InNamespace = append(snapshot.InNamespace, r.String())
+			}
+		case r.kind == "Pod" && fallbackNamespace != "": // there would be nothing to say
+			return nil, errs[i]
 		case hasReason(errs[i], "Forbidden"):
 			snapshot.Forbidden = append(snapshot.Forbidden, r.String())
 		default:
@@ -89,8 +108,9 @@ func Take(ctx context.Context, kubectl Kubectl, show func(Progress)) (*Snapshot,
 
 // A lister reads lists, and counts what it has read.
 type lister struct {
-	kubectl Kubectl
-	show    func(Progress)
+	kubectl           Kubectl
+	fallbackNamespace string
+	show              func(Progress)
 
 	mutex    sync.Mutex
 	progress Progress
@@ -104,18 +124,49 @@ func (l *lister) count(kinds, objects int) {
 	l.show(l.progress)
 }
 
-// list returns the objects of all namespaces, in the first of the resource's versions that the cluster serves.
-func (l *lister) list(ctx context.Context, r resource) (list []byte, err error) {
-	for _, version := range r.versions {
-		if list, err = l.listVersion(ctx, r, version); !hasReason(err, "NotFound") {
-			break
+// A listing is the typed list of one resource.
+type listing struct {
+	text          []byte
+	isInNamespace bool
+}
+
+// list returns the objects of all namespaces, or else those of the fallback namespace.
+func (l *lister) list(ctx context.Context, r resource) (list listing, err error) {
+	list.text, err = l.listIn(ctx, r, "")
+	if hasReason(err, "Forbidden") && l.fallbackNamespace != "" {
+		list.isInNamespace = true
+		switch {
+		case r.isNamespaced():
+			list.text, err = l.listIn(ctx, r, l.fallbackNamespace)
+		case r.kind == "Namespace":
+			list.text, err = l.ownNamespace(ctx, r)
 		}
 	}
 	l.count(1, 0)
 	if err != nil {
-		return nil, fmt.Errorf("listing %s: %w", r, err)
+		return listing{}, fmt.Errorf("listing %s: %w", r, err)
 	}
 	return list, nil
+}
+
+// listIn takes the first of the resource's versions that the cluster serves.
+func (l *lister) listIn(ctx context.Context, r resource, namespace string) (list []byte, err error) {
+	for _, version := range r.versions {
+		if list, err = l.listVersion(ctx, r, version, namespace); !hasReason(err, "NotFound") {
+			break
+		}
+	}
+	return list, err
+}
+
+// ownNamespace returns a list with the fallback namespace alone, which a role in that namespace may get and not list.
+func (l *lister) ownNamespace(ctx context.Context, r resource) ([]byte, error) {
+	whole, err := l.kubectl.get(ctx, r.path("v1", "")+"/"+url.PathEscape(l.fallbackNamespace))
+	if err != nil {
+		return nil, err
+	}
+	kept, err := prune(whole, r.fields)
+	return fmt.Appendf(nil, `{"apiVersion":"v1","kind":"NamespaceList","items":[%s]}`+"\n", kept), err
 }
 
 // A page is a part of a list, as the API server sends it.
@@ -126,12 +177,12 @@ type page struct {
 }
 
 // listVersion writes an object to a line. Only one page is ever held whole.
-func (l *lister) listVersion(ctx context.Context, r resource, version string) ([]byte, error) {
+func (l *lister) listVersion(ctx context.Context, r resource, version, namespace string) ([]byte, error) {
 	list := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"items":[`, r.apiVersion(version), r.kind+"List")
 	separator := "\n"
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	for {
-		answer, err := l.kubectl.get(ctx, r.path(version)+"?"+query.Encode())
+		answer, err := l.kubectl.get(ctx, r.path(version, namespace)+"?"+query.Encode())
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ import (
 
 // Audit judges a cluster as it is. Given a namespace, it reports only on the workloads there.
 func Audit(env Env, from Sources, namespace string) (Result, report.ClusterRun, error) {
+	from.fallbackNamespace = namespace
 	d, s, err := loadCluster(env, from)
 	if err != nil {
 		return Result{}, report.ClusterRun{}, err

@@ -25,7 +25,8 @@ type Sources struct {
 	Live    bool
 	Context string // kubectl's
 
-	placeByNodes bool // the config's nodes decide the placement, even if a real cluster is given
+	fallbackNamespace string // where --live reads what it may not list across the cluster; may be empty
+	placeByNodes      bool   // the config's nodes decide the placement, even if a real cluster is given
 }
 
 // dumps leaves out an empty --nodes, which a script gives for a variable that is not set.
@@ -59,7 +60,7 @@ func (s *settings) load(env Env, from Sources) {
 		}
 	}
 	if from.Live {
-		if err := s.loadLive(env, from.Context); err != nil {
+		if err := s.loadLive(env, from); err != nil {
 			s.Fail("--live", err)
 		}
 	} else if from.Context != "" {
@@ -77,12 +78,13 @@ func (s *settings) load(env Env, from Sources) {
 	}
 }
 
-func (s *settings) loadLive(env Env, context string) error {
-	snapshot, err := takeSnapshot(env, context)
+func (s *settings) loadLive(env Env, from Sources) error {
+	snapshot, err := takeSnapshot(env, from.Context, from.fallbackNamespace)
 	if err != nil {
 		return err
 	}
-	s.Context = context
+	s.Context = from.Context
+	s.Settings.IsClusterPartial = snapshot.IsPartial()
 	s.Settings.ContextNamespace = snapshot.ContextNamespace
 	return s.Cluster("--live", snapshot.Reader())
 }

@@ -10,22 +10,25 @@ import (
 
 // Snapshot reads a cluster with kubectl, and names on stderr what it has left out. The context may be empty.
 func Snapshot(env Env, context string) (io.Reader, error) {
-	snapshot, err := takeSnapshot(env, context)
+	snapshot, err := takeSnapshot(env, context, "")
 	if err != nil {
 		return nil, err
 	}
 	return snapshot.Reader(), nil
 }
 
-func takeSnapshot(env Env, context string) (*kubectl.Snapshot, error) {
+func takeSnapshot(env Env, context, fallbackNamespace string) (*kubectl.Snapshot, error) {
 	client := kubectl.Kubectl{Scope: env.scope(), Context: context, Stdin: env.Keyboard, Stderr: env.Screen}
 	progress := env.progress()
-	snapshot, err := kubectl.Take(env.Context, client, func(p kubectl.Progress) {
+	snapshot, err := kubectl.Take(env.Context, client, fallbackNamespace, func(p kubectl.Progress) {
 		progress.show(fmt.Sprintf("Reading the cluster: kinds %d/%d, objects %d", p.Kinds, p.AllKinds, p.Objects))
 	})
 	progress.erase()
 	if err != nil {
 		return nil, err
+	}
+	if len(snapshot.InNamespace) > 0 {
+		fmt.Fprintf(env.Stderr, "Read only in the namespace %s: %s.\n", fallbackNamespace, strings.Join(snapshot.InNamespace, ", "))
 	}
 	if len(snapshot.Forbidden) > 0 {
 		fmt.Fprintf(env.Stderr, "Left out, since you may not list them across the cluster: %s.\n", strings.Join(snapshot.Forbidden, ", "))
