@@ -37,6 +37,14 @@ const (
 type Plugin struct {
 	Provides []Provision
 	Needs    []Need // what it waits for beyond the needs of any pod: an operator, DNS or its node's address
+	IsStated bool   // an annotation says what it provides, which may be nothing
+	Hints    DriverHints
+}
+
+// DriverHints tell which pods belong to one CSI driver.
+type DriverHints struct {
+	SocketFolder string
+	Images       string // without the sidecars that all drivers share, and with spaces between them
 }
 
 // A Provision is one need that a plugin meets.

@@ -55,6 +55,8 @@ func (w *Workload) authoredLabels() map[string]string {
 
 // IsScheduledLike reports whether two specs are the same in all that the scheduler reads.
 func (s PodSpec) IsScheduledLike(other PodSpec) bool {
+	s.Plugin, other.Plugin = nil, nil
+	s.InlineDrivers, other.InlineDrivers = nil, nil
 	s.Unmodelled, other.Unmodelled = nil, nil
 	s.Security, other.Security = "", ""
 	return equality.Semantic.DeepEqual(s, other)

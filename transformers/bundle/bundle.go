@@ -8,6 +8,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plugin"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -156,13 +157,24 @@ func (b *Bundle) dropOwned() {
 	})
 }
 
+// Plugins returns what each of the workloads does for other pods, with the drivers that the whole bundle names.
+func (b *Bundle) Plugins() []*cluster.Plugin {
+	plugins := make([]*cluster.Plugin, len(b.Workloads))
+	for i, m := range b.Workloads {
+		plugins[i] = m.Workload.Spec.Plugin
+	}
+	return plugin.NameDrivers(plugins, b.Objects)
+}
+
 // ToApply returns the step that applies the bundle, with each workload placed as Before or After says.
 func (b *Bundle) ToApply(placementOf func(*rewrite.Move) placement.Placement) *simulation.Apply {
 	workloads := make([]*cluster.Workload, len(b.Workloads))
+	plugins := b.Plugins()
 	for i, m := range b.Workloads {
 		w := m.Workload
 		w.ID = m.String()
 		w.Spec.PodPlacement = cluster.PodPlacement(placementOf(m))
+		w.Spec.Plugin = plugins[i]
 		workloads[i] = &w
 	}
 	// Of a sample, only the pool's size is typical, and that a daemon is on every node.

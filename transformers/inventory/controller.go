@@ -29,6 +29,9 @@ func readController(o workload.Object) (cluster.Object, error) {
 	if controller.Spec.Resources, err = w.ReadResources(); err != nil {
 		return nil, err
 	}
+	if controller.Spec.Plugin, err = w.ReadPlugin(); err != nil {
+		return nil, err
+	}
 	controller.Spec.PodPlacement, err = readPlacement(w.At.In(o.Node))
 	controller.Digest = workload.LiveDigest(o.Node)
 	controller.UpdateRevision = cmp.Or(yamltree.Text(o.Node, "status", "updateRevision"), yamltree.Text(o.Node, "status", "currentPodHash"))

@@ -131,6 +131,7 @@ func Assemble(items []Item) (*cluster.Cluster, error) {
 	if len(c.Nodes) > cluster.MaxNodes {
 		return nil, fmt.Errorf("it holds more than the limit of %d nodes", cluster.MaxNodes)
 	}
+	completePlugins(c)
 	return c, nil
 }
 

@@ -28,6 +28,9 @@ func readPod(o workload.Object) (cluster.Object, error) {
 		PodSpec: new(workload.ReadPodSpec(spec)), Namespace: o.Namespace, Name: o.Name, Labels: o.Labels(), Owner: o.Owner(),
 		Terminating: isDeleting(o), Unready: isUnready(o) || phase == corev1.PodPending, Mirror: o.Annotation(corev1.MirrorPodAnnotationKey) != "",
 	}
+	if pod.Plugin, err = o.ReadPodPlugin(); err != nil {
+		return nil, err
+	}
 	pod.Starting = phase == corev1.PodPending
 	pod.HasHostPath = hasHostDirectory(spec)
 	pod.Skipped = o.IsSkipped()

@@ -216,6 +216,9 @@ func (e *objectEdit) recordConflict(p part, m *Move) *Hindrance {
 // describe fills in what later stages need to know of the workload's pods.
 func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
 	m.Workload = w.Describe()
+	if m.Workload.Spec.Plugin, err = w.ReadPlugin(); err != nil {
+		return err
+	}
 	m.Suspects = w.Suspects()
 	m.HostPaths = w.HostPaths()
 	m.Workload.Namespace = e.namespace(e.matchedObject.Object)

@@ -86,6 +86,8 @@ func readPodVolume(volume *yaml.Node, pod *cluster.PodSpec) {
 		claim := ReadClaim(template)
 		claim.Name = yamltree.Text(volume, "name")
 		pod.Ephemeral = append(pod.Ephemeral, claim)
+	} else if driver := yamltree.Text(volume, "csi", "driver"); driver != "" {
+		pod.InlineDrivers = append(pod.InlineDrivers, driver)
 	} else if disk, isOne := ReadDisk(volume); isOne {
 		pod.Disks = append(pod.Disks, disk)
 	}

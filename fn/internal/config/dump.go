@@ -26,12 +26,9 @@ var unread = document.Unread{
 	"addresses": true,
 	"images":    true,
 
-	"args":         true,
-	"command":      true,
-	"env":          true,
-	"envFrom":      true,
-	"projected":    true,
-	"volumeMounts": true,
+	"env":       true,
+	"envFrom":   true,
+	"projected": true,
 
 	"template": false, // any change to it starts a rollout
 }

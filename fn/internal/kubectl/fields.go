@@ -93,6 +93,7 @@ func podVolumeFields() filter {
 		f[volumeType] = fields{}
 	}
 	f["hostPath"] = only("type")
+	f["csi"] = only("driver")
 	for diskType, keys := range workload.DiskKeys() {
 		f[diskType] = only(keys...)
 	}

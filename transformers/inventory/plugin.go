@@ -1,0 +1,44 @@
+package inventory
+
+import (
+	"slices"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/transformers/plugin"
+)
+
+// completePlugins gives the pods and the controllers what only the whole dump tells. It replaces what it changes, since items are shared.
+func completePlugins(c *cluster.Cluster) {
+	stated := slices.DeleteFunc(cluster.ObjectsOf[*cluster.Workload](c.Objects), func(w *cluster.Workload) bool {
+		return w.Spec.Plugin == nil || !w.Spec.Plugin.IsStated || w.Owner.Kind == "Deployment"
+	})
+	plugins := make([]*cluster.Plugin, len(c.Pods)+len(c.Objects))
+	ofPods, ofObjects := plugins[:len(c.Pods)], plugins[len(c.Pods):]
+	for i, pod := range c.Pods {
+		ofPods[i] = pod.Plugin
+		if owner := slices.IndexFunc(stated, func(w *cluster.Workload) bool { return w.Owns(pod) }); owner >= 0 {
+			ofPods[i] = stated[owner].Spec.Plugin // a workload's own annotations do not reach its pods
+		}
+	}
+	for i, object := range c.Objects {
+		if w, isWorkload := object.(*cluster.Workload); isWorkload {
+			ofObjects[i] = w.Spec.Plugin
+		}
+	}
+	copy(plugins, plugin.NameDrivers(plugins, c.Objects))
+	for i, old := range c.Pods {
+		if old.Plugin != ofPods[i] {
+			pod := *old
+			pod.PodSpec = new(*old.PodSpec)
+			pod.Plugin = ofPods[i]
+			c.Pods[i] = &pod
+		}
+	}
+	for i, object := range c.Objects {
+		if old, isWorkload := object.(*cluster.Workload); isWorkload && old.Spec.Plugin != ofObjects[i] {
+			w := *old
+			w.Spec.Plugin = ofObjects[i]
+			c.Objects[i] = &w
+		}
+	}
+}
