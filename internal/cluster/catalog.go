@@ -26,6 +26,7 @@ type Catalog struct {
 	StorageClasses  map[string]*StorageClass
 	CSIDrivers      map[string]*CSIDriver
 	CSINodes        map[string]*CSINode
+	Services        map[string]*Service // by namespace/name
 	ReplicaSets     map[WorkloadKey]*Workload
 
 	LimitRanges map[string][]*LimitRange      // by namespace
@@ -33,6 +34,9 @@ type Catalog struct {
 	Autoscalers map[string][]*Autoscaler      // by namespace
 	Capacities  map[string][]*StorageCapacity // by class
 	Attachments map[string][]*Attachment      // by node
+
+	Webhooks          []InterceptorMatch // those that fail closed, and whose calls can be told
+	RegisteredDrivers sets.Set[string]   // the CSI drivers that some CSINode lists
 
 	budgets          func() budgetIndex
 	volumesByClass   map[string][]string // the names of those that were not bound when they were read, smallest first
@@ -44,6 +48,7 @@ func newCatalog(c *Cluster) *Catalog {
 		Given: c.Given, Cloud: NoCloud, IsSample: c.IsSample, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
 		Namespaces: map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
 		StorageClasses: map[string]*StorageClass{}, CSIDrivers: map[string]*CSIDriver{}, CSINodes: map[string]*CSINode{},
+		Services: map[string]*Service{}, RegisteredDrivers: sets.New[string](),
 		ReplicaSets: map[WorkloadKey]*Workload{}, LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},
 		Autoscalers: map[string][]*Autoscaler{}, Capacities: map[string][]*StorageCapacity{}, Attachments: map[string][]*Attachment{},
 	}
@@ -57,6 +62,7 @@ func newCatalog(c *Cluster) *Catalog {
 	for _, object := range c.Objects {
 		catalog.add(object)
 	}
+	catalog.Webhooks = webhooksInForce(c.Objects)
 	return catalog
 }
 
@@ -102,6 +108,9 @@ func (c *Catalog) add(object Object) {
 		c.CSIDrivers[o.Name] = o
 	case *CSINode:
 		c.CSINodes[o.Name] = o
+		c.RegisteredDrivers.Insert(slices.Collect(maps.Keys(o.Drivers))...)
+	case *Service:
+		c.Services[o.String()] = o
 	case *LimitRange:
 		others := slices.DeleteFunc(c.LimitRanges[o.Namespace], func(old *LimitRange) bool { return old.Name == o.Name })
 		c.LimitRanges[o.Namespace] = append(others, o)

@@ -102,6 +102,10 @@ func (c *Cluster) With(objects []Object) *Cluster {
 			if !c.IsSample { // whose nodes are made up, so that no volume is within their reach
 				applied.Objects = append(applied.Objects, asApplied(object))
 			}
+		case *Interceptor:
+			brought := *object
+			brought.IsNew = true
+			applied.Objects = append(applied.Objects, &brought)
 		default:
 			applied.Objects = append(applied.Objects, object)
 		}

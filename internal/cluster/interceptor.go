@@ -67,3 +67,27 @@ func (m InterceptorMatch) covers(group, resource string, operations ...string) b
 		return hasAny(r.APIGroups, group) && hasAny(r.Resources, resource) && hasAny(r.Operations, operations...)
 	})
 }
+
+// webhooksInForce returns the webhooks that refuse a pod if their Service does not answer. A configuration that a bundle brings
+// is applied after the bundle's workloads, so the earlier configuration of its name still counts.
+func webhooksInForce(objects []Object) (webhooks []InterceptorMatch) {
+	seen := map[[2]string]bool{}
+	for _, interceptor := range slices.Backward(ObjectsOf[*Interceptor](objects)) {
+		name := [2]string{interceptor.Kind, interceptor.Name}
+		if interceptor.IsNew || seen[name] {
+			continue
+		}
+		seen[name] = true
+		for _, m := range interceptor.Matches {
+			if m.FailsClosed && m.Service.Name != "" && !m.HasConditions && m.covers("", "pods", "CREATE") {
+				webhooks = append(webhooks, m)
+			}
+		}
+	}
+	return webhooks
+}
+
+// Calls reports whether a webhook's selectors are known to pick a pod.
+func (c *Catalog) Calls(webhook InterceptorMatch, pod *Pod) bool {
+	return c.Selects(PodSelector{Labels: webhook.ObjectLabels, ByNamespace: true, NamespaceLabels: webhook.NamespaceLabels}, pod)
+}

@@ -234,7 +234,7 @@ func (n *NodeInfo) Room(name corev1.ResourceName) (allocatable, requested int64,
 		return r.allocatable, r.requested, r.known
 	}
 	allocatable, known = n.Allocatable[name]
-	return allocatable, n.requested[name], known || n.Allocatable != nil && name != corev1.ResourceEphemeralStorage
+	return allocatable, n.requested[name], known || n.Allocatable != nil && name != corev1.ResourceEphemeralStorage && !(n.HasNewDevices && IsExtended(name))
 }
 
 // put makes the map when it is first written, since most forks write few of theirs.

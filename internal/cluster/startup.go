@@ -2,64 +2,83 @@ package cluster
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
-
-	"placement.fn/set-placement/internal/labelexpr"
 )
 
-// Settled returns the cluster without the start-up taints that may be expected to go once some workloads are applied. It
-// returns c itself if there is no such taint.
-//
-// If the cluster's pods were given, it is a cluster in use, and a taint that a node still has is taken to stay unless an
-// applied workload may remove it.
-func (c *Cluster) Settled(applied []*Workload) *Cluster {
+// TaintUninitialized is on a node until a cloud controller has initialized it.
+const TaintUninitialized = "node.cloudprovider.kubernetes.io/uninitialized"
+
+// RemoversOf returns the needs whose plugins remove a taint once they have started. A CSI driver's taint has the driver's name.
+func RemoversOf(taint corev1.Taint) []Need {
+	switch taint.Key {
+	case corev1.TaintNodeNotReady, corev1.TaintNodeNetworkUnavailable:
+		return []Need{{Kind: NeedNetwork}}
+	case TaintUninitialized:
+		return []Need{{Kind: NeedCloud}}
+	}
+	removers := []Need{{NeedTaintRemover, taint.Key}}
+	if driver, isOfDriver := strings.CutSuffix(taint.Key, "/agent-not-ready"); isOfDriver {
+		removers = append(removers, Need{NeedVolumes, driver})
+	}
+	return removers
+}
+
+// Joining returns a node as it registers, before the plugins for some needs have started there.
+func (n Node) Joining(needs ...Need) *Node {
+	var taints []corev1.Taint
+	for _, need := range needs {
+		if need.Kind == NeedNetwork {
+			taints = append(taints, corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
+			n.NotReady = NotReadyForNetwork
+		}
+		if need.Kind == NeedCloud {
+			taints = append(taints, corev1.Taint{Key: TaintUninitialized, Value: "true", Effect: corev1.TaintEffectNoSchedule})
+		}
+	}
+	n.Taints = slices.Concat(n.Taints, slices.DeleteFunc(taints, func(taint corev1.Taint) bool { return n.HasTaint(taint.Key) }))
+	return &n
+}
+
+// HasHiddenPlugins reports whether the node is of a kind whose cloud runs its plugins, or to which Linux agents do not apply.
+func (n *Node) HasHiddenPlugins() bool {
+	computeType := n.Labels["eks.amazonaws.com/compute-type"]
+	return computeType == "auto" || computeType == "fargate" || n.Labels["type"] == "virtual-kubelet" || n.Labels[corev1.LabelOSStable] == "windows"
+}
+
+// WithoutUnseenStartUpTaints overlooks the start-up taints that no plugin in sight removes, where the node's pods are not
+// known. It returns c itself if there is no such taint. A NodePool's taints are never overlooked: Karpenter goes by them.
+func (c *Cluster) WithoutUnseenStartUpTaints(applied []*Workload) *Cluster {
 	// One node that is not ready is down. If no node is ready, the cluster waits for its network agent.
 	isStarting := !slices.ContainsFunc(c.Nodes, func(node Node) bool { return !node.IsTemplate && !node.HasTaint(corev1.TaintNodeNotReady) })
+	isOverlooked := func(taint corev1.Taint) bool {
+		isStartUp := IsStartUp(taint) || isStarting && taint.Key == corev1.TaintNodeNotReady
+		return isStartUp && taint.Effect != corev1.TaintEffectPreferNoSchedule && !c.hasRemover(taint, applied)
+	}
 	settled := c
 	for i := range c.Nodes {
 		node := &c.Nodes[i]
-		willGo := func(taint corev1.Taint) bool {
-			isStartUp := IsStartUp(taint) || isStarting && taint.Key == corev1.TaintNodeNotReady
-			if !isStartUp || taint.Effect == corev1.TaintEffectPreferNoSchedule {
-				return false
-			}
-			isInUse := c.Given.Has(KindPod) && !node.IsTemplate && !node.IsPlanned
-			return !isInUse || slices.ContainsFunc(applied, func(w *Workload) bool { return w.mayRemove(taint, node) })
-		}
-		if !slices.ContainsFunc(node.Taints, willGo) {
+		isInUse := c.Given.Has(KindPod) && !node.IsTemplate && !node.IsPlanned
+		if isInUse || node.IsNodePool() || !slices.ContainsFunc(node.Taints, isOverlooked) {
 			continue
 		}
 		if settled == c {
 			settled = new(*c)
 			settled.Nodes = slices.Clone(c.Nodes)
 		}
-		settled.Nodes[i].Taints = slices.DeleteFunc(slices.Clone(node.Taints), willGo)
+		settled.Nodes[i].Taints = slices.DeleteFunc(slices.Clone(node.Taints), isOverlooked)
 	}
 	return settled
 }
 
-// mayRemove reports whether the workload could be the remover of a node's start-up taint. An agent must run on that node.
-// A cloud controller runs on any node, and names the taint or uses the host's network.
-func (w *Workload) mayRemove(taint corev1.Taint, node *Node) bool {
-	isKeptOffBy := func(taint corev1.Taint) bool {
-		return !corev1helpers.TolerationsTolerateTaint(logr.Discard(), w.Spec.Tolerations, &taint, true)
+// hasRemover counts the cluster's own controllers only if their pods are known.
+func (c *Cluster) hasRemover(taint corev1.Taint, applied []*Workload) bool {
+	removes := func(w *Workload) bool {
+		return slices.ContainsFunc(RemoversOf(taint), func(need Need) bool {
+			_, isProvided := w.Spec.Plugin.ProvisionOf(need)
+			return isProvided
+		})
 	}
-	if taint.Key == corev1.TaintNodeNotReady || taint.Key == corev1.TaintNodeNetworkUnavailable {
-		// The DaemonSet controller adds the other tolerations that a network agent needs.
-		taint.Effect = corev1.TaintEffectNoSchedule
-	}
-	isExempt := taint.Key == corev1.TaintNodeNetworkUnavailable && w.Daemon && w.Spec.HostNetwork
-	if isKeptOffBy(taint) && !isExempt {
-		return false
-	}
-	if hasKeyIn(taint, uninitialized) {
-		return w.Spec.HostNetwork || slices.ContainsFunc(w.Spec.Tolerations, func(t corev1.Toleration) bool { return t.Key == taint.Key })
-	}
-	selectsNode := func(term corev1.NodeSelectorTerm) bool {
-		return labelexpr.Matches(node.Labels, term.MatchExpressions...)
-	}
-	return w.Daemon && slices.ContainsFunc(w.Spec.NodeTerms(), selectsNode) && !slices.ContainsFunc(Lasting(node.Taints), isKeptOffBy)
+	return slices.ContainsFunc(applied, removes) || c.Given.Has(KindPod) && slices.ContainsFunc(ObjectsOf[*Workload](c.Objects), removes)
 }

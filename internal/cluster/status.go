@@ -73,3 +73,8 @@ func (w *RunningWorkload) JobOf(pod *Pod) *Workload {
 	}
 	return nil
 }
+
+// MayYetStart reports whether a pod is Pending with no known cause, and not for long.
+func (c *Cluster) MayYetStart(pod *Pod) bool {
+	return pod.Starting && !pod.Status.HasKnownCause() && c.WaitOf(pod) < StartUpTime
+}

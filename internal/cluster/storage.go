@@ -176,6 +176,15 @@ type CSINode struct {
 	Drivers map[string]NodeDriver
 }
 
+// HasDriver reports whether the node has registered a driver. The CSINode may be nil.
+func (n *CSINode) HasDriver(name string) bool {
+	if n == nil {
+		return false
+	}
+	_, isRegistered := n.Drivers[name]
+	return isRegistered
+}
+
 // A NodeDriver is a CSI driver on one node.
 type NodeDriver struct {
 	AttachLimit  *int

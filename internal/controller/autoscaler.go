@@ -117,7 +117,7 @@ func (m *Manager) explainTemplates(pod scheduler.PodInfo) []scheduler.Rejection 
 func (m *Manager) reasonOnNewNode(node *cluster.Node, pod scheduler.PodInfo) scheduler.Reason {
 	for _, trial := range m.trials(node, pod) {
 		for _, rejection := range trial.Scheduler.Explain(pod) {
-			if slices.ContainsFunc(rejection.Nodes, func(info *cluster.NodeInfo) bool { return info.Node == node }) {
+			if slices.ContainsFunc(rejection.Nodes, func(info *cluster.NodeInfo) bool { return info.Name == node.Name }) {
 				return rejection.Reason
 			}
 		}

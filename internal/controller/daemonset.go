@@ -107,21 +107,33 @@ func (m *Manager) replaceDaemon(r *Revision) {
 	}
 }
 
-// Join adds a node, with the DaemonSets' pods.
+// Join adds a node. It gets the DaemonSets' pods first, and their plugins remove its start-up taints.
 func (m *Manager) Join(node *cluster.Node) *cluster.NodeInfo {
-	return m.runDaemonsOn(m.AddNode(node))
+	return m.runDaemonsOn(m.AddNode(m.asJoining(node)))
 }
 
 // runDaemonsOn binds the DaemonSets' pods to an empty node, and returns the node with them. Every node that a run adds
 // passes here. An autoscaler also keeps room for the pods that the API server would refuse.
 func (m *Manager) runDaemonsOn(node *cluster.NodeInfo) *cluster.NodeInfo {
-	for _, d := range m.daemons() {
-		if d.runsOn(node) && (isStarted(node) || !d.isRefused && m.Refusal(d.pod.Pod) == nil) {
-			d.pod.OnlyNode = node.Name
-			m.Schedule(d.pod)
+	waiting := m.daemons()
+	for {
+		var closed []daemon
+		for _, d := range waiting {
+			if !d.runsOn(node) || !d.pod.Match.Admits(node) {
+				closed = append(closed, d)
+			} else if isStarted(node) || !d.isRefused && m.Refusal(d.pod.Pod) == nil {
+				d.pod.OnlyNode = node.Name
+				m.Schedule(d.pod)
+			}
 		}
+		initialized := m.Plugins().Initialized(m.Node(node.Name))
+		if initialized == nil {
+			return m.Node(node.Name)
+		}
+		m.UpdateNode(initialized)
+		node = m.Node(node.Name)
+		waiting = closed
 	}
-	return m.Node(node.Name)
 }
 
 // withPodsOfPlannedNodes returns the cluster with the DaemonSets' pods on each planned node that has no pod yet.
@@ -138,9 +150,13 @@ func withPodsOfPlannedNodes(c *cluster.Cluster) *cluster.Cluster {
 	}
 	joined, m := *c, newManager(c).Fork()
 	joined.Pods = slices.Clip(c.Pods)
-	for _, node := range c.Nodes {
+	joined.Nodes = slices.Clone(c.Nodes)
+	for i, node := range c.Nodes {
 		if node.IsPlanned && !hasPods[node.Name] {
-			joined.Pods = append(joined.Pods, m.runDaemonsOn(m.Node(node.Name)).Pods...)
+			m.UpdateNode(m.asJoining(&node))
+			started := m.runDaemonsOn(m.Node(node.Name))
+			joined.Nodes[i] = *started.Node
+			joined.Pods = append(joined.Pods, started.Pods...)
 		}
 	}
 	return &joined

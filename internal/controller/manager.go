@@ -14,6 +14,8 @@ type Manager struct {
 	*scheduler.Scheduler
 	*origin
 	daemons     func() []daemon
+	providers   func() []*Provider
+	expected    []*Revision       // of the bundle that is being applied
 	updated     map[int]*Workload // the workloads whose pods have changed since the cluster was read, by index. Forks share the map
 	autoscaling bool
 
@@ -30,6 +32,8 @@ type origin struct {
 	cluster   *cluster.Cluster
 	read      *cluster.Snapshot
 	workloads func() *workloadIndex
+	plugins   *pluginIndex
+	scheduler *scheduler.Scheduler // of read
 }
 
 // A controller makes or deletes pods.
@@ -60,12 +64,20 @@ func newManager(c *cluster.Cluster) *Manager {
 	running := sync.OnceValue(c.Workloads)
 	workloads := sync.OnceValue(func() *workloadIndex { return newWorkloadIndex(s, running(), c) })
 	daemons := sync.OnceValue(func() []daemon { return newDaemons(s, running()) })
-	return &Manager{Scheduler: s, origin: &origin{cluster: c, read: s.Snapshot, workloads: workloads}, daemons: daemons}
+	o := &origin{cluster: c, read: s.Snapshot, scheduler: s, workloads: workloads, plugins: newPluginIndex(s, c, running)}
+	return &Manager{Scheduler: s, origin: o, daemons: daemons, providers: o.plugins.providers}
 }
 
 // AsRead returns the cluster that the manager started from.
 func (m *Manager) AsRead() *cluster.Cluster {
 	return m.cluster
+}
+
+// asReadManager returns a manager for the snapshot that all the forks start from, with the cluster's own plugins in sight.
+func (m *Manager) asReadManager() *Manager {
+	read := m.on(m.scheduler)
+	read.providers = m.plugins.providers
+	return read
 }
 
 // Fork returns a manager for a fork of the snapshot, with an empty queue.
@@ -80,7 +92,7 @@ func (m *Manager) Branch() *Manager {
 
 func (m *Manager) on(s *scheduler.Scheduler) *Manager {
 	return &Manager{
-		Scheduler: s, origin: m.origin, daemons: m.daemons, updated: m.updated, autoscaling: m.autoscaling,
+		Scheduler: s, origin: m.origin, daemons: m.daemons, providers: m.providers, expected: m.expected, updated: m.updated, autoscaling: m.autoscaling,
 		replacements: map[int]*Replacement{}, rolloutOf: map[*cluster.Pod]*Rollout{}, followers: map[cluster.Label][]*Rollout{},
 	}
 }

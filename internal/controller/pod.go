@@ -26,7 +26,11 @@ func (m *Manager) Create(pod scheduler.PodInfo, claims []cluster.Claim) (binding
 
 // Refusal returns why the API server does not take one more pod, or its new claims; or nil.
 func (m *Manager) Refusal(pod *cluster.Pod) admission.Refusal {
-	return cmp.Or(admission.CheckQuotas(m.Snapshot, pod), admission.CheckClaims(m.Snapshot, pod))
+	return cmp.Or(admission.CheckQuotas(m.Snapshot, pod), admission.CheckClaims(m.Snapshot, pod), admission.CheckWebhooks(m.Catalog, pod, m.isServed))
+}
+
+func (m *Manager) isServed(need cluster.Need) bool {
+	return m.Plugins().IsServed(need, nil)
 }
 
 // Run is Create for a pod that the API server has admitted already, and whose claims it has.

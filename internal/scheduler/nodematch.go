@@ -92,7 +92,7 @@ func (m *NodeMatch) test(node *cluster.Node) failures {
 	if !m.affinity.matches(node) {
 		failed |= failsLabels
 	}
-	if slices.ContainsFunc(node.Taints, m.isKeptOffBy) {
+	if slices.ContainsFunc(node.Taints, m.IsKeptOffBy) {
 		failed |= failsTaints
 	}
 	return failed

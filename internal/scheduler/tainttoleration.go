@@ -20,17 +20,25 @@ func (m *NodeMatch) tolerates(taint corev1.Taint) bool {
 	return corev1helpers.TolerationsTolerateTaint(logr.Discard(), m.tolerations, &taint, true)
 }
 
-// isKeptOffBy minds only NoExecute for a pod with a nodeName, as the kubelet does.
-func (m *NodeMatch) isKeptOffBy(taint corev1.Taint) bool {
+// IsKeptOffBy minds only NoExecute for a pod with a nodeName, as the kubelet does. Admission lets every pod tolerate a node that
+// is not ready for a while.
+func (m *NodeMatch) IsKeptOffBy(taint corev1.Taint) bool {
+	if taint.Key == corev1.TaintNodeNotReady && taint.Effect == corev1.TaintEffectNoExecute && m.tolerates(notReady()) {
+		return false
+	}
 	counts := taint.Effect == corev1.TaintEffectNoExecute || taint.Effect == corev1.TaintEffectNoSchedule && m.nodeName == ""
 	return counts && !m.tolerates(taint)
+}
+
+func notReady() corev1.Taint {
+	return corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule}
 }
 
 // untolerated returns the taints that keep the pod off the node.
 func (m *NodeMatch) untolerated(node *cluster.Node) []corev1.Taint {
 	var taints []corev1.Taint
 	for _, taint := range node.Taints {
-		if m.isKeptOffBy(taint) {
+		if m.IsKeptOffBy(taint) {
 			taints = append(taints, taint)
 		}
 	}

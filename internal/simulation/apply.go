@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 )
 
@@ -83,8 +84,18 @@ func newApplication(step *Apply, m *controller.Manager) *application {
 			a.order = append(a.order, i)
 		}
 	}
-	a.round = newRound(m, a.tasksOf(a.order))
+	a.round = newRound(a.withPluginsStarted(m), a.tasksOf(a.order))
 	return a
+}
+
+// withPluginsStarted returns a manager whose nodes are as the plugins leave them, with the cluster's own agents on those nodes.
+func (a *application) withPluginsStarted(m *controller.Manager) *controller.Manager {
+	revisions := lists.Map(a.order, func(i int) *controller.Revision { return a.revisions[i] })
+	m = m.Expecting(revisions)
+	if started := bringUp(m, revisions, false); started != m {
+		return run(started, waitingAgents(started)).Commit()
+	}
+	return m
 }
 
 func (a *application) tasksOf(order []int) []controller.Task {

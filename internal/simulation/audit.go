@@ -19,27 +19,42 @@ type audit struct {
 
 // Audit says of each workload of a state why its Pending or missing pods do not run, and whether its other pods would come back.
 func Audit(state *State) *Outcome {
-	m := state.manager()
+	m := bringUp(state.manager(), nil, true)
 	if m.AsRead().LacksNodes() {
 		return auditWithoutNodes(m)
 	}
 	workloads := m.Workloads()
 	var tasks []controller.Task
 	for _, w := range workloads {
-		if queued := w.Queued(); len(queued)+len(w.Waiting) > 0 {
+		queued := w.Queued()
+		if w.Spec.Plugin != nil {
+			queued = append(queued, missingDaemonPods(m, w)...)
+		}
+		if len(queued)+len(w.Waiting) > 0 {
 			tasks = append(tasks, &controller.Disruption{Workload: w, Schedule: queued})
 		}
 	}
 	outcome := newOutcome(m)
-	outcome.Results = parallel.Map(workloads, audit{newRound(m, tasks), state.comebacks()}.result)
+	a := audit{newRound(m, tasks), state.comebacks()}
+	outcome.Results = parallel.Map(workloads, a.result)
+	judgeStarts(a.settled, outcome.Results, func(i int) []*cluster.Pod { return a.unreadyPods(workloads[i]) }, func(*cluster.NodeInfo) bool { return true })
 	return outcome
+}
+
+// unreadyPods returns the pods of a workload that have a node, or have just got one, and are not ready.
+func (a audit) unreadyPods(w *controller.Workload) []*cluster.Pod {
+	pods := lists.Keep(w.Bound, func(pod *cluster.Pod) bool { return pod.Unready })
+	if replacement := a.settled.ReplacementOf(w); replacement != nil {
+		pods = append(pods, replacement.Created...)
+	}
+	return pods
 }
 
 func (a audit) result(w *controller.Workload) Result {
 	result := Result{Workload: w.Workload, Match: w.Match, Count: Count{Replicas: w.Wanted, Fit: len(w.Bound)}, Running: runningPods(a.start, w)}
 	replacement := a.settled.ReplacementOf(w)
 	switch stuck := a.stuckPods(w); {
-	case len(w.Queued())+len(w.Waiting) > 0:
+	case replacement != nil && (len(w.Queued())+len(w.Waiting) > 0 || w.Daemon && w.Spec.Plugin != nil):
 		result.Count = replacement.Count()
 		result.Victims = replacement.Victims
 		result.Outage = replacement.Outage

@@ -76,6 +76,7 @@ func (c *comparison) outcome(detail Detail) *Outcome {
 	}
 	outcome, workloads := newOutcome(nodes), c.listed(detail)
 	outcome.Results = parallel.Map(workloads, c.result)
+	judgeStarts(c.after, outcome.Results, func(i int) []*cluster.Pod { return c.steps.lookUp(workloads[i].Key()).Created }, c.hasJoined)
 	if detail == Full && c.round != nil {
 		tight := c.round.tryOtherOrders(c.round.rankByRequest(corev1.ResourceCPU), c.round.rankByRequest(corev1.ResourceMemory))
 		for i, w := range workloads {
@@ -100,6 +101,10 @@ func (c *comparison) vanished() []Result {
 		}
 	}
 	return results
+}
+
+func (c *comparison) hasJoined(node *cluster.NodeInfo) bool {
+	return c.before.Node(node.Name) == nil
 }
 
 // listed returns the workloads that get a result. In brief, these are the workloads that may be worse off: any other has

@@ -64,7 +64,7 @@ func observeBoundPods(c *cluster.Cluster, w *controller.Workload) (o Observation
 	for _, pod := range w.Bound {
 		switch {
 		case !pod.Starting:
-		case pod.Status.HasKnownCause() || c.WaitOf(pod) >= cluster.StartUpTime:
+		case !c.MayYetStart(pod):
 			o.NotStarted = append(o.NotStarted, pod)
 		default:
 			o.Settling = append(o.Settling, pod)

@@ -28,6 +28,10 @@ type Result struct {
 	Victims   []*cluster.Pod
 	Unchecked []Unchecked
 
+	Blockage *Blockage // it waits for a plugin
+	Absence  *Absence  // it is a plugin that does not start where it is needed
+	Waiting  int       // the workloads that wait for it, or for its deadlock
+
 	// Of a workload that is applied:
 	Blocked      bool                   // it would fit, but not while its old pods run
 	NextUpdate   *controller.PodFailure // why a later update would never start

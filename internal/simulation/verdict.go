@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/parallel"
 )
@@ -30,6 +31,13 @@ func (a *application) outcome(detail Detail) *Outcome {
 			v.results[i].Tight = tight[a.revisions[i].Workload]
 		}
 	}
+	newPods := func(i int) []*cluster.Pod {
+		if together[i] == nil {
+			return nil
+		}
+		return together[i].Created
+	}
+	judgeStarts(a.settled, v.results, newPods, func(*cluster.NodeInfo) bool { return true })
 	outcome := newOutcome(a.start)
 	outcome.Results = v.results
 	return outcome

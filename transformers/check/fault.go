@@ -19,6 +19,7 @@ type Fault struct {
 	Severity   finding.Severity      // Info if the user has accepted the code
 	On         []OnCluster           // the clusters where it holds
 	Rejections []scheduler.Rejection // of all those clusters, for a workload that fits nowhere
+	IsFromCold bool                  // it holds only while a new cluster starts
 }
 
 // A FaultKind says what is wrong. Several kinds may have one code. Package explain has words for each.
@@ -45,6 +46,9 @@ const (
 	Observed // by the cluster, where the model finds nothing
 	Doubted  // the cluster does not run such pods now
 	Outdated
+	PluginAbsent
+	WaitsForPlugin
+	Deadlocked
 	RolloutHangs
 	JobFails
 	Returns // to a drained node
@@ -62,8 +66,13 @@ const (
 
 // WillNotSchedule reports whether the fault stops pods, and the user has not accepted it.
 func (f Fault) WillNotSchedule() bool {
-	stopsPods := f.Kind == RolloutBlocked || f.Kind == RolloutHangs || f.Kind == AwaitsOldPods
+	stopsPods := f.Kind == RolloutBlocked || f.Kind == RolloutHangs || f.Kind == AwaitsOldPods || f.IsOfPlugins() && !f.IsFromCold
 	return finding.Finding{Code: f.Code, Severity: f.Severity, StopsPods: stopsPods}.WillNotSchedule()
+}
+
+// IsOfPlugins reports whether the fault is a wait for a plugin, or that plugin's own.
+func (f Fault) IsOfPlugins() bool {
+	return f.Kind == PluginAbsent || f.Kind == WaitsForPlugin || f.Kind == Deadlocked
 }
 
 func (p *Pods) add(kind FaultKind, code finding.Code, usual finding.Severity, on ...OnCluster) *Fault {
@@ -84,6 +93,9 @@ func (p *Pods) judgeApplied(isAgent, isConfined bool) {
 		return
 	}
 	first := p.On[0]
+	if p.judgePlugins() {
+		return
+	}
 	p.judgeRefusal()
 	p.judgeNoNode(isAgent)
 	p.judgeTooFewNodes(isConfined)

@@ -14,7 +14,7 @@ import (
 type Result struct {
 	Destination
 	Now     []*simulation.Outcome // on the clusters as they are
-	Settled []*simulation.Outcome // without the start-up taints that are expected to go, which is what faults go by
+	Settled []*simulation.Outcome // without the start-up taints that are overlooked, which is what faults go by
 	Moves   []Move                // one for each of the bundle's moves
 }
 
@@ -32,6 +32,7 @@ func Run(destinations ...Destination) []*Result {
 			r.Now = playOnEach(d.Clusters, applied, simulation.Brief)
 		}
 		r.judgeMoves()
+		r.judgeFromCold(applied)
 		return r
 	})
 }
@@ -56,7 +57,7 @@ func playOnEach(clusters []*cluster.Cluster, step simulation.Step, detail simula
 func settledClusters(d Destination, applied *simulation.Apply) []*cluster.Cluster {
 	settled := make([]*cluster.Cluster, len(d.Clusters))
 	for i, c := range d.Clusters {
-		settled[i] = c.Settled(applied.Workloads)
+		settled[i] = c.WithoutUnseenStartUpTaints(applied.Workloads)
 	}
 	return settled
 }

@@ -11,10 +11,12 @@ import (
 // judgeRunning finds the faults of a workload that the cluster has. After a change, pods that were missing before do not count.
 func (p *Pods) judgeRunning() {
 	on := p.On[0]
-	p.judgeRefusal()
-	p.judgeCrowding()
-	p.judgePendingPods()
-	p.judgeObservation()
+	if !p.judgePlugins() {
+		p.judgeRefusal()
+		p.judgeCrowding()
+		p.judgePendingPods()
+		p.judgeObservation()
+	}
 	p.warnIf(len(on.Stuck) > 0, StuckTerminating, finding.TooFewNodes)
 	p.warnIf(on.Stranded != nil, Stranded, finding.Stranded)
 	p.warnIf(on.Doubts.IsFault(), Doubted, finding.Stranded)

@@ -24,6 +24,7 @@ type Problem struct {
 	Remedy      string
 	RemedyNames []string // the keys of the taints and labels, and the nodes, that the remedy says to act on
 	StopsPods   bool     // although with its code they sometimes run
+	IsCause     bool     // other problems follow from it, so it comes first
 	Fix         *finding.Fix
 	File        string // where to show a problem that has no subject, if anywhere
 	Line        int

@@ -20,6 +20,8 @@ type Report struct {
 }
 
 func reportOf(problems []Problem) Report {
+	isCause := func(p Problem) bool { return p.IsCause }
+	problems = slices.Concat(lists.Keep(problems, isCause), slices.DeleteFunc(slices.Clone(problems), isCause))
 	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(merge(problems))}
 }
 

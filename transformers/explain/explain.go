@@ -16,6 +16,7 @@ type Wording struct {
 	Cause, Advice string
 	AdviceNames   []string // the keys of the taints and labels, and the nodes, that the advice says to act on
 	FollowsColon  bool     // the cause is a sentence of its own
+	IsCause       bool     // other findings follow from it
 	OffersAccept  bool     // in its advice
 }
 
@@ -53,6 +54,8 @@ func Fault(f check.Fault) []Wording {
 		w = preempts("runs, but if made again it would evict ", on.WouldPreempt)
 	case check.Unqueued:
 		w = unqueued(on.Unqueued)
+	case check.PluginAbsent, check.WaitsForPlugin, check.Deadlocked:
+		w = pluginFault(f)
 	case check.Observed:
 		w = observed(on)
 	case check.Doubted:

@@ -49,6 +49,15 @@ func describeRefusal(refusal admission.Refusal) refusalWords {
 			fmt.Sprintf("Change those fields to meet the level %s, or run it in a namespace whose label %s allows them.",
 				r.Enforced.Level, api.EnforceLevelLabel),
 		}
+	case admission.WebhookDown:
+		state := "has no ready pod"
+		if r.IsServiceMissing {
+			state = "does not exist"
+		}
+		return refusalWords{
+			fmt.Sprintf("the webhook %s fails closed, and its Service %s %s", r.Webhook, r.Service, state),
+			"Keep a pod of the webhook running, or leave this namespace out of its namespaceSelector.",
+		}
 	case admission.MissingClass:
 		return refusalWords{fmt.Sprintf("the %s %s does not exist", r.Kind, r.Name), "Create it, or correct its name."}
 	case admission.WrongPriority:

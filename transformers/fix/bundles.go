@@ -70,7 +70,7 @@ func guessesFor(m *check.Move, sameName []*rewrite.Move) []*guess {
 	}
 	for _, on := range m.Pods.On {
 		rejections := on.AllRejections()
-		if len(rejections) == 0 {
+		if len(rejections) == 0 && on.Blockage == nil && on.Absence == nil {
 			continue
 		}
 		w := stuckWorkload{

@@ -19,6 +19,9 @@ import (
 
 // commandGuesses returns the commands that change nodes which have only one thing in the workload's way.
 func (w stuckWorkload) commandGuesses() []*guess {
+	if w.dependsOnPlugins() {
+		return nil
+	}
 	var guesses []*guess
 	for _, rejection := range w.rejections {
 		nodes := slices.DeleteFunc(slices.Clone(rejection.Nodes), func(node *cluster.NodeInfo) bool {

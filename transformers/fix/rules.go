@@ -37,6 +37,9 @@ func (w stuckWorkload) placement() placement.Placement {
 
 // guesses returns the narrowest first: the safe rules, then the commands, and then the rules that loosen something.
 func (w stuckWorkload) guesses(commands []*guess) []*guess {
+	if w.dependsOnPlugins() {
+		return w.pluginGuesses()
+	}
 	if w.Cluster.IsSample { // whose labels and taints are a guess, but for the roles
 		if !w.class.IsPinned() || w.selectsAny(w.Match) {
 			return nil

@@ -37,7 +37,7 @@ func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	case on.AmongOthers().PodFailure != nil || on.HasNoNode:
 		rejections = on.AllRejections()
 	}
-	if len(rejections) == 0 {
+	if len(rejections) == 0 && on.Blockage == nil && on.Absence == nil {
 		return c
 	}
 	w := stuckWorkload{Subject: pods.Subject, OnCluster: on, rejections: rejections}

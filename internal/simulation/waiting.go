@@ -1,0 +1,211 @@
+package simulation
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/scheduler"
+)
+
+// A startCheck finds the workloads of an outcome whose pods wait for a plugin, and gives each cause to the plugin that has it.
+type startCheck struct {
+	tracer
+	results map[string]*Result                   // by the workload's ID
+	lacking map[cluster.Need][]*cluster.NodeInfo // the nodes where a need is not met
+}
+
+// judgeStarts looks at the bound pods that podsOf returns for each result. It also looks at the nodes that isAsked picks: a node
+// that never becomes ready is a fault of its plugin, even if no pod waits for it.
+func judgeStarts(m *controller.Manager, results []Result, podsOf func(result int) []*cluster.Pod, isAsked func(*cluster.NodeInfo) bool) {
+	if len(m.Providers())+len(m.Webhooks)+len(m.RegisteredDrivers) == 0 && !slices.ContainsFunc(m.Nodes(), isNotReadyForNetwork) {
+		return
+	}
+	s := startCheck{tracer{m, m.Plugins()}, make(map[string]*Result, len(results)), map[cluster.Need][]*cluster.NodeInfo{}}
+	for i := range results {
+		s.results[results[i].Workload.ID] = &results[i]
+	}
+	for _, wait := range s.waitsOfNodes(isAsked) {
+		s.tell(s.follow(wait))
+	}
+	for i := range results {
+		s.judge(&results[i], lists.Keep(podsOf(i), m.HasPod))
+	}
+}
+
+func isNotReadyForNetwork(node *cluster.NodeInfo) bool {
+	return node != nil && node.NotReady == cluster.NotReadyForNetwork
+}
+
+// waitsOfNodes returns a wait for each plugin that has yet to remove the start-up taints of some nodes.
+func (s startCheck) waitsOfNodes(isAsked func(*cluster.NodeInfo) bool) (waits []Wait) {
+	for node := range s.m.ExistingNodes() {
+		for _, taint := range node.Taints {
+			need, hasRemover := s.m.RemoverOf(taint, node)
+			if !hasRemover || !isAsked(node) {
+				continue
+			}
+			plugin := s.m.ProviderOf(need, node)
+			i := slices.IndexFunc(waits, func(w Wait) bool { return w.Need == need && w.Plugin == plugin })
+			switch {
+			case s.results[plugin.ID] == nil:
+			case i < 0:
+				waits = append(waits, Wait{Need: need, Plugin: plugin, Nodes: []*cluster.NodeInfo{node}, Taint: &taint})
+			case waits[i].Nodes[len(waits[i].Nodes)-1] != node:
+				waits[i].Nodes = append(waits[i].Nodes, node)
+			}
+		}
+	}
+	return waits
+}
+
+func (s startCheck) judge(r *Result, pods []*cluster.Pod) {
+	held := lists.Keep(pods, func(pod *cluster.Pod) bool {
+		_, isHeldBack := s.plugins.Unmet(pod)
+		return isHeldBack
+	})
+	waits := s.waitsOfPods(r.Workload, held)
+	if failure := s.failureOf(r); failure != nil {
+		waits = append(waits, s.waitsOfFailure(r.Workload, failure)...)
+	}
+	if len(pods) > 0 && pods[0].MadeBy != nil && !r.Workload.Daemon {
+		waits = append(waits, s.risksOf(r.Workload, pods[len(pods)-1])...)
+	}
+	for _, wait := range waits {
+		if b := s.follow(wait); b != nil {
+			s.tell(b)
+			break
+		}
+	}
+	r.Fit = max(r.Fit-len(held), 0)
+	if r.Crowded != nil {
+		r.Crowded.Fit = max(r.Crowded.Fit-len(held), 0)
+	}
+}
+
+// failureOf returns why the workload's next pod is not made or bound, or nil.
+func (s startCheck) failureOf(r *Result) *controller.PodFailure {
+	switch {
+	case r.PodFailure != nil:
+		return r.PodFailure
+	case r.Crowded != nil && r.Crowded.IsRefused():
+		return r.Crowded.PodFailure
+	}
+	return nil
+}
+
+// risksOf returns the waits of a new pod on the other nodes that it might have got. The scheduler never asks whether a driver runs.
+func (s startCheck) risksOf(w *cluster.Workload, pod *cluster.Pod) (waits []Wait) {
+	for need := range s.m.NeedsOf(pod) {
+		if need.Kind != cluster.NeedVolumes || len(s.nodesLacking(need)) == 0 {
+			continue
+		}
+		match := s.m.Match(pod.PodSpec)
+		nodes := lists.Keep(s.nodesLacking(need), func(node *cluster.NodeInfo) bool { return match.Admits(node) && s.mayHaveVolumes(pod, node) })
+		if len(nodes) > 0 {
+			waits = append(waits, Wait{Waiter: w, Need: need, Plugin: s.m.ProviderOf(need, nodes[0]), Nodes: nodes, IsRisk: true})
+		}
+	}
+	return waits
+}
+
+func (s startCheck) nodesLacking(need cluster.Need) []*cluster.NodeInfo {
+	nodes, isKnown := s.lacking[need]
+	if !isKnown {
+		for node := range s.m.ExistingNodes() {
+			if !s.plugins.IsMet(need, node) {
+				nodes = append(nodes, node)
+			}
+		}
+		s.lacking[need] = nodes
+	}
+	return nodes
+}
+
+// mayHaveVolumes reports whether a node is within reach of each volume that the pod had, and of each class that makes a volume for it.
+func (s startCheck) mayHaveVolumes(pod *cluster.Pod, node *cluster.NodeInfo) bool {
+	for _, name := range pod.Claims {
+		volume := s.m.VolumeOf(pod.ClaimName(name))
+		if volume == nil {
+			continue
+		}
+		terms := volume.Reach()
+		if class := s.m.StorageClasses[volume.Class]; volume.IsProvisioned && class != nil {
+			if s.m.PublishesCapacity(class) { // a node without the driver publishes none
+				return false
+			}
+			terms = class.AllowedTopologies
+		}
+		matches := func(term corev1.NodeSelectorTerm) bool {
+			return labelexpr.Matches(node.Labels, term.MatchExpressions...)
+		}
+		if len(terms) > 0 && !slices.ContainsFunc(terms, matches) {
+			return false
+		}
+	}
+	return true
+}
+
+// tell gives each waiter of a chain its part of the chain, and the last plugin its cause. The chain may be nil.
+func (s startCheck) tell(b *Blockage) {
+	if b == nil {
+		return
+	}
+	cycle, teller := b.cycleStart(), s.tellerOf(b)
+	if teller != nil && b.Absence != nil {
+		teller.noteAbsence(b.Absence)
+	}
+	for i, wait := range b.Waits {
+		if wait.Waiter == nil {
+			continue
+		}
+		r := s.results[wait.Waiter.ID]
+		if r == nil || r.Blockage != nil {
+			continue
+		}
+		r.Blockage = &Blockage{Waits: b.Waits[i:], Absence: b.Absence, IsToldElsewhere: teller != nil && teller != r}
+		if cycle >= 0 && i > cycle {
+			r.Blockage.Waits = slices.Concat(b.Waits[i:], b.Waits[cycle:i])
+		}
+		if r.Blockage.IsToldElsewhere && (cycle < 0 || i < cycle) {
+			teller.Waiting++
+		}
+	}
+}
+
+// tellerOf returns the result that tells the cause of a chain, or nil: the last plugin's, or in a deadlock always the same member's.
+func (s startCheck) tellerOf(b *Blockage) *Result {
+	if b.Absence != nil {
+		return s.results[b.Absence.Plugin.ID]
+	}
+	cycle := b.cycleStart()
+	if cycle < 0 {
+		return nil
+	}
+	for _, id := range slices.Sorted(slices.Values(lists.Map(b.Waits[cycle:], func(w Wait) string { return w.Waiter.ID }))) {
+		if s.results[id] != nil {
+			return s.results[id]
+		}
+	}
+	return nil
+}
+
+// noteAbsence keeps the reasons for all the nodes where the plugin is needed.
+func (r *Result) noteAbsence(absence *Absence) {
+	if r.Absence == nil {
+		r.Absence = new(*absence)
+		return
+	}
+	known := r.Absence.Nodes
+	isKnown := func(node *cluster.NodeInfo) bool { return slices.Contains(known, node) }
+	if len(absence.Rejections) == 0 || !r.Absence.IsOfAgent() {
+		return
+	}
+	more := slices.DeleteFunc(slices.Clone(absence.Nodes), func(node *cluster.NodeInfo) bool { return isKnown(node) || absence.Plugin.Nodes.Admits(node) })
+	r.Absence.Nodes = slices.Concat(known, more)
+	r.Absence.Rejections = scheduler.Merge(slices.Concat(r.Absence.Rejections, absence.Plugin.Nodes.Explain(more))...)
+}
