@@ -22,11 +22,9 @@ type Editor func(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node,
 
 // A Stage rewrites objects. It is safe for concurrent use.
 type Stage struct {
-	Plan    *plan.Plan
-	Cluster *cluster.Cluster // the real cluster, for its RuntimeClasses; may be nil
-	// AlsoAccepts is a plan of which only `accept` counts, as of a SetPlacement that a build has carried out. It may be nil.
-	AlsoAccepts  *plan.Plan
-	Edit         Editor // nil passes embedded manifests over
+	Plan         *plan.Plan
+	Cluster      *cluster.Cluster // the real cluster, for its RuntimeClasses; may be nil
+	Edit         Editor           // nil passes embedded manifests over
 	Surroundings Surroundings
 }
 
@@ -37,19 +35,21 @@ func (s *Stage) Object(node *yaml.Node) (*yaml.Node, *Result, error) {
 	if result.IsEmpty() {
 		return placed, nil, err
 	}
-	if s.AlsoAccepts != nil {
-		s.acceptMore(node, result)
-	}
 	return placed, new(result), err
 }
 
-func (s *Stage) acceptMore(node *yaml.Node, result Result) {
-	object, _ := workload.ReadObject(node) // it has been read once without an error
-	for _, m := range result.Moves {
-		m.Accept = slices.Concat(m.Accept, s.AlsoAccepts.Match(object, m.Class, m.Workload.Daemon).Accept)
+// AlsoAccept adds what another plan accepts for the result's object, as a SetPlacement that a build has carried out.
+// The result may be nil.
+func (r *Result) AlsoAccept(node *yaml.Node, other *plan.Plan) {
+	if r == nil {
+		return
 	}
-	for _, g := range result.Gaps {
-		g.Accept = slices.Concat(g.Accept, s.AlsoAccepts.Match(object, "", false).Accept)
+	object, _ := workload.ReadObject(node) // it has been read once without an error
+	for _, m := range r.Moves {
+		m.Accept = slices.Concat(m.Accept, other.Match(object, m.Class, m.Workload.Daemon).Accept)
+	}
+	for _, g := range r.Gaps {
+		g.Accept = slices.Concat(g.Accept, other.Match(object, "", false).Accept)
 	}
 }
 

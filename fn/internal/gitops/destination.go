@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 // A Destination is one cluster, and all that one root deploys to it.
@@ -22,6 +24,12 @@ type Destination struct {
 	Settings   *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
 
 	followed map[followedObject]bool
+	builder  *kustomize.Builder
+}
+
+// PlansOf returns the plan of each SetPlacement that has placed one of the Objects in its build.
+func (d *Destination) PlansOf(o manifest.Object) []*plan.Plan {
+	return d.builder.PlansOf(o)
 }
 
 // BuiltBy returns the objects that were built for a root, for all its destinations, without what charts render.
@@ -73,7 +81,7 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	byCluster := map[string]*Destination{}
 	in := func(cluster string) *Destination {
 		if byCluster[cluster] == nil {
-			byCluster[cluster] = &Destination{Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster]}
+			byCluster[cluster] = &Destination{Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], builder: e.Builder}
 		}
 		return byCluster[cluster]
 	}

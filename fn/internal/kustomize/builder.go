@@ -33,6 +33,7 @@ type Builder struct {
 
 	marked  sync.Map // each file with its objects' origins, by its real path
 	layers  sync.Map // each []*Layer, by the annotation that stands for it
+	plans   sync.Map // the *plan.Plan of each SetPlacement, likewise
 	counter atomic.Int64
 }
 

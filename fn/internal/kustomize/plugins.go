@@ -106,6 +106,7 @@ func (run *buildRun) carryOut(configs []manifest.Object, dir, file, kind string)
 				return fmt.Errorf("%s: %w", objects[i].File, err)
 			}
 		}
+		run.markPlaced(nodes, settings.Plan)
 	}
 	const placed = ".placed.yaml"
 	text, err := serialize(nodes)

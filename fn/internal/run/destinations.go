@@ -100,15 +100,15 @@ func shareEqualClusters(destinations []check.Destination) {
 
 func placeBundle(d check.Destination, b *gitops.Destination, name string) (*bundle.Bundle, error) {
 	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
-	if b.Settings != nil {
-		stage.AlsoAccepts = b.Settings.Plan
-	}
 	inputs, _, err := placeFiles(stage, b.Files)
 	errs := []error{err}
 	for _, o := range b.Objects {
 		_, result, err := stage.Object(o.Node)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: in what is built from line %d: %w", o.File, o.Line, err))
+		}
+		for _, own := range b.PlansOf(o) {
+			result.AlsoAccept(o.Node, own)
 		}
 		repeat := stage.RepeatOf(func() ([]*yaml.Node, error) { return []*yaml.Node{o.Node}, nil })
 		inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}, Repeat: repeat})
