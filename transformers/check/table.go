@@ -138,6 +138,7 @@ func cellsOf(r simulation.Result, columns []column) Cells {
 const (
 	causeRefused scheduler.Cause = "refused"
 	causePending scheduler.Cause = "pending"
+	causePlugin  scheduler.Cause = "plugin"
 )
 
 // obstaclesOf has at least one cause for each column that admits a workload of which no pod runs.
@@ -168,6 +169,8 @@ func obstaclesOf(r simulation.Result, columns []column) [][]scheduler.Cause {
 		switch {
 		case r.IsRefused():
 			causes = []scheduler.Cause{causeRefused}
+		case r.Blockage != nil:
+			causes = []scheduler.Cause{causePlugin}
 		case len(causes) > 0 || r.Fit > 0:
 		case len(anywhere) > 0:
 			causes = anywhere

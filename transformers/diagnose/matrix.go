@@ -40,6 +40,7 @@ func VerdictOf(results []*check.Result) Verdict {
 	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ignored(r.Plan), Summary: r.summary(r.unchecked())}
 	for _, result := range results {
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, loosened)...)...)
+		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, problemsFromCold)...)...)
 		for _, m := range result.OnEachCluster() {
 			for _, f := range lists.Keep(m.Pods.Faults, check.Fault.WillNotSchedule) {
 				v.Failures = append(v.Failures, Failure{
@@ -50,6 +51,11 @@ func VerdictOf(results []*check.Result) Verdict {
 		}
 	}
 	return v
+}
+
+func problemsFromCold(m check.Move) []Problem {
+	m.Pods.Faults = lists.Keep(m.Pods.Faults, func(f check.Fault) bool { return f.IsFromCold })
+	return problemsOfPods(m.Pods)
 }
 
 // unjudgedWorkloads returns a problem for each object or chart that makes pods which were not judged.

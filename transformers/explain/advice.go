@@ -30,6 +30,9 @@ func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 	if slices.ContainsFunc(missing.Labels, placement.IsRole) {
 		return "It asks for a role that those nodes lack, or spell in another way."
 	}
+	if taints, _ := nearest.Reason.(scheduler.UntoleratedTaints); nearest.Nodes[0].IsNodePool() && slices.ContainsFunc(taints.Taints, cluster.IsStartUp) {
+		return "Karpenter starts no node for a pod that does not tolerate its taints: move the start-up taint to the NodePool's startupTaints."
+	}
 	if advice := daemonAdvice(nearest.Reason); r.Workload.Daemon && advice != "" {
 		return advice
 	}

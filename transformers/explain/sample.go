@@ -12,6 +12,10 @@ import (
 // WhyShort says why some pods of a workload do not run on a sample, as a clause.
 func WhyShort(r check.OnCluster) string {
 	switch {
+	case r.Blockage != nil:
+		return "it waits for " + describeWait(r.Blockage.Waits[0])
+	case r.Absence != nil && r.PodFailure == nil:
+		return "it " + describeAbsence(r.Absence)
 	case !r.IsRefused() && !r.AdmitsAny(r.Match):
 		return eachNode(r.AllRejections())
 	case r.FitsNowhere():

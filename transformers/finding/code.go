@@ -65,10 +65,10 @@ var table = []Description{
 	{Code: Stranded, Meaning: "A pod runs, and would stay Pending if it were made again.", StopsPods: true},
 	{Code: DrainBlocked, Meaning: "A disruption budget keeps a drain from ending.", StopsPods: true},
 	{Code: Lost, Meaning: "A pod with no controller is deleted.", StopsPods: true},
-	{Code: NoPlugin, Meaning: "A pod or a node waits for a plugin that does not start there."},
-	{Code: Deadlock, Meaning: "Workloads wait for each other, or a workload waits for itself."},
 	{Code: Outage, Meaning: "All of a workload's replicas go at once."},
 	{Code: Loosened, Meaning: "A required anti-affinity or spread became a preference."},
+	{Code: NoPlugin, Meaning: "A pod or a node waits for a plugin that does not start there."},
+	{Code: Deadlock, Meaning: "Workloads wait for each other, or a workload waits for itself."},
 }
 
 // Descriptions returns the table of codes.
