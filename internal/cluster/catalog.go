@@ -29,6 +29,8 @@ type Catalog struct {
 	Services        map[string]*Service // by namespace/name
 	ReplicaSets     map[WorkloadKey]*Workload
 
+	Devices *Devices
+
 	LimitRanges map[string][]*LimitRange      // by namespace
 	Quotas      map[string][]*Quota           // by namespace
 	Autoscalers map[string][]*Autoscaler      // by namespace
@@ -52,6 +54,7 @@ func newCatalog(c *Cluster) *Catalog {
 		ReplicaSets: map[WorkloadKey]*Workload{}, LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},
 		Autoscalers: map[string][]*Autoscaler{}, Capacities: map[string][]*StorageCapacity{}, Attachments: map[string][]*Attachment{},
 	}
+	catalog.Devices = newDevices(c.Objects)
 	catalog.budgets = sync.OnceValue(func() budgetIndex { return newBudgetIndex(catalog, c) })
 	if !c.IsSample {
 		catalog.Cloud = cloudOf(c.Nodes)

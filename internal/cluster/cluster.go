@@ -30,6 +30,8 @@ type Cluster struct {
 	Given sets.Set[Kind]
 	// IsListed says that they came as typed lists, so that a kind which is not given could not be read.
 	IsListed bool
+	// HidesPlugins says that its pods are from an older snapshot, in which no plugin can be recognised.
+	HidesPlugins bool
 	// IsPartial says that it was read with the rights of one namespace, and lacks the nodes or the pods of other namespaces.
 	IsPartial bool
 }
@@ -98,6 +100,8 @@ func (c *Cluster) With(objects []Object) *Cluster {
 		switch object := object.(type) {
 		case *Node:
 			applied.applyNode(*object)
+		case *DeviceClass:
+			applied.Objects = append(applied.Objects, &DeviceClass{Name: object.Name, DeviceSelector: object.DeviceSelector, IsNew: true})
 		case *Volume, *Claim, *StorageClass:
 			if !c.IsSample { // whose nodes are made up, so that no volume is within their reach
 				applied.Objects = append(applied.Objects, asApplied(object))

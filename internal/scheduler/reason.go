@@ -42,6 +42,7 @@ const (
 	CauseSpread   Cause = "spread"
 	CauseAffinity Cause = "affinity"
 	CauseVolume   Cause = "volume"
+	CauseDevice   Cause = "device"
 	CauseGroup    Cause = "autoscaler"
 )
 
@@ -144,6 +145,25 @@ type (
 	}
 )
 
+// These are about device claims.
+type (
+	// MissingDeviceObject is a ResourceClaim, a ResourceClaimTemplate or a DeviceClass that does not exist.
+	MissingDeviceObject struct {
+		Kind cluster.Kind
+		Name string
+	}
+	// TooFewDevices is for a node whose ResourceSlices have too few that are free. An empty Driver stands for any.
+	TooFewDevices struct {
+		Driver string
+		Wanted int
+	}
+	// DevicesElsewhere is a ResourceClaim that a pod on another node holds.
+	DevicesElsewhere struct {
+		Claim string
+		User  *cluster.Pod
+	}
+)
+
 // These keep a group from starting a node.
 type (
 	// GroupLimit is what all its nodes may have of a resource.
@@ -197,6 +217,9 @@ func (DiskInUse) Cause() Cause            { return CauseVolume }
 func (AttachLimit) Cause() Cause          { return CauseVolume }
 func (MissingDriver) Cause() Cause        { return CauseVolume }
 func (MultiAttach) Cause() Cause          { return CauseVolume }
+func (MissingDeviceObject) Cause() Cause  { return CauseDevice }
+func (TooFewDevices) Cause() Cause        { return CauseDevice }
+func (DevicesElsewhere) Cause() Cause     { return CauseDevice }
 func (GroupLimit) Cause() Cause           { return CauseGroup }
 func (GroupNotReady) Cause() Cause        { return CauseGroup }
 func (IgnoredByAutoscaler) Cause() Cause  { return CauseGroup }
@@ -223,6 +246,9 @@ func (DiskInUse) isReason()            {}
 func (AttachLimit) isReason()          {}
 func (MissingDriver) isReason()        {}
 func (MultiAttach) isReason()          {}
+func (MissingDeviceObject) isReason()  {}
+func (TooFewDevices) isReason()        {}
+func (DevicesElsewhere) isReason()     {}
 func (GroupLimit) isReason()           {}
 func (GroupNotReady) isReason()        {}
 func (IgnoredByAutoscaler) isReason()  {}

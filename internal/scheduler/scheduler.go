@@ -67,6 +67,7 @@ func (s *Scheduler) filters(pod PodInfo) []filter {
 		filters = append(filters, s.volumeZone(pod)...)
 		filters = append(filters, s.volumeRestrictions(pod)...)
 		filters = append(filters, s.nodeVolumeLimits(pod)...)
+		filters = append(filters, s.dynamicResources(pod)...)
 		filters = append(filters, s.podTopologySpread(pod)...)
 		filters = append(filters, s.interPodAffinity(pod)...)
 	}

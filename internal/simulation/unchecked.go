@@ -45,6 +45,10 @@ const (
 	UncheckedStorageCapacity                      // its driver publishes that, and none was given
 	UncheckedAttachLimits                         // it has volumes, and no CSINode was given
 	UncheckedProvisioner                          // a claim of it needs a new volume of this class
+	UncheckedDeviceSelector                       // this object asks more of a device than its driver
+	UncheckedDeviceCount                          // the devices of this driver cannot be counted
+	UncheckedDeviceKind                           // this kind was not given, and device claims need it
+	UncheckedNewDevices                           // it claims devices, and is on a node that has yet to publish any
 	UncheckedInterceptor                          // this webhook configuration or admission policy matches it
 	UncheckedAddedSelector                        // something has added this entry to the nodeSelector of other pods
 	UncheckedPendingPods                          // this Pending pod fits a node that admits it
@@ -73,8 +77,8 @@ func (a *application) noteUnchecked(result *Result, rollout *controller.Rollout)
 	noteIf(rollout.Replicas > 0 && max(w.Parallelism, controller.MinReplicas(a.start.Catalog, w)) > rollout.Replicas, UncheckedFurtherPods, "")
 	noteIf(w.Strategy.KeepsOld && len(rollout.Current) > 0, UncheckedKeptPods, "")
 	noteIf(admission.IsSecurityUnknown(a.start.Catalog, w.Namespace, &w.Spec), UncheckedPodSecurity, "")
-	for _, field := range w.Spec.Unmodelled {
-		noteIf(true, UncheckedField, field.String())
+	for _, u := range slices.Concat(uncheckedOfFields(rollout.Snapshot(), &w.Spec), uncheckedOfDevices(rollout.Snapshot(), rollout.Created)) {
+		noteIf(true, u.Kind, u.Name)
 	}
 	isUnresolved := func(term cluster.Term) bool { return term.Required && !a.start.CanResolve(term.PodSelector) }
 	noteIf(slices.ContainsFunc(pod.Terms, isUnresolved) || a.start.HasUnresolvedTermFor(pod.Pod), UncheckedNamespaces, "")
@@ -88,11 +92,9 @@ func (a *application) noteUnchecked(result *Result, rollout *controller.Rollout)
 
 // uncheckedOfPods returns what was not judged of pods that were bound.
 func uncheckedOfPods(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
-	found := slices.Concat(uncheckedOfNewNodes(s, pods), uncheckedOfClaims(s, pods))
+	found := slices.Concat(uncheckedOfNewNodes(s, pods), uncheckedOfClaims(s, pods), uncheckedOfDevices(s, pods))
 	for _, pod := range pods {
-		for _, field := range pod.Unmodelled {
-			found = append(found, Unchecked{UncheckedField, field.String()})
-		}
+		found = append(found, uncheckedOfFields(s, pod.PodSpec)...)
 		if admission.IsSecurityUnknown(s.Catalog, pod.Namespace, pod.PodSpec) {
 			found = append(found, Unchecked{Kind: UncheckedPodSecurity})
 		}

@@ -36,7 +36,8 @@ type Row struct {
 	Path          string // of its pod spec in the resource
 	Bundle        string // the folder that builds it, if there are several
 	Class         string
-	HasFinding    bool // above info
+	Provides      []string // for other pods
+	HasFinding    bool     // above info
 	Before, After Cells
 }
 
@@ -66,6 +67,7 @@ func Tables(results []*Result, findings []finding.Finding) []Table {
 				all = append(all, byCluster[c])
 			}
 			t := byCluster[c]
+			t.objects = append(t.objects, r.Bundle.Objects...)
 			t.moves = append(t.moves, r.Bundle.Workloads...)
 			t.before = append(t.before, before[i].Results...)
 			t.after = append(t.after, r.Now[i].Results...)
@@ -88,6 +90,7 @@ type tableContents struct {
 	cluster       *cluster.Cluster
 	destinations  []string
 	nodes         []*cluster.NodeInfo
+	objects       []cluster.Object // of the bundles
 	moves         []*rewrite.Move
 	before, after []simulation.Result
 }
@@ -95,9 +98,11 @@ type tableContents struct {
 func (t *tableContents) table(named map[finding.Resource]bool) Table {
 	columns := columnsOf(t.nodes, signatureOf(slices.Concat(t.before, t.after)))
 	table := Table{Cluster: t.cluster.Name, IsSample: t.cluster.IsSample, Destinations: t.destinations, Groups: lists.Map(columns, groupOf)}
+	webhooks := cluster.WebhookServicesOf(slices.Concat(t.cluster.Objects, t.objects))
 	for i, m := range t.moves {
 		table.Rows = append(table.Rows, Row{
 			Resource: m.Resource(), Subject: m.String(), Part: m.Part, Path: m.Path, Bundle: m.Bundle, Class: string(m.Class),
+			Provides:   t.after[i].Workload.Provides(webhooks),
 			HasFinding: named[m.Outermost().Resource()],
 			Before:     cellsOf(t.before[i], columns), After: cellsOf(t.after[i], columns),
 		})

@@ -33,6 +33,8 @@ type RunningRow struct {
 	Replicas int `json:"replicas"`
 	Running  int `json:"running"` // before any change
 	Fit      int `json:"fit"`     // once the cluster has settled
+
+	Provides []string `json:"provides,omitempty"`
 }
 
 // An Answer is what one trial says of one running workload. It keeps nothing of the trial's snapshot.
@@ -73,7 +75,7 @@ func Audit(q check.Question, answers []Answer) ClusterReport {
 		}
 	}
 	unchecked := uncheckedOfRunning(c, answers, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
-	return ClusterReport{Report: runningReport(problems, append(unchecked, settling), summary), Trials: []Trial{trialOf(c.Name, answers)}}
+	return ClusterReport{Report: runningReport(problems, append(unchecked, settling), summary), Trials: []Trial{trialOf(c, c.Name, answers)}}
 }
 
 func uncheckedOfSettling(answers []Answer) Unchecked {
@@ -89,7 +91,7 @@ func WhatIf(q check.Question, answers []Answer) ClusterReport {
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
 	}
-	return ClusterReport{Report: runningReport(problems, uncheckedOfChange(q, answers), summary), Trials: []Trial{trialOf(c.Name, answers)}}
+	return ClusterReport{Report: runningReport(problems, uncheckedOfChange(q, answers), summary), Trials: []Trial{trialOf(c, c.Name, answers)}}
 }
 
 // WhatIfEach reports on a change to the nodes of each value of a label in turn.
@@ -99,7 +101,7 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 		findings []finding.Finding
 	)
 	for i, value := range values {
-		trial := trialOf(value, answers[i])
+		trial := trialOf(q.Real(), value, answers[i])
 		trial.Findings = slices.Concat(FindingsOf(controlPlaneOutage(q, i)), trial.Findings)
 		for j := range trial.Findings {
 			trial.Findings[j].Cluster = value
@@ -133,8 +135,13 @@ func problemsIn(answers []Answer) []Problem {
 	return slices.Concat(lists.Map(answers, func(a Answer) []Problem { return a.problems })...)
 }
 
-func trialOf(name string, answers []Answer) Trial {
-	return Trial{Name: name, Workloads: lists.Map(answers, func(a Answer) RunningRow { return a.row }), Findings: FindingsOf(problemsIn(answers))}
+func trialOf(c *cluster.Cluster, name string, answers []Answer) Trial {
+	webhooks := cluster.WebhookServicesOf(c.Objects)
+	rowOf := func(a Answer) RunningRow {
+		a.row.Provides = a.Workload.Provides(webhooks)
+		return a.row
+	}
+	return Trial{Name: name, Workloads: lists.Map(answers, rowOf), Findings: FindingsOf(problemsIn(answers))}
 }
 
 func uncheckedOfChange(q check.Question, answers []Answer) []Unchecked {

@@ -23,8 +23,9 @@ type Unchecked struct {
 	Why       string   `json:"why"`
 	Workloads []string `json:"workloads,omitempty"` // if they are what it counts
 
-	remedy string // empty if another finding has it
-	phrase string // for the closing line
+	remedy    string // empty if another finding has it
+	isWarning bool   // it fails a strict run
+	phrase    string // for the closing line
 }
 
 func (u Unchecked) countsAny() bool {
@@ -35,8 +36,12 @@ func (u Unchecked) countsAny() bool {
 func remediesFor(all []Unchecked) []Problem {
 	var problems []Problem
 	for _, u := range all {
+		severity := finding.Info
+		if u.isWarning {
+			severity = finding.Warning
+		}
 		if u.remedy != "" {
-			problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: "+u.phrase+".", u.remedy))
+			problems = append(problems, general(finding.Unchecked, severity, nil, "Not checked: "+u.phrase+".", u.remedy))
 		}
 	}
 	return problems

@@ -97,6 +97,16 @@ func describeUnchecked(u simulation.Unchecked) Unchecked {
 		return omission("attach limits", "no CSINode given", "Also give --nodes the output of `kubectl get csinodes -o json`.")
 	case simulation.UncheckedProvisioner:
 		return omission("new volumes", "the provisioner of the class "+u.Name+" must run", "See that the claims are bound once the pods have nodes.")
+	case simulation.UncheckedDeviceSelector:
+		selector := omission("the devices that the "+u.Name+" selects", "only their driver and count are judged", "Check the pods once they run.")
+		selector.isWarning = true
+		return selector
+	case simulation.UncheckedDeviceCount:
+		return omission("the devices of "+u.Name, "they are shared, tainted, not of one node, or not published yet", "Check the pods once they run.")
+	case simulation.UncheckedDeviceKind:
+		return omission("device claims", "no "+u.Name+" given", giveSnapshot)
+	case simulation.UncheckedNewDevices:
+		return omission("devices on new nodes", "they have no ResourceSlice yet", "Make sure that those nodes have the devices, and run their driver.")
 	case simulation.UncheckedInterceptor:
 		return omission(u.Name, "it may change or refuse pods", "Try the manifests, and a pod like theirs, with `kubectl apply --dry-run=server -o yaml`.")
 	case simulation.UncheckedAddedSelector:
@@ -119,6 +129,9 @@ func uncheckedOfKinds(c *cluster.Cluster, names []string, kinds ...cluster.Kind)
 	var all []Unchecked
 	if !c.Given.Has(cluster.KindPod) {
 		all = append(all, Unchecked{What: "running pods", Why: "none given", remedy: giveSnapshot})
+	}
+	if c.HidesPlugins {
+		all = append(all, Unchecked{What: "plugins and webhooks", Why: "an older snapshot hides them", remedy: "Take a new snapshot."})
 	}
 	const askForRights = "It takes the right to list nodes, and pods in all namespaces; or give --nodes a snapshot from someone who has it."
 	switch {

@@ -89,6 +89,8 @@ func clauseOf(reason scheduler.Reason) clause {
 		return nodeClause(reason)
 	case scheduler.CauseVolume:
 		return storageClause(reason)
+	case scheduler.CauseDevice:
+		return deviceClause(reason)
 	case scheduler.CauseGroup:
 		return groupClause(reason)
 	default:

@@ -24,6 +24,8 @@ type Item struct {
 	object cluster.Object // nil if it has no say
 	time   time.Time      // the newest that the object tells of
 	dump   int            // the items of one dump have one number
+
+	hidesPlugin bool
 }
 
 // Append adds the items of another dump to the items of the earlier dumps.
@@ -63,6 +65,11 @@ var readers = map[string]reader{
 	"storage.k8s.io/CSIStorageCapacity":   readStorageCapacity,
 	"storage.k8s.io/VolumeAttachment":     readAttachment,
 
+	"resource.k8s.io/ResourceSlice":         readResourceSlice,
+	"resource.k8s.io/DeviceClass":           readDeviceClass,
+	"resource.k8s.io/ResourceClaim":         readResourceClaim,
+	"resource.k8s.io/ResourceClaimTemplate": readResourceClaim,
+
 	"admissionregistration.k8s.io/MutatingWebhookConfiguration":   readInterceptor,
 	"admissionregistration.k8s.io/ValidatingWebhookConfiguration": readInterceptor,
 	"admissionregistration.k8s.io/MutatingAdmissionPolicy":        readInterceptor,
@@ -87,7 +94,7 @@ func Read(object *yaml.Node) (Item, error) {
 	}
 	o.Namespace = cmp.Or(o.Namespace, metav1.NamespaceDefault)
 	kind, isList := strings.CutSuffix(o.Kind, "List")
-	item := Item{isList: isList && kind != "", time: newestTime(o)}
+	item := Item{isList: isList && kind != "", time: newestTime(o), hidesPlugin: o.HidesPlugin()}
 	if readers[o.Group+"/"+kind] != nil || o.IsNative() {
 		item.kind = cluster.Kind(kind)
 	}
@@ -114,6 +121,7 @@ func Assemble(items []Item) (*cluster.Cluster, error) {
 		c.Given.Insert(item.kind)
 		c.Time = later(c.Time, item.time)
 		c.IsListed = c.IsListed || item.isList
+		c.HidesPlugins = c.HidesPlugins || item.hidesPlugin
 		switch object := item.object.(type) {
 		case nil:
 		case *cluster.Node:

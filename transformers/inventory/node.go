@@ -41,13 +41,18 @@ func readNode(o workload.Object) (cluster.Object, error) {
 	return &node.Times(0)[0], quantities.Strict()
 }
 
-var speaksOfNetwork = regexp.MustCompile(`(?i)NetworkPluginNotReady|NetworkReady=false|\bcni\b`)
+var networkWords = regexp.MustCompile(`(?i)NetworkPluginNotReady|NetworkReady=false|\bcni\b`)
+
+// SpeaksOfNetwork reports whether a kubelet's message says that its node lacks a network plugin.
+func SpeaksOfNetwork(message string) bool {
+	return networkWords.MatchString(message)
+}
 
 func notReadyCause(o workload.Object) cluster.NotReadyCause {
 	switch message := yamltree.Text(condition(o, string(corev1.NodeReady)), "message"); {
 	case !isUnready(o) || message == "":
 		return cluster.NotReadyUnsaid
-	case speaksOfNetwork.MatchString(message):
+	case SpeaksOfNetwork(message):
 		return cluster.NotReadyForNetwork
 	}
 	return cluster.NotReadyOtherwise

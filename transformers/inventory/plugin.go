@@ -5,7 +5,17 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/plugin"
+	"placement.fn/set-placement/transformers/workload"
 )
+
+// ReadPlugin returns what a pod or a controller does for other pods, or nil.
+func ReadPlugin(o workload.Object) (*cluster.Plugin, error) {
+	found, err := controllerKinds().Find(o, false)
+	if err != nil || len(found.Workloads) != 1 {
+		return nil, err
+	}
+	return found.Workloads[0].ReadPlugin()
+}
 
 // completePlugins gives the pods and the controllers what only the whole dump tells. It replaces what it changes, since items are shared.
 func completePlugins(c *cluster.Cluster) {

@@ -20,6 +20,7 @@ type Candidate struct {
 	Template *yaml.Node // the map with the pod's metadata and spec; nil if an operator makes them
 	IsDaemon bool       // it is a DaemonSet, a DaemonSet's pod or a static pod
 	IsJob    bool       // it runs to an end
+	IsPruned bool       // it is from a snapshot
 }
 
 // Recognize returns what the candidate does for other pods, or nil. NameDrivers names the drivers that one pod does not tell.
@@ -30,6 +31,9 @@ func Recognize(c Candidate) (*cluster.Plugin, error) {
 			return nil, err
 		}
 		return withClusterDNS(p, c), nil
+	}
+	if c.IsPruned {
+		return readRecord(annotation(c.Object, RecordKey))
 	}
 	if c.IsJob || c.Template == nil {
 		return nil, nil

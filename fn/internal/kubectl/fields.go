@@ -4,6 +4,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/transformers/plugin"
 	"placement.fn/set-placement/transformers/workload"
 )
 
@@ -24,7 +25,7 @@ func nodeFields() fields {
 		"spec":     fields{"unschedulable": nil, "taints": only("key", "value", "effect")},
 		"status": only("allocatable", "capacity").and(fields{
 			"nodeInfo":   only("kubeletVersion"),
-			"conditions": conditions{"Ready": only("lastHeartbeatTime", "lastTransitionTime")},
+			"conditions": conditions{"Ready": only("lastHeartbeatTime", "lastTransitionTime").and(fields{"message": readyMessage{}})},
 		}),
 	}
 }
@@ -40,7 +41,7 @@ func nodePoolFields() fields {
 
 // workloadMetadata is the metadata of a pod or a controller.
 func workloadMetadata() fields {
-	annotations := podAnnotations{workload.SkipKey, corev1.MirrorPodAnnotationKey, appsv1.DeprecatedTemplateGeneration}
+	annotations := podAnnotations{workload.SkipKey, plugin.ProvidesKey, corev1.MirrorPodAnnotationKey, appsv1.DeprecatedTemplateGeneration}
 	annotations = append(annotations, workload.RecreationKeys()...)
 	return metadata().and(ownerFields()).and(fields{"annotations": annotations})
 }
@@ -75,7 +76,7 @@ func podSpecFields() filter {
 		"ports": only("containerPort", "hostPort", "hostIP", "protocol"),
 	})
 	placement := only("nodeName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints")
-	modelled := only("activeDeadlineSeconds", "hostNetwork", "os", "overhead", "preemptionPolicy",
+	modelled := only("activeDeadlineSeconds", "dnsPolicy", "hostNetwork", "os", "overhead", "preemptionPolicy",
 		"priority", "priorityClassName", "resources", "runtimeClassName")
 	unchecked := only("hostUsers", "resourceClaims", "schedulerName", "schedulingGates", "schedulingGroup", "workloadRef")
 	parts := fields{"containers": container, "initContainers": container, "volumes": podVolumeFields()}
@@ -119,7 +120,7 @@ func controllerSpecFields() fields {
 		"blueGreen":     fields{},
 	}
 	template := fields{
-		"metadata": fields{"labels": nil, "annotations": podAnnotations{workload.SkipKey, workload.RestartedAtKey}},
+		"metadata": fields{"labels": nil, "annotations": podAnnotations{workload.SkipKey, plugin.ProvidesKey, workload.RestartedAtKey}},
 		"spec":     podSpecFields(),
 	}
 	return only("replicas", "parallelism", "completions", "suspend", "paused", "ordinals", "podManagementPolicy", "selector", "serviceName").and(fields{

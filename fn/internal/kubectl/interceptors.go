@@ -1,8 +1,17 @@
 package kubectl
 
-// webhookFields keeps which requests a configuration's webhooks are asked about, and not their addresses.
+// webhookFields keeps which requests a configuration's webhooks are asked about, and the Services that answer. It keeps no URL or condition.
 func webhookFields() fields {
-	return fields{"metadata": metadata(), "webhooks": matchFields("rules")}
+	webhook := matchFields("rules").and(only("name", "failurePolicy")).and(fields{
+		"clientConfig":    fields{"service": only("namespace", "name")},
+		"matchConditions": fields{},
+	})
+	return fields{"metadata": metadata(), "webhooks": webhook}
+}
+
+// serviceFields is for every Service, since a webhook among the manifests may name any of them.
+func serviceFields() fields {
+	return fields{"metadata": metadata(), "spec": only("selector")}
 }
 
 // admissionPolicyFields keeps which requests a policy is asked about, and not its expressions.
@@ -11,5 +20,5 @@ func admissionPolicyFields() fields {
 }
 
 func matchFields(rulesKey string) fields {
-	return only("namespaceSelector", "objectSelector").and(fields{rulesKey: only("apiGroups", "resources", "operations")})
+	return only("namespaceSelector", "objectSelector").and(fields{rulesKey: only("apiGroups", "apiVersions", "resources", "operations", "scope")})
 }

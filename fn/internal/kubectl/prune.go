@@ -114,6 +114,9 @@ func (v volumes) keep(value any) any {
 		return keepItems(items, v)
 	}
 	kept, _ := openFields(v).keep(value).(map[string]any)
+	if kept["csi"] != nil { // nothing reads its name
+		delete(kept, "name")
+	}
 	for key := range kept {
 		if key != "name" {
 			return kept

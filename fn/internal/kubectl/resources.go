@@ -19,12 +19,14 @@ func resources() []resource {
 	v1 := []string{"v1"}
 	v1alpha1 := []string{"v1alpha1"}
 	v1OrBeta := []string{"v1", "v1beta1"}
+	v1OrBetas := []string{"v1", "v1beta2", "v1beta1"}
 	betaOrAlpha := []string{"v1beta1", "v1alpha1"}
 	controller := digested{controllerFields(controllerSpecFields())}
 	return []resource{
 		{"", v1, "Node", "nodes", nodeFields()},
 		{"", v1, "Pod", "pods", podFields()},
 		{"", v1, "Namespace", "namespaces", namespaceFields()},
+		{"", v1, "Service", "services", serviceFields()},
 		{"", v1, "LimitRange", "limitranges", limitRangeFields()},
 		{"", v1, "ResourceQuota", "resourcequotas", quotaFields()},
 		{"", v1, "PersistentVolumeClaim", "persistentvolumeclaims", claimFields()},
@@ -45,6 +47,10 @@ func resources() []resource {
 		{"storage.k8s.io", v1, "CSINode", "csinodes", csiNodeFields()},
 		{"storage.k8s.io", v1OrBeta, "CSIStorageCapacity", "csistoragecapacities", storageCapacityFields()},
 		{"storage.k8s.io", v1, "VolumeAttachment", "volumeattachments", attachmentFields()},
+		{"resource.k8s.io", v1OrBetas, "ResourceSlice", "resourceslices", resourceSliceFields()},
+		{"resource.k8s.io", v1OrBetas, "DeviceClass", "deviceclasses", deviceClassFields()},
+		{"resource.k8s.io", v1OrBetas, "ResourceClaim", "resourceclaims", resourceClaimFields()},
+		{"resource.k8s.io", v1OrBetas, "ResourceClaimTemplate", "resourceclaimtemplates", resourceClaimTemplateFields()},
 		{"admissionregistration.k8s.io", v1, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", webhookFields()},
 		{"admissionregistration.k8s.io", v1, "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", webhookFields()},
 		{"admissionregistration.k8s.io", v1OrBeta, "MutatingAdmissionPolicy", "mutatingadmissionpolicies", admissionPolicyFields()},
@@ -76,7 +82,9 @@ func (r resource) apiVersion(version string) string {
 func (r resource) isNamespaced() bool {
 	switch r.group {
 	case "":
-		return r.kind != "Node" && r.kind != "Namespace" && r.kind != "PersistentVolume"
+		return r.kind != "Node" && r.kind != "Namespace" && r.kind != "PersistentVolume" && r.kind != "Service" // a webhook's is anywhere
+	case "resource.k8s.io":
+		return r.kind == "ResourceClaim" || r.kind == "ResourceClaimTemplate"
 	case "node.k8s.io", "scheduling.k8s.io", "storage.k8s.io", "admissionregistration.k8s.io", "karpenter.sh":
 		return false // CSIStorageCapacities are in their driver's namespace, so those of another namespace say nothing
 	}

@@ -87,11 +87,14 @@ func Take(ctx context.Context, kubectl Kubectl, fallbackNamespace string, show f
 		return nil, err
 	}
 
+	if err := recordPlugins(lists); err != nil {
+		return nil, err
+	}
 	snapshot := &Snapshot{ContextNamespace: kubectl.namespace, lacksNodes: errs[0] != nil}
 	for i, r := range all {
 		switch {
 		case errs[i] == nil:
-			snapshot.lists = append(snapshot.lists, lists[i].text)
+			snapshot.lists = append(snapshot.lists, lists[i].text())
 			if lists[i].isInNamespace {
 				snapshot.InNamespace = append(snapshot.InNamespace, r.String())
 			}
@@ -126,21 +129,34 @@ func (l *lister) count(kinds, objects int) {
 
 // A listing is the typed list of one resource.
 type listing struct {
-	text          []byte
-	isInNamespace bool
+	apiVersion, kind string
+	items            []item
+	isInNamespace    bool
+}
+
+// text writes an object to a line.
+func (l listing) text() []byte {
+	text := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"items":[`, l.apiVersion, l.kind+"List")
+	separator := "\n"
+	for _, kept := range l.items {
+		text = append(text, separator...)
+		text = append(text, kept.text...)
+		separator = ",\n"
+	}
+	return append(text, "\n]}\n"...)
 }
 
 // list returns the objects of all namespaces, or else those of the fallback namespace.
 func (l *lister) list(ctx context.Context, r resource) (list listing, err error) {
-	list.text, err = l.listIn(ctx, r, "")
+	list, err = l.listIn(ctx, r, "")
 	if hasReason(err, "Forbidden") && l.fallbackNamespace != "" {
-		list.isInNamespace = true
 		switch {
 		case r.isNamespaced():
-			list.text, err = l.listIn(ctx, r, l.fallbackNamespace)
+			list, err = l.listIn(ctx, r, l.fallbackNamespace)
 		case r.kind == "Namespace":
-			list.text, err = l.ownNamespace(ctx, r)
+			list, err = l.ownNamespace(ctx, r)
 		}
+		list.isInNamespace = true
 	}
 	l.count(1, 0)
 	if err != nil {
@@ -150,7 +166,7 @@ func (l *lister) list(ctx context.Context, r resource) (list listing, err error)
 }
 
 // listIn takes the first of the resource's versions that the cluster serves.
-func (l *lister) listIn(ctx context.Context, r resource, namespace string) (list []byte, err error) {
+func (l *lister) listIn(ctx context.Context, r resource, namespace string) (list listing, err error) {
 	for _, version := range r.versions {
 		if list, err = l.listVersion(ctx, r, version, namespace); !hasReason(err, "NotFound") {
 			break
@@ -160,13 +176,13 @@ func (l *lister) listIn(ctx context.Context, r resource, namespace string) (list
 }
 
 // ownNamespace returns a list with the fallback namespace alone, which a role in that namespace may get and not list.
-func (l *lister) ownNamespace(ctx context.Context, r resource) ([]byte, error) {
+func (l *lister) ownNamespace(ctx context.Context, r resource) (listing, error) {
 	whole, err := l.kubectl.get(ctx, r.path("v1", "")+"/"+url.PathEscape(l.fallbackNamespace))
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
 	kept, err := prune(whole, r.fields)
-	return fmt.Appendf(nil, `{"apiVersion":"v1","kind":"NamespaceList","items":[%s]}`+"\n", kept), err
+	return listing{apiVersion: "v1", kind: r.kind, items: []item{{text: kept}}}, err
 }
 
 // A page is a part of a list, as the API server sends it.
@@ -176,32 +192,29 @@ type page struct {
 	Items    []json.RawMessage
 }
 
-// listVersion writes an object to a line. Only one page is ever held whole.
-func (l *lister) listVersion(ctx context.Context, r resource, version, namespace string) ([]byte, error) {
-	list := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"items":[`, r.apiVersion(version), r.kind+"List")
-	separator := "\n"
+// listVersion never holds more than one page whole.
+func (l *lister) listVersion(ctx context.Context, r resource, version, namespace string) (listing, error) {
+	list := listing{apiVersion: r.apiVersion(version), kind: r.kind}
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	for {
 		answer, err := l.kubectl.get(ctx, r.path(version, namespace)+"?"+query.Encode())
 		if err != nil {
-			return nil, err
+			return listing{}, err
 		}
 		var p page
 		if err := json.Unmarshal(answer, &p); err != nil || p.Kind != r.kind+"List" {
-			return nil, fmt.Errorf("what kubectl printed is not a %sList in JSON", r.kind)
+			return listing{}, fmt.Errorf("what kubectl printed is not a %sList in JSON", r.kind)
 		}
-		for _, item := range p.Items {
-			kept, err := prune(item, r.fields)
+		for _, whole := range p.Items {
+			kept, err := newItem(r, version, whole)
 			if err != nil {
-				return nil, err
+				return listing{}, err
 			}
-			list = append(list, separator...)
-			list = append(list, kept...)
-			separator = ",\n"
+			list.items = append(list.items, kept)
 		}
 		l.count(0, len(p.Items))
 		if p.Metadata.Continue == "" {
-			return append(list, "\n]}\n"...), nil
+			return list, nil
 		}
 		query.Set("continue", p.Metadata.Continue)
 	}

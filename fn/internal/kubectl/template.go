@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -38,7 +40,7 @@ func mapAt(parent map[string]any, key string) map[string]any {
 	return child
 }
 
-// secured is for a pod spec. It always has a securityContext, which tells it from the spec in an older snapshot.
+// secured is for a pod spec. It always has a securityContext and a dnsPolicy, which tell it from the specs in older snapshots.
 type secured struct {
 	openFields
 }
@@ -49,6 +51,9 @@ func (s secured) keep(value any) any {
 		return nil
 	}
 	mapAt(kept, "securityContext")
+	if kept["dnsPolicy"] == nil {
+		kept["dnsPolicy"] = corev1.DNSClusterFirst
+	}
 	return kept
 }
 

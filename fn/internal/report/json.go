@@ -26,6 +26,7 @@ type jsonWorkload struct {
 	Replicas int      `json:"replicas"`
 	Fit      int      `json:"fit"`
 	Bundle   string   `json:"bundle,omitempty"`
+	Provides []string `json:"provides,omitempty"`
 }
 
 func writeJSON(out *bufio.Writer, run Run) {
@@ -47,7 +48,10 @@ func jsonWorkloads(tables []check.Table) iter.Seq[jsonWorkload] {
 	return func(yield func(jsonWorkload) bool) {
 		for _, table := range tables {
 			for _, row := range table.Rows {
-				w := jsonWorkload{table.Cluster, row.Resource, row.Path, row.Part, row.Class, []string{}, nil, row.After.Replicas, row.After.Fit, row.Bundle}
+				w := jsonWorkload{
+					Cluster: table.Cluster, Resource: row.Resource, Path: row.Path, Part: row.Part, Class: row.Class, Nodes: []string{},
+					Replicas: row.After.Replicas, Fit: row.After.Fit, Bundle: row.Bundle, Provides: row.Provides,
+				}
 				for i, cause := range row.After.Causes {
 					if cause == "" {
 						w.Nodes = append(w.Nodes, table.Groups[i].Nodes...)

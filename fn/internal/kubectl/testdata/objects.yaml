@@ -5,6 +5,14 @@
   spec: {providerID: private, unschedulable: true, taints: [{key: gpu, value: "true", effect: NoSchedule}]}
   status: {capacity: {cpu: "4"}, addresses: [{address: private}], images: [{names: [private]}]}
 - apiVersion: v1
+  kind: Node
+  metadata: {name: without-network}
+  status: {conditions: [{type: Ready, status: "False", message: "NetworkReady=false: nothing in /private"}]}
+- apiVersion: v1
+  kind: Node
+  metadata: {name: stopped}
+  status: {conditions: [{type: Ready, status: Unknown, message: private}]}
+- apiVersion: v1
   kind: Pod
   metadata:
     name: web-1
@@ -175,6 +183,7 @@
     namespaceSelector: {matchLabels: {mesh: "on"}}
     objectSelector: {matchLabels: {app: a}}
     rules: &rules [{apiGroups: [""], resources: [pods], operations: [CREATE]}]
+  - {name: pods.example.com, failurePolicy: Ignore, rules: *rules, clientConfig: {service: {namespace: shop, name: admit, path: /private}}}
 - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}, webhooks: *webhooks}
 - apiVersion: admissionregistration.k8s.io/v1
   kind: MutatingAdmissionPolicy
@@ -184,3 +193,36 @@
   kind: ValidatingAdmissionPolicy
   metadata: {name: a}
   spec: {matchConstraints: {resourceRules: *rules}, validations: [{expression: private}]}
+- apiVersion: v1
+  kind: Service
+  metadata: {name: admit, namespace: shop, annotations: {note: private}}
+  spec: {selector: {app: admit}, clusterIP: private, externalName: private}
+- apiVersion: resource.k8s.io/v1
+  kind: ResourceSlice
+  metadata: {name: a}
+  spec:
+    driver: gpu.example.com
+    nodeName: a
+    pool: {name: a, generation: 2}
+    devices: [{name: private, attributes: {serial: {string: private}}}, {name: private, taints: [{key: private}]}]
+- apiVersion: resource.k8s.io/v1
+  kind: DeviceClass
+  metadata: {name: gpu}
+  spec:
+    selectors: [{cel: {expression: "device.driver == 'gpu.example.com' && device.attributes['a'].serial == 'private'"}}]
+    config: [{opaque: {parameters: {key: private}}}]
+- apiVersion: resource.k8s.io/v1
+  kind: ResourceClaim
+  metadata:
+    name: web-1-gpu
+    annotations: {resource.kubernetes.io/pod-claim-name: gpu}
+    ownerReferences: [{apiVersion: v1, kind: Pod, name: web-1, controller: true}]
+  spec: &devices
+    devices:
+      requests:
+      - {name: private, exactly: {deviceClassName: gpu, count: 2, selectors: [{cel: {expression: private}}]}}
+      - {name: private, deviceClassName: gpu, allocationMode: All, capacity: {requests: {private: 1}}}
+      - {name: private, firstAvailable: [{name: private}]}
+      config: [{opaque: {parameters: {key: private}}}]
+  status: {allocation: {devices: {results: [{driver: gpu.example.com, device: private}]}}, devices: [{networkData: {ips: [private]}}]}
+- {apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: gpu}, spec: {spec: *devices}}
