@@ -36,8 +36,9 @@ const (
 // A Plugin is what a pod does for other pods once it has started.
 type Plugin struct {
 	Provides []Provision
-	Needs    []Need // what it waits for beyond the needs of any pod: an operator, DNS or its node's address
-	IsStated bool   // an annotation says what it provides, which may be nothing
+	Needs    []Need   // what it waits for beyond the needs of any pod: an operator, DNS or its node's address
+	Makes    NeedKind // of the plugin that it makes once it runs, if it is such an operator
+	IsStated bool     // an annotation says what it provides, which may be nothing
 	Hints    DriverHints
 }
 

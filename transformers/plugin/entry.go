@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -46,11 +47,12 @@ func readTable() (*table, error) {
 }
 
 type entry struct {
-	Provides    []string `json:"provides"`
-	Needs       []string `json:"needs"`
-	OwnNodeOnly bool     `json:"ownNodeOnly"`
-	When        []*sign  `json:"when"`
-	Unless      []*sign  `json:"unless"`
+	Provides    []string         `json:"provides"`
+	Needs       []string         `json:"needs"`
+	Makes       cluster.NeedKind `json:"makes"`
+	OwnNodeOnly bool             `json:"ownNodeOnly"`
+	When        []*sign          `json:"when"`
+	Unless      []*sign          `json:"unless"`
 }
 
 func (e entry) matches(t *traits) bool {
@@ -59,6 +61,7 @@ func (e entry) matches(t *traits) bool {
 }
 
 func (e entry) addTo(p *cluster.Plugin) {
+	p.Makes = cmp.Or(p.Makes, e.Makes)
 	for _, text := range e.Provides {
 		provide(p, parseNeed(text), e.OwnNodeOnly)
 	}

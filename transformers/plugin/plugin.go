@@ -48,7 +48,7 @@ func Recognize(c Candidate) (*cluster.Plugin, error) {
 	if !initializesNodes(t.flags) {
 		p.Provides = slices.DeleteFunc(p.Provides, func(provision cluster.Provision) bool { return provision.Kind == cluster.NeedCloud })
 	}
-	if len(p.Provides) == 0 {
+	if len(p.Provides) == 0 && p.Makes == "" {
 		return nil, nil
 	}
 	if slices.ContainsFunc(p.Provides, lacksDriver) {

@@ -10,7 +10,8 @@
 #   flag                 an argument, as --flag or --flag=value
 #   hostPath             a path of the node that is not only mounted read-only
 #
-# `provides` has volumes, provisioner and attacher without their driver, which the code names.
+# `provides` has volumes, provisioner and attacher without their driver, which the code names. `needs` is what the plugin
+# waits for beyond the needs of any pod. `makes` is for an operator that makes such a plugin once it runs.
 
 plugins:
 - provides: [network]
@@ -108,6 +109,24 @@ plugins:
 - provides: [devices]
   when:
   - hostPath: ["*/device-plugins"]
+
+- makes: network
+  when:
+  - name: ["tigera-operator*"]
+  - repository: ["*tigera/operator"]
+
+- makes: cloud
+  when:
+  - name: ["*cloud-controller-manager-operator*"]
+
+- makes: volumes
+  when:
+  - container: [rook-ceph-operator, longhorn-driver-deployer]
+  - image: ["*ceph-csi-operator"]
+
+- makes: devices
+  when:
+  - image: ["*gpu-operator"]
 
 # The images that many CSI drivers share, and that so tell no driver from another.
 sidecars: ["*registrar*", "*provisioner*", "*attacher*", "*resizer*", "*snapshotter*", "*livenessprobe*", "*health-monitor*", "*rbac-proxy*",

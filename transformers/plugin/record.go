@@ -15,14 +15,15 @@ const RecordKey = "placement.fn/plugin"
 
 // A record is the value of that annotation. Each need is KIND or KIND:NAME.
 type record struct {
-	Provides    []string `json:"provides"`
-	OwnNodeOnly []string `json:"ownNodeOnly,omitempty"`
-	Needs       []string `json:"needs,omitempty"`
+	Provides    []string         `json:"provides,omitempty"`
+	OwnNodeOnly []string         `json:"ownNodeOnly,omitempty"`
+	Needs       []string         `json:"needs,omitempty"`
+	Makes       cluster.NeedKind `json:"makes,omitempty"`
 }
 
 // Record returns the annotation's value for a plugin.
 func Record(p *cluster.Plugin) string {
-	var r record
+	r := record{Makes: p.Makes}
 	for _, provision := range p.Provides {
 		r.Provides = append(r.Provides, provision.Text())
 		if provision.OwnNodeOnly {
@@ -45,7 +46,7 @@ func readRecord(n *yaml.Node) (*cluster.Plugin, error) {
 	if json.Unmarshal([]byte(n.Value), &r) != nil {
 		return nil, yamltree.Errorf(n, "%s is not as `set-placement snapshot` wrote it; take the snapshot again", RecordKey)
 	}
-	p := &cluster.Plugin{}
+	p := &cluster.Plugin{Makes: r.Makes}
 	for _, text := range r.Provides {
 		provide(p, parseNeed(text), slices.Contains(r.OwnNodeOnly, text))
 	}

@@ -114,7 +114,7 @@ func (v volumes) keep(value any) any {
 		return keepItems(items, v)
 	}
 	kept, _ := openFields(v).keep(value).(map[string]any)
-	if kept["csi"] != nil { // nothing reads its name
+	if kept["csi"] != nil && len(kept) == 2 { // nothing reads its name
 		delete(kept, "name")
 	}
 	for key := range kept {
