@@ -106,19 +106,30 @@ func both(a, b cluster.DeviceSelector) cluster.DeviceSelector {
 	return cluster.DeviceSelector{Driver: cmp.Or(a.Driver, b.Driver), AsksMore: a.AsksMore || b.AsksMore || disagree}
 }
 
-var (
-	driverTest = regexp.MustCompile(`^\s*device\.driver\s*==\s*["']([\w.-]+)["']\s*$|^\s*["']([\w.-]+)["']\s*==\s*device\.driver\s*$`)
-	// nested matches a text in quotes, or the innermost parentheses or brackets.
-	nested = regexp.MustCompile(`"[^"]*[|?&()\[\]][^"]*"|\([^()]*\)|\[[^\[\]]*\]`)
-)
+var driverTest = regexp.MustCompile(`^\s*device\.driver\s*==\s*["']([\w.-]+)["']\s*$|^\s*["']([\w.-]+)["']\s*==\s*device\.driver\s*$`)
+
+// topLevel returns an expression without what is between its parentheses and brackets.
+func topLevel(expression string) string {
+	var top strings.Builder
+	depth := 0
+	for _, r := range expression {
+		switch {
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+			top.WriteByte('#')
+		case depth == 0:
+			top.WriteRune(r)
+		}
+	}
+	return top.String()
+}
 
 // ReadDeviceExpression finds the driver that an expression in CEL requires, in one of the terms that && joins at its top.
 func ReadDeviceExpression(expression string) cluster.DeviceSelector {
-	const mostDepth = 20
-	for range mostDepth {
-		expression = nested.ReplaceAllString(expression, "_")
-	}
-	if strings.ContainsAny(expression, "|?([") || strings.Contains(expression, "//") {
+	expression = topLevel(expression)
+	if strings.ContainsAny(expression, "|?") || strings.Contains(expression, "//") {
 		return cluster.DeviceSelector{AsksMore: true}
 	}
 	var all cluster.DeviceSelector

@@ -44,6 +44,14 @@ func withDriver(p *cluster.Plugin, driver string) *cluster.Plugin {
 	return &named
 }
 
+// WithDriverOf returns the plugin with the driver of the same workload in the cluster, if it names none itself. Both may be nil.
+func WithDriverOf(p, live *cluster.Plugin) *cluster.Plugin {
+	if p == nil || live == nil || !slices.ContainsFunc(p.Provides, lacksDriver) {
+		return p
+	}
+	return withDriver(p, driverOf(live))
+}
+
 func (t *traits) driverHints() cluster.DriverHints {
 	images := slices.DeleteFunc(slices.Clone(t.repositories), func(repository string) bool { return known().Sidecars.match(path.Base(repository)) })
 	hints := cluster.DriverHints{Images: strings.Join(sets.List(sets.New(images...)), " ")}

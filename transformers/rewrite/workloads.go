@@ -10,6 +10,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/plugin"
 	"placement.fn/set-placement/transformers/workload"
 )
 
@@ -227,7 +228,11 @@ func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
 	}
 	if e.Cluster != nil {
 		m.Workload.Spec.Resources, err = w.ReadResources()
-		if live := e.Cluster.LiveObject(m.Workload.Key()); live != nil && live.Digest != "" {
+		live := e.Cluster.LiveObject(m.Workload.Key())
+		if live != nil {
+			m.Workload.Spec.Plugin = plugin.WithDriverOf(m.Workload.Spec.Plugin, live.Spec.Plugin)
+		}
+		if live != nil && live.Digest != "" {
 			m.Workload.Digest = w.Digest(live)
 		}
 	}
