@@ -151,6 +151,9 @@ func (c *controlPlane) request(method, path, body string) ([]byte, error) {
 		return nil, err
 	}
 	request.Header = http.Header{"Authorization": {"Bearer " + c.token}, "Content-Type": {"application/json"}}
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/merge-patch+json")
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-// A liveCluster is a control plane whose pods run: it has the controllers for volumes, quotas, disruption budgets and
+// A liveCluster is a control plane whose pods run: it has the controllers for CronJobs, volumes, quotas, disruption budgets and
 // NoExecute taints, and stand-ins for the kubelets and a provisioner. The stand-ins act only during settle.
 type liveCluster struct {
 	*controlPlane
@@ -25,7 +25,7 @@ type liveCluster struct {
 func startLiveCluster(t *testing.T) liveCluster {
 	t.Helper()
 	const controllers = workloadControllers +
-		",persistentvolume-binder,ephemeral-volume,pvc-protection,pv-protection,resourcequota,disruption,taint-eviction-controller"
+		",cronjob,persistentvolume-binder,ephemeral-volume,pvc-protection,pv-protection,resourcequota,disruption,taint-eviction-controller"
 	return liveCluster{startControlPlaneWith(t, planeOptions{
 		controllers:       controllers,
 		admissionFlag:     "--enable-admission-plugins=PodNodeSelector,PodTolerationRestriction",
@@ -64,7 +64,7 @@ func (c liveCluster) dump() string {
 	for group, kinds := range map[string]string{
 		"api/v1":                    "nodes namespaces pods persistentvolumes persistentvolumeclaims limitranges resourcequotas",
 		"apis/apps/v1":              "deployments replicasets statefulsets daemonsets",
-		"apis/batch/v1":             "jobs",
+		"apis/batch/v1":             "jobs cronjobs",
 		"apis/node.k8s.io/v1":       "runtimeclasses",
 		"apis/policy/v1":            "poddisruptionbudgets",
 		"apis/scheduling.k8s.io/v1": "priorityclasses",
@@ -110,6 +110,12 @@ func (c liveCluster) settle() {
 		time.Sleep(200 * time.Millisecond)
 		return time.Since(since) > 3*time.Second
 	})
+}
+
+// patch sends a JSON merge patch.
+func (c liveCluster) patch(path, patch string) {
+	c.t.Helper()
+	c.call(http.MethodPatch, path, patch)
 }
 
 // evict asks the Eviction API once, as kubectl drain does, and returns its refusal.

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,12 +15,13 @@ import (
 )
 
 // actAsKubelet makes a bound pod Running and Ready, and finishes its deletion. It also deletes a pod whose node is gone,
-// for which the control plane would wait a minute.
+// for which the control plane would wait a minute. It does nothing on a node that is unreachable.
 func (c liveCluster) actAsKubelet(pod corev1.Pod, nodes map[string]corev1.Node) {
 	c.t.Helper()
-	_, hasNode := nodes[pod.Spec.NodeName]
+	node, hasNode := nodes[pod.Spec.NodeName]
+	isUnreachable := slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeUnreachable })
 	switch {
-	case pod.Spec.NodeName == "":
+	case pod.Spec.NodeName == "" || isUnreachable:
 	case pod.DeletionTimestamp != nil || !hasNode:
 		options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: &metav1.Preconditions{UID: &pod.UID}}
 		c.callUnlessStale(http.MethodDelete, pathOf(pod), manifest.JSON(options))

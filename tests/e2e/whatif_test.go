@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/tests/internal/generate"
-	"placement.fn/set-placement/tests/internal/manifest"
 )
 
 // A changeScene has a namespace and two nodes of its own. Its pods start on the first, which alone has the label
@@ -123,35 +122,12 @@ func (c liveCluster) stageScenes(scenes []changeScene) {
 
 func (s changeScene) predict(t *testing.T, dump string) map[string]fate {
 	t.Helper()
-	type resource struct{ Namespace, Name string }
-	type answer struct {
-		Workloads []struct {
-			Namespace, Name string
-			Fit             int
-		}
-		Findings []struct {
-			Code     string
-			Resource resource
-		}
-	}
-	command := []string{"set-placement", "what-if", "--nodes", dump, "-o", "json", s.firstNode()}
-	stdout, stderr, _ := shell{TB: t}.try(append(command, strings.Fields(s.change)...)...)
-	if stderr != "" {
-		t.Fatal(stderr)
-	}
-	a, fates := manifest.Read[answer](t, stdout)[0], map[string]fate{}
+	a := ask(t, dump, append([]string{"what-if", s.firstNode()}, strings.Fields(s.change)...)...)
+	fates := map[string]fate{}
 	for _, w := range a.Workloads {
-		if w.Namespace != s.name {
-			continue
+		if w.Namespace == s.name {
+			fates[w.Name] = fate{Fit: w.Fit, Blocked: a.reports(w.sceneWorkload, "drain-blocked"), Stranded: a.reports(w.sceneWorkload, "stranded")}
 		}
-		f := fate{Fit: w.Fit}
-		for _, finding := range a.Findings {
-			if finding.Resource == (resource{w.Namespace, w.Name}) {
-				f.Blocked = f.Blocked || finding.Code == "drain-blocked"
-				f.Stranded = f.Stranded || finding.Code == "stranded"
-			}
-		}
-		fates[w.Name] = f
 	}
 	return fates
 }
