@@ -9,12 +9,25 @@ import (
 )
 
 // A Digest stands for the parts of a pod template that a Workload does not hold, such as its images and variables. It is
-// empty if they are not known.
-type Digest string
+// a function, since it is costly and a run compares few of a cluster's templates. It may be nil.
+type Digest func() string
+
+// Text returns "" if the template is not known.
+func (d Digest) Text() string {
+	if d == nil {
+		return ""
+	}
+	return d()
+}
+
+// IsKnown reports whether the digest can tell its template from another.
+func (d Digest) IsKnown() bool {
+	return d.Text() != ""
+}
 
 // Differs reports whether the two digests are known to stand for different templates.
 func (d Digest) Differs(other Digest) bool {
-	return d != "" && other != "" && d != other
+	return d.IsKnown() && other.IsKnown() && d.Text() != other.Text()
 }
 
 // A FinishedJob makes no more pods. It is still in the way of a Job with its name and another template.

@@ -112,7 +112,7 @@ func (r *Revision) compareTemplate(other, live *cluster.Workload) likeness {
 	switch {
 	case !r.HasTemplateOf(other):
 		return different
-	case r.Digest == "" || other.Digest == "":
+	case !r.Digest.IsKnown() || !other.Digest.IsKnown():
 		return seemsSame
 	case cmp.Or(r.RestartedAt, live.RestartedAt) != other.RestartedAt:
 		return different

@@ -28,7 +28,7 @@ func (a *application) validateUpdate(i int, r *controller.Revision, own []*clust
 		}
 	default:
 		refusal = admission.ValidateUpdate(r.Workload, live)
-		isUncompared := live == nil && len(own) > 0 || live != nil && (live.Digest == "" || r.Digest == "")
+		isUncompared := live == nil && len(own) > 0 || live != nil && (!live.Digest.IsKnown() || !r.Digest.IsKnown())
 		if refusal == nil && r.IsJob() && isUncompared {
 			a.note(i, UncheckedTemplate)
 		}

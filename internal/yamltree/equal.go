@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"bytes"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -60,7 +61,7 @@ func equalScalars(a, b *yaml.Node) bool {
 	if a.Tag == b.Tag && (a.Value == b.Value || a.Tag == yaml.NodeTagString) {
 		return a.Value == b.Value
 	}
-	return scalarJSON(a) == scalarJSON(b)
+	return bytes.Equal(appendScalar(nil, a), appendScalar(nil, b))
 }
 
 func sameKeysInOrder(a, b *yaml.Node) bool {

@@ -42,7 +42,7 @@ func Decode[T any](n *yaml.Node) (value T, err error) {
 	if IsNull(n) {
 		return value, nil
 	}
-	var w jsonWriter
+	w := jsonWriter{notesOffsets: true}
 	if err := w.write(n); err != nil {
 		return value, err
 	}
@@ -138,23 +138,31 @@ func Unambiguous(n *yaml.Node) *yaml.Node {
 
 // JSON returns n as compact JSON, with its keys in order. It fails on duplicate keys that differ.
 func JSON(n *yaml.Node) ([]byte, error) {
-	var w jsonWriter
+	return AppendJSON(nil, n)
+}
+
+// AppendJSON appends the JSON of n to a text.
+func AppendJSON(text []byte, n *yaml.Node) ([]byte, error) {
+	w := jsonWriter{text: text}
 	err := w.write(n)
 	return w.text, err
 }
 
-// A jsonWriter notes where each value starts, so that an offset in an error leads back to a line.
+// A jsonWriter can note where each value starts, so that an offset in an error leads back to a line.
 type jsonWriter struct {
-	text    []byte
-	offsets []int
-	nodes   []*yaml.Node
+	text         []byte
+	offsets      []int
+	nodes        []*yaml.Node
+	notesOffsets bool
 }
 
 func (w *jsonWriter) write(n *yaml.Node) error {
-	w.offsets = append(w.offsets, len(w.text))
-	w.nodes = append(w.nodes, n)
+	if w.notesOffsets {
+		w.offsets = append(w.offsets, len(w.text))
+		w.nodes = append(w.nodes, n)
+	}
 	if n.Kind == yaml.ScalarNode {
-		w.text = append(w.text, scalarJSON(n)...)
+		w.text = appendScalar(w.text, n)
 		return nil
 	}
 	if IsMap(n) {
@@ -189,7 +197,7 @@ func (w *jsonWriter) writeMap(n *yaml.Node) error {
 			w.text = append(w.text, ',')
 		}
 		seen[key.Value] = pair
-		w.text = append(append(w.text, quote(key.Value)...), ':')
+		w.text = append(appendQuoted(w.text, key.Value), ':')
 		if err := w.write(value); err != nil {
 			return err
 		}
@@ -201,35 +209,48 @@ func (w *jsonWriter) writeMap(n *yaml.Node) error {
 // Canonical returns the text of a scalar, with a number in its usual notation.
 func Canonical(n *yaml.Node) string {
 	if n.Tag == yaml.NodeTagInt || n.Tag == yaml.NodeTagFloat {
-		return scalarJSON(n)
+		return string(appendScalar(nil, n))
 	}
 	return Text(n)
 }
 
-func scalarJSON(n *yaml.Node) string {
-	var (
-		whole int64
-		real  float64
-	)
-	switch {
-	case n.Tag == yaml.NodeTagNull:
-		return "null"
-	case n.Tag == yaml.NodeTagBool:
-		return strconv.FormatBool(strings.EqualFold(n.Value, "true"))
-	case n.Tag == yaml.NodeTagInt && n.Decode(&whole) == nil:
-		return strconv.FormatInt(whole, 10)
-	case n.Tag == yaml.NodeTagFloat && n.Decode(&real) == nil:
-		if text, err := json.Marshal(real); err == nil {
-			return string(text)
+func appendScalar(text []byte, n *yaml.Node) []byte {
+	switch n.Tag {
+	case yaml.NodeTagNull:
+		return append(text, "null"...)
+	case yaml.NodeTagBool:
+		return strconv.AppendBool(text, strings.EqualFold(n.Value, "true"))
+	case yaml.NodeTagInt:
+		if whole, err := wholeNumber(n); err == nil {
+			return strconv.AppendInt(text, whole, 10)
+		}
+	case yaml.NodeTagFloat:
+		var real float64
+		if n.Decode(&real) == nil {
+			if number, err := json.Marshal(real); err == nil {
+				return append(text, number...)
+			}
 		}
 	}
-	return quote(n.Value)
+	return appendQuoted(text, n.Value)
 }
 
-func quote(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }) {
-		return `"` + text + `"`
+// wholeNumber leaves only unusual notations to the YAML decoder, which is slow to start.
+func wholeNumber(n *yaml.Node) (int64, error) {
+	if usual, err := strconv.ParseInt(n.Value, 0, 64); err == nil {
+		return usual, nil
 	}
-	quoted, _ := json.Marshal(text) // a string cannot fail
-	return string(quoted)
+	var whole int64
+	err := n.Decode(&whole)
+	return whole, err
+}
+
+func appendQuoted(text []byte, value string) []byte {
+	for _, b := range []byte(value) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
+			quoted, _ := json.Marshal(value) // a string cannot fail
+			return append(text, quoted...)
+		}
+	}
+	return append(append(append(text, '"'), value...), '"')
 }

@@ -228,11 +228,8 @@ func (e *objectEdit) describe(m *Move, w workload.Workload) (err error) {
 	}
 	if e.Cluster != nil {
 		m.Workload.Spec.Resources, err = w.ReadResources()
-		live := e.Cluster.LiveObject(m.Workload.Key())
-		if live != nil {
+		if live := e.Cluster.LiveObject(m.Workload.Key()); live != nil {
 			m.Workload.Spec.Plugin = plugin.WithDriverOf(m.Workload.Spec.Plugin, live.Spec.Plugin)
-		}
-		if live != nil && live.Digest != "" {
 			m.Workload.Digest = w.Digest(live)
 		}
 	}

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -28,23 +30,23 @@ const (
 	digestBytes = 2
 )
 
-// LiveDigest returns the digest of the pod template of a controller in a cluster, or "" if it is not known. An object that
+// LiveDigest returns the digest of the pod template of a controller in a cluster, or nil if it is not known. An object that
 // only holds an old revision, or one run of a CronJob, has none.
 func LiveDigest(controller *yaml.Node) cluster.Digest {
 	o := Object{Node: controller}
 	template := yamltree.Get(controller, "spec", "template")
-	switch owner := o.Owner().Kind; {
-	case o.Annotation(DigestKey) != "":
-		return cluster.Digest(o.Annotation(DigestKey))
+	switch owner, stored := o.Owner().Kind, strings.Clone(o.Annotation(DigestKey)); {
+	case stored != "":
+		return func() string { return stored }
 	case isFromSnapshot(yamltree.Get(template, "spec")), owner == "CronJob", owner != "" && yamltree.Text(controller, "spec", "replicas") == "0":
-		return ""
+		return nil
 	}
-	return digestOf(template, o.IsUnstartedJob())
+	return deferredDigest(template, o.IsUnstartedJob())
 }
 
 // Digest returns the digest of the workload's pod template, to be compared with the digest of its object in the cluster.
 func (w Workload) Digest(live *cluster.Workload) cluster.Digest {
-	return digestOf(yamltree.Get(w.controllerSpec(), "template"), live.IsUnstartedJob)
+	return deferredDigest(yamltree.Get(w.controllerSpec(), "template"), live.IsUnstartedJob)
 }
 
 // IsUnstartedJob reports whether the object is a Job that is suspended, and has not run.
@@ -57,11 +59,23 @@ func isFromSnapshot(podSpec *yaml.Node) bool {
 	return len(containers) > 0 && yamltree.Text(containers[0], "image") == Omitted
 }
 
+// deferredDigest keeps the template as JSON, which is far smaller than its nodes, until the digest is asked for.
+func deferredDigest(template *yaml.Node, isUnstartedJob bool) cluster.Digest {
+	if yamltree.IsNull(template) {
+		return nil
+	}
+	text, err := yamltree.JSON(template)
+	if err != nil {
+		return nil
+	}
+	return sync.OnceValue(func() string { return digestOf(text, isUnstartedJob) })
+}
+
 // digestOf gives a manifest's template the same digest as what the API server stores of it. It leaves out the labels, the placement,
 // the requests and the limits, which are compared as they are. Of an unstarted Job it leaves out what may still be changed.
-func digestOf(node *yaml.Node, isUnstartedJob bool) cluster.Digest {
-	template, err := yamltree.Decode[*corev1.PodTemplateSpec](node)
-	if err != nil || template == nil { // a placeholder stands for a number, most likely
+func digestOf(templateJSON []byte, isUnstartedJob bool) string {
+	var template corev1.PodTemplateSpec
+	if strictjson.UnmarshalCaseSensitivePreserveInts(templateJSON, &template) != nil { // a placeholder stands for a number, most likely
 		return ""
 	}
 	template.Labels = nil
@@ -71,12 +85,12 @@ func digestOf(node *yaml.Node, isUnstartedJob bool) cluster.Digest {
 		template.Spec.SchedulingGates = nil
 	}
 	normalizePodSpec(&template.Spec)
-	normalized, err := yamltree.Encode(template)
+	normalized, err := yamltree.Encode(&template)
 	if err != nil {
 		return ""
 	}
 	sum := sha256.Sum256([]byte(canonicalText("", normalized)))
-	return cluster.Digest(hex.EncodeToString(sum[:digestBytes]))
+	return hex.EncodeToString(sum[:digestBytes])
 }
 
 // normalizePodSpec clears what is compared elsewhere, and fills in the defaults that depend on other fields.

@@ -4,13 +4,11 @@ import (
 	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"placement.fn/set-placement/internal/cluster"
 )
 
-func digestOfTemplate(metadata, container, spec string) cluster.Digest {
+func digestOfTemplate(metadata, container, spec string) string {
 	template := "{metadata: {" + metadata + "}, spec: {containers: [{name: main, " + container + "}], " + spec + "}}"
-	return LiveDigest(yaml.MustParse("{spec: {template: " + template + "}}").YNode())
+	return LiveDigest(yaml.MustParse("{spec: {template: " + template + "}}").YNode()).Text()
 }
 
 func TestWhatChangesADigest(t *testing.T) {
@@ -34,7 +32,7 @@ func TestWhatChangesADigest(t *testing.T) {
 		{"", image, volume + ", terminationGracePeriodSeconds: 0", true},
 		{"", image, volume + ", automountServiceAccountToken: false", true},
 	} {
-		if got := digestOfTemplate(test.metadata, test.container, test.spec); got == "" || got.Differs(first) != test.differs {
+		if got := digestOfTemplate(test.metadata, test.container, test.spec); got == "" || (got != first) != test.differs {
 			t.Errorf("%+v: got %q beside %q", test, got, first)
 		}
 	}

@@ -12,27 +12,9 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A FieldSet names a field of a map, or of each map in a list. A field with no children counts whole.
-type FieldSet struct {
-	Key      string
-	Children []FieldSet
-}
-
-func fieldSet(key string, children ...[]FieldSet) []FieldSet {
-	return []FieldSet{{key, slices.Concat(children...)}}
-}
-
-func wholeFields(keys ...string) []FieldSet {
-	fields := make([]FieldSet, len(keys))
-	for i, key := range keys {
-		fields[i].Key = key
-	}
-	return fields
-}
-
 var securityFields = SecurityFields()
 
-// SecurityFields returns the fields of a pod spec that Pod Security reads, but for its volumes.
+// SecurityFields returns the fields of a pod spec that Pod Security reads, except the volumes.
 func SecurityFields() []FieldSet {
 	context := fieldSet("securityContext",
 		wholeFields("allowPrivilegeEscalation", "privileged", "procMount", "runAsNonRoot", "runAsUser"),
@@ -88,56 +70,33 @@ func IsSecurityAnnotation(key string) bool {
 }
 
 // ReadSecurity returns what Pod Security reads of a pod or a pod template. It is not known of an older snapshot, which is
-// told by its lack of a securityContext.
+// told by its lack of a securityContext. It runs for every pod of a dump, so it writes the JSON without building nodes.
 func ReadSecurity(pod *yaml.Node) cluster.Security {
 	spec := yamltree.Get(pod, "spec")
 	if isFromSnapshot(spec) && yamltree.Get(spec, "securityContext") == nil {
 		return ""
 	}
-	kept := yamltree.With(selectFields(spec, securityFields), "volumes", restrictedVolumes(spec))
-	reduced := yamltree.With(yamltree.Map(), "spec", kept)
+	s := selection{text: append(make([]byte, 0, 256), `{"spec":{`...)}
+	s.addFields(spec, securityFields)
+	s.addField(FieldSet{Key: "volumes"}, restrictedVolumes(spec))
+	s.text = append(s.text, '}')
 	if annotations := securityAnnotations(pod); annotations != nil {
-		reduced = yamltree.With(reduced, "metadata", yamltree.With(nil, "annotations", annotations))
+		s.addField(FieldSet{Key: "metadata"}, yamltree.With(nil, "annotations", annotations))
 	}
-	text, err := yamltree.JSON(reduced)
-	if err != nil {
+	s.text = append(s.text, '}')
+	if s.err != nil {
 		return ""
 	}
-	return unique.Make(cluster.Security(text)).Value() // the pods of a workload share the text
+	return unique.Make(cluster.Security(s.text)).Value() // the pods of a workload share the text
 }
 
-// selectFields returns nil if n has none of the fields.
-func selectFields(n *yaml.Node, fields []FieldSet) *yaml.Node {
-	switch {
-	case yamltree.IsNull(n):
-		return nil
-	case len(fields) == 0 || n.Kind == yaml.ScalarNode:
-		return n
-	}
-	var content []*yaml.Node
-	for _, item := range yamltree.Items(n) {
-		if kept := selectFields(item, fields); kept != nil {
-			content = append(content, kept)
-		}
-	}
-	for _, field := range fields {
-		if kept := selectFields(yamltree.Get(n, field.Key), field.Children); kept != nil {
-			content = append(content, yamltree.KeyNode(n, field.Key), kept)
-		}
-	}
-	if content == nil {
-		return nil
-	}
-	return &yaml.Node{Kind: n.Kind, Content: content}
-}
-
-// restrictedVolumes returns the name and the type of each such volume, or nil.
+// restrictedVolumes returns the name and the type of each volume that some level forbids, or nil.
 func restrictedVolumes(spec *yaml.Node) *yaml.Node {
 	var volumes *yaml.Node
 	for _, volume := range yamltree.Items(yamltree.Get(spec, "volumes")) {
 		var kept *yaml.Node
-		for _, key := range slices.Sorted(slices.Values(yamltree.Keys(volume))) {
-			if isRestrictedVolumeType(key) && !yamltree.IsNull(yamltree.Get(volume, key)) {
+		for key, source := range yamltree.Entries(volume) {
+			if isRestrictedVolumeType(key) && !yamltree.IsNull(source) {
 				kept = yamltree.With(kept, key, yamltree.Map())
 			}
 		}

@@ -25,6 +25,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers/inventory"
 )
 
@@ -79,12 +80,29 @@ func read(t *testing.T, r resource, text []byte) inventory.Item {
 	return item
 }
 
+// takeDigest removes the digest from an item, since reflect cannot compare functions, and returns its text.
+func takeDigest(t *testing.T, item inventory.Item) (text string) {
+	t.Helper()
+	c, err := inventory.Assemble([]inventory.Item{item})
+	must(t, err)
+	controllers := cluster.ObjectsOf[*cluster.Workload](c.Objects)
+	for _, job := range cluster.ObjectsOf[*cluster.FinishedJob](c.Objects) {
+		controllers = append(controllers, job.Workload)
+	}
+	for _, w := range controllers {
+		text = w.Digest.Text()
+		w.Digest = nil
+	}
+	return text
+}
+
 func assertReadsTheSame(t *testing.T, r resource, whole any) {
 	t.Helper()
 	kept := pruned(t, r, whole)
 	// A snapshot keeps only a part of why a controller cannot create pods.
 	readable := strings.ReplaceAll(string(marshal(t, whole)), `"message":"private","reason":"FailedCreate"`, `"reason":"FailedCreate"`)
-	if !reflect.DeepEqual(read(t, r, kept), read(t, r, []byte(readable))) {
+	ofKept, ofWhole := read(t, r, kept), read(t, r, []byte(readable))
+	if takeDigest(t, ofKept) != takeDigest(t, ofWhole) || !reflect.DeepEqual(ofKept, ofWhole) {
 		t.Errorf("package inventory reads a field that the snapshot drops. It keeps\n%s\nof\n%s", kept, marshal(t, whole))
 	}
 }

@@ -24,7 +24,7 @@ func (d digested) keep(value any) any {
 	if err != nil {
 		return kept
 	}
-	if digest := workload.LiveDigest(controller); digest != "" {
+	if digest := workload.LiveDigest(controller).Text(); digest != "" {
 		mapAt(mapAt(kept, "metadata"), "annotations")[workload.DigestKey] = digest
 	}
 	return kept
