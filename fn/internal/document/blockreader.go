@@ -228,7 +228,8 @@ func (r *blockReader) plainScalar(text []byte, line int) *yaml.Node {
 
 // isSimplePlain reports whether text, written without quotes, stands for just those characters.
 func isSimplePlain(text []byte) bool {
-	if len(text) == 0 || !isLetter(text[0]) && strings.IndexByte("0123456789/_", text[0]) < 0 {
+	isFlag := len(text) > 2 && text[0] == '-' && text[1] == '-' && isLetter(text[2])
+	if len(text) == 0 || !isFlag && !isLetter(text[0]) && strings.IndexByte("0123456789/_", text[0]) < 0 {
 		return false
 	}
 	for i, c := range text {
