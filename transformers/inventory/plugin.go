@@ -19,16 +19,13 @@ func ReadPlugin(o workload.Object) (*cluster.Plugin, error) {
 
 // completePlugins gives the pods and the controllers what only the whole dump tells. It replaces what it changes, since items are shared.
 func completePlugins(c *cluster.Cluster) {
-	stated := slices.DeleteFunc(cluster.ObjectsOf[*cluster.Workload](c.Objects), func(w *cluster.Workload) bool {
-		return w.Spec.Plugin == nil || !w.Spec.Plugin.IsStated || w.Owner.Kind == "Deployment"
+	controllers := slices.DeleteFunc(cluster.ObjectsOf[*cluster.Workload](c.Objects), func(w *cluster.Workload) bool {
+		return w.Spec.Plugin == nil || w.Owner.Kind == "Deployment"
 	})
 	plugins := make([]*cluster.Plugin, len(c.Pods)+len(c.Objects))
 	ofPods, ofObjects := plugins[:len(c.Pods)], plugins[len(c.Pods):]
 	for i, pod := range c.Pods {
-		ofPods[i] = pod.Plugin
-		if owner := slices.IndexFunc(stated, func(w *cluster.Workload) bool { return w.Owns(pod) }); owner >= 0 {
-			ofPods[i] = stated[owner].Spec.Plugin // a workload's own annotations do not reach its pods
-		}
+		ofPods[i] = pluginOfPod(pod, controllers)
 	}
 	for i, object := range c.Objects {
 		if w, isWorkload := object.(*cluster.Workload); isWorkload {
@@ -51,4 +48,17 @@ func completePlugins(c *cluster.Cluster) {
 			c.Objects[i] = &w
 		}
 	}
+}
+
+// pluginOfPod prefers what the pod's controller tells. A workload's own annotations do not reach its pods, and the variables
+// that may name a driver are read only in templates.
+func pluginOfPod(pod *cluster.Pod, controllers []*cluster.Workload) *cluster.Plugin {
+	for _, w := range controllers {
+		p := w.Spec.Plugin
+		isSameDriver := pod.Plugin != nil && p.Hints.SocketFolder != "" && p.Hints == pod.Plugin.Hints && len(p.Provides) == len(pod.Plugin.Provides)
+		if (p.IsStated || isSameDriver) && w.Owns(pod) {
+			return p
+		}
+	}
+	return pod.Plugin
 }

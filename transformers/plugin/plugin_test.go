@@ -143,7 +143,7 @@ func TestTheAnnotationTakesThePlaceOfWhatIsRecognised(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", value, got, want)
 		}
 	}
-	for _, value := range []string{"netwrok", "volumes", "'volumes:'", "network:a", "none network", "dns", "''", "[network]"} {
+	for _, value := range []string{"cni", "volumes", "'volumes:'", "network:a", "none network", "dns", "''", "[network]"} {
 		if _, err := Recognize(stating(value)); err == nil || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("%s: got the error %v", value, err)
 		}
