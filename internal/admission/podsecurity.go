@@ -39,6 +39,12 @@ func podSecurity(c *cluster.Catalog, namespace string, spec *cluster.PodSpec) Re
 	return ViolatesPodSecurity{Namespace: namespace, Enforced: enforced, Violations: result}
 }
 
+// IsOfPodSecurity reports whether Pod Security is the cause of a refusal.
+func IsOfPodSecurity(refusal Refusal) bool {
+	_, violates := refusal.(ViolatesPodSecurity)
+	return violates
+}
+
 // IsSecurityUnknown reports whether the namespace enforces a level of Pod Security that the pod cannot be held to.
 func IsSecurityUnknown(c *cluster.Catalog, namespace string, spec *cluster.PodSpec) bool {
 	if _, isEnforced := enforcedLevel(c, namespace); !isEnforced {

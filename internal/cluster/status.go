@@ -47,7 +47,10 @@ type Retries struct {
 	Left               int  // how many more pods may fail
 	HasFailed          bool // some pod has failed already
 	IsKnown            bool // the dump has the Job's backoffLimit
+	HasSucceeded       bool // some pod has succeeded already
 	IgnoresDisruptions bool // by its podFailurePolicy
+	FailsOnSignal      bool // its podFailurePolicy fails it on the exit code of a container that SIGTERM or SIGKILL ends
+	AwaitsFailure      bool // it does not replace a pod that is still Terminating
 }
 
 // CreateFailure returns why the workload's controller says that it cannot create pods, or nil.
@@ -72,6 +75,31 @@ func (w *RunningWorkload) JobOf(pod *Pod) *Workload {
 		}
 	}
 	return nil
+}
+
+// AwaitsFailureOf reports whether the pod is of a Job that replaces the pod only once it has stopped.
+func (w *RunningWorkload) AwaitsFailureOf(pod *Pod) bool {
+	job := w.JobOf(pod)
+	return job != nil && job.Status.Retries.AwaitsFailure
+}
+
+// MissingJobPods counts the pods that a Job, or the unfinished Jobs of a CronJob, are to have now and do not have.
+func (w *RunningWorkload) MissingJobPods() int {
+	existing := map[*Workload]int{}
+	for _, pod := range w.Pods {
+		existing[w.JobOf(pod)]++
+	}
+	missing := 0
+	for _, job := range append([]*Workload{w.Workload}, w.Revisions...) {
+		switch retries := job.Status.Retries; {
+		case retries == nil || job.Status.IsSuspended || retries.HasFailed: // a Job waits a while before a retry
+		case retries.IsKnown && !retries.HasSucceeded: // else fewer pods may be left to run
+			missing += max(max(job.Parallelism, 1)-existing[job], 0)
+		case existing[job] == 0:
+			missing++
+		}
+	}
+	return missing
 }
 
 // MayYetStart reports whether a pod is Pending with no known cause, and not for long.

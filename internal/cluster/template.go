@@ -37,6 +37,14 @@ type FinishedJob struct {
 
 func (*FinishedJob) isObject() {}
 
+// A FinishedPod has no controller, and has succeeded or failed. It holds no room, and is still in the way of a Pod with its
+// name and another spec.
+type FinishedPod struct {
+	Pod *Pod
+}
+
+func (*FinishedPod) isObject() {}
+
 // LiveObject returns the controller or the finished Job with this key, or nil.
 func (c *Cluster) LiveObject(key WorkloadKey) *Workload {
 	var found *Workload

@@ -37,8 +37,8 @@ func (m *Manager) CountOf(w *Workload) Count {
 	switch pod, _ := w.Successor(m.Scheduler, w.Waiting[0]); {
 	case isAdmitted(w.Waiting[0]):
 		count.PodFailure = m.ExplainRun(pod)
-	case w.Refusal() != nil:
-		count.PodFailure = &PodFailure{Refusal: w.Refusal()}
+	case w.RefusalOf(w.Waiting[0]) != nil:
+		count.PodFailure = &PodFailure{Refusal: w.RefusalOf(w.Waiting[0])}
 	default:
 		count.PodFailure = m.Explain(pod)
 	}

@@ -65,7 +65,7 @@ func securityAfterWebhooks(c *cluster.Catalog, w *cluster.Workload, own []*clust
 	updateRevision := updateRevisionOf(live, own)
 	for _, pod := range own {
 		source := replicaSetOf(c, pod)
-		if updateRevision != "" && pod.Labels[w.RevisionLabel()] == updateRevision {
+		if live.IsJob() || updateRevision != "" && pod.Labels[w.RevisionLabel()] == updateRevision {
 			source = live
 		}
 		if source != nil && source.Spec.Security == w.Spec.Security && pod.Security != "" {

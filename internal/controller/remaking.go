@@ -45,9 +45,9 @@ func differingAmounts(admitted, stated cluster.Amounts) []corev1.ResourceName {
 type templateAge int
 
 const (
-	todaysTemplate   templateAge = iota
-	replacedTemplate             // the pod is from an earlier template, and its successor from today's template
-	earlierTemplate              // both are from an earlier template, which is not known
+	todaysTemplate   templateAge = iota // the pod and its successor are from today's template
+	replacedTemplate                    // the pod is from an earlier template, and its successor from today's template
+	earlierTemplate                     // both are from an earlier template, which is not known
 )
 
 // ageOf goes by the pod's revision. If the dump does not say which revision is today's, a pod is taken to be outdated wherever
@@ -104,6 +104,7 @@ func (r *remaking) apply(pod, old *cluster.Pod) (hasChanged bool) {
 	return true
 }
 
+// knowsPriority reports whether the template's PriorityClass was given.
 func (r *remaking) knowsPriority() bool {
 	return !r.admitted.PriorityUnknown
 }
@@ -117,8 +118,8 @@ func (r *remaking) replaceTemplate(pod *cluster.Pod) {
 	if !r.knowsPriority() {
 		spec.Priority = pod.Priority
 	}
-	ofTemplates := slices.DeleteFunc(slices.Clone(pod.ClaimNames), func(name string) bool { return !strings.HasSuffix(name, "-"+pod.Name) })
-	spec.ClaimNames = slices.Concat(spec.ClaimNames, ofTemplates)
+	ofClaimTemplates := slices.DeleteFunc(slices.Clone(pod.ClaimNames), func(name string) bool { return !strings.HasSuffix(name, "-"+pod.Name) })
+	spec.ClaimNames = slices.Concat(spec.ClaimNames, ofClaimTemplates)
 	pod.PodSpec = &spec
 	pod.Claims = spec.ClaimNames
 	pod.Labels = maps.Clone(pod.Labels)
@@ -157,7 +158,7 @@ func (r *remaking) readmitted(spec cluster.PodSpec, isOfTemplate bool) *cluster.
 	return &spec
 }
 
-// withAmountsOf returns a pod's totals with some requests and limits of its template. A pod with more containers than its
+// withAmountsOf returns a pod's totals with the named requests and limits of its template. A pod with more containers than its
 // template keeps any larger amount.
 func withAmountsOf(template, pod cluster.Totals, requests, limits []corev1.ResourceName) cluster.Totals {
 	hasSidecars := pod.Containers > template.Containers

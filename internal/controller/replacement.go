@@ -110,7 +110,7 @@ func (r *Replacement) abandon(pod *cluster.Pod) {
 	r.manager.RemovePod(pod)
 	r.manager.AddPod(&left)
 	r.abandoned = append(r.abandoned, &left)
-	if !left.Terminating || r.workload.Kind == "StatefulSet" {
+	if !left.Terminating || r.workload.Kind == "StatefulSet" || r.workload.AwaitsFailureOf(pod) {
 		r.Stuck = append(r.Stuck, pod)
 	}
 	r.noteGone(pod)
@@ -119,7 +119,13 @@ func (r *Replacement) abandon(pod *cluster.Pod) {
 // countFailure holds a pod that is gone against its Job.
 func (r *Replacement) countFailure(pod *cluster.Pod) {
 	job := r.workload.JobOf(pod)
-	if job == nil || job.Status.Retries.IgnoresDisruptions {
+	if job == nil {
+		return
+	}
+	if node := r.manager.Node(pod.Node); job.Status.Retries.FailsOnSignal && node != nil && !node.KeepsDeletedPods() {
+		r.FailedJob = job // only a kubelet reports an exit code
+	}
+	if job.Status.Retries.IgnoresDisruptions {
 		return
 	}
 	if r.failures == nil {
@@ -194,7 +200,7 @@ func (r *Replacement) bind(old *cluster.Pod) bool {
 	switch {
 	case isAdmitted(old):
 		binding, runs = m.Run(pod)
-	case r.workload.Refusal() == nil:
+	case r.workload.RefusalOf(old) == nil:
 		binding, runs = m.Create(pod, claims)
 	}
 	if !runs {

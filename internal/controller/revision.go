@@ -32,11 +32,20 @@ type Revision struct {
 	unready        []*cluster.Pod // of an older revision, with or without a node
 }
 
-// NewRevision admits a workload's pods. Its own are the pods that it has in the cluster, and live is its object there, or nil.
+// NewRevision admits a workload's pods. It takes the pods that the workload owns in the cluster, and its live object there, or nil.
 func NewRevision(s *scheduler.Scheduler, w *cluster.Workload, own []*cluster.Pod, live *cluster.Workload) *Revision {
+	return newRevision(s, w, securityAfterWebhooks(s.Catalog, w, own, live), own, live)
+}
+
+// newTemplate returns the revision that a workload of the cluster makes new pods from. It has no pods.
+func newTemplate(s *scheduler.Scheduler, w *cluster.RunningWorkload) *Revision {
+	return newRevision(s, w.Workload, securityAfterWebhooks(s.Catalog, w.Workload, w.Pods, w.Workload), nil, nil)
+}
+
+func newRevision(s *scheduler.Scheduler, w *cluster.Workload, security cluster.Security, own []*cluster.Pod, live *cluster.Workload) *Revision {
 	r := &Revision{Workload: w}
 	template := w.Spec
-	template.Security = securityAfterWebhooks(s.Catalog, w, own, live)
+	template.Security = security
 	if w.Daemon {
 		template = asDaemonPod(template)
 	}

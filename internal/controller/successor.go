@@ -8,22 +8,35 @@ import (
 	"placement.fn/set-placement/internal/scheduler"
 )
 
-// Refusal returns why the API server would not create the workload's pods today, or nil.
-func (w *Workload) Refusal() admission.Refusal {
-	return w.refusal
-}
-
-// admit judges Pod Security by a pod where that is of today's template, since a webhook may add to a pod or mend it.
-func (w *Workload) admit(c *cluster.Catalog) admission.Refusal {
-	if w.Template == nil {
-		return admission.Readmit(c, w.Pods[0])
+// RefusalOf returns why the API server would not create the successor of a pod today, or nil.
+func (w *Workload) RefusalOf(old *cluster.Pod) admission.Refusal {
+	if refusal, isJudged := w.refusals[old.Security]; isJudged && w.keepsSecurity(old) {
+		return refusal
 	}
-	_, isOfSecurity := w.Template.Refusal.(admission.ViolatesPodSecurity)
-	hasTellingPod := len(w.Pods) > 0 && w.remaking.ageOf(w.Pods[0]) == todaysTemplate && !admission.IsSecurityUnknown(c, w.Namespace, w.Pods[0].PodSpec)
-	if hasTellingPod && (isOfSecurity || w.Template.Refusal == nil) {
-		return admission.Readmit(c, w.Pods[0])
+	if w.Template == nil {
+		return nil
 	}
 	return w.Template.Refusal
+}
+
+// keepsSecurity reports whether a pod's successor has the pod's security contexts, and not the contexts of a newer template.
+func (w *Workload) keepsSecurity(old *cluster.Pod) bool {
+	return w.Template == nil || old.Security != "" && w.remaking.ageOf(old) != replacedTemplate
+}
+
+// readmitPods judges each set of security contexts that the workload's pods have. It judges no pod if the template is refused
+// for another cause than Pod Security, since that cause holds for every pod.
+func (w *Workload) readmitPods(c *cluster.Catalog) map[cluster.Security]admission.Refusal {
+	if w.Template != nil && w.Template.Refusal != nil && !admission.IsOfPodSecurity(w.Template.Refusal) {
+		return nil
+	}
+	refusals := map[cluster.Security]admission.Refusal{}
+	for _, pod := range w.Pods {
+		if _, isJudged := refusals[pod.Security]; !isJudged {
+			refusals[pod.Security] = admission.Readmit(c, pod)
+		}
+	}
+	return refusals
 }
 
 // Successor returns the pod that takes the place of an old pod of the workload, and the claims that are made for it. For a

@@ -26,8 +26,8 @@ type Workload struct {
 	Waiting  []*cluster.Pod // they were tried and found no node. A pod that names a node stands for its successor
 	Evicting []*cluster.Pod // the bound pods that a drain has yet to evict
 
-	remaking *remaking // nil if Template is
-	refusal  admission.Refusal
+	remaking *remaking                              // nil if Template is
+	refusals map[cluster.Security]admission.Refusal // of the successors that have the security contexts of an old pod
 
 	LacksNode bool // a bound pod is on a node that was not given
 }
@@ -65,10 +65,10 @@ func newWorkloadIndex(s *scheduler.Scheduler, running []*cluster.RunningWorkload
 func newWorkload(s *scheduler.Scheduler, running *cluster.RunningWorkload) *Workload {
 	w := &Workload{RunningWorkload: running}
 	if !w.Inferred {
-		w.Template = NewRevision(s, w.Workload, nil, nil)
+		w.Template = newTemplate(s, running)
 		w.remaking = newRemaking(s.Catalog, w)
 	}
-	w.refusal = w.admit(s.Catalog)
+	w.refusals = w.readmitPods(s.Catalog)
 	w.Match = w.admittingNodes(s)
 	for _, pod := range w.Pods {
 		switch {
@@ -117,11 +117,17 @@ func (w *Workload) keepsReplicas() bool {
 	return w.HasController() && !w.Daemon && !w.RunsApart && w.Kind != "Job" && w.Kind != "CronJob"
 }
 
-// IsIdle reports whether the workload has no pod now, and makes pods when its time comes or it is scaled up.
+// IsIdle reports whether the workload has no pod now, and makes a pod later: at its next run, at a retry, or when it is scaled up.
 func (w *Workload) IsIdle() bool {
 	hasPods := len(w.Bound)+len(w.Pending)+len(w.Waiting) > 0
 	isScaledToZero := w.keepsReplicas() && w.Replicas == 0
-	return w.Template != nil && !hasPods && !w.Status.IsSuspended && (w.Controller == cluster.CronJob || isScaledToZero)
+	awaitsRetry := w.Status.Retries != nil && w.Status.Retries.HasFailed
+	return !hasPods && (w.RunsAgain() || !w.Status.IsSuspended && (isScaledToZero && w.Template != nil || awaitsRetry))
+}
+
+// RunsAgain reports whether the workload is a CronJob with a next run, whose pods come from today's template.
+func (w *Workload) RunsAgain() bool {
+	return w.Template != nil && w.Controller == cluster.CronJob && !w.Status.IsSuspended
 }
 
 // IsEvictedByDrain reports whether kubectl drain evicts the workload's pods. It spares only the pods of Kubernetes' own DaemonSets.

@@ -91,7 +91,7 @@ func (a audit) result(w *controller.Workload) Result {
 // pods of a rolling update.
 func (a audit) judgePendingPods(w *controller.Workload, result *Result) {
 	pending := w.Pending[0]
-	if w.HasController() && w.Refusal() == nil {
+	if w.HasController() && w.RefusalOf(pending) == nil {
 		m := a.settled.Fork()
 		if _, runs := m.Create(w.MadeAgain(m.Scheduler, pending)); runs {
 			result.Outdated = w.Pending
@@ -119,7 +119,7 @@ func (a audit) judgePendingPods(w *controller.Workload, result *Result) {
 }
 
 // stuckPods returns the pods on unreachable nodes that are never replaced: a StatefulSet cannot use a name again before a
-// kubelet confirms that the pod has stopped, and a pod that tolerates the node for ever is not even evicted.
+// kubelet confirms that the pod has stopped, some Jobs wait for that too, and a pod that tolerates the node for ever is not evicted.
 func (a audit) stuckPods(w *controller.Workload) []*cluster.Pod {
 	needsNames := w.Kind == "StatefulSet" && (w.Inferred || len(w.Bound) < w.Replicas)
 	return lists.Keep(w.Pods, func(pod *cluster.Pod) bool {
@@ -127,7 +127,8 @@ func (a audit) stuckPods(w *controller.Workload) []*cluster.Pod {
 		case w.Daemon || pod.Mirror || node == nil || !node.KeepsDeletedPods():
 			return false
 		case pod.Terminating:
-			return needsNames
+			isReplaced := len(w.Bound) >= max(w.Parallelism, 1)
+			return needsNames || w.AwaitsFailureOf(pod) && !isReplaced
 		}
 		return !controller.IsEvictedBy(pod, cluster.Unreachable(corev1.TaintEffectNoExecute))
 	})

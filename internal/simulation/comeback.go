@@ -41,15 +41,27 @@ func newComebacks(m *controller.Manager) *comebacks {
 }
 
 func tryComeback(from *controller.Manager, w *controller.Workload, pods []*cluster.Pod) comeback {
-	var result comeback
 	if w.IsIdle() {
 		return tryNextRun(from, w)
 	}
+	result := trySuccessors(from, w, pods)
+	if result.stranded != nil || !w.RunsAgain() {
+		return result
+	}
+	next := tryNextRun(from, w)
+	result.stranded = next.stranded
+	result.moves = result.moves || next.moves
+	result.moved = append(result.moved, next.moved...)
+	return result
+}
+
+func trySuccessors(from *controller.Manager, w *controller.Workload, pods []*cluster.Pod) comeback {
+	var result comeback
 	if !w.HasController() || len(pods) == 0 {
 		return result
 	}
-	if refusal := w.Refusal(); refusal != nil {
-		return comeback{stranded: &Stranding{len(pods), &controller.PodFailure{Refusal: refusal}}}
+	if refused := lists.Keep(pods, func(pod *cluster.Pod) bool { return w.RefusalOf(pod) != nil }); len(refused) > 0 {
+		return comeback{stranded: &Stranding{Pods: len(refused), PodFailure: &controller.PodFailure{Refusal: w.RefusalOf(refused[0])}}}
 	}
 	m := from.Fork()
 	m.EnableAutoscaling()
@@ -66,16 +78,17 @@ func tryComeback(from *controller.Manager, w *controller.Workload, pods []*clust
 	return result
 }
 
-// tryNextRun makes the first pod of a workload that has no pod now.
+// tryNextRun makes a first pod from the template, after the pods that the workload has now have ended.
 func tryNextRun(from *controller.Manager, w *controller.Workload) comeback {
 	next := *w.Workload
+	next.Spec.Security = w.Template.Pod.Security
 	next.Replicas = 1
 	next.ReplicaSource = cluster.ReplicasGiven
 	m := from.Fork()
-	rollout := m.Apply(controller.NewRevision(m.Scheduler, &next, nil, nil))
+	rollout := m.Apply(controller.NewRevision(m.Scheduler, &next, w.Bound, nil))
 	m.Settle()
 	if failure := rollout.Failure(); failure != nil {
-		return comeback{stranded: &Stranding{1, failure}}
+		return comeback{stranded: &Stranding{Pods: 1, IsNextRun: true, PodFailure: failure}}
 	}
 	return comeback{moves: true, moved: lists.Map(rollout.Created, func(pod *cluster.Pod) move { return move{pod, pod.Node} })}
 }

@@ -24,7 +24,7 @@ func (o Observation) IsFault() bool {
 	return len(o.Unscheduled)+len(o.NotStarted)+o.Missing > 0 || o.CreateFailure != nil
 }
 
-// observe compares a workload in the dump with the model's result for it.
+// observe compares a workload in the dump with the model's result for it. It leaves out what that result explains already.
 func (a audit) observe(w *controller.Workload, result *Result) Observation {
 	c, o := a.start.AsRead(), observeBoundPods(a.start.AsRead(), w)
 	if result.PodFailure != nil || result.Crowded != nil {
@@ -79,17 +79,14 @@ func (a audit) waitsForRoom(w *controller.Workload) bool {
 	return len(r.Victims) > 0 || slices.ContainsFunc(r.Created, func(pod *cluster.Pod) bool { return a.start.Node(pod.Node) == nil })
 }
 
-// missingPods counts the pods that the workload is to have, and that do not exist. Of a DaemonSet, the cluster's own count holds.
+// missingPods counts the pods that the workload is to have, and that do not exist. A DaemonSet's status says how many it is to have.
 func (a audit) missingPods(w *controller.Workload) int {
 	existing := len(w.Bound) + len(w.Pending) + len(w.Waiting)
 	switch {
-	case w.Template == nil || w.RunsApart || w.Controller == cluster.CronJob:
+	case w.Template == nil || w.RunsApart:
 		return 0
-	case w.Kind == "Job":
-		if len(w.Pods) > 0 || w.Status.Retries != nil && w.Status.Retries.HasFailed { // a Job waits a while before a retry
-			return 0
-		}
-		return min(w.Replicas, 1)
+	case w.Kind == "Job" || w.Controller == cluster.CronJob:
+		return w.MissingJobPods()
 	case w.Daemon && w.Status.DesiredPods != nil:
 		return max(*w.Status.DesiredPods-existing, 0)
 	case w.Daemon:

@@ -59,7 +59,7 @@ func (o *Outcome) additions() map[string]sets.Set[string] {
 	additions := map[string]sets.Set[string]{}
 	controllers := o.Cluster.Controllers()
 	for _, pod := range o.Cluster.Pods {
-		// Only these controllers never change their template, so that a pod cannot be of an older one.
+		// Only a ReplicaSet and a Job never change their template. The pod of another controller may be of an older template.
 		if len(pod.NodeSelector) == 0 || pod.RuntimeClass != "" || pod.Owner.Kind != "ReplicaSet" && pod.Owner.Kind != "Job" {
 			continue
 		}
@@ -86,7 +86,7 @@ type pendingRival struct {
 	nodes []*cluster.NodeInfo
 }
 
-// pendingRivals returns one Pending pod of each workload that is not in the bundle.
+// pendingRivals returns the first Pending pod of each workload that is not in the bundle.
 func (o *Outcome) pendingRivals() []pendingRival {
 	var rivals []pendingRival
 	tried := sets.New[cluster.WorkloadKey]()

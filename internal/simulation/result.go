@@ -65,7 +65,8 @@ type Count = controller.Count
 
 // A Stranding counts the pods that run, and would stay Pending if they were made again.
 type Stranding struct {
-	Pods int
+	Pods      int
+	IsNextRun bool // the pod is yet to be made, and replaces no pod
 	*controller.PodFailure
 }
 

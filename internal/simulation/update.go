@@ -6,7 +6,7 @@ import (
 	"placement.fn/set-placement/internal/controller"
 )
 
-// What differs for a workload that the cluster has already.
+// This file has the rules for applying a workload that the cluster has already.
 
 // liveObjects returns the cluster's controllers and finished Jobs.
 func liveObjects(c *cluster.Cluster) map[cluster.WorkloadKey]*cluster.Workload {
@@ -17,9 +17,23 @@ func liveObjects(c *cluster.Cluster) map[cluster.WorkloadKey]*cluster.Workload {
 	return objects
 }
 
+// finishedPods returns the finished pod that has the name of a bundle's Pod, if the cluster has such a pod.
+func finishedPods(c *cluster.Cluster, w *cluster.Workload) []*cluster.Pod {
+	var pods []*cluster.Pod
+	for _, finished := range cluster.ObjectsOf[*cluster.FinishedPod](c.Objects) {
+		if w.Owns(finished.Pod) {
+			pods = append(pods, finished.Pod)
+		}
+	}
+	return pods
+}
+
 // validateUpdate returns the refusal of a change that cannot be made in place, and notes what cannot be compared.
 func (a *application) validateUpdate(i int, r *controller.Revision, own []*cluster.Pod, live *cluster.Workload) admission.Refusal {
 	var refusal admission.Refusal
+	if r.Kind == "Pod" && len(own) == 0 {
+		own = finishedPods(a.cluster, r.Workload)
+	}
 	switch {
 	case r.IsRecreated:
 	case r.Kind == "Pod" && len(own) > 0:
@@ -38,7 +52,7 @@ func (a *application) validateUpdate(i int, r *controller.Revision, own []*clust
 
 // deferRefusal lifts the refusal by Pod Security from a revision that needs no new pod, and returns the pods that it strands.
 func deferRefusal(m *controller.Manager, r *controller.Revision) *Stranding {
-	if _, isOfSecurity := r.Refusal.(admission.ViolatesPodSecurity); !isOfSecurity || len(r.Current) == 0 || len(r.Old) > 0 {
+	if !admission.IsOfPodSecurity(r.Refusal) || len(r.Current) == 0 || len(r.Old) > 0 {
 		return nil
 	}
 	admitted := *r
@@ -51,7 +65,8 @@ func deferRefusal(m *controller.Manager, r *controller.Revision) *Stranding {
 	return stranding
 }
 
-// judgeUpdate tries what the wording of a blocked rollout depends on, and a rollout that may start unseen.
+// judgeUpdate tries whether a blocked rollout would end if an old pod could stop first. If the dump cannot tell whether the
+// template has changed, and a rollout would not end, it notes the template as unchecked.
 func (v *verdict) judgeUpdate(i int, result *Result) {
 	revision := v.revisions[i]
 	if result.IsRefused() && !result.Blocked {

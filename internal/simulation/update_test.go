@@ -37,9 +37,6 @@ func TestUpdate(t *testing.T) {
 	web := func(podSpec string) string { return Controller("Deployment", "web", "replicas: 1", podSpec) }
 	db := func(spec, podSpec string) string { return Controller("StatefulSet", "db", spec, podSpec) }
 	job := func(spec, podSpec string) string { return Controller("Job", "once", spec, podSpec) }
-	withStatus := func(object, status string) string {
-		return strings.TrimSuffix(object, "}") + ", status: {" + status + "}}"
-	}
 	webPod := PodOf("Deployment", "web", "web-1", onA+v1)
 	dbPod := PodOf("StatefulSet", "db", "db-0", onA+v1)
 	pendingPod := PodOf("StatefulSet", "db", "db-0", onSSD+v1)

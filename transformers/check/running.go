@@ -76,7 +76,7 @@ func (p *Pods) judgeDisruption() {
 	p.warnIf(slices.ContainsFunc(on.Narrowed, staysForNow), WillNotComeBack, finding.Narrowed)
 }
 
-// StopsPodsInModel is StopsPods without the faults that only the cluster's status shows. No simulated fix can change these.
+// StopsPodsInModel is StopsPods without the faults that only the cluster's status shows. No simulated fix can mend such a fault.
 func (p Pods) StopsPodsInModel() bool {
 	return slices.ContainsFunc(p.Faults, func(f Fault) bool { return f.WillNotSchedule() && f.Kind != Observed && f.Kind != Doubted })
 }

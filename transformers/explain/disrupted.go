@@ -46,7 +46,7 @@ func stuck(pods []*cluster.Pod) Wording {
 func stranded(on check.OnCluster) Wording {
 	s := on.Stranded
 	start := "runs, but its pod"
-	if on.Running == 0 {
+	if s.IsNextRun || on.Running == 0 {
 		return nextRunFails(on)
 	}
 	if on.Running > 1 {
@@ -61,8 +61,13 @@ func stranded(on check.OnCluster) Wording {
 
 func nextRunFails(on check.OnCluster) Wording {
 	start := "is scaled to zero, and its first pod"
-	if on.Workload.Controller == cluster.CronJob {
+	switch {
+	case on.Running > 0:
+		start = "runs, but the pod of its next run"
+	case on.Workload.Controller == cluster.CronJob:
 		start = "has no pod now, and the pod of its next run"
+	case on.Workload.IsJob():
+		start = "has no pod now, and the pod of its next try"
 	}
 	if on.Stranded.Refusal != nil {
 		words := describeRefusal(on.Stranded.Refusal)
@@ -89,6 +94,12 @@ func rolloutHangs(on check.OnCluster) Wording {
 }
 
 func jobFails(on check.OnCluster) Wording {
+	if on.FailedJob.Status.Retries.FailsOnSignal {
+		return Wording{
+			Cause:  "loses a pod of the Job " + on.FailedJob.Name + ", whose podFailurePolicy fails it for good on the exit code of a stopped container.",
+			Advice: "Wait until the Job has finished. For later Jobs, put a rule that ignores DisruptionTarget first in the podFailurePolicy.",
+		}
+	}
 	return Wording{
 		Cause:  "loses a pod of the Job " + on.FailedJob.Name + ", which has no retry left and so fails for good.",
 		Advice: "Wait until the Job has finished. For later Jobs, raise backoffLimit, or let a podFailurePolicy ignore DisruptionTarget.",

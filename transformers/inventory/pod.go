@@ -13,7 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// readPod returns nil for a pod that has finished.
+// readPod returns nil for a finished pod that has a controller.
 func readPod(o workload.Object) (cluster.Object, error) {
 	spec := yamltree.Get(o.Node, "spec")
 	var quantities workload.QuantityReader
@@ -21,7 +21,8 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	countResizes(o, &resources, &quantities)
 	p, err := readPlacement(spec)
 	phase := corev1.PodPhase(yamltree.Text(o.Node, "status", "phase"))
-	if err := cmp.Or(quantities.Strict(), err); err != nil || phase == corev1.PodSucceeded || phase == corev1.PodFailed {
+	isFinished := phase == corev1.PodSucceeded || phase == corev1.PodFailed
+	if err := cmp.Or(quantities.Strict(), err); err != nil || isFinished && o.Owner().Kind != "" {
 		return nil, err
 	}
 	pod := &cluster.Pod{
@@ -51,6 +52,9 @@ func readPod(o workload.Object) (cluster.Object, error) {
 	pod.Claims = slices.Clip(pod.ClaimNames)
 	for _, claim := range pod.Ephemeral {
 		pod.Claims = append(pod.Claims, pod.Name+"-"+claim.Name)
+	}
+	if isFinished {
+		return &cluster.FinishedPod{Pod: pod}, nil
 	}
 	return pod, nil
 }

@@ -55,6 +55,10 @@ func numberAt(n *yaml.Node, keys ...string) *int {
 	return &number
 }
 
+func numberOr(fallback int, n *yaml.Node, keys ...string) int {
+	return *cmp.Or(numberAt(n, keys...), &fallback)
+}
+
 // readPodStatus returns nil for a pod that runs.
 func readPodStatus(o workload.Object, pod *cluster.Pod) *cluster.PodStatus {
 	switch {
@@ -90,39 +94,16 @@ func containerStatuses(o workload.Object) []*yaml.Node {
 func readControllerStatus(o workload.Object) cluster.ControllerStatus {
 	status := cluster.ControllerStatus{
 		DesiredPods: numberAt(o.Node, "status", "desiredNumberScheduled"),
-		IsSuspended: yamltree.IsTrue(o.Node, "spec", "suspend"),
+		IsSuspended: yamltree.IsTrue(o.Node, "spec", "suspend") || yamltree.Text(o.Node, "spec", "parallelism") == "0",
 	}
 	if failure := condition(o, string(appsv1.ReplicaSetReplicaFailure)); yamltree.IsTrue(failure, "status") {
 		status.CreateFailure = &cluster.Condition{Reason: yamltree.Text(failure, "reason"), Message: yamltree.Text(failure, "message")}
 	}
-	status.Partition = *cmp.Or(numberAt(o.Node, "spec", "updateStrategy", "rollingUpdate", "partition"), new(0))
+	status.Partition = numberOr(0, o.Node, "spec", "updateStrategy", "rollingUpdate", "partition")
 	if o.Group == batchv1.GroupName && o.Kind == "Job" {
-		status.Retries = readRetries(o)
+		status.Retries = readRetries(o.Node)
 	}
 	return status
-}
-
-// readRetries follows kubernetes/kubernetes, pkg/controller/job. The first rule of the policy that matches a disruption counts.
-func readRetries(o workload.Object) *cluster.Retries {
-	const defaultBackoffLimit = 6
-	limit, failed := numberAt(o.Node, "spec", "backoffLimit"), *cmp.Or(numberAt(o.Node, "status", "failed"), new(0))
-	retries := &cluster.Retries{Left: *cmp.Or(limit, new(defaultBackoffLimit)) - failed, HasFailed: failed > 0, IsKnown: limit != nil}
-	if perIndex := numberAt(o.Node, "spec", "backoffLimitPerIndex"); perIndex != nil && *perIndex == 0 {
-		retries.Left = 0
-	}
-	isDisruption := func(c *yaml.Node) bool { return yamltree.Text(c, "type") == string(corev1.DisruptionTarget) }
-	for _, rule := range yamltree.Items(yamltree.Get(o.Node, "spec", "podFailurePolicy", "rules")) {
-		if !slices.ContainsFunc(yamltree.Items(yamltree.Get(rule, "onPodConditions")), isDisruption) {
-			continue
-		}
-		action := batchv1.PodFailurePolicyAction(yamltree.Text(rule, "action"))
-		retries.IgnoresDisruptions = action == batchv1.PodFailurePolicyActionIgnore
-		if action == batchv1.PodFailurePolicyActionFailJob || action == batchv1.PodFailurePolicyActionFailIndex {
-			retries.Left = 0
-		}
-		break
-	}
-	return retries
 }
 
 // readBudgetStatus returns nil unless the disruption controller has written the status for today's spec.
@@ -133,7 +114,8 @@ func readBudgetStatus(o workload.Object) *cluster.ReportedBudget {
 	}
 	generation, count := numberAt(o.Node, "metadata", "generation"), numberAt(o.Node, "status", "disruptionsAllowed")
 	isStale := generation != nil && observed != nil && *observed < *generation
-	if count == nil || isStale || allowed == nil && *cmp.Or(observed, new(0)) == 0 {
+	isUnwritten := allowed == nil && *cmp.Or(observed, new(0)) == 0
+	if count == nil || isStale || isUnwritten {
 		return nil
 	}
 	return &cluster.ReportedBudget{DisruptionsAllowed: *count}

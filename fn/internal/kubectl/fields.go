@@ -105,7 +105,7 @@ func controllerFields(spec fields) fields {
 	return fields{
 		"metadata": workloadMetadata(),
 		"spec":     spec,
-		"status": only("failed", "startTime", "desiredNumberScheduled", "updateRevision", "currentPodHash").and(fields{
+		"status": only("failed", "succeeded", "startTime", "desiredNumberScheduled", "updateRevision", "currentPodHash").and(fields{
 			"conditions": conditions{"Complete": nil, "Failed": nil, "ReplicaFailure": fields{"message": refusalWords{}}, "Progressing": nil},
 		}),
 	}
@@ -127,7 +127,8 @@ func controllerSpecFields() fields {
 		"template":             template,
 		"backoffLimit":         nil,
 		"backoffLimitPerIndex": nil,
-		"podFailurePolicy":     fields{"rules": fields{"action": nil, "onPodConditions": only("type", "status")}},
+		"podFailurePolicy":     fields{"rules": fields{"action": nil, "onPodConditions": only("type", "status"), "onExitCodes": only("operator", "values")}},
+		"podReplacementPolicy": nil,
 		"strategy":             strategy,
 		"updateStrategy":       strategy,
 		"volumeClaimTemplates": claimTemplateFields(),

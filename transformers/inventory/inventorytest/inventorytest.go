@@ -19,6 +19,7 @@ var apiVersions = map[string]string{
 	"DaemonSet":               "apps/v1",
 	"ReplicaSet":              "apps/v1",
 	"StatefulSet":             "apps/v1",
+	"CronJob":                 "batch/v1",
 	"Job":                     "batch/v1",
 	"HorizontalPodAutoscaler": "autoscaling/v2",
 	"NodePool":                "karpenter.sh/v1",

@@ -102,6 +102,11 @@
 - {apiVersion: batch/v1, kind: Job, metadata: {name: hook, annotations: {argocd.argoproj.io/hook: PreSync}}, spec: {template: *template}}
 - {apiVersion: batch/v1, kind: Job, metadata: {name: done}, spec: {template: *template}, status: {conditions: [{type: Complete, status: "True"}]}}
 - {apiVersion: batch/v1, kind: Job, metadata: {name: failed}, spec: {template: *template}, status: {conditions: [{type: Failed, status: "True", message: private}]}}
+- {apiVersion: batch/v1, kind: Job, metadata: {name: waits}, spec: {podReplacementPolicy: Failed, template: *template}, status: {succeeded: 1}}
+- apiVersion: batch/v1
+  kind: Job
+  metadata: {name: strict}
+  spec: {podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [143]}}]}, template: *template}
 - {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: {parallelism: 2, template: *template}}}}
 - {apiVersion: keda.sh/v1alpha1, kind: ScaledJob, metadata: {name: queue}, spec: {jobTargetRef: {template: *template}, triggers: [{metadata: {host: private}}]}}
 - {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a}, spec: {template: *template, strategy: {canary: {maxSurge: 2, maxUnavailable: 0, steps: [private]}}}}
