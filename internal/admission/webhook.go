@@ -1,6 +1,7 @@
 package admission
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -27,12 +28,13 @@ func (w WebhookDown) Need() cluster.Need {
 // the webhook's own pods.
 func CheckWebhooks(c *cluster.Catalog, pod *cluster.Pod, isServed func(cluster.Need) bool) Refusal {
 	for _, webhook := range c.Webhooks {
-		if !c.Calls(webhook, pod) {
+		isOutOfSight := c.IsPartial && webhook.Service.Namespace != pod.Namespace
+		if isOutOfSight || !c.Calls(webhook, pod) {
 			continue
 		}
 		down := WebhookDown{Webhook: webhook.Name, Service: webhook.Service}
 		switch service := c.Services[webhook.Service.String()]; {
-		case service == nil && c.Given.Has(cluster.KindService):
+		case service == nil && c.Given.Has(cluster.KindService) && !hasOnlyServicesOf(c, pod.Namespace, webhook.Service):
 			down.IsServiceMissing = true
 			return down
 		case service != nil && len(service.Selector) > 0 && c.Given.Has(cluster.KindPod) && !isServed(down.Need()):
@@ -40,4 +42,15 @@ func CheckWebhooks(c *cluster.Catalog, pod *cluster.Pod, isServed func(cluster.N
 		}
 	}
 	return nil
+}
+
+// hasOnlyServicesOf reports whether the Services look like a dump of one namespace, which says nothing of a Service elsewhere.
+// The namespace default is never taken for such a dump, since every cluster has a Service there.
+func hasOnlyServicesOf(c *cluster.Catalog, namespace string, wanted types.NamespacedName) bool {
+	for _, service := range c.Services {
+		if service.Namespace != namespace {
+			return false
+		}
+	}
+	return len(c.Services) > 0 && namespace != wanted.Namespace && namespace != metav1.NamespaceDefault
 }

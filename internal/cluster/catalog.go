@@ -16,9 +16,10 @@ import (
 
 // A Catalog has the objects that no pod changes, by name. All the forks of a snapshot share it.
 type Catalog struct {
-	Given    sets.Set[Kind]
-	Cloud    Cloud
-	IsSample bool
+	Given     sets.Set[Kind]
+	Cloud     Cloud
+	IsSample  bool
+	IsPartial bool // as in Cluster
 
 	Namespaces      map[string]*Namespace
 	RuntimeClasses  map[string]*RuntimeClass
@@ -47,8 +48,9 @@ type Catalog struct {
 
 func newCatalog(c *Cluster) *Catalog {
 	catalog := &Catalog{
-		Given: c.Given, Cloud: NoCloud, IsSample: c.IsSample, guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
-		Namespaces: map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
+		Given: c.Given, Cloud: NoCloud, IsSample: c.IsSample, IsPartial: c.IsPartial,
+		guessesNamespace: len(c.Pods) > 0 && !c.Given.Has(KindNamespace),
+		Namespaces:       map[string]*Namespace{}, RuntimeClasses: map[string]*RuntimeClass{}, PriorityClasses: builtInPriorityClasses(),
 		StorageClasses: map[string]*StorageClass{}, CSIDrivers: map[string]*CSIDriver{}, CSINodes: map[string]*CSINode{},
 		Services: map[string]*Service{}, RegisteredDrivers: sets.New[string](),
 		ReplicaSets: map[WorkloadKey]*Workload{}, LimitRanges: map[string][]*LimitRange{}, Quotas: map[string][]*Quota{},

@@ -66,6 +66,12 @@ func (p *Plugin) ProvisionOf(need Need) (provision Provision, isProvided bool) {
 	return p.Provides[i], true
 }
 
+// Meets reports whether the plugin provides a need. The plugin may be nil.
+func (p *Plugin) Meets(need Need) bool {
+	_, isProvided := p.ProvisionOf(need)
+	return isProvided
+}
+
 // A Service selects the pods that a webhook is sent to.
 type Service struct {
 	types.NamespacedName

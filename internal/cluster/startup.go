@@ -25,6 +25,16 @@ func RemoversOf(taint corev1.Taint) []Need {
 	return removers
 }
 
+// TaintsToPassFirst leaves uninitialized out of the taints that keep a network agent off a node, unless it is the only taint.
+// A network agent that starts before its node has an address may fail for good, so the cloud controller should go first.
+func TaintsToPassFirst(w *Workload, taints []corev1.Taint) []corev1.Taint {
+	others := slices.DeleteFunc(slices.Clone(taints), func(taint corev1.Taint) bool { return taint.Key == TaintUninitialized })
+	if len(others) == 0 || !w.Spec.Plugin.Meets(Need{Kind: NeedNetwork}) {
+		return taints
+	}
+	return others
+}
+
 // Joining returns a node as it registers, before the plugins for some needs have started there.
 func (n Node) Joining(needs ...Need) *Node {
 	var taints []corev1.Taint
@@ -45,6 +55,11 @@ func (n Node) Joining(needs ...Need) *Node {
 func (n *Node) HasHiddenPlugins() bool {
 	computeType := n.Labels["eks.amazonaws.com/compute-type"]
 	return computeType == "auto" || computeType == "fargate" || n.Labels["type"] == "virtual-kubelet" || n.Labels[corev1.LabelOSStable] == "windows"
+}
+
+// IsBroken reports whether the node is down for a cause that no plugin mends.
+func (n *Node) IsBroken() bool {
+	return n.HasTaint(corev1.TaintNodeUnreachable) || n.HasTaint(corev1.TaintNodeNotReady) && n.NotReady == NotReadyOtherwise
 }
 
 // WithoutUnseenStartUpTaints overlooks the start-up taints that no plugin in sight removes, where the node's pods are not
@@ -74,11 +89,6 @@ func (c *Cluster) WithoutUnseenStartUpTaints(applied []*Workload) *Cluster {
 
 // hasRemover counts the cluster's own controllers only if their pods are known.
 func (c *Cluster) hasRemover(taint corev1.Taint, applied []*Workload) bool {
-	removes := func(w *Workload) bool {
-		return slices.ContainsFunc(RemoversOf(taint), func(need Need) bool {
-			_, isProvided := w.Spec.Plugin.ProvisionOf(need)
-			return isProvided
-		})
-	}
+	removes := func(w *Workload) bool { return slices.ContainsFunc(RemoversOf(taint), w.Spec.Plugin.Meets) }
 	return slices.ContainsFunc(applied, removes) || c.Given.Has(KindPod) && slices.ContainsFunc(ObjectsOf[*Workload](c.Objects), removes)
 }

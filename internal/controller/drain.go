@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // A drain evicts pods as their disruption budgets allow. As with kubectl, all the evictions that can start do so at once, so
@@ -66,10 +67,29 @@ func (m *Manager) BudgetsRefusing(pod *cluster.Pod) []cluster.BudgetStatus {
 	}
 	pod = cmp.Or(m.nextPrimary(pod), pod) // after a handover, the pod has the budgets of a replica
 	budgets := m.CurrentBudgetsOf(pod)
+	for i := range budgets {
+		budgets[i].Healthy -= m.countHeldBack(budgets[i].Budget, m.WorkloadOf(pod))
+	}
 	if len(budgets) == 1 && allowsEviction(budgets[0], pod) {
 		return nil
 	}
 	return budgets
+}
+
+// countHeldBack counts the new pods of a workload that a budget selects, and that wait for a plugin on their nodes.
+func (m *Manager) countHeldBack(budget *cluster.Budget, w *Workload) int {
+	if w == nil {
+		return 0
+	}
+	plugins := m.Plugins()
+	isHeldBack := func(pod *cluster.Pod) bool {
+		return pod.MadeBy != nil && pod.IsHealthy() && m.HasPod(pod) && m.Selects(budget.Selector, pod) && !plugins.HasStarted(pod)
+	}
+	count := lists.Count(w.Bound, isHeldBack)
+	if r := m.ReplacementOf(w); r != nil {
+		count += lists.Count(r.Created, isHeldBack)
+	}
+	return count
 }
 
 func allowsEviction(s cluster.BudgetStatus, pod *cluster.Pod) bool {

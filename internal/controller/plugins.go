@@ -14,7 +14,7 @@ import (
 type Plugins struct {
 	m        *Manager
 	started  map[*cluster.Pod]bool
-	visiting []*cluster.Pod // their needs are being looked at. A pod cannot start by way of itself
+	visiting []*cluster.Pod // the chain of pods whose needs are being looked at; a pod in it counts as not started
 	newPods  map[cluster.Need][]*cluster.Pod
 	asRead   *Plugins
 }
@@ -40,7 +40,7 @@ func (p *Plugins) HasStarted(pod *cluster.Pod) bool {
 	_, isHeldBack := p.Unmet(pod)
 	hasStarted := !isHeldBack && (pod.MadeBy != nil || p.m.cluster.MayYetStart(pod) || p.wasHeldBack(pod))
 	p.visiting = p.visiting[:len(p.visiting)-1]
-	if hasStarted || len(p.visiting) == 0 { // further down, a no may only be for want of a pod that is being looked at
+	if hasStarted || len(p.visiting) == 0 { // deeper in the chain, the pod may only wait for a pod that is being visited
 		if p.started == nil {
 			p.started = map[*cluster.Pod]bool{}
 		}
@@ -49,6 +49,7 @@ func (p *Plugins) HasStarted(pod *cluster.Pod) bool {
 	return hasStarted
 }
 
+// wasHeldBack reports whether a need of the pod was unmet when the cluster was read.
 func (p *Plugins) wasHeldBack(pod *cluster.Pod) bool {
 	if p.m.Snapshot == p.m.read {
 		return false
@@ -63,7 +64,7 @@ func (p *Plugins) wasHeldBack(pod *cluster.Pod) bool {
 // Unmet returns the first need of a bound pod that is not met on its node.
 func (p *Plugins) Unmet(pod *cluster.Pod) (unmet cluster.Need, found bool) {
 	node := p.m.Node(pod.Node)
-	for need := range p.m.NeedsOf(pod) {
+	for _, need := range p.m.NeedsOf(pod) {
 		if !p.IsMet(need, node) {
 			return need, true
 		}
@@ -71,21 +72,23 @@ func (p *Plugins) Unmet(pod *cluster.Pod) (unmet cluster.Need, found bool) {
 	return unmet, false
 }
 
-// NeedsOf yields what a pod needs to start on its node. A pod whose containers run has its network and its volumes.
-func (m *Manager) NeedsOf(pod *cluster.Pod) iter.Seq[cluster.Need] {
-	return func(yield func(cluster.Need) bool) {
-		var needs []cluster.Need
-		if pod.MadeBy != nil || pod.Starting {
-			needs = slices.Concat(m.storageNeeds(pod), m.deviceNeeds(pod))
-			if !pod.HostNetwork && !yield(cluster.Need{Kind: cluster.NeedNetwork}) {
-				return
-			}
-		}
-		if pod.Plugin != nil {
-			needs = append(needs, pod.Plugin.Needs...)
-		}
-		slices.Values(needs)(yield)
+// NeedsOf returns what a pod needs to start on its node. A pod whose containers run has its network and its volumes.
+func (m *Manager) NeedsOf(pod *cluster.Pod) (needs []cluster.Need) {
+	if pod.MadeBy != nil || pod.Starting {
+		needs = m.sandboxNeeds(pod)
 	}
+	if pod.Plugin != nil {
+		needs = append(needs, pod.Plugin.Needs...)
+	}
+	return needs
+}
+
+// sandboxNeeds returns what a kubelet must have before it starts the containers of a pod.
+func (m *Manager) sandboxNeeds(pod *cluster.Pod) (needs []cluster.Need) {
+	if !pod.HostNetwork {
+		needs = append(needs, cluster.Need{Kind: cluster.NeedNetwork})
+	}
+	return slices.Concat(needs, m.storageNeeds(pod), m.deviceNeeds(pod))
 }
 
 func (m *Manager) storageNeeds(pod *cluster.Pod) []cluster.Need {
@@ -154,7 +157,7 @@ func (p *Plugins) IsMet(need cluster.Need, node *cluster.NodeInfo) bool {
 
 // LacksNetwork reports whether a node is not ready for want of a network agent.
 func (m *Manager) LacksNetwork(node *cluster.NodeInfo) bool {
-	if !node.HasTaint(corev1.TaintNodeNotReady) || node.NotReady == cluster.NotReadyOtherwise {
+	if !node.HasTaint(corev1.TaintNodeNotReady) || node.IsBroken() {
 		return false
 	}
 	need := cluster.Need{Kind: cluster.NeedNetwork}
@@ -185,6 +188,7 @@ func (p *Plugins) IsServed(need cluster.Need, node *cluster.NodeInfo) bool {
 	return p.anyServing(need, node, p.HasStarted)
 }
 
+// anyServing reports whether a pod that counts provides a need, either on the node itself or for all the nodes.
 func (p *Plugins) anyServing(need cluster.Need, node *cluster.NodeInfo, counts func(*cluster.Pod) bool) bool {
 	if node != nil && slices.ContainsFunc(node.Pods, func(pod *cluster.Pod) bool { return p.m.provides(pod, need) && counts(pod) }) {
 		return true
@@ -229,70 +233,4 @@ func (p *Plugins) newPodsProviding(need cluster.Need) []*cluster.Pod {
 	}
 	p.newPods[need] = pods
 	return pods
-}
-
-// RemoverOf returns the need whose plugin in sight removes a node's taint once it has started.
-func (m *Manager) RemoverOf(taint corev1.Taint, node *cluster.NodeInfo) (remover cluster.Need, found bool) {
-	isForNetwork := taint.Key == corev1.TaintNodeNotReady && (node.IsTemplate || m.LacksNetwork(node))
-	if !isForNetwork && !cluster.IsStartUp(taint) || node.IsNodePool() && node.HasTaint(taint.Key) {
-		return remover, false
-	}
-	for _, need := range cluster.RemoversOf(taint) {
-		if m.ProviderOf(need, node) != nil {
-			return need, true
-		}
-	}
-	return remover, false
-}
-
-// Initialized returns a node as the plugins that have started leave it, or nil if they change nothing. A plugin that ran when the
-// cluster was read has had its chance on the nodes of that time.
-func (p *Plugins) Initialized(node *cluster.NodeInfo) *cluster.Node {
-	isNew := p.m.isNew(node)
-	hasJustStarted := func(pod *cluster.Pod) bool { return (isNew || pod.MadeBy != nil || pod.Unready) && p.HasStarted(pod) }
-	isRemoved := func(taint corev1.Taint) bool {
-		need, hasRemover := p.m.RemoverOf(taint, node)
-		return hasRemover && p.anyServing(need, node, hasJustStarted)
-	}
-	devices := cluster.Need{Kind: cluster.NeedDevices}
-	gainsDevices := !isNew && !node.HasNewDevices && p.anyServing(devices, node, hasJustStarted) && !p.m.hadPlugin(devices, node)
-	if !gainsDevices && !slices.ContainsFunc(node.Taints, isRemoved) {
-		return nil
-	}
-	initialized := *node.Node
-	initialized.Taints = slices.DeleteFunc(slices.Clone(node.Taints), isRemoved)
-	initialized.HasNewDevices = node.HasNewDevices || gainsDevices
-	return &initialized
-}
-
-// asJoining gives a new node the start-up taints of the plugins in sight.
-func (m *Manager) asJoining(node *cluster.Node) *cluster.Node {
-	if len(m.providers()) == 0 {
-		return node
-	}
-	info := &cluster.NodeInfo{Node: node, Index: len(m.Nodes())}
-	needs := slices.DeleteFunc([]cluster.Need{{Kind: cluster.NeedNetwork}, {Kind: cluster.NeedCloud}}, func(need cluster.Need) bool {
-		provider := m.ProviderOf(need, info)
-		return provider == nil || node.HasHiddenPlugins() || provider.ServesOwnNodeOnly(need) && m.getsAlongWithout(need, node)
-	})
-	joining := node.Joining(needs...)
-	if node.Group != nil {
-		for _, taint := range node.Group.StartUpTaints {
-			if _, hasRemover := m.RemoverOf(taint, info); hasRemover && !joining.HasTaint(taint.Key) {
-				joining.Taints = append(joining.Taints, taint)
-			}
-		}
-	}
-	return joining
-}
-
-// getsAlongWithout reports whether a node of the same group is ready without any pod for a need, so that its plugin is hidden.
-func (m *Manager) getsAlongWithout(need cluster.Need, node *cluster.Node) bool {
-	for other := range m.read.ExistingNodes() {
-		if !other.IsPlanned && other.GroupName() == node.GroupName() && slices.Equal(cluster.Lasting(other.Taints), cluster.Lasting(node.Taints)) {
-			isUp := !other.IsDown() && !other.HasTaint(cluster.TaintUninitialized)
-			return isUp && m.Given.Has(cluster.KindPod) && len(m.readPodsProviding(need)) > 0 && !m.hadPlugin(need, other)
-		}
-	}
-	return false
 }

@@ -90,7 +90,8 @@ func (m *Manager) Providers() []*Provider {
 	return m.providers()
 }
 
-// ProviderOf returns the workload in sight that is meant to meet a need on a node, or nil. The node may be nil.
+// ProviderOf returns the workload in sight that is meant to meet a need on a node, or nil. If no agent selects the node, that is
+// the first agent, unless the node hides its plugins. The node may be nil.
 func (m *Manager) ProviderOf(need cluster.Need, node *cluster.NodeInfo) *Provider {
 	if need.Kind == cluster.NeedWebhook {
 		return m.serverOf(need)
@@ -99,7 +100,8 @@ func (m *Manager) ProviderOf(need cluster.Need, node *cluster.NodeInfo) *Provide
 	for _, p := range m.providers() {
 		provision, isProvided := p.Spec.Plugin.ProvisionOf(need)
 		switch {
-		case !isProvided || provision.OwnNodeOnly && p.IsInferred && node != nil && m.isNew(node):
+		case !isProvided:
+		case provision.OwnNodeOnly && p.IsInferred && node != nil && m.isNew(node): // whether it would go there is not known
 		case !provision.OwnNodeOnly || node == nil || p.Nodes.Selects(node):
 			return p
 		case first == nil && !node.HasHiddenPlugins():
@@ -135,8 +137,7 @@ func (m *Manager) provides(pod *cluster.Pod, need cluster.Need) bool {
 		service := m.Services[need.Name]
 		return service != nil && service.Namespace == pod.Namespace && labelexpr.Matches(pod.Labels, labelexpr.OfSelector(service.Selector)...)
 	}
-	_, isProvided := pod.Plugin.ProvisionOf(need)
-	return isProvided
+	return pod.Plugin.Meets(need)
 }
 
 // readPodsProviding returns the pods that provided a need when the cluster was read.

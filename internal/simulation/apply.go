@@ -28,6 +28,7 @@ type Apply struct {
 type application struct {
 	*Apply
 	*round
+	before    *controller.Manager // with none of the bundle's workloads in sight
 	cluster   *cluster.Cluster
 	revisions []*controller.Revision // by workload
 	unchecked [][]Unchecked          // by workload: what is known before any rollout
@@ -62,7 +63,7 @@ func validate(w *cluster.Workload) admission.Refusal {
 
 func newApplication(step *Apply, m *controller.Manager) *application {
 	c := m.AsRead()
-	a := &application{Apply: step, round: &round{start: m}, cluster: c, unchecked: make([][]Unchecked, len(step.Workloads))}
+	a := &application{Apply: step, round: &round{start: m}, before: m, cluster: c, unchecked: make([][]Unchecked, len(step.Workloads))}
 	own, controllers := ownPods(step.Workloads, c.Pods), liveObjects(c)
 	counter := admission.NewObjectCounter(m.Catalog)
 	counted := map[cluster.WorkloadKey]bool{}
@@ -92,7 +93,7 @@ func newApplication(step *Apply, m *controller.Manager) *application {
 func (a *application) withPluginsStarted(m *controller.Manager) *controller.Manager {
 	revisions := lists.Map(a.order, func(i int) *controller.Revision { return a.revisions[i] })
 	m = m.Expecting(revisions)
-	if started := bringUp(m, revisions, false); started != m {
+	if started := bringUp(m, revisions); started != m {
 		return run(started, waitingAgents(started)).Commit()
 	}
 	return m

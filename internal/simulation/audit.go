@@ -19,7 +19,7 @@ type audit struct {
 
 // Audit says of each workload of a state why its Pending or missing pods do not run, and whether its other pods would come back.
 func Audit(state *State) *Outcome {
-	m := bringUp(state.manager(), nil, true)
+	m := retryPlugins(state.manager())
 	if m.AsRead().LacksNodes() {
 		return auditWithoutNodes(m)
 	}
@@ -37,7 +37,9 @@ func Audit(state *State) *Outcome {
 	outcome := newOutcome(m)
 	a := audit{newRound(m, tasks), state.comebacks()}
 	outcome.Results = parallel.Map(workloads, a.result)
-	judgeStarts(a.settled, outcome.Results, func(i int) []*cluster.Pod { return a.unreadyPods(workloads[i]) }, func(*cluster.NodeInfo) bool { return true })
+	starts := newStartCheck(a.settled, outcome.Results)
+	starts.judgeNodes(anyNode)
+	starts.judgePods(func(i int) []*cluster.Pod { return a.unreadyPods(workloads[i]) })
 	return outcome
 }
 

@@ -22,12 +22,14 @@ type Wait struct {
 	Taints   []corev1.Taint       // all that keep it off
 	Resource corev1.ResourceName  // that a device plugin would offer, if that is known
 	IsRisk   bool                 // the scheduler may as well pick a node where the need is met
+	IsLost   bool                 // the nodes had the plugin, and a change has taken it off them
+	Users    []*cluster.Pod       // of a plugin that is lost: they run on the nodes, and would not start again
 }
 
 // A Blockage is why a workload's pods do not start: a chain of waits. The waiter of each is the plugin of the wait before.
 type Blockage struct {
 	Waits   []Wait
-	Absence *Absence // why the last plugin does not start; nil if none is in sight, or if it is a waiter of the chain
+	Absence *Absence // why the last plugin does not start; nil if no plugin is in sight, or if the chain is a cycle
 	// IsToldElsewhere says that the result of another workload has the cause.
 	IsToldElsewhere bool
 }
@@ -117,10 +119,7 @@ func (t tracer) podsFor(wait Wait, isLocal bool) (pods []*cluster.Pod, bare []*c
 		return slices.Collect(t.plugins.PodsProviding(wait.Need)), nil
 	}
 	for _, node := range wait.Nodes {
-		i := slices.IndexFunc(node.Pods, func(pod *cluster.Pod) bool {
-			_, isProvided := pod.Plugin.ProvisionOf(wait.Need)
-			return isProvided && !pod.Terminating
-		})
+		i := slices.IndexFunc(node.Pods, func(pod *cluster.Pod) bool { return pod.Plugin.Meets(wait.Need) && !pod.Terminating })
 		switch {
 		case i >= 0:
 			pods = append(pods, node.Pods[i])
@@ -200,6 +199,9 @@ func (t tracer) waitsOfRejection(w *cluster.Workload, rejection scheduler.Reject
 	node := rejection.Nodes[0]
 	switch reason := rejection.Reason.(type) {
 	case scheduler.UntoleratedTaints:
+		if !slices.ContainsFunc(rejection.Nodes, func(node *cluster.NodeInfo) bool { return isLargeEnough(node, w) }) {
+			return nil
+		}
 		for _, taint := range reason.Taints {
 			need, hasRemover := t.m.RemoverOf(taint, node)
 			if !hasRemover {
@@ -218,6 +220,15 @@ func (t tracer) waitsOfRejection(w *cluster.Workload, rejection scheduler.Reject
 	default:
 	}
 	return waits
+}
+
+// isLargeEnough reports whether a pod of the workload would fit on the node if that were empty. If not, no plugin would help.
+func isLargeEnough(node *cluster.NodeInfo, w *cluster.Workload) bool {
+	requests := w.Spec.Resources.Totals().Requests
+	return !slices.ContainsFunc([]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}, func(name corev1.ResourceName) bool {
+		amount, isKnown := node.Allocatable[name]
+		return isKnown && requests[name] > amount
+	})
 }
 
 // isMeantFor reports whether a device plugin selects a node that the workload has picked, and has not started there. A node that

@@ -76,7 +76,10 @@ func (c *comparison) outcome(detail Detail) *Outcome {
 	}
 	outcome, workloads := newOutcome(nodes), c.listed(detail)
 	outcome.Results = parallel.Map(workloads, c.result)
-	judgeStarts(c.after, outcome.Results, func(i int) []*cluster.Pod { return c.steps.lookUp(workloads[i].Key()).Created }, c.hasJoined)
+	starts := newStartCheck(c.after, outcome.Results)
+	starts.judgeNodes(c.hasJoined)
+	starts.judgeLostPlugins(c.before)
+	starts.judgePods(func(i int) []*cluster.Pod { return c.steps.lookUp(workloads[i].Key()).Created })
 	if detail == Full && c.round != nil {
 		tight := c.round.tryOtherOrders(c.round.rankByRequest(corev1.ResourceCPU), c.round.rankByRequest(corev1.ResourceMemory))
 		for i, w := range workloads {

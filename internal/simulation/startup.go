@@ -10,30 +10,44 @@ import (
 	"placement.fn/set-placement/internal/lists"
 )
 
-// bringUp returns a manager whose nodes are as the plugins leave them, or m itself if they change no node. The plugins start
-// on a fork. What they do to the nodes is kept, and then they start again, since more of them may now get a node.
-//
-// The cluster's own plugins are tried again once a node has changed, or from the start if isAudit says so.
-func bringUp(m *controller.Manager, revisions []*controller.Revision, isAudit bool) *controller.Manager {
+// bringUp returns a manager whose nodes are as the plugins among some revisions leave them, or m itself if they change no node.
+// The cluster's own plugins are tried again only once a node has changed.
+func bringUp(m *controller.Manager, revisions []*controller.Revision) *controller.Manager {
 	plugins := lists.Keep(revisions, func(r *controller.Revision) bool { return r.Spec.Plugin != nil })
-	if len(plugins) == 0 && !isAudit || !mayChangeNodes(m, plugins) {
+	if len(plugins) == 0 || !mayChangeNodes(m, plugins) {
 		return m
 	}
-	base := m
-	for {
+	return initializeNodes(m, func(current *controller.Manager) []controller.Task {
 		tasks := lists.Map(plugins, func(r *controller.Revision) controller.Task { return r })
-		if isAudit || base != m {
-			tasks = append(tasks, waitingAgents(base)...)
+		if current == m {
+			return tasks
 		}
-		initialized := initializedNodes(run(base.Fork(), tasks))
+		return append(tasks, waitingAgents(current)...)
+	})
+}
+
+// retryPlugins is bringUp for the cluster's own plugins, with nothing applied.
+func retryPlugins(m *controller.Manager) *controller.Manager {
+	if !mayChangeNodes(m, nil) {
+		return m
+	}
+	return initializeNodes(m, waitingAgents)
+}
+
+// initializeNodes runs tasks on a fork, and keeps only what their plugins do to the nodes. It repeats that until no node
+// changes, since a node that has lost a taint may let more plugins start.
+func initializeNodes(m *controller.Manager, tasksFor func(*controller.Manager) []controller.Task) *controller.Manager {
+	current := m
+	for {
+		initialized := initializedNodes(run(current.Fork(), tasksFor(current)))
 		if len(initialized) == 0 {
-			return base
+			return current
 		}
-		if base == m {
-			base = m.Branch()
+		if current == m {
+			current = m.Branch()
 		}
 		for _, node := range initialized {
-			base.UpdateNode(node)
+			current.UpdateNode(node)
 		}
 	}
 }
@@ -47,10 +61,7 @@ func mayChangeNodes(m *controller.Manager, plugins []*controller.Revision) bool 
 			return len(m.Providers()) > 0
 		}
 	}
-	return slices.ContainsFunc(plugins, func(r *controller.Revision) bool {
-		_, offersDevices := r.Spec.Plugin.ProvisionOf(cluster.Need{Kind: cluster.NeedDevices})
-		return offersDevices
-	})
+	return slices.ContainsFunc(plugins, func(r *controller.Revision) bool { return r.Spec.Plugin.Meets(cluster.Need{Kind: cluster.NeedDevices}) })
 }
 
 func initializedNodes(m *controller.Manager) (nodes []*cluster.Node) {
@@ -90,52 +101,4 @@ func missingDaemonPods(m *controller.Manager, w *controller.Workload) (pods []*c
 		}
 	}
 	return pods
-}
-
-// FromCold applies the plugins of a bundle to a cluster that has just been made: its nodes are as they would join, and have only
-// their static pods. It returns nil unless the bundle has a network or cloud plugin. The results are for the plugins alone.
-func FromCold(c *cluster.Cluster, bundle *Apply) *Outcome {
-	isPlugin := func(w *cluster.Workload) bool { return w.Spec.Plugin != nil && !w.RunsApart }
-	plugins := lists.Keep(bundle.Workloads, isPlugin)
-	if len(startUpNeeds(plugins)) == 0 {
-		return nil
-	}
-	for _, w := range c.Workloads() {
-		isReplaced := slices.ContainsFunc(bundle.Workloads, func(other *cluster.Workload) bool { return other.Key() == w.Key() })
-		if isPlugin(w.Workload) && !w.Inferred && !isReplaced {
-			plugins = append(plugins, w.Workload)
-		}
-	}
-	cold, needs := *c, startUpNeeds(plugins)
-	cold.Pods = lists.Keep(c.Pods, func(pod *cluster.Pod) bool { return pod.Mirror })
-	cold.Objects = lists.Keep(c.Objects, outlastsNodes)
-	cold.Nodes = lists.Map(c.Nodes, func(node cluster.Node) cluster.Node {
-		node.Taints = slices.DeleteFunc(slices.Clone(node.Taints), cluster.IsPassing)
-		if node.IsTemplate || node.HasHiddenPlugins() {
-			return node
-		}
-		return *node.Joining(needs...)
-	})
-	start := Start(&cold)
-	return Compare(start, Play(start, &Apply{Workloads: plugins, Objects: bundle.Objects}), Brief)
-}
-
-// outlastsNodes reports whether an object is as it would be in a cluster that has just been made.
-func outlastsNodes(object cluster.Object) bool {
-	switch object.(type) {
-	case *cluster.Workload, *cluster.Interceptor, *cluster.Quota:
-		return false
-	default:
-		return true
-	}
-}
-
-// startUpNeeds returns what a node that joins waits for, given some plugins.
-func startUpNeeds(plugins []*cluster.Workload) []cluster.Need {
-	return lists.Keep([]cluster.Need{{Kind: cluster.NeedNetwork}, {Kind: cluster.NeedCloud}}, func(need cluster.Need) bool {
-		return slices.ContainsFunc(plugins, func(w *cluster.Workload) bool {
-			_, isProvided := w.Spec.Plugin.ProvisionOf(need)
-			return isProvided
-		})
-	})
 }

@@ -5,7 +5,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
 	"placement.fn/set-placement/internal/parallel"
 )
@@ -31,16 +30,27 @@ func (a *application) outcome(detail Detail) *Outcome {
 			v.results[i].Tight = tight[a.revisions[i].Workload]
 		}
 	}
-	newPods := func(i int) []*cluster.Pod {
-		if together[i] == nil {
-			return nil
-		}
-		return together[i].Created
-	}
-	judgeStarts(a.settled, v.results, newPods, func(*cluster.NodeInfo) bool { return true })
+	v.judgeStarts(together)
 	outcome := newOutcome(a.start)
 	outcome.Results = v.results
 	return outcome
+}
+
+// judgeStarts finds the waits for plugins. A workload that does not come with the others, such as a CronJob, comes after them all.
+func (v *verdict) judgeStarts(together []*controller.Rollout) {
+	starts := newStartCheck(v.settled, v.results)
+	starts.judgeNodes(anyNode)
+	starts.judgeLostPlugins(v.before)
+	for i, rollout := range together {
+		switch {
+		case starts.isNeedless:
+		case rollout != nil:
+			starts.judge(&v.results[i], rollout.Created)
+		default:
+			later := run(v.settled.Fork(), []controller.Task{v.revisions[i]})
+			starts.on(later).judge(&v.results[i], later.Rollouts()[0].Created)
+		}
+	}
 }
 
 // rolloutsOf returns, for each workload, its rollout in a manager that has played some workloads in order. The others have nil.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
@@ -15,25 +16,72 @@ import (
 // A startCheck finds the workloads of an outcome whose pods wait for a plugin, and gives each cause to the plugin that has it.
 type startCheck struct {
 	tracer
-	results map[string]*Result                   // by the workload's ID
-	lacking map[cluster.Need][]*cluster.NodeInfo // the nodes where a need is not met
+	results    []Result
+	byID       map[string]*Result
+	lacking    map[cluster.Need][]*cluster.NodeInfo // the nodes where a need is not met
+	isNeedless bool                                 // nothing in sight could make a pod wait
 }
 
-// judgeStarts looks at the bound pods that podsOf returns for each result. It also looks at the nodes that isAsked picks: a node
-// that never becomes ready is a fault of its plugin, even if no pod waits for it.
-func judgeStarts(m *controller.Manager, results []Result, podsOf func(result int) []*cluster.Pod, isAsked func(*cluster.NodeInfo) bool) {
+func newStartCheck(m *controller.Manager, results []Result) startCheck {
 	if len(m.Providers())+len(m.Webhooks)+len(m.RegisteredDrivers) == 0 && !slices.ContainsFunc(m.Nodes(), isNotReadyForNetwork) {
-		return
+		return startCheck{isNeedless: true}
 	}
-	s := startCheck{tracer{m, m.Plugins()}, make(map[string]*Result, len(results)), map[cluster.Need][]*cluster.NodeInfo{}}
+	s := startCheck{results: results, byID: make(map[string]*Result, len(results))}
 	for i := range results {
-		s.results[results[i].Workload.ID] = &results[i]
+		s.byID[results[i].Workload.ID] = &results[i]
+	}
+	return s.on(m)
+}
+
+// on returns a check that looks at another snapshot, and writes to the same results.
+func (s startCheck) on(m *controller.Manager) startCheck {
+	s.tracer = tracer{m, m.Plugins()}
+	s.lacking = map[cluster.Need][]*cluster.NodeInfo{}
+	return s
+}
+
+// judgeNodes looks at the nodes that isAsked picks. A node that never becomes ready is a fault of its plugin, even if no pod waits for it.
+func (s startCheck) judgeNodes(isAsked func(*cluster.NodeInfo) bool) {
+	if s.isNeedless {
+		return
 	}
 	for _, wait := range s.waitsOfNodes(isAsked) {
 		s.tell(s.follow(wait))
 	}
-	for i := range results {
-		s.judge(&results[i], lists.Keep(podsOf(i), m.HasPod))
+}
+
+func anyNode(*cluster.NodeInfo) bool {
+	return true
+}
+
+// judgeLostPlugins finds the agents that a change has taken off nodes which need them.
+func (s startCheck) judgeLostPlugins(before *controller.Manager) {
+	if s.isNeedless {
+		return
+	}
+	var waits []Wait
+	for _, lost := range s.m.LostPlugins(before) {
+		plugin := s.m.ProviderOf(lost.Need, lost.Node)
+		if plugin == nil {
+			continue
+		}
+		i := slices.IndexFunc(waits, func(w Wait) bool { return w.Need == lost.Need && w.Plugin == plugin })
+		if i < 0 {
+			i = len(waits)
+			waits = append(waits, Wait{Need: lost.Need, Plugin: plugin, IsLost: true})
+		}
+		waits[i].Nodes = append(waits[i].Nodes, lost.Node)
+		waits[i].Users = append(waits[i].Users, lost.Users...)
+	}
+	for _, wait := range waits {
+		s.tell(s.follow(wait))
+	}
+}
+
+// judgePods looks at the pods that podsOf returns for the index of each result.
+func (s startCheck) judgePods(podsOf func(result int) []*cluster.Pod) {
+	for i := range s.results {
+		s.judge(&s.results[i], podsOf(i))
 	}
 }
 
@@ -52,7 +100,7 @@ func (s startCheck) waitsOfNodes(isAsked func(*cluster.NodeInfo) bool) (waits []
 			plugin := s.m.ProviderOf(need, node)
 			i := slices.IndexFunc(waits, func(w Wait) bool { return w.Need == need && w.Plugin == plugin })
 			switch {
-			case s.results[plugin.ID] == nil:
+			case s.byID[plugin.ID] == nil:
 			case i < 0:
 				waits = append(waits, Wait{Need: need, Plugin: plugin, Nodes: []*cluster.NodeInfo{node}, Taint: &taint})
 			case waits[i].Nodes[len(waits[i].Nodes)-1] != node:
@@ -63,7 +111,9 @@ func (s startCheck) waitsOfNodes(isAsked func(*cluster.NodeInfo) bool) (waits []
 	return waits
 }
 
+// judge finds what the workload waits for, with some of its bound pods or with a pod that it lacks.
 func (s startCheck) judge(r *Result, pods []*cluster.Pod) {
+	pods = lists.Keep(pods, s.m.HasPod)
 	held := lists.Keep(pods, func(pod *cluster.Pod) bool {
 		_, isHeldBack := s.plugins.Unmet(pod)
 		return isHeldBack
@@ -100,7 +150,7 @@ func (s startCheck) failureOf(r *Result) *controller.PodFailure {
 
 // risksOf returns the waits of a new pod on the other nodes that it might have got. The scheduler never asks whether a driver runs.
 func (s startCheck) risksOf(w *cluster.Workload, pod *cluster.Pod) (waits []Wait) {
-	for need := range s.m.NeedsOf(pod) {
+	for _, need := range s.m.NeedsOf(pod) {
 		if need.Kind != cluster.NeedVolumes || len(s.nodesLacking(need)) == 0 {
 			continue
 		}
@@ -163,7 +213,7 @@ func (s startCheck) tell(b *Blockage) {
 		if wait.Waiter == nil {
 			continue
 		}
-		r := s.results[wait.Waiter.ID]
+		r := s.byID[wait.Waiter.ID]
 		if r == nil || r.Blockage != nil {
 			continue
 		}
@@ -180,15 +230,15 @@ func (s startCheck) tell(b *Blockage) {
 // tellerOf returns the result that tells the cause of a chain, or nil: the last plugin's, or in a deadlock always the same member's.
 func (s startCheck) tellerOf(b *Blockage) *Result {
 	if b.Absence != nil {
-		return s.results[b.Absence.Plugin.ID]
+		return s.byID[b.Absence.Plugin.ID]
 	}
 	cycle := b.cycleStart()
 	if cycle < 0 {
 		return nil
 	}
 	for _, id := range slices.Sorted(slices.Values(lists.Map(b.Waits[cycle:], func(w Wait) string { return w.Waiter.ID }))) {
-		if s.results[id] != nil {
-			return s.results[id]
+		if s.byID[id] != nil {
+			return s.byID[id]
 		}
 	}
 	return nil
@@ -201,11 +251,11 @@ func (r *Result) noteAbsence(absence *Absence) {
 		return
 	}
 	known := r.Absence.Nodes
-	isKnown := func(node *cluster.NodeInfo) bool { return slices.Contains(known, node) }
 	if len(absence.Rejections) == 0 || !r.Absence.IsOfAgent() {
 		return
 	}
-	more := slices.DeleteFunc(slices.Clone(absence.Nodes), func(node *cluster.NodeInfo) bool { return isKnown(node) || absence.Plugin.Nodes.Admits(node) })
+	names := sets.New(lists.Map(known, func(node *cluster.NodeInfo) string { return node.Name })...)
+	more := slices.DeleteFunc(slices.Clone(absence.Nodes), func(node *cluster.NodeInfo) bool { return names.Has(node.Name) || absence.Plugin.Nodes.Admits(node) })
 	r.Absence.Nodes = slices.Concat(known, more)
 	r.Absence.Rejections = scheduler.Merge(slices.Concat(r.Absence.Rejections, absence.Plugin.Nodes.Explain(more))...)
 }

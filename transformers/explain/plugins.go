@@ -20,7 +20,7 @@ func pluginFault(f check.Fault) (w Wording) {
 	on := f.On[0]
 	switch {
 	case f.Kind == check.PluginAbsent:
-		w = Wording{Cause: "provides " + needName(on.Absence.Need) + ", and " + describeAbsence(on.Absence) + ".", Advice: adviceOnAbsence(on.Absence)}
+		w = Wording{Cause: describeRole(on.Absence.Need) + ", and " + describeAbsence(on.Absence) + ".", Advice: adviceOnAbsence(on.Absence)}
 		w.Cause += consequence(on.Absence.Wait, on.Waiting)
 	case on.Blockage.IsToldElsewhere:
 		return waitsForAnother(on.Blockage)
@@ -29,7 +29,7 @@ func pluginFault(f check.Fault) (w Wording) {
 	}
 	w.IsCause = true
 	if f.IsFromCold {
-		w.Cause = "would keep a new cluster from starting. There it " + w.Cause
+		w.Cause = "would keep a new cluster from starting: it " + w.Cause
 	}
 	return w
 }
@@ -41,6 +41,18 @@ func waitsForAnother(b *simulation.Blockage) Wording {
 		return Wording{Cause: "may be bound where it never starts, since " + wait.Plugin.ID + " does not provide " + needName(wait.Need) + " there."}
 	}
 	return Wording{Cause: "waits for " + describeWait(wait) + "."}
+}
+
+// describeRole says what a plugin does.
+func describeRole(need cluster.Need) string {
+	switch need.Kind {
+	case cluster.NeedCloud:
+		return "initializes nodes"
+	case cluster.NeedTaintRemover:
+		return "removes the taint " + need.Name
+	default:
+		return "provides " + needName(need)
+	}
 }
 
 func needName(need cluster.Need) string {
@@ -128,6 +140,11 @@ func consequence(wait simulation.Wait, waiting int) string {
 	if wait.Taint != nil && wait.Waiter == nil {
 		effects = append(effects, english.Counted(len(wait.Nodes), "node")+" never "+english.Plural(len(wait.Nodes), "becomes", "become")+" ready")
 	}
+	if users := len(wait.Users); users > 0 {
+		effects = append(effects, english.Counted(users, "pod")+" that "+english.Plural(users, "runs", "run")+" there would not start again")
+	} else if wait.IsLost {
+		effects = append(effects, "no new pod would start there")
+	}
 	if waiting > 0 {
 		effects = append(effects, english.Counted(waiting, "workload")+" "+english.Plural(waiting, "waits", "wait"))
 	}
@@ -166,8 +183,7 @@ func adviceOnChain(b *simulation.Blockage) string {
 		return "Leave the namespace " + last.Plugin.Namespace + " out of the webhook's namespaceSelector, or run several replicas on different nodes."
 	}
 	isOfCloud := func(wait simulation.Wait) bool {
-		_, isCloud := wait.Waiter.Spec.Plugin.ProvisionOf(cluster.Need{Kind: cluster.NeedCloud})
-		return isCloud
+		return wait.Waiter != nil && wait.Waiter.Spec.Plugin.Meets(cluster.Need{Kind: cluster.NeedCloud})
 	}
 	if i := slices.IndexFunc(b.Waits, isOfCloud); i >= 0 {
 		last = b.Waits[i]
@@ -176,8 +192,8 @@ func adviceOnChain(b *simulation.Blockage) string {
 	if !last.Waiter.Spec.HostNetwork && (isOfCloud(last) || last.Need.Kind == cluster.NeedNetwork) {
 		steps = append(steps, "use the host's network")
 	}
-	if len(last.Taints) > 0 {
-		steps = append(steps, "tolerate "+english.Enumerate(cluster.FormatTaints(last.Taints)))
+	if taints := cluster.TaintsToPassFirst(last.Waiter, last.Taints); len(taints) > 0 {
+		steps = append(steps, "tolerate "+english.Enumerate(cluster.FormatTaints(taints)))
 	}
 	if last.Need.Kind == cluster.NeedDNS {
 		steps = append(steps, "have the dnsPolicy Default")

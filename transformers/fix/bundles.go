@@ -41,7 +41,7 @@ func ForBundles(results []*check.Result) *BundleSearch {
 	}
 	b.search = search{
 		before:   lists.Map(moves, func(m *check.Move) score { return scoreOf(m.Pods) }),
-		repeat:   func(guesses []*guess) ([]score, error) { return repeatBundles(results, guesses) },
+		repeat:   func(guesses []*guess) ([]score, error) { return repeatBundles(results, guesses, byName) },
 		runsLeft: runsFor(largest),
 	}
 	guesses := lists.Map(moves, func(m *check.Move) []*guess { return guessesFor(m, byName[kindAndName(m.Move)]) })
@@ -91,7 +91,7 @@ func guessesFor(m *check.Move, sameName []*rewrite.Move) []*guess {
 
 // repeatBundles compiles the settings with the guesses, rewrites the objects that they target, and applies each bundle that
 // this or a command may change.
-func repeatBundles(results []*check.Result, guesses []*guess) ([]score, error) {
+func repeatBundles(results []*check.Result, guesses []*guess, byName map[finding.AddedTarget][]*rewrite.Move) ([]score, error) {
 	addition := settingsOf(guesses)
 	p, err := results[0].Plan.With(addition)
 	if err != nil {
@@ -104,6 +104,7 @@ func repeatBundles(results []*check.Result, guesses []*guess) ([]score, error) {
 	isTarget := func(m *rewrite.Move) bool { return addition.Spread != "" || names[kindAndName(m)] }
 	scores, err := parallel.Try(results, func(r *check.Result) (_ []score, err error) {
 		d := r.Destination
+		original := d.Bundle.Moves
 		d.Plan = p
 		d.Clusters = lists.Map(d.Clusters, func(c *cluster.Cluster) *cluster.Cluster { return afterCommands(c, guesses) })
 		if slices.ContainsFunc(d.Bundle.Moves, isTarget) || !slices.Equal(d.Clusters, r.Clusters) {
@@ -112,7 +113,15 @@ func repeatBundles(results []*check.Result, guesses []*guess) ([]score, error) {
 			}
 			r = check.Recount(d)
 		}
-		return lists.Map(r.Moves, func(m check.Move) score { return scoreOf(m.Pods) }), nil
+		scores := make([]score, len(r.Moves))
+		for i, m := range r.Moves {
+			scores[i] = scoreOf(m.Pods)
+			if m.Workload.Spec.Plugin != nil {
+				others := lists.Keep(byName[kindAndName(m.Move)], func(other *rewrite.Move) bool { return other != original[i] })
+				scores[i].pluginGuess = pluginGuessOf(guessesFor(&m, others))
+			}
+		}
+		return scores, nil
 	})
 	return slices.Concat(scores...), err
 }

@@ -3,6 +3,7 @@
 package fix
 
 import (
+	"reflect"
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -17,10 +18,16 @@ type guess struct {
 	// What its command does.
 	change simulation.NodeEdit
 	nodes  []string
+
+	isForPlugin bool // it lets a plugin past taints
 }
 
 func withSettings(safe bool, settings finding.Addition) *guess {
 	return &guess{Fix: finding.Fix{Safe: safe, Settings: &settings}}
+}
+
+func (g *guess) equals(other *guess) bool {
+	return reflect.DeepEqual(g.Fix, other.Fix)
 }
 
 // softens reports whether the guess loosens the spread of every workload.

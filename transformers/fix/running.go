@@ -51,6 +51,15 @@ func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	return c
 }
 
+// candidateAfterFix is Bystander, with the next guess for a plugin that still fails.
+func candidateAfterFix(q check.Question, pods check.Pods) Candidate {
+	c := Bystander(pods)
+	if pods.On[0].Workload.Spec.Plugin != nil {
+		c.score.pluginGuess = pluginGuessOf(NewCandidate(q, pods).guesses)
+	}
+	return c
+}
+
 // ForRunning looks for one fix for each workload, which mends it in all the trials of a question.
 func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKey]*finding.Fix {
 	if !slices.ContainsFunc(candidates, func(c Candidate) bool { return len(c.guesses) > 0 }) {
@@ -78,7 +87,7 @@ func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKe
 		if err != nil {
 			return nil, err
 		}
-		return scoresOf(slices.Concat(check.Ask(q, after, Bystander)...)), nil
+		return scoresOf(slices.Concat(check.Ask(q, after, func(pods check.Pods) Candidate { return candidateAfterFix(q, pods) })...)), nil
 	}}
 	if q.Trials() == 1 {
 		const fewestRuns = 6 // to read a cluster takes longer than one trial

@@ -1,6 +1,10 @@
 package fix
 
-import "placement.fn/set-placement/transformers/check"
+import (
+	"cmp"
+
+	"placement.fn/set-placement/transformers/check"
+)
 
 // A score is how one workload fares in a run.
 type score struct {
@@ -8,6 +12,7 @@ type score struct {
 	victims         int
 	fails           bool // it has a fault that stops pods
 	isCrowded       bool
+	pluginGuess     *guess // what to try next, if it is a plugin that fails
 }
 
 // scoreOf counts the pods that a running workload gains or loses, so that a trial which leaves it out and a trial which
@@ -31,6 +36,7 @@ func (s *score) add(other score) {
 	s.victims += other.victims
 	s.fails = s.fails || other.fails
 	s.isCrowded = s.isCrowded || other.isCrowded
+	s.pluginGuess = cmp.Or(s.pluginGuess, other.pluginGuess)
 }
 
 func (s score) isWorseThan(before score) bool {

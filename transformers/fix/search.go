@@ -46,6 +46,7 @@ func (s *search) find(guesses [][]*guess) []*guess {
 			left[a.workload] = nil
 		}
 	}
+	s.mendPluginsTogether(guesses, found)
 	return found
 }
 
