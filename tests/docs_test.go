@@ -150,6 +150,12 @@ func TestExamplesOfARunningClusterShowRealRuns(t *testing.T) {
 	}
 }
 
+func TestExamplesOfPluginsShowRealRuns(t *testing.T) {
+	for _, name := range []string{"driver-on-a-tainted-node", "cluster-that-cannot-start"} {
+		t.Run(name, func(t *testing.T) { assertShowsRealRuns(t, "../examples/"+name) })
+	}
+}
+
 func TestTheExampleOfAnAuthorsJobShowsRealRuns(t *testing.T) {
 	assertShowsRealRuns(t, "../examples/portable-bundle")
 }

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -131,10 +132,17 @@ func (s startCheck) judge(r *Result, pods []*cluster.Pod) {
 			break
 		}
 	}
+	r.Unchecked = slices.DeleteFunc(slices.Clone(r.Unchecked), s.hasProvisionerInSight)
 	r.Fit = max(r.Fit-len(held), 0)
 	if r.Crowded != nil {
 		r.Crowded.Fit = max(r.Crowded.Fit-len(held), 0)
 	}
+}
+
+// hasProvisionerInSight reports whether something that was noted as unchecked is a class whose provisioner is judged here.
+func (s startCheck) hasProvisionerInSight(u Unchecked) bool {
+	class := s.m.StorageClasses[u.Name]
+	return u.Kind == UncheckedProvisioner && class != nil && s.m.ProviderOf(cluster.Need{Kind: cluster.NeedProvisioner, Name: class.Provisioner}, nil) != nil
 }
 
 // failureOf returns why the workload's next pod is not made or bound, or nil.
@@ -227,7 +235,8 @@ func (s startCheck) tell(b *Blockage) {
 	}
 }
 
-// tellerOf returns the result that tells the cause of a chain, or nil: the last plugin's, or in a deadlock always the same member's.
+// tellerOf returns the result that tells the cause of a chain, or nil. That is the last plugin's result. In a deadlock it is always
+// the same member's, and a cloud controller's if there is one, since the safe fix is there.
 func (s startCheck) tellerOf(b *Blockage) *Result {
 	if b.Absence != nil {
 		return s.byID[b.Absence.Plugin.ID]
@@ -236,9 +245,12 @@ func (s startCheck) tellerOf(b *Blockage) *Result {
 	if cycle < 0 {
 		return nil
 	}
-	for _, id := range slices.Sorted(slices.Values(lists.Map(b.Waits[cycle:], func(w Wait) string { return w.Waiter.ID }))) {
-		if s.byID[id] != nil {
-			return s.byID[id]
+	members := lists.Map(b.Waits[cycle:], func(w Wait) *cluster.Workload { return w.Waiter })
+	slices.SortFunc(members, func(a, b *cluster.Workload) int { return strings.Compare(a.ID, b.ID) })
+	isCloud := func(w *cluster.Workload) bool { return w.Spec.Plugin.Meets(cluster.Need{Kind: cluster.NeedCloud}) }
+	for _, w := range slices.Concat(lists.Keep(members, isCloud), members) {
+		if r := s.byID[w.ID]; r != nil {
+			return r
 		}
 	}
 	return nil

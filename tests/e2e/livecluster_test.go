@@ -81,6 +81,12 @@ func (c liveCluster) dump() string {
 // processor time is quiet too, so a test that trusts the result does not call t.Parallel.
 func (c liveCluster) settle() {
 	c.t.Helper()
+	c.settleWith(c.actOnAll)
+}
+
+// settleWith is settle with other stand-ins.
+func (c liveCluster) settleWith(standIns func([]corev1.Pod, []corev1.PersistentVolumeClaim, map[string]corev1.Node)) {
+	c.t.Helper()
 	last, since := "", time.Now()
 	c.await("the cluster to settle", func() bool {
 		nodes := map[string]corev1.Node{}
@@ -89,13 +95,12 @@ func (c liveCluster) settle() {
 		for _, node := range list[corev1.Node](c.controlPlane, "/api/v1/nodes") {
 			nodes[node.Name] = node
 		}
+		standIns(pods, claims, nodes)
 		var state strings.Builder
 		for _, pod := range pods {
-			c.actAsKubelet(pod, nodes)
 			fmt.Fprintln(&state, pod.UID, pod.Spec.NodeName, pod.Status.Phase, pod.Status.NominatedNodeName)
 		}
 		for _, claim := range claims {
-			c.actAsProvisioner(claim, nodes)
 			fmt.Fprintln(&state, claim.ResourceVersion)
 		}
 		for _, quota := range list[corev1.ResourceQuota](c.controlPlane, "/api/v1/resourcequotas") {

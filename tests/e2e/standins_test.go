@@ -14,6 +14,17 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
+// actOnAll starts every bound pod and provisions every claim, whatever plugins there are.
+func (c liveCluster) actOnAll(pods []corev1.Pod, claims []corev1.PersistentVolumeClaim, nodes map[string]corev1.Node) {
+	c.t.Helper()
+	for _, pod := range pods {
+		c.actAsKubelet(pod, nodes)
+	}
+	for _, claim := range claims {
+		c.actAsProvisioner(claim, nodes)
+	}
+}
+
 // actAsKubelet makes a bound pod Running and Ready, and finishes its deletion. It also deletes a pod whose node is gone,
 // for which the control plane would wait a minute. It does nothing on a node that is unreachable.
 func (c liveCluster) actAsKubelet(pod corev1.Pod, nodes map[string]corev1.Node) {

@@ -69,13 +69,18 @@ func (s *search) mendPluginsTogether(guesses [][]*guess, found []*guess) {
 	isAny := func(g *guess) bool { return g != nil }
 	for _, isAllowed := range []func(*guess) bool{isSafe, isAny} {
 		all, after := s.followPlugins(first, isAllowed)
-		if len(all) < 2 || s.harms(after) {
+		if len(all) == 0 || s.harms(after) {
 			continue
 		}
 		joint := withSettings(!slices.ContainsFunc(all, func(g *guess) bool { return !g.Safe }), settingsOf(all))
 		hasFoundMore := len(all) > lists.Count(first, isAllowed)
 		for i, g := range first {
-			if isAllowed(g) && !after[i].fails && (found[i] == nil || joint.Safe && (hasFoundMore || !found[i].Safe)) {
+			switch {
+			case g == nil || after[i].fails:
+			case !isAllowed(g): // the safe fixes of other plugins mend this plugin too
+				found[i] = nil
+				first[i] = nil
+			case found[i] == nil || joint.Safe && (hasFoundMore || !found[i].Safe):
 				found[i] = joint
 			}
 		}

@@ -55,3 +55,12 @@ func TestTheFixOfAPlugin(t *testing.T) {
 		})
 	}
 }
+
+func TestNoUnsafeFixIsOfferedForADeadlockThatASafeFixBreaks(t *testing.T) {
+	d := checktest.Destination(t, "profile: none", Node("a", Taints(NotReady, Uninitialized)))
+	network := Controller("DaemonSet", "net", "", Tolerates(NotReady)+NetworkAgent)
+	cloud := Controller("Deployment", "cloud", "", "hostNetwork: true, "+Tolerates(Uninitialized)+CloudController)
+	if got := firstFix(checktest.Deploy(t, d, network, cloud)); got != nil {
+		t.Errorf("got %v", diagnose.FixLines(got))
+	}
+}
