@@ -5,7 +5,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 )
 
@@ -45,7 +47,8 @@ func (v *verdict) judgeStarts(together []*controller.Rollout) {
 		switch {
 		case starts.isNeedless:
 		case rollout != nil:
-			starts.judge(&v.results[i], rollout.Created)
+			unready := lists.Keep(rollout.Current, func(pod *cluster.Pod) bool { return pod.Unready })
+			starts.judge(&v.results[i], append(unready, rollout.Created...))
 		default:
 			later := run(v.settled.Fork(), []controller.Task{v.revisions[i]})
 			starts.on(later).judge(&v.results[i], later.Rollouts()[0].Created)

@@ -112,7 +112,7 @@ func (s startCheck) waitsOfNodes(isAsked func(*cluster.NodeInfo) bool) (waits []
 	return waits
 }
 
-// judge finds what the workload waits for, with some of its bound pods or with a pod that it lacks.
+// judge finds what the workload waits for, with some of its bound pods or with a pod that it lacks. New pods come last.
 func (s startCheck) judge(r *Result, pods []*cluster.Pod) {
 	pods = lists.Keep(pods, s.m.HasPod)
 	held := lists.Keep(pods, func(pod *cluster.Pod) bool {
@@ -123,7 +123,7 @@ func (s startCheck) judge(r *Result, pods []*cluster.Pod) {
 	if failure := s.failureOf(r); failure != nil {
 		waits = append(waits, s.waitsOfFailure(r.Workload, failure)...)
 	}
-	if len(pods) > 0 && pods[0].MadeBy != nil && !r.Workload.Daemon {
+	if len(pods) > 0 && pods[len(pods)-1].MadeBy != nil && !r.Workload.Daemon {
 		waits = append(waits, s.risksOf(r.Workload, pods[len(pods)-1])...)
 	}
 	for _, wait := range waits {

@@ -80,6 +80,7 @@ func (c pluginCase) judge(t *testing.T) {
 
 func TestWhatABundleWaitsFor(t *testing.T) {
 	network := daemonSet("net", Tolerates(NotReady)+NetworkAgent)
+	db := deployment("db", wantsGPU+VolumeUser)
 	cronJob := Object("CronJob", "backup", "spec: {jobTemplate: {spec: {template: {spec: {"+wantsGPU+VolumeUser+"}}}}}")
 	gpuPool := Object("NodePool", "gpu", "spec: {template: {metadata: {labels: {pool: gpu}}, spec: {"+Taints("gpu")+"}}}")
 	for name, c := range map[string]pluginCase{
@@ -99,8 +100,12 @@ func TestWhatABundleWaitsFor(t *testing.T) {
 			want: "net deadlock, cloud deadlock", says: "use the host's network",
 		},
 		"the node plugin is kept off its user's node": {
-			cluster: all(nodeA, gpuNode), bundle: all(daemonSet("csi", NodePlugin), deployment("db", wantsGPU+VolumeUser)),
+			cluster: all(nodeA, gpuNode), bundle: all(daemonSet("csi", NodePlugin), db),
 			want: "csi no-plugin, db no-plugin", says: "And so 1 workload waits.",
+		},
+		"an unchanged user has a pod that waits already": {
+			cluster: all(nodeA, gpuNode, db, with(PodOf("Deployment", "db", "db-0", "nodeName: gpu, "+wantsGPU+VolumeUser), "status: {phase: Pending}")),
+			bundle:  all(daemonSet("csi", NodePlugin), db), want: "csi no-plugin, db no-plugin",
 		},
 		"the user is a CronJob": {cluster: all(nodeA, gpuNode), bundle: all(daemonSet("csi", NodePlugin), cronJob), want: "csi no-plugin, backup no-plugin"},
 		"no user can reach the node without the plugin": {
