@@ -13,6 +13,7 @@ import (
 // A Node is a node that exists, or the template for the nodes that an autoscaler would start. A cordoned node has that taint.
 type Node struct {
 	Name          string
+	Like          string // the node of the cluster that a new node is like, and whose CSINode it has
 	Entry         string // the entry of the settings or of a sample that it was made from, with a name that is made up
 	Labels        map[string]string
 	Taints        []corev1.Taint

@@ -87,6 +87,7 @@ func (q *Quota) UsedAtFirst(name corev1.ResourceName, count func() int64) int64 
 type Autoscaler struct {
 	Namespace, Kind, Name string
 	MinReplicas           int
+	MaxReplicas           int // 0 if it is not known
 }
 
 // A Budget is a PodDisruptionBudget.

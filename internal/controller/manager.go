@@ -15,8 +15,8 @@ type Manager struct {
 	*origin
 	daemons     func() []daemon
 	providers   func() []*Provider
-	expected    []*Revision       // of the bundle that is being applied
-	updated     map[int]*Workload // the workloads whose pods have changed since the cluster was read, by index. Forks share the map
+	expected    []*Revision      // of the bundle that is being applied
+	updated     *workloadUpdates // nil until a workload has other pods than it was read with. Forks share it
 	autoscaling bool
 
 	// A fork starts without these.

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +38,13 @@ type workloadIndex struct {
 	byKey      map[cluster.WorkloadKey]*Workload
 	daemonSets []*Workload
 	unfinished []*Workload
+	pending    []*Workload // they have a Pending pod
+}
+
+// workloadUpdates has the workloads as some steps have left them. It is not modified.
+type workloadUpdates struct {
+	all        []*Workload // by index
+	unfinished []*Workload
 }
 
 func newWorkloadIndex(s *scheduler.Scheduler, running []*cluster.RunningWorkload, c *cluster.Cluster) *workloadIndex {
@@ -50,6 +56,9 @@ func newWorkloadIndex(s *scheduler.Scheduler, running []*cluster.RunningWorkload
 		x.byKey[w.Key()] = w
 		for _, pod := range w.Pods {
 			x.ofPod[pod] = w
+		}
+		if len(w.Pending) > 0 {
+			x.pending = append(x.pending, w)
 		}
 		if w.Daemon {
 			x.daemonSets = append(x.daemonSets, w)
@@ -152,10 +161,10 @@ func (w *Workload) isFinished() bool {
 
 // current returns a workload of the index as it is now, or nil for nil.
 func (m *Manager) current(read *Workload) *Workload {
-	if read == nil {
-		return nil
+	if read == nil || m.updated == nil {
+		return read
 	}
-	return cmp.Or(m.updated[read.Index], read)
+	return m.updated.all[read.Index]
 }
 
 func (m *Manager) currentOfAll(read []*Workload) []*Workload {
@@ -199,13 +208,15 @@ func (m *Manager) WorkloadOf(pod *cluster.Pod) *Workload {
 
 // Unfinished returns the workloads with a pod that waits for a node or for its eviction, in no order.
 func (m *Manager) Unfinished() []*Workload {
-	unfinished := slices.DeleteFunc(slices.Clone(m.workloads().unfinished), func(w *Workload) bool { return m.updated[w.Index] != nil })
-	for _, w := range m.updated {
-		if !w.isFinished() {
-			unfinished = append(unfinished, w)
-		}
+	if m.updated == nil {
+		return m.workloads().unfinished
 	}
-	return unfinished
+	return m.updated.unfinished
+}
+
+// OncePending returns the workloads that had a Pending pod when the cluster was read.
+func (m *Manager) OncePending() []*Workload {
+	return m.currentOfAll(m.workloads().pending)
 }
 
 // Commit gives each workload the pods that its replacement has left it with, and returns a manager for the same snapshot
@@ -213,10 +224,21 @@ func (m *Manager) Unfinished() []*Workload {
 func (m *Manager) Commit() *Manager {
 	next := m.on(m.Scheduler)
 	next.autoscaling = false
-	next.updated = make(map[int]*Workload, len(m.updated)+len(m.replacements))
-	maps.Copy(next.updated, m.updated)
+	if len(m.replacements) == 0 {
+		return next
+	}
+	all := m.workloads().all
+	if m.updated != nil {
+		all = m.updated.all
+	}
+	isReplaced := func(w *Workload) bool { return m.replacements[w.Index] != nil }
+	next.updated = &workloadUpdates{all: slices.Clone(all), unfinished: slices.DeleteFunc(slices.Clone(m.Unfinished()), isReplaced)}
 	for index, r := range m.replacements {
-		next.updated[index] = r.Result()
+		w := r.Result()
+		next.updated.all[index] = w
+		if !w.isFinished() {
+			next.updated.unfinished = append(next.updated.unfinished, w)
+		}
 	}
 	return next
 }

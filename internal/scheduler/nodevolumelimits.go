@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -56,7 +57,7 @@ func (s *Scheduler) cannotAttach(node *cluster.NodeInfo, driver string, volumes 
 }
 
 func (s *Scheduler) nodeDriver(node *cluster.NodeInfo, driver string) cluster.NodeDriver {
-	if csiNode := s.CSINodes[node.Name]; csiNode != nil {
+	if csiNode := s.CSINodes[cmp.Or(node.Like, node.Name)]; csiNode != nil {
 		return csiNode.Drivers[driver]
 	}
 	return cluster.NodeDriver{}

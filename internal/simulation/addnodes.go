@@ -12,7 +12,7 @@ type AddNodes struct {
 
 func (step AddNodes) play(t turn) *State {
 	return t.disturb(func(d *disturbance) {
-		for _, w := range d.Workloads() {
+		for _, w := range d.OncePending() {
 			if queued := w.Queued(); len(queued) > 0 {
 				d.disruptionOf(w).Schedule = queued
 			}

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -75,6 +76,7 @@ func (c *comparison) outcome(detail Detail) *Outcome {
 		nodes = c.round.start // without the nodes that an autoscaler has started for the step
 	}
 	outcome, workloads := newOutcome(nodes), c.listed(detail)
+	outcome.Upgrade = c.steps.upgrade
 	outcome.Results = parallel.Map(workloads, c.result)
 	starts := newStartCheck(c.after, outcome.Results)
 	starts.judgeNodes(c.hasJoined)
@@ -154,8 +156,10 @@ func (c *comparison) result(w *controller.Workload) Result {
 		c.round.countAlone(w, &result)
 	}
 	mayWantMore := w.Daemon || c.steps.hasApply
-	if waitedBefore || !mayWantMore && result.Fit >= len(was.Bound) { // no more pods are Pending than were
+	if waitedBefore || !mayWantMore && len(w.Bound) >= len(was.Bound) { // no more pods are Pending than were
+		result.Count = *cmp.Or(result.Crowded, &result.Count)
 		result.PodFailure = nil
+		result.Crowded = nil
 	}
 	if slices.ContainsFunc(w.Evicting, func(pod *cluster.Pod) bool { return !slices.Contains(was.Evicting, pod) }) {
 		result.DrainBlock = &DrainBlock{len(w.Evicting), c.after.BudgetsRefusing(w.Evicting[0])}

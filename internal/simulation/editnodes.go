@@ -38,7 +38,7 @@ func (step EditNodes) edit(d *disturbance) {
 }
 
 func (step EditNodes) editNode(d *disturbance, before cluster.NodeInfo) {
-	d.UpdateNode(step.Edit.applyTo(*before.Node))
+	d.UpdateNode(step.Edit.ApplyToNode(*before.Node))
 	node := d.Node(before.Name)
 	d.eachPodOn(node, func(pod *cluster.Pod, disruption *controller.Disruption) {
 		isDeleted := !pod.Mirror && slices.ContainsFunc(step.Edit.AddTaints, func(taint corev1.Taint) bool { return controller.IsEvictedBy(pod, taint) })
@@ -63,7 +63,7 @@ func (step EditNodes) editNode(d *disturbance, before cluster.NodeInfo) {
 
 // Alters reports whether the node has other labels or taints after the edit.
 func (e NodeEdit) Alters(node cluster.Node) bool {
-	after := e.applyTo(node)
+	after := e.ApplyToNode(node)
 	return !maps.Equal(after.Labels, node.Labels) || !slices.Equal(after.Taints, node.Taints)
 }
 
@@ -73,13 +73,14 @@ func (e NodeEdit) ApplyTo(original *cluster.Cluster, nodes []string) *cluster.Cl
 	changed.Nodes = slices.Clone(original.Nodes)
 	for i, node := range changed.Nodes {
 		if !node.IsTemplate && slices.Contains(nodes, node.Name) {
-			changed.Nodes[i] = *e.applyTo(node)
+			changed.Nodes[i] = *e.ApplyToNode(node)
 		}
 	}
 	return &changed
 }
 
-func (e NodeEdit) applyTo(node cluster.Node) *cluster.Node {
+// ApplyToNode returns a node with the edit made.
+func (e NodeEdit) ApplyToNode(node cluster.Node) *cluster.Node {
 	labels := map[string]string{}
 	maps.Copy(labels, node.Labels)
 	for _, key := range e.RemoveLabels {

@@ -21,7 +21,7 @@ func (step FailNodes) play(t turn) *State {
 			if node == nil || node.KeepsDeletedPods() {
 				continue
 			}
-			d.UpdateNode(edit.applyTo(*node.Node))
+			d.UpdateNode(edit.ApplyToNode(*node.Node))
 			d.eachPodOn(d.Node(name), func(pod *cluster.Pod, disruption *controller.Disruption) {
 				if !disruption.Workload.Daemon && !pod.Mirror {
 					disruption.Abandoned = append(disruption.Abandoned, pod)

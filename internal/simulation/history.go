@@ -14,6 +14,7 @@ type record struct {
 	effects       map[cluster.WorkloadKey]*effect // only for the workloads that the step has concerned
 	changedLabels []string                        // the keys that the step has set or removed on nodes
 	drained       []string
+	upgrade       *Upgrade
 	addsNodes     bool
 	hasApply      bool
 }
@@ -51,6 +52,7 @@ func (r *record) since(earlier *record) *record {
 	for _, step := range slices.Backward(steps) {
 		sum.hasApply = sum.hasApply || step.hasApply
 		sum.drained = append(sum.drained, step.drained...)
+		sum.upgrade = cmp.Or(step.upgrade, sum.upgrade)
 		sum.addsNodes = sum.addsNodes || step.addsNodes
 		sum.changedLabels = append(sum.changedLabels, step.changedLabels...)
 		for key, e := range step.effects {

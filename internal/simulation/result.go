@@ -13,6 +13,7 @@ type Outcome struct {
 	Cluster *cluster.Cluster    // with the objects of a bundle that was applied
 	Nodes   []*cluster.NodeInfo // as in Cluster.Nodes
 	Results []Result
+	Upgrade *Upgrade // nil unless a step has replaced nodes
 
 	base *scheduler.Scheduler
 }

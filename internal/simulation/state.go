@@ -37,8 +37,8 @@ func newState(manager func() *controller.Manager, history *record) *State {
 	return s
 }
 
-// A Step is a thing that is done to a cluster: Apply, Drain, EditNodes, RemoveNodes, AddNodes or Restart. A step passes over
-// the name of a node or a workload that the cluster does not have.
+// A Step is a thing that is done to a cluster: Apply, Drain, AddNodes and so on. A step passes over the name
+// of a node or a workload that the cluster does not have.
 type Step interface {
 	play(t turn) *State
 }

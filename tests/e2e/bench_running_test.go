@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 )
@@ -17,11 +18,30 @@ func BenchmarkAClusterThatRuns(b *testing.B) {
 			}
 			ask("audit", "audit")
 			ask("drain-each-node", "what-if", "--drain", "--each", "kubernetes.io/hostname")
+			ask("replace-all-nodes", "what-if", "--replace", "-l", "kubernetes.io/hostname")
 			ask("lose-each-zone", "what-if", "--lose", "--each", "topology.kubernetes.io/zone")
 		}
 		askOf("pods", jsonDump(b, nodes))
 		askOf("controllers", dumpWithControllers(nodes, "16"))
 		askOf("full", dumpWithControllers(nodes, "3500m"))
+	}
+}
+
+// BenchmarkShrink also reports how many nodes go, beside a bound from the requests: a node holds 2.7 cpus of pods that move,
+// and its DaemonSets take 0.3.
+func BenchmarkShrink(b *testing.B) {
+	for _, nodes := range []int{100, 1000} {
+		for _, milliCPU := range []int{4000, 8000} {
+			dump, name := dumpWithControllers(nodes, fmt.Sprint(milliCPU, "m")), fmt.Sprintf("%d-nodes/%dm", nodes, milliCPU)
+			command := []string{"set-placement", "what-if", "--shrink", "-l", "kubernetes.io/hostname", "-o", "json", "--nodes"}
+			measure(b, name, dump, append(command, "-")...)
+
+			sh := shell{TB: b, dir: b.TempDir()}
+			var report struct{ Removable []string }
+			must(b, json.Unmarshal([]byte(sh.run(append(command, writeFile(b, sh.dir, "dump.json", dump))...)), &report))
+			holds := milliCPU - 300
+			b.Logf("%s: %d nodes can go, of at most %d", name, len(report.Removable), nodes-(nodes*2700+holds-1)/holds)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ type Destination struct {
 	Plan     *plan.Plan
 	Clusters []*cluster.Cluster // the real cluster alone, or else the profile's samples
 	Context  string             // kubectl's, if the real cluster was read from a context that was named
+	IsAtPeak bool               // every autoscaler is at its maximum, and every CronJob and Job runs
 	Bundle   *bundle.Bundle     // nil for a question about the cluster's own workloads
 }
 

@@ -13,29 +13,10 @@ import (
 // cluster as a fix leaves it.
 type Question struct {
 	Destination
-	Change   *NodeChange // nil to ask about the cluster as it is
-	NodeSets [][]string  // the nodes that the change is made to in each trial, always from the same start
-	IsEach   bool        // each trial answers only for the workloads that its change may concern
-}
-
-// A NodeChange is what is done to the nodes of a trial.
-type NodeChange struct {
-	simulation.NodeEdit
-	Drain bool // cordon the nodes, and evict their pods
-	Lose  bool // remove the nodes with their pods
-	Down  bool // the nodes stop answering, and stay
-}
-
-func (c NodeChange) step(nodes []string) simulation.Step {
-	switch {
-	case c.Lose:
-		return simulation.RemoveNodes{Nodes: nodes}
-	case c.Down:
-		return simulation.FailNodes{Nodes: nodes}
-	case c.Drain:
-		return simulation.Drain{Nodes: nodes, Edit: c.NodeEdit}
-	}
-	return simulation.EditNodes{Nodes: nodes, Edit: c.NodeEdit}
+	Change   *NodeChange           // nil to ask about the cluster as it is
+	NodeSets [][]string            // the nodes that the change is made to in each trial, always from the same start
+	IsEach   bool                  // each trial answers only for the workloads that its change may concern
+	Progress func(done, total int) // of a long trial; may be nil
 }
 
 // Trials returns how many times the question plays the cluster.
@@ -51,28 +32,32 @@ func Ask[T any](q Question, c *cluster.Cluster, keep func(Pods) T) [][]T {
 		nodeSets = [][]string{nil}
 	}
 	return parallel.Map(nodeSets, func(nodes []string) []T {
-		outcome := q.answer(start, nodes)
+		outcome := q.answer(c, start, nodes)
 		kept := make([]T, len(outcome.Results))
 		for i := range outcome.Results {
-			w := outcome.Results[i].Workload
-			source := rewrite.Source{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
-			pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}}
-			pods.On = []OnCluster{{outcome, &outcome.Results[i]}}
-			pods.judgeRunning()
-			kept[i] = keep(pods)
+			kept[i] = keep(q.judge(outcome, i))
 		}
 		return kept
 	})
 }
 
-func (q Question) answer(start *simulation.State, nodes []string) *simulation.Outcome {
+func (q Question) answer(c *cluster.Cluster, start *simulation.State, nodes []string) *simulation.Outcome {
 	switch {
 	case q.Change == nil:
 		return simulation.Audit(start)
 	case q.IsEach:
-		return play(start, q.Change.step(nodes), simulation.Brief)
+		return play(start, simulation.Brief, q.steps(c, nodes)...)
 	}
-	return play(start, q.Change.step(nodes), simulation.Full)
+	return play(start, simulation.Full, q.steps(c, nodes)...)
+}
+
+// judge finds the faults of one workload of an outcome.
+func (q Question) judge(outcome *simulation.Outcome, result int) Pods {
+	w := outcome.Results[result].Workload
+	source := rewrite.Source{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
+	pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}, On: []OnCluster{{outcome, &outcome.Results[result]}}}
+	pods.judgeRunning()
+	return pods
 }
 
 // NewlyStranded returns the workloads that would come back on a destination's cluster as it is, and not on the same cluster

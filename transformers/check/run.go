@@ -21,7 +21,7 @@ type Result struct {
 // Run applies each destination's bundle to its clusters.
 func Run(destinations ...Destination) []*Result {
 	return parallel.Map(destinations, func(d Destination) *Result {
-		applied := d.Bundle.ToApply(bundle.After)
+		applied := d.toApply(bundle.After)
 		settled := settledClusters(d, applied)
 		r := &Result{Destination: d, Settled: playOnEach(settled, applied, simulation.Full)}
 		if d.Real() != nil {
@@ -39,19 +39,19 @@ func Run(destinations ...Destination) []*Result {
 
 // Recount is Run for a fix that is tried. It counts the pods on the settled clusters, and tries no other order.
 func Recount(d Destination) *Result {
-	applied := d.Bundle.ToApply(bundle.After)
+	applied := d.toApply(bundle.After)
 	r := &Result{Destination: d, Settled: playOnEach(settledClusters(d, applied), applied, simulation.Brief)}
 	r.judgeMoves()
 	return r
 }
 
-// play returns what is new after a step.
-func play(before *simulation.State, step simulation.Step, detail simulation.Detail) *simulation.Outcome {
-	return simulation.Compare(before, simulation.Play(before, step), detail)
+// play returns what is new after some steps.
+func play(before *simulation.State, detail simulation.Detail, steps ...simulation.Step) *simulation.Outcome {
+	return simulation.Compare(before, simulation.Play(before, steps...), detail)
 }
 
 func playOnEach(clusters []*cluster.Cluster, step simulation.Step, detail simulation.Detail) []*simulation.Outcome {
-	return parallel.Map(clusters, func(c *cluster.Cluster) *simulation.Outcome { return play(simulation.Start(c), step, detail) })
+	return parallel.Map(clusters, func(c *cluster.Cluster) *simulation.Outcome { return play(simulation.Start(c), detail, step) })
 }
 
 func settledClusters(d Destination, applied *simulation.Apply) []*cluster.Cluster {
@@ -102,7 +102,7 @@ func (r *Result) before() []*simulation.Outcome {
 	if !slices.ContainsFunc(r.Moves, func(m Move) bool { return !m.To.Equal(m.Current) }) {
 		return r.Now
 	}
-	return playOnEach(r.Clusters, r.Bundle.ToApply(bundle.Before), simulation.Brief)
+	return playOnEach(r.Clusters, r.toApply(bundle.Before), simulation.Brief)
 }
 
 // RolloutsEnd reports whether a cluster takes new revisions of some of its workloads, and rolls them out.
@@ -110,7 +110,7 @@ func RolloutsEnd(revisions []*cluster.Workload, c *cluster.Cluster) bool {
 	if len(revisions) == 0 {
 		return true
 	}
-	outcome := play(simulation.Start(c), &simulation.Apply{Workloads: revisions}, simulation.Brief)
+	outcome := play(simulation.Start(c), simulation.Brief, &simulation.Apply{Workloads: revisions})
 	return !slices.ContainsFunc(outcome.Results, func(r simulation.Result) bool { return r.Blocked || r.IsRefused() })
 }
 

@@ -83,7 +83,7 @@ func (p Pods) StopsPodsInModel() bool {
 
 // LosesControlPlane reports whether a trial takes away every node that the cluster has in its control plane.
 func (q Question) LosesControlPlane(nodes []string) bool {
-	if !q.Change.Lose && !q.Change.Down {
+	if q.Change.Action != Lose && q.Change.Action != Down {
 		return false
 	}
 	isLost := false

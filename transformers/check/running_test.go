@@ -156,7 +156,7 @@ func TestWhatADrainBreaks(t *testing.T) {
 			kinds(check.Doubted), "ReplicaFailure",
 		},
 	} {
-		t.Run(name, func(t *testing.T) { c.judge(t, &check.NodeChange{Drain: true}) })
+		t.Run(name, func(t *testing.T) { c.judge(t, &check.NodeChange{Action: check.Drain}) })
 	}
 }
 
@@ -172,6 +172,6 @@ func TestWhatANodeThatStopsAnsweringBreaks(t *testing.T) {
 		"a toleration for ever": {[]string{web("web-1", onA+"tolerations: [{operator: Exists}], ")}, kinds(check.StuckTerminating), "for ever"},
 		"it counts in a spread": {[]string{web("web-1", onA+spread), web("web-2", "nodeName: b, "+spread)}, kinds(check.TooFewFit), "skew"},
 	} {
-		t.Run(name, func(t *testing.T) { c.judge(t, &check.NodeChange{Down: true}) })
+		t.Run(name, func(t *testing.T) { c.judge(t, &check.NodeChange{Action: check.Down}) })
 	}
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/shell"
 	"placement.fn/set-placement/internal/yamltree"
@@ -23,9 +25,13 @@ func Text(f finding.Finding) string {
 	return f.Message + " " + fixLine(f.Fix)
 }
 
-// FixHeading introduces the FixLines.
+// FixHeading introduces the FixLines. For nodes or a surge, it says all.
 func FixHeading(f *finding.Fix) string {
 	switch {
+	case f.Nodes != nil:
+		return fmt.Sprintf("%s like %s %s it.", english.Counted(f.Nodes.Count, "more node"), f.Nodes.Like, english.Plural(f.Nodes.Count, "mends", "mend"))
+	case f.Surge > 0:
+		return fmt.Sprintf("With --surge %d, the upgrade gets through.", f.Surge)
 	case f.Settings == nil:
 		return "This command mends it:"
 	case f.Safe:
@@ -36,6 +42,9 @@ func FixHeading(f *finding.Fix) string {
 
 // FixLines returns the command, or the settings as YAML.
 func FixLines(f *finding.Fix) []string {
+	if f.Nodes != nil || f.Surge > 0 {
+		return nil
+	}
 	if f.Settings == nil {
 		return []string{shell.Join(f.Command...)}
 	}
@@ -55,6 +64,9 @@ func FixLines(f *finding.Fix) []string {
 
 // fixLine is the heading and the fix on one line.
 func fixLine(f *finding.Fix) string {
+	if len(FixLines(f)) == 0 {
+		return FixHeading(f)
+	}
 	if f.Settings == nil {
 		return FixHeading(f) + " `" + FixLines(f)[0] + "`"
 	}

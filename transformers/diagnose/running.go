@@ -16,8 +16,9 @@ import (
 // A ClusterReport is what there is to say of a cluster that runs.
 type ClusterReport struct {
 	Report
-	Trials []Trial // one, unless a change is tried on each of several sets of nodes
-	IsEach bool
+	Trials    []Trial // one, unless a change is tried on each of several sets of nodes
+	IsEach    bool
+	Shrinking *Shrinking // nil unless that was the question
 }
 
 // A Trial is a cluster as it is, or after one change.
@@ -43,6 +44,7 @@ type Answer struct {
 	row        RunningRow
 	problems   []Problem
 	unchecked  []simulation.Unchecked
+	upgrade    *simulation.Upgrade
 	isSettling bool // some pods may yet start or stop by themselves
 }
 
@@ -51,7 +53,8 @@ func AnswerFor(pods check.Pods) Answer {
 	on := pods.On[0]
 	row := RunningRow{Resource: pods.Resource(), Replicas: on.AmongOthers().Replicas, Running: on.Running, Fit: on.AmongOthers().Fit}
 	row.Fit = max(row.Fit-len(on.Observed.Unscheduled)-on.Observed.Missing, min(row.Fit, on.Running)) // the cluster is right
-	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked, isSettling: len(on.Observed.Settling) > 0}
+	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked, upgrade: on.Upgrade,
+		isSettling: len(on.Observed.Settling) > 0}
 }
 
 // WithFix returns the answer with a fix, which may be nil, for the problems that stop pods.
@@ -75,7 +78,8 @@ func Audit(q check.Question, answers []Answer) ClusterReport {
 		}
 	}
 	unchecked := uncheckedOfRunning(c, answers, cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)
-	return ClusterReport{Report: runningReport(problems, append(unchecked, settling), summary), Trials: []Trial{trialOf(c, c.Name, answers)}}
+	unchecked = append(unchecked, settling, uncheckedPeaks(q.Destination, workloadsOf(answers)))
+	return ClusterReport{Report: runningReport(problems, unchecked, summary), Trials: []Trial{trialOf(c, c.Name, answers)}}
 }
 
 func uncheckedOfSettling(answers []Answer) Unchecked {
@@ -87,11 +91,36 @@ func uncheckedOfSettling(answers []Answer) Unchecked {
 // WhatIf reports on what a change to some nodes would break.
 func WhatIf(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), slices.Concat(controlPlaneOutage(q, 0), problemsIn(answers))
-	summary := fmt.Sprintf("Tried the change on %d of %s, with %s", len(q.NodeSets[0]), explain.Extent(c), english.Counted(len(answers), "workload"))
+	summary := describeChange(q, answers) + ", with " + english.Counted(len(answers), "workload")
 	if len(problems) == 0 {
 		summary += ": nothing breaks"
 	}
+	if mended := lists.Keep(answers, Answer.gainsPods); len(mended) > 0 && q.Change.Add > 0 {
+		names := lists.Map(mended, func(a Answer) string { return fmt.Sprintf("%s (%d of %d)", a.Workload.ID, a.row.Fit, a.row.Replicas) })
+		summary += ". More pods run of " + english.Enumerate(english.FirstFew(names, 5))
+	}
 	return ClusterReport{Report: runningReport(problems, uncheckedOfChange(q, answers), summary), Trials: []Trial{trialOf(c, c.Name, answers)}}
+}
+
+func (a Answer) gainsPods() bool {
+	return a.row.Fit > a.row.Running && !a.Workload.Daemon
+}
+
+// describeChange starts the closing line.
+func describeChange(q check.Question, answers []Answer) string {
+	nodes := fmt.Sprintf("%d of %s", len(q.NodeSets[0]), explain.Extent(q.Real()))
+	switch {
+	case q.Change.Action == check.Replace && len(answers) > 0 && answers[0].upgrade.StoppedAt != "":
+		u := answers[0].upgrade
+		return fmt.Sprintf("Replaced %d of %s, and stopped at the drain of %s", u.Done, english.Counted(u.Total, "node"), u.StoppedAt)
+	case q.Change.Action == check.Replace:
+		return "Replaced " + nodes + " in turn"
+	case q.Change.Add > 0 && q.Change.Action == check.Drain:
+		return "Added " + english.Counted(q.Change.Add, "node") + " and drained " + nodes
+	case q.Change.Add > 0:
+		return "Added " + english.Counted(q.Change.Add, "node") + " to " + explain.Extent(q.Real())
+	}
+	return "Tried the change on " + nodes
 }
 
 // WhatIfEach reports on a change to the nodes of each value of a label in turn.
@@ -131,6 +160,10 @@ func controlPlaneOutage(q check.Question, trial int) []Problem {
 		"Spread the control plane over more nodes or zones.")}
 }
 
+func workloadsOf(answers []Answer) []*cluster.Workload {
+	return lists.Unique(lists.Map(answers, func(a Answer) *cluster.Workload { return a.Workload }))
+}
+
 func problemsIn(answers []Answer) []Problem {
 	return slices.Concat(lists.Map(answers, func(a Answer) []Problem { return a.problems })...)
 }
@@ -146,8 +179,14 @@ func trialOf(c *cluster.Cluster, name string, answers []Answer) Trial {
 
 func uncheckedOfChange(q check.Question, answers []Answer) []Unchecked {
 	all := uncheckedOfRunning(q.Real(), answers, cluster.KindQuota)
-	if q.Change.Drain && !q.Real().Given.Has(cluster.KindBudget) {
-		names := lists.Unique(lists.Map(answers, func(a Answer) string { return a.Workload.ID }))
+	workloads := workloadsOf(answers)
+	names := lists.Map(workloads, func(w *cluster.Workload) string { return w.ID })
+	all = append(all, uncheckedPeaks(q.Destination, workloads))
+	if q.ChangesArchitecture() {
+		all = append(all, Unchecked{What: "images", Why: "the architecture changes", remedy: "See that each image is built for it."}.ofWorkloads(names,
+			len(names)))
+	}
+	if drains := q.Change.Action == check.Drain || q.Change.Action == check.Replace; drains && !q.Real().Given.Has(cluster.KindBudget) {
 		all = append(all, Unchecked{What: "disruption budgets", Why: "none given", remedy: giveSnapshot}.ofWorkloads(names, len(names)))
 	}
 	return all

@@ -6,12 +6,20 @@ import (
 	"slices"
 )
 
-// A Fix is settings or a command with which the run was repeated: its finding was then gone, and no other workload
+// A Fix is settings, a command, more nodes or a larger surge with which the run was repeated: its finding was then gone, and no other workload
 // was worse off.
 type Fix struct {
-	Safe     bool      `json:"safe"` // it keeps what the workload's author asked for
-	Settings *Addition `json:"settings,omitempty"`
-	Command  []string  `json:"command,omitempty"`
+	Safe     bool        `json:"safe"` // it keeps what the workload's author asked for
+	Settings *Addition   `json:"settings,omitempty"`
+	Command  []string    `json:"command,omitempty"`
+	Nodes    *AddedNodes `json:"nodes,omitempty"`
+	Surge    int         `json:"surge,omitempty"` // of what-if --replace
+}
+
+// AddedNodes are the fewest nodes of one type that serve.
+type AddedNodes struct {
+	Like  string `json:"like"`
+	Count int    `json:"count"`
 }
 
 // An Addition is a part of a SetPlacement, whose lists are appended to the lists of the settings.

@@ -45,7 +45,11 @@ func ForBundles(results []*check.Result) *BundleSearch {
 		runsLeft: runsFor(largest),
 	}
 	guesses := lists.Map(moves, func(m *check.Move) []*guess { return guessesFor(m, byName[kindAndName(m.Move)]) })
-	for i, found := range b.search.find(guesses) {
+	all := b.search.find(guesses)
+	if len(check.RealClusters(results)) == 1 {
+		b.search.findNodes(all, lists.Map(moves, func(m *check.Move) shortage { return shortageOf(m.Pods) }))
+	}
+	for i, found := range all {
 		moves[i].Pods.Fix = found.offered(results[0].Context)
 		if found != nil && found.Safe {
 			b.safe = append(b.safe, attempt{i, found})

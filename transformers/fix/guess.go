@@ -18,6 +18,7 @@ type guess struct {
 	// What its command does.
 	change simulation.NodeEdit
 	nodes  []string
+	added  []cluster.Node // the nodes that it adds
 
 	isForPlugin bool // it lets a plugin past taints
 }
@@ -51,11 +52,14 @@ func settingsOf(guesses []*guess) finding.Addition {
 	return finding.Combine(lists.Map(guesses, func(g *guess) *finding.Fix { return &g.Fix })...)
 }
 
-// afterCommands returns the cluster as the guesses' commands leave it.
+// afterCommands returns the cluster as the guesses' commands leave it, with the nodes that they add.
 func afterCommands(c *cluster.Cluster, guesses []*guess) *cluster.Cluster {
 	for _, g := range guesses {
 		if len(g.nodes) > 0 {
 			c = g.change.ApplyTo(c, g.nodes)
+		}
+		if len(g.added) > 0 {
+			c = c.WithPlanned(g.added)
 		}
 	}
 	return c

@@ -16,9 +16,10 @@ import (
 
 // A Candidate is what the search needs of one running workload in one trial. It keeps nothing of the trial's snapshot.
 type Candidate struct {
-	key     cluster.WorkloadKey
-	score   score
-	guesses []*guess
+	key      cluster.WorkloadKey
+	score    score
+	guesses  []*guess
+	shortage shortage
 }
 
 // Bystander returns the candidate for a workload that gets no fix, and that no fix may harm.
@@ -29,6 +30,9 @@ func Bystander(pods check.Pods) Candidate {
 // NewCandidate guesses at fixes, if the workload needs any. A command is no answer to a change of nodes that is only planned.
 func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	c, on := Bystander(pods), pods.On[0]
+	if !q.IsEach {
+		c.shortage = shortageOf(pods)
+	}
 	var rejections []scheduler.Rejection
 	switch {
 	case !pods.StopsPodsInModel() || len(on.Outdated) > 0:
@@ -62,7 +66,7 @@ func candidateAfterFix(q check.Question, pods check.Pods) Candidate {
 
 // ForRunning looks for one fix for each workload, which mends it in all the trials of a question.
 func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKey]*finding.Fix {
-	if !slices.ContainsFunc(candidates, func(c Candidate) bool { return len(c.guesses) > 0 }) {
+	if !slices.ContainsFunc(candidates, func(c Candidate) bool { return len(c.guesses)+c.shortage.pods > 0 }) {
 		return nil
 	}
 	indexes := map[cluster.WorkloadKey]int{}
@@ -76,8 +80,9 @@ func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKe
 		}
 		return sums
 	}
-	guesses := make([][]*guess, len(indexes))
+	guesses, shortages := make([][]*guess, len(indexes)), make([]shortage, len(indexes))
 	for _, c := range candidates {
+		shortages[indexes[c.key]] = c.shortage
 		if i := indexes[c.key]; len(guesses[i]) == 0 {
 			guesses[i] = c.guesses
 		}
@@ -87,18 +92,35 @@ func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKe
 		if err != nil {
 			return nil, err
 		}
-		return scoresOf(slices.Concat(check.Ask(q, after, func(pods check.Pods) Candidate { return candidateAfterFix(q, pods) })...)), nil
+		candidate := func(pods check.Pods) Candidate { return candidateAfterFix(q, pods) }
+		return scoresOf(slices.Concat(check.Ask(questionWith(q, guesses), after, candidate)...)), nil
 	}}
 	if q.Trials() == 1 {
 		const fewestRuns = 6 // to read a cluster takes longer than one trial
 		s.runsLeft = max(s.runsLeft, fewestRuns)
 	}
 	found := s.find(guesses)
+	if q.Change != nil && q.Change.Action == check.Replace && !q.IsEach {
+		s.findSurge(found, shortages, q)
+	}
+	s.findNodes(found, shortages)
 	fixes := map[cluster.WorkloadKey]*finding.Fix{}
 	for key, i := range indexes {
 		fixes[key] = found[i].offered(q.Context)
 	}
 	return fixes
+}
+
+// questionWith returns the question with the surge of a guess, and without a display of its progress.
+func questionWith(q check.Question, guesses []*guess) check.Question {
+	q.Progress = nil
+	for _, g := range guesses {
+		if g.Surge > 0 {
+			q.Change = new(*q.Change)
+			q.Change.Surge = g.Surge
+		}
+	}
+	return q
 }
 
 // hasManifest reports whether settings can reach the workload. What an operator makes, it would put back.
@@ -112,6 +134,9 @@ var errRolloutFails = errors.New("the rollout of a fix does not end")
 // would rewrite their manifests.
 func clusterWith(d check.Destination, guesses []*guess) (_ *cluster.Cluster, err error) {
 	addition := settingsOf(guesses)
+	if addition.Spread == "" && len(addition.Rules) == 0 {
+		return afterCommands(d.Real(), guesses), nil
+	}
 	if d.Plan, err = d.Plan.With(addition); err != nil {
 		return nil, err
 	}

@@ -114,6 +114,8 @@ func readBudget(o workload.Object) (cluster.Object, error) {
 	}, err
 }
 
+const kedaDefaultMaximum = 100
+
 // readAutoscaler reads a HorizontalPodAutoscaler or a ScaledObject. A minimum that is not given, or is a placeholder, is 1.
 func readAutoscaler(o workload.Object) (cluster.Object, error) {
 	spec := yamltree.Get(o.Node, "spec")
@@ -125,7 +127,13 @@ func readAutoscaler(o workload.Object) (cluster.Object, error) {
 	if err != nil {
 		least = 1
 	}
+	most, _ := strconv.ParseUint(cmp.Or(yamltree.Text(spec, "maxReplicas"), yamltree.Text(spec, "maxReplicaCount")), 0, 31) // a placeholder is 0
+	// Every ScaledObject has triggers, but for those of a snapshot that has not kept the maximum either.
+	if yamltree.Get(spec, "triggers") != nil && yamltree.Get(spec, "maxReplicaCount") == nil {
+		most = kedaDefaultMaximum
+	}
 	return &cluster.Autoscaler{
-		Namespace: o.Namespace, Kind: cmp.Or(yamltree.Text(target, "kind"), "Deployment"), Name: yamltree.Text(target, "name"), MinReplicas: int(least),
+		Namespace: o.Namespace, Kind: cmp.Or(yamltree.Text(target, "kind"), "Deployment"), Name: yamltree.Text(target, "name"),
+		MinReplicas: int(least), MaxReplicas: int(most),
 	}, nil
 }

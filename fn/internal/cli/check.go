@@ -27,6 +27,7 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 	}
 	o := addRunFlags(cmd)
 	o.addFormatFlag()
+	o.addPeakFlag()
 	var request run.CheckRequest
 	cmd.Flags().BoolVar(&request.Fix, "fix", false, "write the safe fixes into the file of --config, and report as on a new run")
 	cmd.Flags().BoolVar(&request.Diff, "diff", false, "with --fix, print them as a unified diff and write nothing")

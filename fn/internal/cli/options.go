@@ -43,9 +43,14 @@ func addQuestionFlags(cmd *cobra.Command) *options {
 	o := newOptions(cmd)
 	o.addClusterFlags()
 	o.addSettings("strict", "accept")
+	o.addPeakFlag()
 	o.addFormatFlag()
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "also show info findings")
 	return o
+}
+
+func (o *options) addPeakFlag() {
+	o.cmd.Flags().BoolVar(&o.Peak, "peak", false, "judge with every autoscaler at its maximum, and every CronJob and Job running")
 }
 
 func (o *options) addRunFlags() {

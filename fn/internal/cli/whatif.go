@@ -10,13 +10,17 @@ import (
 func whatIfCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "what-if (--live | --nodes DUMP) (NODE... | -l SELECTOR | --each LABEL) CHANGE...",
-		Short: "Say what a drain, a node that fails, a taint or a label would break",
+		Short: "Say what a change to some nodes would break, or which nodes can go",
 		Long: `what-if makes a change to some nodes on a copy of the cluster, lets the controllers
-and the scheduler act, and reports only what is new.
+and the scheduler act, and reports only what is new. With --add or --replace, --label,
+--taint and --allocatable describe the new nodes.
 
 It changes nothing, and exits with 1 if a pod would be Pending, stranded or lost,
 or if the drain would never end.`,
 		Example: `  set-placement what-if --live worker-3 --drain
+  set-placement what-if --live -l pool=apps --replace --surge 2
+  set-placement what-if --live -l pool=old --drain --add 3 --allocatable cpu=8 --label pool=new
+  set-placement what-if --live -l pool=apps --shrink
   set-placement what-if --live --each topology.kubernetes.io/zone --down
   set-placement what-if --live -l pool=db --taint db=true:NoExecute --label tier-`,
 	}
@@ -26,6 +30,11 @@ or if the drain would never end.`,
 	cmd.Flags().BoolVar(&w.Drain, "drain", false, "cordon the nodes, and evict their pods within the disruption budgets")
 	cmd.Flags().BoolVar(&w.Down, "down", false, "let the nodes stop answering, and stay in the cluster")
 	cmd.Flags().BoolVar(&w.Lose, "lose", false, "delete the nodes with their pods")
+	cmd.Flags().BoolVar(&w.Replace, "replace", false, "drain and delete the nodes in turn, and let a new node join for each")
+	surge := cmd.Flags().Int("surge", 1, "with --replace, let `N` new nodes join before the first drain")
+	add := cmd.Flags().Int("add", 0, "let `N` new nodes join, each like the next of the nodes")
+	cmd.Flags().BoolVar(&w.Shrink, "shrink", false, "name as many of the nodes as can be drained together with nothing broken")
+	cmd.Flags().StringToStringVar(&w.Allocatable, "allocatable", nil, "give the new nodes other `RESOURCES`, as in cpu=8,memory=32Gi")
 	cmd.Flags().StringArrayVar(&w.Taints, "taint", nil, "add a `TAINT` as key[=value]:effect, or remove one as key- or key:effect-; repeatable")
 	cmd.Flags().StringArrayVar(&w.Labels, "label", nil, "set a `LABEL` as key=value, or remove one as key-; repeatable")
 	o := addQuestionFlags(cmd)
@@ -35,6 +44,12 @@ or if the drain would never end.`,
 		}
 		w.Sources = o.Sources
 		w.Names = names
+		if cmd.Flags().Changed("surge") {
+			w.Surge = surge
+		}
+		if cmd.Flags().Changed("add") {
+			w.Add = add
+		}
 		result, verdict, err := run.WhatIf(envOf(cmd), w)
 		return o.deliver(result, err, func() error { return verdict.Write(cmd.OutOrStdout(), o.format, o.style()) })
 	}

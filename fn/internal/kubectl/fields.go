@@ -138,7 +138,10 @@ func controllerSpecFields() fields {
 func autoscalerFields() fields {
 	return fields{
 		"metadata": metadata(),
-		"spec":     fields{"minReplicas": nil, "minReplicaCount": nil, "scaleTargetRef": only("kind", "name")},
+		"spec": only("minReplicas", "minReplicaCount", "maxReplicas", "maxReplicaCount").and(fields{
+			"scaleTargetRef": only("kind", "name"),
+			"triggers":       only("type"),
+		}),
 	}
 }
 

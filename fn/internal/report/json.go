@@ -35,6 +35,11 @@ func writeJSON(out *bufio.Writer, run Run) {
 
 func writeReportJSON[Row any](out *bufio.Writer, workloads iter.Seq[Row], run Run) {
 	fmt.Fprint(out, "{")
+	writeReportFields(out, workloads, run)
+}
+
+// writeReportFields ends the object of a report.
+func writeReportFields[Row any](out *bufio.Writer, workloads iter.Seq[Row], run Run) {
 	writeArray(out, "workloads", workloads)
 	fmt.Fprint(out, ", ")
 	writeArray(out, "findings", slices.Values(run.Findings))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 )
@@ -16,8 +17,9 @@ import (
 // A ClusterRun is what there is to show of a cluster that runs.
 type ClusterRun struct {
 	Run
-	Trials []diagnose.Trial
-	IsEach bool
+	Trials    []diagnose.Trial
+	IsEach    bool
+	Shrinking *diagnose.Shrinking // may be nil
 }
 
 // Write writes the run in the format with a name.
@@ -28,7 +30,16 @@ func (cluster ClusterRun) Write(w io.Writer, format string, style Style) error {
 
 func (cluster ClusterRun) formats() map[string]Format {
 	formats := formats()
-	formats["json"] = func(out *bufio.Writer, run Run) { writeReportJSON(out, runningRows(cluster.Trials), run) }
+	formats["json"] = func(out *bufio.Writer, run Run) {
+		fmt.Fprint(out, "{")
+		if s := cluster.Shrinking; s != nil {
+			writeArray(out, "removable", slices.Values(s.Removable))
+			fmt.Fprint(out, ", ")
+			writeArray(out, "kept", slices.Values(s.Kept))
+			fmt.Fprint(out, ", ")
+		}
+		writeReportFields(out, runningRows(cluster.Trials), run)
+	}
 	formats["table"] = func(out *bufio.Writer, run Run) {
 		s := newScreen(out, run.Terminal)
 		if cluster.IsEach && !run.Verbose {
@@ -38,6 +49,9 @@ func (cluster ClusterRun) formats() map[string]Format {
 		}
 		if !cluster.IsEach {
 			s.runningTable(cluster.Trials[0])
+		}
+		if cluster.Shrinking != nil {
+			s.shrinking(*cluster.Shrinking)
 		}
 		s.summary(run)
 	}
@@ -66,7 +80,9 @@ func runningRows(trials []diagnose.Trial) iter.Seq[jsonRunningRow] {
 func (s screen) runningTable(trial diagnose.Trial) {
 	named := map[finding.Resource]bool{}
 	for _, f := range Shown(trial.Findings, false) {
-		named[*f.Resource] = true
+		if f.Resource != nil {
+			named[*f.Resource] = true
+		}
 	}
 	if len(named) == 0 {
 		return
@@ -89,6 +105,17 @@ func (s screen) runningTable(trial diagnose.Trial) {
 	s.table(names, []column{replicas, running, fit})
 }
 
+// shrinking prints every node that can go, and what holds the others.
+func (s screen) shrinking(shrinking diagnose.Shrinking) {
+	if len(shrinking.Removable) > 0 {
+		s.paragraph(cell{"Can go:", green}, printable(strings.Join(shrinking.Removable, " ")))
+	}
+	for _, kept := range shrinking.Kept {
+		nodes := english.Enumerate(english.FirstFew(kept.Nodes, 3))
+		s.paragraph(cell{english.Plural(len(kept.Nodes), "Stays:", "Stay:"), bold}, printable(nodes+", since "+kept.Why))
+	}
+}
+
 // trials prints a line for each trial that breaks something.
 func (s screen) trials(trials []diagnose.Trial) {
 	const most = 5
@@ -97,7 +124,10 @@ func (s screen) trials(trials []diagnose.Trial) {
 		var names []string
 		codes := map[string][]string{}
 		for _, f := range Shown(trial.Findings, false) {
-			name := f.Resource.String()
+			name := "the control plane"
+			if f.Resource != nil {
+				name = f.Resource.String()
+			}
 			if codes[name] == nil {
 				names = append(names, name)
 			}

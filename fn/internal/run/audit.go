@@ -49,6 +49,9 @@ func loadCluster(env Env, from Sources) (check.Destination, *settings, error) {
 	case !d.Real().Given.Has(cluster.KindPod):
 		err = errors.New("the cluster's pods are not given: use --live, or give --nodes what `set-placement snapshot` prints")
 	}
+	if err == nil && from.Peak {
+		d = d.AtPeak()
+	}
 	return d, s, err
 }
 
@@ -75,5 +78,5 @@ func ask(q check.Question, namespace string) [][]diagnose.Answer {
 func clusterResult(r diagnose.ClusterReport, from Sources, s *settings) (Result, report.ClusterRun) {
 	home := tree.Name(cmp.Or(cmp.Or(from.dumps()...), "cluster"))
 	return Result{Findings: r.Findings, Gate: finding.Gate{Strict: s.Settings.Strict, JudgesPods: true}},
-		report.ClusterRun{Run: report.Run{Report: r.Report, Home: home}, Trials: r.Trials, IsEach: r.IsEach}
+		report.ClusterRun{Run: report.Run{Report: r.Report, Home: home}, Trials: r.Trials, IsEach: r.IsEach, Shrinking: r.Shrinking}
 }

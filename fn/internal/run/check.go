@@ -60,6 +60,9 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
+	if r.Peak {
+		d = d.AtPeak()
+	}
 	results, diff, err := r.judge(env, in, all, d)
 	if err != nil {
 		return Result{}, report.Run{}, err

@@ -22,6 +22,7 @@ type Sources struct {
 	Config  string // a file; may be empty
 	Flags   *config.Flags
 	Nodes   []string // files or folders
+	Peak    bool     // judge the cluster at its peak
 	Live    bool
 	Context string // kubectl's
 

@@ -5,27 +5,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
-	"placement.fn/set-placement/transformers/placement"
 )
 
 // A WhatIfRequest asks what a change to some nodes would break. Its texts are in kubectl's syntax.
 type WhatIfRequest struct {
 	Sources
-	Names             []string // of nodes
-	Selector, Each    string
-	Drain, Lose, Down bool
-	Taints, Labels    []string
+	Names          []string // of nodes
+	Selector, Each string
+	ChangeRequest
 }
 
 // WhatIf makes the change on a copy of the cluster.
@@ -39,12 +34,13 @@ func WhatIf(env Env, w WhatIfRequest) (Result, report.ClusterRun, error) {
 	if err != nil {
 		return Result{}, report.ClusterRun{}, err
 	}
-	answer, err := w.answer(check.Question{Destination: d, Change: &change, IsEach: w.Each != ""}, selector)
+	answer, err := w.answer(check.Question{Destination: d, Change: &change, IsEach: w.Each != ""}, selector, env.progress())
 	result, run := clusterResult(answer, w.Sources, s)
 	return result, run, err
 }
 
-func (w WhatIfRequest) answer(q check.Question, selector labels.Selector) (diagnose.ClusterReport, error) {
+func (w WhatIfRequest) answer(q check.Question, selector labels.Selector, progress *progressLine) (diagnose.ClusterReport, error) {
+	defer progress.erase()
 	nodes, err := selectNodes(q.Real(), w.Names, selector)
 	if err == nil {
 		err = checkRemovals(*q.Change, nodes)
@@ -54,6 +50,11 @@ func (w WhatIfRequest) answer(q check.Question, selector labels.Selector) (diagn
 	}
 	if !q.IsEach {
 		q.NodeSets = [][]string{lists.Map(nodes, func(node cluster.Node) string { return node.Name })}
+		if w.Shrink {
+			q.Progress = progress.counting("Nodes that can go")
+			return shrink(q), nil
+		}
+		q.Progress = progress.counting("Replacing nodes")
 		return diagnose.WhatIf(q, ask(q, "")[0]), nil
 	}
 	byValue := map[string][]string{}
@@ -70,52 +71,17 @@ func (w WhatIfRequest) answer(q check.Question, selector labels.Selector) (diagn
 	return diagnose.WhatIfEach(q, w.Each, values, ask(q, "")), nil
 }
 
-func (w WhatIfRequest) change() (check.NodeChange, error) {
-	change := check.NodeChange{Drain: w.Drain, Lose: w.Lose, Down: w.Down, NodeEdit: simulation.NodeEdit{SetLabels: map[string]string{}}}
-	var errs []error
-	switch edits := len(w.Taints) + len(w.Labels); {
-	case !w.Drain && !w.Lose && !w.Down && edits == 0:
-		errs = append(errs, errors.New("there is no change to try: give --drain, --down, --lose, --taint or --label"))
-	case w.Down && (w.Lose || w.Drain || edits > 0):
-		errs = append(errs, errors.New("--down: a node that stops answering takes no other change"))
-	case w.Lose && (w.Drain || edits > 0):
-		errs = append(errs, errors.New("--lose: a node that is gone takes no other change"))
-	}
-	for _, text := range w.Taints {
-		rest, removes := strings.CutSuffix(text, "-")
-		taint, err := placement.ParseTaint(rest)
-		switch {
-		case err != nil || !removes && taint.Effect == "":
-			errs = append(errs, fmt.Errorf("--taint: want key[=value]:effect or key-, "+
-				"with the effect NoSchedule, PreferNoSchedule or NoExecute; found %q", text))
-		case removes:
-			change.RemoveTaints = append(change.RemoveTaints, taint.Taint)
-		default:
-			change.AddTaints = append(change.AddTaints, taint.Taint)
-		}
-	}
-	for _, text := range w.Labels {
-		key, value, sets := strings.Cut(text, "=")
-		removed, removes := strings.CutSuffix(text, "-")
-		switch {
-		case sets && len(content.IsLabelKey(key))+len(content.IsLabelValue(value)) == 0:
-			change.SetLabels[key] = value
-		case removes && len(content.IsLabelKey(removed)) == 0:
-			change.RemoveLabels = append(change.RemoveLabels, removed)
-		default:
-			errs = append(errs, fmt.Errorf("--label: want a valid label as key=value or key-, found %q", text))
-		}
-	}
-	for _, key := range change.RemoveLabels {
-		if _, isSet := change.SetLabels[key]; isSet {
-			errs = append(errs, fmt.Errorf("--label: %q is both set and removed", key))
-		}
-	}
-	return change, errors.Join(errs...)
+// shrink finds the nodes that can go, and then asks about their drain as about any other.
+func shrink(q check.Question) diagnose.ClusterReport {
+	found, chosen := check.Shrink(q), len(q.NodeSets[0])
+	q.NodeSets = [][]string{found.Removable}
+	return diagnose.Shrink(q, found, chosen, ask(q, "")[0])
 }
 
 func (w WhatIfRequest) nodeSelector() (labels.Selector, error) {
 	switch {
+	case w.Shrink && w.Each != "":
+		return nil, errors.New("--shrink: it chooses among all the nodes at once, and takes no --each")
 	case len(w.Names) > 0 && w.Selector != "":
 		return nil, errors.New("give the nodes by their names or by --selector, and not both")
 	case len(w.Names) == 0 && w.Selector == "" && w.Each == "":
@@ -147,7 +113,8 @@ func selectNodes(c *cluster.Cluster, names []string, selector labels.Selector) (
 
 // checkRemovals fails if all that the change does is to remove what no node has, which is likely a misspelling.
 func checkRemovals(change check.NodeChange, nodes []cluster.Node) error {
-	if change.Drain || change.Lose || change.Down || len(change.AddTaints)+len(change.SetLabels) > 0 || slices.ContainsFunc(nodes, change.Alters) {
+	edit := change.Edit
+	if change.Action != check.Keep || change.AddsNodes() || len(edit.AddTaints)+len(edit.SetLabels) > 0 || slices.ContainsFunc(nodes, edit.Alters) {
 		return nil
 	}
 	return errors.New("none of those nodes has a taint or a label that is to be removed")

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/placement"
+)
+
+// A Shrinking says which of some nodes can go together, and what holds the others.
+type Shrinking struct {
+	Removable []string
+	Holds     []Hold
+}
+
+// A Hold is why some nodes of one type stay.
+type Hold struct {
+	Nodes          []string
+	IsControlPlane bool
+	Pods           *Pods // the workload that breaks if the first node goes too; nil if the search ended before it tried that
+}
+
+// A shrinkSearch looks for a large set of nodes that can be drained at once. Every set that it accepts was played from the start.
+type shrinkSearch struct {
+	Question
+	start     *simulation.State
+	load      simulation.Load
+	removable []string
+	podsLeft  int // that its trials may yet move, which bounds its time
+}
+
+// Shrink searches among the nodes of the question's trial. No autoscaler may start a node in the place of a node that goes.
+func Shrink(q Question) Shrinking {
+	c := *q.Real()
+	c.Nodes = lists.Keep(c.Nodes, func(node cluster.Node) bool { return !node.IsTemplate })
+	s := &shrinkSearch{Question: q, start: simulation.Start(&c), podsLeft: 200_000 + 20*len(c.Pods)}
+	s.load = simulation.LoadOf(s.start)
+	chosen := nodesNamed(&c, q.NodeSets[0])
+	workers := lists.Keep(chosen, func(node cluster.Node) bool { return !placement.IsControlPlane(node.Labels) })
+	alone := parallel.Map(workers, func(node cluster.Node) *Pods { return s.firstBroken([]string{node.Name}, simulation.Brief) })
+	var candidates []string
+	heldAlone := map[string]*Pods{}
+	for i, node := range workers {
+		if heldAlone[node.Name] = alone[i]; alone[i] == nil {
+			candidates = append(candidates, node.Name)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b string) int { return cmp.Compare(s.load.Share(a), s.load.Share(b)) })
+	s.add(candidates, len(candidates))
+	return Shrinking{Removable: slices.Sorted(slices.Values(s.removable)), Holds: s.holds(chosen, heldAlone)}
+}
+
+// add accepts as many of some nodes as it can: all together, or else each half in turn.
+func (s *shrinkSearch) add(nodes []string, total int) {
+	if len(nodes) == 0 || s.podsLeft <= 0 {
+		return
+	}
+	if all := slices.Concat(s.removable, nodes); s.canGo(all) {
+		s.removable = all
+		if s.Progress != nil {
+			s.Progress(len(all), total)
+		}
+	} else if half := len(nodes) / 2; half > 0 {
+		s.add(nodes[:half], total)
+		s.add(nodes[half:], total)
+	}
+}
+
+// canGo asks the cheapest question first.
+func (s *shrinkSearch) canGo(nodes []string) bool {
+	if !s.load.FitsWithout(nodes) {
+		return false
+	}
+	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes)
+	after := simulation.Play(s.start, simulation.Drain{Nodes: nodes})
+	if after.HasWaitingPods() {
+		return false
+	}
+	s.podsLeft -= 4 * s.load.PodsOn(nodes) // for the other orders
+	return s.firstBrokenIn(simulation.Compare(s.start, after, simulation.Full)) == nil
+}
+
+func (s *shrinkSearch) firstBroken(nodes []string, detail simulation.Detail) *Pods {
+	return s.firstBrokenIn(play(s.start, detail, simulation.Drain{Nodes: nodes}))
+}
+
+// firstBrokenIn counts every warning but an outage, which a drain of one node at a time avoids.
+func (s *shrinkSearch) firstBrokenIn(outcome *simulation.Outcome) *Pods {
+	for i := range outcome.Results {
+		pods := s.judge(outcome, i)
+		pods.Faults = lists.Keep(pods.Faults, func(f Fault) bool { return f.Severity != finding.Info && f.Kind != Outage })
+		if len(pods.Faults) > 0 {
+			return &pods
+		}
+	}
+	return nil
+}
+
+// holds groups the nodes that stay by their type, and by the workload that keeps a node from going even alone.
+func (s *shrinkSearch) holds(chosen []cluster.Node, heldAlone map[string]*Pods) []Hold {
+	type likeness struct {
+		nodeType, workload string
+		isControlPlane     bool
+	}
+	var holds []Hold
+	places, isRemovable := map[likeness]int{}, sets.New(s.removable...)
+	for _, node := range chosen {
+		if isRemovable.Has(node.Name) {
+			continue
+		}
+		like := likeness{nodeType: node.Type(), isControlPlane: placement.IsControlPlane(node.Labels)}
+		if pods := heldAlone[node.Name]; pods != nil {
+			like.workload = pods.On[0].Workload.ID
+		}
+		if _, isKnown := places[like]; !isKnown {
+			places[like] = len(holds)
+			holds = append(holds, Hold{IsControlPlane: like.isControlPlane, Pods: heldAlone[node.Name]})
+		}
+		holds[places[like]].Nodes = append(holds[places[like]].Nodes, node.Name)
+	}
+	const mostTrials = 12
+	for _, i := range firstOf(indexesOfUnexplained(holds), mostTrials) {
+		holds[i].Pods = s.firstBroken(append(slices.Clip(s.removable), holds[i].Nodes[0]), simulation.Full)
+	}
+	return holds
+}
+
+func indexesOfUnexplained(holds []Hold) (indexes []int) {
+	for i, hold := range holds {
+		if hold.Pods == nil && !hold.IsControlPlane {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func firstOf(indexes []int, most int) []int {
+	return indexes[:min(len(indexes), most)]
+}
