@@ -48,6 +48,7 @@ dist:
 	cd $(DIST) && shasum -a 256 set-placement_* > checksums.txt
 
 test:
+	tests/tools.sh helm
 	go test ./...
 
 test-libraries:
@@ -55,6 +56,7 @@ test-libraries:
 
 # The race detector needs cgo, and so a C compiler.
 test-race:
+	tests/tools.sh helm
 	CGO_ENABLED=1 go test -race -timeout 30m $$(go list -f '$(IF_CONCURRENT)' ./...)
 
 tools:

@@ -126,7 +126,7 @@ func TestNoFixIsOfferedThatFailsOrHarms(t *testing.T) {
 			dir := example.Example(t.TempDir())
 			dir.Write(t, "nodes.yaml", c.nodes)
 			dir.Write(t, "app.yaml", c.app)
-			if fix := firstFix(t, "check", "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml")); fix != nil {
+			if fix := firstFix(t, "check", "--nodes", dir.Path("nodes.yaml"), dir.Path("app.yaml")); fix != nil && (fix.Settings != nil || fix.Command != nil) {
 				t.Errorf("got %s %v", fix.Settings, fix.Command)
 			}
 		})

@@ -27,7 +27,7 @@ for name; do
     kube-*) need "$name" "$name" kubernetes-server=1.34 ;;
     kubectl) need kubectl kubectl kubernetes-client=1.34 'Version: v1\.(3[4-9]|[4-9][0-9])' version --client ;;
     kustomize) need kustomize kustomize kustomize '^v5' version ;;
-    helm4) need helm4 helm kubernetes-helm=4 '^v4' version --short ;;
+    helm | helm4) need "$name" helm kubernetes-helm=4 '^v4' version --short ;;
     helm3) need helm3 helm kubernetes-helm=3 '^v3' version --short ;;
     yq) need yq yq go-yq mikefarah --version ;;
     golangci-lint) need golangci-lint golangci-lint golangci-lint=2.12 'version v?2\.(1[2-9]|[2-9][0-9])' version ;;

@@ -150,8 +150,8 @@ func TestTheRunFromCold(t *testing.T) {
 }
 
 func TestWhatARunningClusterWaitsFor(t *testing.T) {
-	noDisk := &check.NodeChange{NodeEdit: simulation.NodeEdit{RemoveLabels: []string{"disk"}}}
-	tainted := &check.NodeChange{NodeEdit: simulation.NodeEdit{AddTaints: []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}}}}
+	noDisk := &check.NodeChange{Edit: simulation.NodeEdit{RemoveLabels: []string{"disk"}}}
+	tainted := &check.NodeChange{Edit: simulation.NodeEdit{AddTaints: []corev1.Taint{{Key: "gpu", Effect: corev1.TaintEffectNoSchedule}}}}
 	storage := slices.Concat(all(nodeA, nodeB), Running("DaemonSet", "csi", onSSD+NodePlugin, "a"))
 	db := Running("Deployment", "db", VolumeUser, "a")
 	unready := with(PodOf("DaemonSet", "net", "net-b", "nodeName: b, "+ciliumAgent), "status: {phase: Running, conditions: [{type: Ready, status: 'False'}]}")
@@ -171,11 +171,11 @@ func TestWhatARunningClusterWaitsFor(t *testing.T) {
 		},
 		"a NoSchedule taint leaves the node plugin running": {cluster: slices.Concat(storage, db), change: tainted, want: "csi narrowed"},
 		"a drain sends a pod to a node without its plugin": {
-			cluster: slices.Concat(storage, db), change: &check.NodeChange{Drain: true}, want: "csi no-plugin, db no-plugin",
+			cluster: slices.Concat(storage, db), change: &check.NodeChange{Action: check.Drain}, want: "csi no-plugin, db no-plugin",
 		},
 		"a budget does not count a pod that never starts": {
 			cluster: slices.Concat(storage, Running("Deployment", "db", VolumeUser, "a", "a"), all(Budget("db", "db", "maxUnavailable: 1"))),
-			change:  &check.NodeChange{Drain: true}, want: "csi no-plugin, db no-plugin, db drain-blocked",
+			change:  &check.NodeChange{Action: check.Drain}, want: "csi no-plugin, db no-plugin, db drain-blocked",
 		},
 	} {
 		t.Run(name, c.judge)
@@ -183,7 +183,7 @@ func TestWhatARunningClusterWaitsFor(t *testing.T) {
 }
 
 func TestWebhooksThatCannotBeCalled(t *testing.T) {
-	drain := &check.NodeChange{Drain: true}
+	drain := &check.NodeChange{Action: check.Drain}
 	guarded := func(fields string, nodes ...string) []string {
 		return append(Running("Deployment", "guard", CPU(1), nodes...), nodeA, nodeB, guard, Webhook(guardService, fields))
 	}

@@ -49,7 +49,7 @@ func keptNodes(hold check.Hold) KeptNodes {
 		if words.FollowsColon {
 			joint = ": "
 		}
-		kept.Why = "without " + hold.Nodes[0] + ", " + hold.Pods.String() + joint + words.Cause
+		kept.Why = "without " + english.Plural(len(hold.Nodes), "it", hold.Nodes[0]) + ", " + hold.Pods.String() + joint + words.Cause
 	}
 	return kept
 }

@@ -41,7 +41,7 @@ func advice(r check.OnCluster, rejections []scheduler.Rejection) string {
 			"nodepools -o yaml` to --nodes.",
 			english.Plural(len(pools), "NodePool", "NodePools"), english.Enumerate(pools), english.Plural(len(pools), "was", "were"))
 	}
-	steps := lists.Map(reasonsOf(nearest), func(reason scheduler.Reason) string { return step(r, reason, nearest.Nearest) })
+	steps := lists.Map(withoutPodSlots(reasonsOf(nearest)), func(reason scheduler.Reason) string { return step(r, reason, nearest.Nearest) })
 	advice := english.Capital(strings.Join(lists.Unique(steps), ". Also ")) + "."
 	if nearest.Reason.Cause() == scheduler.CauseAffinity && len(r.Leaders) > 0 {
 		leaders := lists.Map(r.Leaders, func(leader *cluster.Workload) string { return leader.ID })
@@ -192,4 +192,16 @@ func unseenNodePools(c *cluster.Cluster, rejection scheduler.Rejection) []string
 	return slices.DeleteFunc(pools, func(name string) bool {
 		return name == "" || slices.ContainsFunc(c.Nodes, func(node cluster.Node) bool { return node.IsTemplate && node.Group.Name == name })
 	})
+}
+
+// withoutPodSlots leaves out a lack of pod slots beside a lack of another resource, since more room mends both.
+func withoutPodSlots(reasons []scheduler.Reason) []scheduler.Reason {
+	others := lists.Keep(reasons, func(reason scheduler.Reason) bool {
+		lack, isLack := reason.(scheduler.InsufficientResource)
+		return !isLack || lack.Resource != corev1.ResourcePods
+	})
+	if slices.ContainsFunc(others, func(reason scheduler.Reason) bool { return reason.Cause() == scheduler.CauseRoom }) {
+		return others
+	}
+	return reasons
 }

@@ -10,6 +10,7 @@ import (
 type score struct {
 	alone, together int // its pods that get a node
 	victims         int
+	uncoveredNodes  int  // that lack its pod, if it is a DaemonSet
 	fails           bool // it has a fault that stops pods
 	isCrowded       bool
 	pluginGuess     *guess // what to try next, if it is a plugin that fails
@@ -26,6 +27,9 @@ func scoreOf(pods check.Pods) score {
 			victims:   len(on.Victims),
 			isCrowded: on.Crowded != nil,
 		})
+		if on.Workload.Daemon {
+			s.uncoveredNodes += on.AmongOthers().Replicas - on.AmongOthers().Fit
+		}
 	}
 	return s
 }
@@ -34,11 +38,13 @@ func (s *score) add(other score) {
 	s.alone += other.alone
 	s.together += other.together
 	s.victims += other.victims
+	s.uncoveredNodes += other.uncoveredNodes
 	s.fails = s.fails || other.fails
 	s.isCrowded = s.isCrowded || other.isCrowded
 	s.pluginGuess = cmp.Or(s.pluginGuess, other.pluginGuess)
 }
 
 func (s score) isWorseThan(before score) bool {
-	return s.alone < before.alone || s.together < before.together || s.victims > before.victims || s.fails && !before.fails
+	hasFewerPods := s.alone < before.alone || s.together < before.together || s.uncoveredNodes > before.uncoveredNodes
+	return hasFewerPods || s.victims > before.victims || s.fails && !before.fails
 }
