@@ -20,9 +20,51 @@ type guess func(*target) [][]string
 func (s *solver) guesses() []guess {
 	const inPodSpec, inPodTemplate, inWorkload = 1, 2, 4 // the steps of spec.template.spec.nodeSelector
 	return []guess{
-		s.guessesInLists, s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps,
+		s.namedPaths, s.guessesInLists, s.guessesInPassedMaps, s.guessesInComponents, s.guessesInOwnMaps,
 		s.guessesInMergedMaps(inPodSpec), s.guessesInMergedMaps(inPodTemplate), s.guessesInMergedMaps(inWorkload),
 	}
+}
+
+// namedPaths returns the paths that the values, the templates and the schema name. As a guess, it gives the keys in their
+// affinity maps.
+func (s *solver) namedPaths(*target) [][]string {
+	return slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect))
+}
+
+// keysGuessedBy returns a guess's keys for the workloads that lack a key. A map comes before the keys in it.
+func (s *solver) keysGuessedBy(guess guess) []*key {
+	var all []*key
+	for _, t := range s.targets {
+		if len(t.missingFields()) > 0 {
+			keys := keysOf(guess(t))
+			all = slices.Concat(all, keys, t.keysInAffinityMaps(keys))
+		}
+	}
+	return all
+}
+
+// keysInAffinityMaps returns, below each key of an affinity, a key for each other field that the workload's operator keeps in its
+// affinity map. CloudNativePG has affinity.tolerations, and Percona has a pod's whole affinity in affinity.advanced.
+func (t *target) keysInAffinityMaps(keys []*key) []*key {
+	var inner []*key
+	for _, path := range t.Fields {
+		f := fieldOf(path.Last())
+		holdsNodeAffinity := func(rule yamltree.Path) bool { return slices.Equal(rule.Parent(), path.Key("nodeAffinity")) }
+		switch {
+		case path.Parent().Last() != string(affinity):
+			continue
+		case slices.ContainsFunc(t.NodeRules, holdsNodeAffinity):
+			f = affinity
+		case f == noField || f == affinity: // the map's own key sets its nodeAffinity
+			continue
+		}
+		for _, k := range keys {
+			if k.field == affinity && !k.isNodeAffinity() {
+				inner = append(inner, &key{path: append(slices.Clip(k.path), path.Last()), field: f})
+			}
+		}
+	}
+	return inner
 }
 
 // rendersForGuesses bounds each kind of guess, since a strict schema refuses every guess.

@@ -17,25 +17,25 @@ import (
 
 // findKeys learns which keys reach which workloads, for the fields that are to change.
 func (s *solver) findKeys() error {
-	named := keysOf(slices.Concat(pathsIn(s.inEffect), pathsWithItems(s.start), s.Chart.paths(s.inEffect)))
+	named := keysOf(s.namedPaths(nil))
 	if err := s.probe(s.worthProbing(named), rendersForNamedKeys); err != nil {
 		return err
 	}
 	if err := s.probe(s.worthProbing(s.hiddenKeys(named)), s.renders); err != nil {
 		return err
 	}
-	tried := named
+	tried := map[string]bool{}
+	for _, k := range named {
+		tried[k.String()] = true
+	}
 	for _, guess := range s.guesses() {
-		var paths [][]string
-		for _, t := range s.targets {
-			if len(t.missingFields()) > 0 {
-				paths = append(paths, guess(t)...)
+		var guessed []*key
+		for _, k := range s.keysGuessedBy(guess) {
+			if !tried[k.String()] {
+				tried[k.String()] = true
+				guessed = append(guessed, k)
 			}
 		}
-		guessed := slices.DeleteFunc(keysOf(paths), func(guessed *key) bool {
-			return slices.ContainsFunc(tried, func(k *key) bool { return slices.Equal(k.path, guessed.path) })
-		})
-		tried = append(tried, guessed...)
 		if err := s.probe(s.worthProbing(guessed), min(s.renders+rendersForGuesses, rendersForExtras)); err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 	for {
 		writes := s.agreeOnWrites()
 		own := s.start
-		for _, w := range writes {
+		for _, w := range mapsFirst(writes) {
 			own = s.set(own, w.key, w.value)
 		}
 		own = yamltree.Merge(s.Own, s.Own, own) // a key that was taken out and is back keeps its place and its comments
@@ -52,6 +52,20 @@ func (s *solver) search() (*yaml.Node, *render, error) {
 			return nil, nil, nil
 		}
 	}
+}
+
+// mapsFirst puts the writes of the keys that lie in another written key last, so that writing the map does not undo them.
+func mapsFirst(writes []write) []write {
+	var outer, inner []write
+	for _, w := range writes {
+		holdsKey := func(other write) bool { return slices.Equal(other.key.path, w.key.path[:len(w.key.path)-1]) }
+		if slices.ContainsFunc(writes, holdsKey) {
+			inner = append(inner, w)
+		} else {
+			outer = append(outer, w)
+		}
+	}
+	return append(outer, inner...)
 }
 
 func (s *solver) renderUnlessFirst(own *yaml.Node) (*render, error) {

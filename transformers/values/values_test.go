@@ -41,6 +41,13 @@ func pod(name string, maps ...string) template {
 	}
 }
 
+// passing returns the template of an object that has the values' affinity at a path.
+func passing(object, path string) template {
+	return func(inEffect *yaml.Node) (*yaml.Node, error) {
+		return yamltree.Path{}.Join(path).Set(parse(object), yamltree.Get(inEffect, "affinity")), nil
+	}
+}
+
 // withoutNulls deletes the keys that are null, as Helm does.
 func withoutNulls(n *yaml.Node) *yaml.Node {
 	for key, value := range yamltree.Entries(n) {
@@ -112,6 +119,11 @@ func assertValues(t *testing.T, got *yaml.Node, want string) {
 
 func TestFindPlacesEveryWorkload(t *testing.T) {
 	web := []template{pod("web", "web", "global")}
+	postgres := []template{passing("{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}}", "spec.affinity")}
+	const renameForOperators = "{profile: none, operators: true, rules: [{renameLabels: {disk: storage}}]}"
+	requiring := func(label string) string {
+		return "nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: " + label + ", operator: Exists}]}]}}"
+	}
 	refusesGlobal := func(inEffect *yaml.Node) (*yaml.Node, error) {
 		if !yamltree.IsHollow(yamltree.Get(inEffect, "global")) {
 			return nil, errors.New("at '/global/tolerations': not allowed")
@@ -177,6 +189,22 @@ func TestFindPlacesEveryWorkload(t *testing.T) {
 				templates: []template{pinnedBySwitch},
 			},
 			want: "{runOnMaster: false}",
+		},
+		"an operator's affinity map takes the tolerations": {
+			chart: chart{settings: "{profile: none, operators: true, tolerate: [gpu]}", defaults: "{affinity: {topologyKey: zone}}", templates: postgres},
+			want:  "{affinity: {tolerations: " + gpu + "}}",
+		},
+		"an operator's affinity map takes a nodeSelector beside its nodeAffinity": {
+			chart: chart{settings: renameForOperators, own: "{affinity: {nodeSelector: {disk: ssd}, " + requiring("disk") + "}}", templates: postgres},
+			want:  "{affinity: {nodeSelector: {storage: ssd}, " + requiring("storage") + "}}",
+		},
+		"an operator's affinity map holds a pod's affinity": {
+			chart: chart{
+				settings:  renameForOperators,
+				own:       "{affinity: {advanced: {" + requiring("disk") + "}}}",
+				templates: []template{passing("{apiVersion: pxc.percona.com/v1, kind: PerconaXtraDBCluster, metadata: {name: db}}", "spec.pxc.affinity")},
+			},
+			want: "{affinity: {advanced: {" + requiring("storage") + "}}}",
 		},
 		"a workload that only an upgrade renders is placed too": {
 			chart: chart{

@@ -116,6 +116,20 @@ func TestStrays(t *testing.T) {
 	}
 }
 
+func TestAnOperatorsAffinityMapIsAStrayOnlyForWhatNoRowNames(t *testing.T) {
+	const (
+		nodeRule = "nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists}]}]}}"
+		postgres = "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}, spec: {affinity: {" + nodeRule + "}}}"
+		percona  = "{apiVersion: pxc.percona.com/v1, kind: PerconaXtraDBCluster, metadata: {name: db}, spec: {pxc: {affinity: {" + nodeRule + "}}}}"
+	)
+	for object, want := range map[string]int{postgres: 0, percona: 1} {
+		found, err := NewCatalog(nil).Find(objectOf(t, object), true)
+		if got := NewCatalog(nil).Strays(found, nil); err != nil || len(got) != want {
+			t.Errorf("%s: got %v, %v", object, got, err)
+		}
+	}
+}
+
 func TestSuspects(t *testing.T) {
 	for name, test := range map[string]struct {
 		spec string

@@ -113,8 +113,11 @@ func (s *straySearch) placementIn(n *yaml.Node) (stray Stray, found bool) {
 		default:
 			continue
 		}
+		if slices.Contains(s.known, value) {
+			continue
+		}
+		value = s.withoutKnownFields(value)
 		switch r, err := decode(path.Set(nil, value)); {
-		case slices.Contains(s.known, value):
 		case err == nil && !r.IsEmpty():
 			found = true
 			stray.HasRole = stray.HasRole || r.HasRole()
@@ -125,6 +128,16 @@ func (s *straySearch) placementIn(n *yaml.Node) (stray Stray, found bool) {
 		}
 	}
 	return stray, found
+}
+
+// withoutKnownFields leaves out the entries that a row names, such as the nodeAffinity in an operator's affinity map.
+func (s *straySearch) withoutKnownFields(n *yaml.Node) *yaml.Node {
+	for key, value := range yamltree.Entries(n) {
+		if slices.Contains(s.known, value) {
+			n = yamltree.With(n, key, nil)
+		}
+	}
+	return n
 }
 
 // isOddPlacement reports whether the value of a placement field, which has not the type that a pod's has, still seems to

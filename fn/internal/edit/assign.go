@@ -25,9 +25,23 @@ type request struct {
 func newRequest(release *gitops.Release, wanted *yaml.Node, update *Update) *request {
 	r := &request{Release: release, layers: layersOf(release), update: update, wanted: wanted}
 	for _, c := range changesTo(release, wanted, release.Node) {
-		r.changes = append(r.changes, c.byItem(r.appendersTo(c))...)
+		r.addChange(c)
 	}
 	return r
+}
+
+// addChange splits a change into parts where an operation sets only a part of what changes, so that each part has one layer.
+func (r *request) addChange(c fieldChange) {
+	later := r.layers[r.lastToSet(c):]
+	isSetInside := slices.ContainsFunc(later, func(l *layer) bool { return l.setsPartOf(c) })
+	isShifted := slices.ContainsFunc(later, func(l *layer) bool { return l.shiftsItemsOf(c) })
+	if parts := c.parts(); isSetInside && !isShifted && len(parts) > 0 {
+		for _, part := range parts {
+			r.addChange(part)
+		}
+		return
+	}
+	r.changes = append(r.changes, c.byItem(r.appendersTo(c))...)
 }
 
 // changesTo returns the changes that give a build of the release the values and post-renderers of another build.
@@ -91,7 +105,9 @@ func (a *assigner) assign() (edited []*editedLayer, isComplete bool) {
 				byID[l.id()] = &editedLayer{layer: l, hasNamesake: l.Kind.IsNew() && a.hasSameNameElsewhere(r)}
 				edited = append(edited, byID[l.id()])
 			}
-			byID[l.id()].set(l.pathOf(c), r.valueFor(l, c))
+			for _, v := range r.editsOf(l, c) {
+				byID[l.id()].set(v.path, v.value)
+			}
 		}
 	}
 	return edited, true
@@ -160,7 +176,7 @@ func (a *assigner) isSafeFor(other *request, l *layer, r *request, c fieldChange
 	if !l.sets(c) && other.layers[0].id() != r.layers[0].id() { // a patch for many releases gains no key
 		return false
 	}
-	index := slices.IndexFunc(other.layers, func(theirs *layer) bool { return theirs.id() == l.id() })
+	index := slices.IndexFunc(other.layers, l.is)
 	isOverridden := other.lastToSet(c) > index
 	return isOverridden || a.needs(other, l, c.path, r.valueFor(l, c))
 }
@@ -178,12 +194,38 @@ func (a *assigner) needs(r *request, l *layer, path yamltree.Path, value *yaml.N
 	return false
 }
 
+// editsOf returns the edits of a layer's node that make a change. An operation must have a value, so an operation whose
+// whole value is to go removes what an earlier layer has there, or else only tests that nothing is there.
+func (r *request) editsOf(l *layer, c fieldChange) []valueAt {
+	value := r.valueFor(l, c)
+	op := yamltree.Path{}.Key("op")
+	switch {
+	case value != nil || !l.isOperationOn(c):
+		return []valueAt{{l.pathOf(c), value}}
+	case r.isSetBefore(l, c):
+		return []valueAt{{op, yamltree.String("remove")}, {l.pathOf(c), nil}}
+	}
+	return []valueAt{{op, yamltree.String("test")}, {l.pathOf(c), yamltree.Null("null")}}
+}
+
+// isSetBefore reports whether the release has a value at a change's path when a layer is applied.
+func (r *request) isSetBefore(l *layer, c fieldChange) bool {
+	for _, earlier := range slices.Backward(r.layers[:slices.IndexFunc(r.layers, l.is)]) {
+		if earlier.sets(c) {
+			return !yamltree.IsNull(earlier.valueOf(c))
+		}
+	}
+	return false
+}
+
 // valueFor returns what a layer is to have for a change, or nil for nothing. For new operations, it is the items to append.
 func (r *request) valueFor(l *layer, c fieldChange) *yaml.Node {
 	isInAnother := func(other *layer) bool { return other.Order < l.Order && other.valueOf(c) != nil }
 	switch {
 	case l.Kind == kustomize.NewOperations:
 		return yamltree.WithItems(nil, c.appended())
+	case c.after == nil && l.isOperationOn(c) && yamltree.IsMap(c.before):
+		return yamltree.Map()
 	case c.after == nil && l.Kind != kustomize.Operation && slices.ContainsFunc(r.layers, isInAnother):
 		return yamltree.Null("null")
 	}

@@ -129,6 +129,26 @@ func TestWhereValuesAreWritten(t *testing.T) {
 			wanted: wanted{"prod": "list: [own, new]"},
 			edited: repository{"prod/patch.yaml": "value: [own, new]"},
 		},
+		"an operation's map is emptied": {
+			files:  overlays("", "- {op: add, path: /spec/values/pins, value: {a: b}}\n", nil),
+			wanted: wanted{"prod": "{}"},
+			edited: repository{"prod/patch.yaml": "value: {}}"},
+		},
+		"an operation removes what it replaced": {
+			files:  overlays("    pins: {a: base, b: kept}\n", "- {op: replace, path: /spec/values/pins/a, value: own}\n", nil),
+			wanted: wanted{"prod": "pins: {b: kept}"},
+			edited: repository{"prod/patch.yaml": "{op: remove, path: /spec/values/pins/a}"},
+		},
+		"an operation that added the only key of a map adds nothing": {
+			files:  overlays("", "- {op: add, path: /spec/values/pins, value: {}}\n- {op: add, path: /spec/values/pins/a, value: own}\n", nil),
+			wanted: wanted{"prod": "{}"},
+			edited: repository{"prod/patch.yaml": "{op: test, path: /spec/values/pins/a, value: null}"},
+		},
+		"in an operation that sets a field of an item": {
+			files:  overlays("    list: [{key: base}]\n", "- {op: replace, path: /spec/values/list/0/key, value: own}\n", nil),
+			wanted: wanted{"prod": "list: [{key: new}]"},
+			edited: repository{"prod/patch.yaml": "value: new}"},
+		},
 		"in an inline patch": {
 			files: overlays("", "", repository{"prod/kustomization.yaml": "resources: [../base]\npatches:\n- target: {kind: HelmRelease}\n" +
 				"  patch: |\n    # kept\n    - {op: add, path: /spec/values/list, value: [own]}\n"}),

@@ -41,6 +41,23 @@ func changesIn(object, wanted *yaml.Node, path yamltree.Path) []fieldChange {
 	return changes
 }
 
+// parts returns the removal of a map as removals of its keys, and the change of a list that keeps its length as changes in its items.
+// It returns nothing for any other change.
+func (c fieldChange) parts() []fieldChange {
+	wanted := c.path.Set(c.object, c.after)
+	var parts []fieldChange
+	if c.after == nil {
+		for _, key := range yamltree.Keys(c.before) {
+			parts = append(parts, changesIn(c.object, wanted, c.path.Key(key))...)
+		}
+	} else if len(yamltree.Items(c.before)) == len(yamltree.Items(c.after)) {
+		for i := range yamltree.Items(c.before) {
+			parts = append(parts, changesIn(c.object, wanted, c.path.Item(i))...)
+		}
+	}
+	return parts
+}
+
 // appended returns the items that a list gains at its end, if that is all, and it had some.
 func (c fieldChange) appended() []*yaml.Node {
 	before, after := yamltree.Items(c.before), yamltree.Items(c.after)

@@ -34,6 +34,10 @@ func (l *layer) id() string {
 	return id
 }
 
+func (l *layer) is(other *layer) bool {
+	return l.id() == other.id()
+}
+
 // sets reports whether the layer decides what is at a change's path, whatever the layers before it have there.
 func (l *layer) sets(c fieldChange) bool {
 	switch l.Kind {
@@ -60,6 +64,23 @@ func (l *layer) target(c fieldChange) yamltree.Path {
 		return c.path
 	}
 	return yamltree.FromPointer(strings.TrimSpace(yamltree.Text(l.Node, "path")), c.object)
+}
+
+// isOperationOn reports whether the layer is an operation whose path is a change's path.
+func (l *layer) isOperationOn(c fieldChange) bool {
+	return l.Kind == kustomize.Operation && slices.Equal(l.target(c), c.path)
+}
+
+// setsPartOf reports whether the layer is an operation that gives a value to something inside what changes.
+func (l *layer) setsPartOf(c fieldChange) bool {
+	givesValue := slices.Contains([]string{"add", "replace"}, yamltree.Text(l.Node, "op"))
+	return l.Kind == kustomize.Operation && givesValue && len(l.target(c)) > len(c.path) && l.target(c).HasPrefix(c.path)
+}
+
+// shiftsItemsOf reports whether the layer is an operation that adds or removes an item of the list that changes.
+func (l *layer) shiftsItemsOf(c fieldChange) bool {
+	keepsItems := slices.Contains([]string{"test", "replace"}, yamltree.Text(l.Node, "op"))
+	return l.Kind == kustomize.Operation && !keepsItems && yamltree.IsList(c.before) && slices.Equal(l.target(c).Parent(), c.path)
 }
 
 // appendsTo reports whether the layer is an operation that adds an item at the end of a list.

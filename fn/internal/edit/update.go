@@ -113,11 +113,22 @@ func (r refusal) of(origin manifest.Origin, name string) manifest.Unreached {
 func (u *Update) isMetBy(built *gitops.Release) bool {
 	wanted := gitops.Release{Object: manifest.Object{Node: u.Wanted}}
 	wanted.TakeValuesAt(u.ValuesAt, u.IsText)
-	if hasValues := values.SameButForOrder(built.Values, wanted.Values); !hasValues || u.PostRenderers == nil {
+	if hasValues := values.SameButForOrder(withoutEmptyMaps(built.Values), withoutEmptyMaps(wanted.Values)); !hasValues || u.PostRenderers == nil {
 		return hasValues
 	}
 	has, wants := u.PostRenderers.At.In(built.Node), u.PostRenderers.At.In(u.Wanted)
 	return yamltree.Equal(has, wants) || values.SameButForOrder(has, wants) && !hasUsersPlacement(built)
+}
+
+// withoutEmptyMaps leaves out the maps that hold no value, as an edit of a patch may leave them. Helm merges them away.
+func withoutEmptyMaps(n *yaml.Node) *yaml.Node {
+	for key, value := range yamltree.Entries(n) {
+		if value = withoutEmptyMaps(value); yamltree.IsMap(value) && len(value.Content) == 0 {
+			value = nil
+		}
+		n = yamltree.With(n, key, value)
+	}
+	return n
 }
 
 // hasUsersPlacement reports whether a release has a patch of the user's own that names a placement field.
