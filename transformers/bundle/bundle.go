@@ -26,6 +26,9 @@ const (
 	Hidden    Reason = "hidden"
 	Excluded  Reason = "excluded"
 	Unused    Reason = "not used by their folder's kustomization"
+
+	OtherTemplates Reason = "templates"
+	Broken         Reason = "broken, and not deployed"
 )
 
 // A PassedFile is one that was passed over.

@@ -162,11 +162,11 @@ func (r *review) ofRows() []Unchecked {
 }
 
 func (r *review) ofUnlistedKinds() Unchecked {
-	const most = 5
+	const most = 3
 	count, kinds := len(r.Bundle.UnlistedKinds), lists.Unique(r.Bundle.UnlistedKinds)
 	why := "kinds that are in no table: " + strings.Join(kinds, ", ")
 	if len(kinds) > most {
-		kinds = append(kinds[:most-1], english.Counted(len(kinds)-most+1, "more kind"))
+		kinds = []string{english.Counted(len(kinds), "kind")}
 	}
 	return Unchecked{
 		What: "custom resources", Count: count, Why: why, remedy: "If one makes pods, describe it in a row of `podSpecs`.",
@@ -184,6 +184,8 @@ func (r *review) ofFiles() []Unchecked {
 	}{
 		{bundle.Templates, "Check what the chart renders: `helm template CHART | set-placement check`."},
 		{bundle.Patches, "Check what they give: `kustomize build DIR | set-placement check`."},
+		{bundle.OtherTemplates, "Check what their tool makes of them."},
+		{bundle.Broken, "Give `check` the file or its folder alone, to see the error."},
 		{bundle.Sealed, "Check the decrypted text."},
 		{bundle.Foreign, "None of their documents has a kind."},
 		{bundle.Linked, "Name the directory that it leads to."},

@@ -33,6 +33,7 @@ const (
 	Loosened       Code = "loosened"
 	NoPlugin       Code = "no-plugin"
 	Deadlock       Code = "deadlock"
+	Unplaced       Code = "unplaced"
 )
 
 // A Description is one row of the table of codes.
@@ -69,6 +70,7 @@ var table = []Description{
 	{Code: Loosened, Meaning: "A required anti-affinity or spread became a preference."},
 	{Code: NoPlugin, Meaning: "A pod or a node waits for a plugin that does not start there."},
 	{Code: Deadlock, Meaning: "Workloads wait for each other, or a workload waits for itself."},
+	{Code: Unplaced, Meaning: "A deployer applies a workload that the settings would still change."},
 }
 
 // Descriptions returns the table of codes.

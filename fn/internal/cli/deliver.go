@@ -66,6 +66,9 @@ func (o *output) deliver(result run.Result, failure error, show func() error) er
 			return fmt.Errorf("stdout: %w", tree.WithoutPath(err))
 		}
 	}
+	if result.IsBadInput {
+		return statusBadInput
+	}
 	if result.Fails() {
 		return statusFindings
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
 )
@@ -29,12 +31,24 @@ type Kind struct {
 	Group, Name    string
 	DeploysFolders bool
 	InstallsCharts bool
-	HasGenerators  bool // it is a template for objects that deploy
+
+	// Generate returns the objects that a template gives. It is nil for a kind that is no template.
+	Generate func(o manifest.Object, env Env) (Generated, error)
 }
 
-// Deploys reports whether objects of the kind name a folder or a chart.
+// Generated is what a template gives, and what it would give beside that in a cluster.
+type Generated struct {
+	Objects   []manifest.Object
+	Unreached []manifest.Unreached
+}
+
+// Deploys reports whether objects of the kind name a folder or a chart, or are templates for such objects.
 func (k Kind) Deploys() bool {
-	return k.DeploysFolders || k.InstallsCharts
+	return k.DeploysFolders || k.InstallsCharts || k.Generate != nil
+}
+
+func (k Kind) leadsToFolders() bool {
+	return k.DeploysFolders || k.Generate != nil
 }
 
 // Deployers are all the deployers that a run follows.
@@ -85,6 +99,8 @@ type Env struct {
 	*tree.Repository
 	Known   []manifest.Object // in the object's cluster so far. A later object replaces an earlier object
 	Written []manifest.Object // of the deployers' kinds, in all the files of the run
+	Server  helm.Server
+	Scope   *process.Scope
 }
 
 // A Reference names an object. Without a namespace, that is in the namespace of the object that refers to it.

@@ -3,33 +3,46 @@ package gitops
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/plan"
 )
 
 // A Destination is one cluster, and all that one root deploys to it.
 type Destination struct {
-	Name       string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
-	Files      []*tree.File      // deployed as they are
-	Objects    []manifest.Object // built or rendered
-	Releases   []*Release
-	Generators []manifest.Object // templates for objects that deploy, which were not expanded
-	Unreached  []manifest.Unreached
-	Settings   *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
+	Name        string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
+	Files       []*tree.File      // deployed as they are
+	Objects     []manifest.Object // built or rendered
+	Releases    []*Release
+	Generators  []manifest.Object // templates for objects that deploy, which were not expanded
+	Unreached   []manifest.Unreached
+	Broken      []string           // the kustomizations that do not build, and that nothing deploys
+	HasDeployer bool               // in its repository, so that the Files are probably never applied
+	Settings    *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
 
 	followed map[followedObject]bool
+	deployed map[*yaml.Node]bool
 	builder  *kustomize.Builder
 }
 
 // PlansOf returns the plan of each SetPlacement that has placed one of the Objects in its build.
 func (d *Destination) PlansOf(o manifest.Object) []*plan.Plan {
 	return d.builder.PlansOf(o)
+}
+
+// IsDeployed reports whether a deployer applies one of the Objects. A deployer runs no function, so the object goes out as it is.
+func (d *Destination) IsDeployed(o manifest.Object) bool {
+	return d.deployed[o.Node]
 }
 
 // BuiltBy returns the objects that were built for a root, for all its destinations, without what charts render.
@@ -49,6 +62,13 @@ func (e *Expansion) Destinations() []*Destination {
 	used := usedBy(e.Roots)
 	for _, root := range e.Roots {
 		maps.Copy(used, root.chartFiles)
+		for _, release := range root.Releases {
+			if chart := release.template.Chart; chart != nil && !used[chart.Source] {
+				for _, path := range e.Builder.PathsBelow(chart.Source) {
+					used[path] = true
+				}
+			}
+		}
 	}
 	byRoot := parallel.Map(e.Roots, func(root *Root) map[string]*Destination { return e.destinationsOf(root, used) })
 	claims := map[string]int{} // how many destinations would have each name
@@ -81,25 +101,61 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	byCluster := map[string]*Destination{}
 	in := func(cluster string) *Destination {
 		if byCluster[cluster] == nil {
-			byCluster[cluster] = &Destination{Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], builder: e.Builder}
+			byCluster[cluster] = &Destination{
+				Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], deployed: map[*yaml.Node]bool{}, builder: e.Builder,
+			}
 		}
 		return byCluster[cluster]
 	}
 	own := in("")
 	own.Files = unusedFiles(root.files, used)
 	own.Generators = root.generators
-	own.Unreached = root.Unreached
-	for _, o := range root.built {
-		if !e.Builder.ExcludesFile(o.File) {
-			in(o.cluster).Objects = append(in(o.cluster).Objects, o.Object)
-		}
+	own.Unreached = slices.Concat(root.Unreached, deployedByOtherTools(own.Files))
+	own.HasDeployer = len(own.Files) > 0 && e.hasDeployer()
+	if root.isBroken {
+		file, _ := e.Builder.KustomizationFile(tree.RealPath(root.Name))
+		own.Broken = []string{e.Builder.Display(file)}
 	}
+	objects := lists.Keep(root.built, func(o deployed) bool { return !e.Builder.ExcludesFile(o.File) })
 	for _, release := range root.Releases {
 		d := in(release.position.next(e.destinationOf(release.Object).Name).cluster)
 		d.Releases = append(d.Releases, release)
-		for _, o := range release.rendered {
-			d.Objects = append(d.Objects, o.Object)
-		}
+		objects = append(objects, release.rendered...)
+	}
+	for _, o := range withoutEarlierSources(objects) {
+		d := in(o.cluster)
+		d.Objects = append(d.Objects, o.Object)
+		d.deployed[o.Node] = o.depth > 0
 	}
 	return byCluster
+}
+
+// withoutEarlierSources drops each object that a later source of the same owner has too.
+func withoutEarlierSources(objects []deployed) []deployed {
+	type ownedObject struct {
+		owner *yaml.Node
+		id    string
+	}
+	last := map[ownedObject]int{}
+	for _, o := range objects {
+		key := ownedObject{o.from.owner, o.ID()}
+		last[key] = max(last[key], o.from.index)
+	}
+	return slices.DeleteFunc(objects, func(o deployed) bool { return o.Name() != "" && o.from.index < last[ownedObject{o.from.owner, o.ID()}] })
+}
+
+// deployedByOtherTools names the files of the tools that are not followed, and whose files have no kind.
+func deployedByOtherTools(files []*tree.File) []manifest.Unreached {
+	var all []manifest.Unreached
+	for _, f := range files {
+		origin := manifest.Origin{File: f.Path, Line: 1}
+		switch name := filepath.Base(f.Path); {
+		case f.Stream == nil:
+		case name == "helmfile.yaml", filepath.Base(filepath.Dir(f.Path)) == "helmfile.d":
+			all = append(all, manifest.Unreached{Origin: origin, What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
+		case name == "fleet.yaml" && f.Kind == bundle.Foreign:
+			all = append(all, manifest.Unreached{Origin: origin, What: "a bundle of Rancher Fleet", Remedy: "Render it, and pipe that in."})
+		}
+	}
+	return all
 }

@@ -7,13 +7,13 @@ package gitops
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
+	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -67,16 +67,18 @@ func Build(repository *tree.Repository, options Options) *Expansion {
 	return e
 }
 
-// Expand returns all that a repository deploys. progress counts the renders.
+// Expand returns all that a repository deploys, and the errors of the builds and renders that fail by themselves. After any other error,
+// such as a limit, it returns no destination. progress counts the renders.
 func Expand(repository *tree.Repository, options Options, progress func(done, total int)) ([]*Destination, error) {
 	e := Build(repository, options)
-	for e.Err() == nil {
+	for !isFatal(e.Err()) {
 		pending := slices.DeleteFunc(e.Releases(), func(r *Release) bool { return r.isRendered })
 		if len(pending) == 0 {
 			for _, root := range e.Roots {
 				root.Unreached = append(root.Unreached, root.possibleAliases()...)
 			}
-			return e.Destinations(), nil
+			e.excuseWhatNothingDeploys()
+			return e.Destinations(), e.Err()
 		}
 		if err := e.render(pending, progress); err != nil {
 			return nil, err
@@ -88,16 +90,42 @@ func Expand(repository *tree.Repository, options Options, progress func(done, to
 	return nil, e.Err()
 }
 
-// Err joins the errors of the roots that do not build.
+// isFatal reports whether an error ends the expansion.
+func isFatal(err error) bool {
+	return limit.Is(err) || errors.Is(err, process.ErrInterrupted)
+}
+
+// hasDeployer reports whether some file of the run has an object that deploys a folder.
+func (e *Expansion) hasDeployer() bool {
+	return slices.ContainsFunc(e.written, func(o manifest.Object) bool { return e.kindOf(o).leadsToFolders() })
+}
+
+// excuseWhatNothingDeploys takes the error from each kustomization that is broken, that nothing deploys, and that deploys nothing.
+// In a repository with no deployer, any kustomization may be applied by hand.
+func (e *Expansion) excuseWhatNothingDeploys() {
+	for _, root := range e.Roots {
+		if root.Err == nil || root.files != nil || len(root.built) > 0 || !e.hasDeployer() {
+			continue
+		}
+		dir := tree.RealPath(root.Name)
+		leadsToMore := func(o manifest.Object) bool {
+			file := tree.RealPath(o.File)
+			return e.kindOf(o).leadsToFolders() && (root.Used[file] || tree.IsBelow(dir, file))
+		}
+		if !slices.ContainsFunc(e.written, leadsToMore) {
+			root.Err = nil
+			root.isBroken = true
+		}
+	}
+}
+
+// Err joins the errors of the builds and renders that have failed.
 func (e *Expansion) Err() error {
 	var errs []error
 	for _, root := range e.Roots {
 		errs = append(errs, root.Err)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return fmt.Errorf("%w. To judge the rest, --exclude its folder", err)
-	}
-	return nil
+	return errors.Join(errs...)
 }
 
 // Releases returns the releases of all the roots.
@@ -115,27 +143,33 @@ func (e *Expansion) render(releases []*Release, progress func(done, total int)) 
 		return err
 	}
 	count := parallel.Counter(len(releases), progress)
-	renders, err := parallel.Try(releases, func(release *Release) ([]*yaml.Node, error) {
+	type render struct {
+		objects []*yaml.Node
+		err     error
+	}
+	renders := parallel.Map(releases, func(release *Release) render {
 		defer count()
 		if release.Obstacle != nil {
-			return nil, nil
+			return render{}
 		}
 		objects, err := release.Render(release.Values, true)
-		return objects, release.Explain(err)
+		return render{objects, release.Explain(err)}
 	})
-	if err != nil {
-		return err
-	}
 	for i, release := range releases {
 		release.isRendered = true
 		root := release.position.root
+		if err := renders[i].err; err != nil {
+			root.Err = errors.Join(root.Err, err)
+			release.Block("which does not render", "Correct it.")
+		}
 		destination := e.destinationOf(release.Object)
-		if len(renders[i]) > 0 {
+		if len(renders[i].objects) > 0 {
 			root.noteCluster(release.position, destination, release.Object)
 		}
 		next := release.position.next(destination.Name)
 		next.isFromChart = true
-		for _, node := range renders[i] {
+		next.from = source{release.Node, release.Source}
+		for _, node := range renders[i].objects {
 			release.rendered = append(release.rendered, deployed{manifest.At(release.Origin, node), next})
 		}
 		root.learn(release.rendered)
@@ -155,5 +189,5 @@ func (e *Expansion) kindOf(o manifest.Object) Kind {
 }
 
 func (e *Expansion) envWith(known []manifest.Object) Env {
-	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written}
+	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Server: e.options.Server, Scope: e.options.Scope}
 }

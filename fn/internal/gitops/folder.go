@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -12,6 +13,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -20,7 +22,10 @@ type Folder struct {
 	Path          string              // a real path; empty if the source is no folder of this repository
 	IsGuess       bool                // any repository would have the Path
 	UsesOtherTool bool                // it is a chart, or a plugin builds it
-	Unreached     *manifest.Unreached // what to report if there is no Path; may be nil
+	Unreached     *manifest.Unreached // what to report as not built; may be nil
+	IsWaiting     bool                // it refers to an object that another folder may yet deploy
+	Deployer      string              // its name
+	IsLenient     bool                // as in kustomize.Overlay
 
 	Manifests func() []string // the entries to take if the folder has no kustomization
 	IsPlain   bool            // those entries are deployed as they are written, without kustomize
@@ -38,6 +43,14 @@ type Settings struct {
 	Labels                            []types.Label
 	PatchesAt                         yamltree.Path // the list of patches in the deployer's object
 }
+
+// ExistingComponents returns the components of a folder that are there, or are remote.
+func (env Env) ExistingComponents(dir string, components []string) []string {
+	return lists.Keep(components, func(name string) bool { return strings.Contains(name, "://") || env.IsDir(filepath.Join(dir, name)) })
+}
+
+// OtherRevision is the remedy for a source whose revision is not the working tree.
+const OtherRevision = "Check that revision out as a branch of that name, and run there."
 
 // IsBuilt reports whether the folder is in this repository, and is for kustomize or has plain manifests.
 func (f Folder) IsBuilt() bool {
@@ -69,7 +82,9 @@ func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owne
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
 	}
-	return builder.Build(record, f.Path, &kustomize.Overlay{Edit: f.AddSettings, Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt})
+	return builder.Build(record, f.Path, &kustomize.Overlay{
+		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt,
+	})
 }
 
 // read returns plain manifests. kustomize would refuse a hook with only a generateName.

@@ -22,6 +22,17 @@ func (d *Destination) IsFollowed(origin manifest.Origin, kind, name string) bool
 	return d.followed[followedObject{origin, kind, name}]
 }
 
+// FollowedKinds returns the kind of each object for which IsFollowed holds.
+func (d *Destination) FollowedKinds() []string {
+	var kinds []string
+	for o, isFollowed := range d.followed {
+		if isFollowed {
+			kinds = append(kinds, o.kind)
+		}
+	}
+	return kinds
+}
+
 // A visit is the building of one object's folders.
 type visit struct {
 	deployed

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/kustomization"
@@ -17,6 +18,9 @@ func unusedKustomizations(t tree.Tree, files []*tree.File) []string {
 			continue
 		}
 		dir, k := tree.RealPath(filepath.Dir(f.Path)), kustomization.Parse(string(f.Text()))
+		if group, _, _ := strings.Cut(k.APIVersion, "/"); strings.Contains(group, ".") && group != "kustomize.config.k8s.io" {
+			continue // a manifest, such as Flux's Kustomization
+		}
 		dirs[dir] = k.Kind != "Component"
 		//nolint:staticcheck // repositories still have bases
 		for _, entry := range slices.Concat(k.Resources, k.Components, k.Bases, k.Transformers, k.Generators) {

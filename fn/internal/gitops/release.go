@@ -25,15 +25,21 @@ type Release struct {
 	// The deployer sets these fields.
 	ReleaseName, TargetNamespace string
 	ChartReference               helm.Reference
-	ChartDefaults                *yaml.Node      // in the place of the chart's values.yaml; may be nil
-	BaseValues                   []*yaml.Node    // weaker than Values
-	Sources                      []values.Source // where the weaker values come from
-	Values                       *yaml.Node      // in the object itself: a map
-	ValuesAt                     yamltree.Path   // where the object has its Values, or would have them
-	IsText                       bool            // the Values are YAML in a string, where a null is kept
-	Overrides                    *yaml.Node      // stronger than Values; may be nil
-	PostRenderers                *PostRenderers  // nil if the object cannot have patches
-	IsNeverUpgraded              bool            // the deployer renders it as an install each time
+	ChartDefaults                *yaml.Node                   // in the place of the chart's values.yaml; may be nil
+	BaseValues                   []*yaml.Node                 // weaker than Values
+	Sources                      []values.Source              // where the weaker values come from
+	Values                       *yaml.Node                   // in the object itself: a map
+	ValuesAt                     yamltree.Path                // where the object has its Values, or would have them
+	IsText                       bool                         // the Values are YAML in a string, where a null is kept
+	Overrides                    *yaml.Node                   // stronger than Values; may be nil
+	PostRenderers                *PostRenderers               // nil if the object cannot have patches
+	Parameters                   []helm.Parameter             // stronger than Overrides
+	Server                       helm.Server                  // as the deployer shows it to the chart
+	SkipsValidation              bool                         // of the values against the chart's schema
+	KeepsBareWords               bool                         // a bare yes or no in the Values is a string
+	Omits                        func(object *yaml.Node) bool // what the deployer never applies of a render; may be nil
+	Source                       int                          // which of its object's sources it is
+	IsNeverUpgraded              bool                         // the deployer renders it as an install each time
 
 	// The expansion sets these fields.
 	Root        string             // the name of its Root
@@ -41,18 +47,20 @@ type Release struct {
 	Layers      []*kustomize.Layer // that its object is built from, the weakest first
 	Chart       *values.Chart      // nil until it is opened
 
-	template   helm.Template
-	workers    *kustomize.Pool
-	index      int  // among the releases of its Root whose objects have its ID
-	position   step // of its object; the objects that it renders are one step further
-	isRendered bool
-	rendered   []deployed
+	filesInChart []fileInChart
+	template     helm.Template
+	workers      *kustomize.Pool
+	index        int  // among the releases of its Root whose objects have its ID
+	position     step // of its object; the objects that it renders are one step further
+	isRendered   bool
+	rendered     []deployed
 }
 
 // PostRenderers are the patches that a deployer applies to what a chart renders.
 type PostRenderers struct {
 	At         yamltree.Path                           // the list in the object
 	PatchLists func(object *yaml.Node) []yamltree.Path // where each post-renderer has its patches
+	Skips      func(object *yaml.Node) bool            // what gets no patch; may be nil
 }
 
 // Key is the same for the release in another expansion of its repository.
@@ -105,9 +113,7 @@ func (r *Release) TakeValuesAt(path yamltree.Path, isText bool) {
 // AddValuesFile adds a file of the repository to the BaseValues. dir is empty for a file that is elsewhere.
 func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
 	if dir == "" {
-		if filepath.Clean(name) != "values.yaml" { // the chart's own
-			r.Block("whose file "+name+" is not in this repository", RenderByHand)
-		}
+		r.Block("whose file "+name+" is not in this repository", RenderByHand)
 		return
 	}
 	switch text, err := env.ReadText(filepath.Join(dir, name)); {
@@ -120,15 +126,30 @@ func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
 
 // AddBaseValues takes a text for the strongest of the BaseValues so far.
 func (r *Release) AddBaseValues(what string, text []byte) {
-	base := r.ParseValues(text, what)
+	base := helm.WithYAML11Booleans(r.ParseValues(text, what))
 	r.BaseValues = append(r.BaseValues, base)
 	r.Sources = append(r.Sources, values.Source{Name: "the " + what, Values: base})
 }
 
-// Override does what --set or --set-string does.
-func (r *Release) Override(path, value string, isString bool) {
-	var isRead bool
-	if r.Overrides, isRead = helm.Set(r.Overrides, path, value, isString); !isRead {
-		r.Block("which sets "+path+" in a form that is not read", RenderByHand)
+// A fileInChart is a file of values that can be read only once the chart is open.
+type fileInChart struct {
+	name         string
+	mayBeMissing bool
+	values       *yaml.Node // among the BaseValues; an empty map until then
+}
+
+// AddFileInChart adds a file of a chart from a registry to the BaseValues.
+func (r *Release) AddFileInChart(name string, mayBeMissing bool) {
+	r.AddBaseValues("chart's file "+name, nil)
+	r.filesInChart = append(r.filesInChart, fileInChart{name, mayBeMissing, r.BaseValues[len(r.BaseValues)-1]})
+}
+
+func (r *Release) readFilesIn(chart *helm.Chart) {
+	for _, file := range r.filesInChart {
+		text, exists := chart.File(file.name)
+		if !exists && !file.mayBeMissing {
+			r.Block("whose chart has no file "+file.name, "Correct the name.")
+		}
+		*file.values = *helm.WithYAML11Booleans(r.ParseValues(text, "file "+file.name))
 	}
 }

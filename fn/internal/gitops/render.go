@@ -14,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/patch"
 	"placement.fn/set-placement/transformers/values"
@@ -36,7 +37,10 @@ func (e *Expansion) OpenChart(release *Release) error {
 	default:
 		release.Chart = chart.Chart
 		release.template = chart.Template(release.ReleaseName, release.TargetNamespace)
-		release.template.Server = e.options.Server
+		release.template.Server = release.Server
+		release.template.Parameters = release.Parameters
+		release.template.SkipsValidation = release.SkipsValidation
+		release.readFilesIn(chart)
 		release.workers = e.Builder.Workers
 	}
 	return nil
@@ -65,11 +69,17 @@ func (r *Release) WithPostRenderersOf(object *yaml.Node) *Release {
 
 // Render returns the release's objects with other Values, after its post-renderers. It can leave out set-placement's patches.
 func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, error) {
+	if !r.KeepsBareWords {
+		own = helm.WithYAML11Booleans(own)
+	}
 	text, err := yamltree.JSON(helm.Merge(slices.Concat(r.BaseValues, []*yaml.Node{own, r.Overrides})))
 	if err != nil {
 		return nil, err
 	}
 	objects, err := r.template.Render(text)
+	if r.Omits != nil {
+		objects = slices.DeleteFunc(objects, r.Omits)
+	}
 	if err == nil && r.PostRenderers != nil {
 		objects, err = r.postRender(objects, withOurPatches)
 	}
@@ -80,6 +90,11 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 }
 
 func (r *Release) postRender(objects []*yaml.Node, withOurPatches bool) ([]*yaml.Node, error) {
+	var unpatched []*yaml.Node
+	if skips := r.PostRenderers.Skips; skips != nil {
+		unpatched = lists.Keep(objects, skips)
+		objects = slices.DeleteFunc(objects, skips)
+	}
 	for _, list := range r.PostRenderers.PatchLists(r.Node) {
 		patches, err := PatchesIn(list.In(r.Node), withOurPatches)
 		if err != nil {
@@ -96,7 +111,7 @@ func (r *Release) postRender(objects []*yaml.Node, withOurPatches bool) ([]*yaml
 			return nil, fmt.Errorf("%w: its postRenderers: %w", values.ErrCannotRender, err)
 		}
 	}
-	return objects, nil
+	return append(objects, unpatched...), nil
 }
 
 // PatchesIn decodes a list of kustomize's patches. It can leave out set-placement's patches.

@@ -8,6 +8,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 )
 
@@ -57,8 +58,20 @@ func (e *Expansion) rootOfKustomization(dir string) *Root {
 	objects, root.Err = e.Builder.Build(root.Record, dir, nil)
 	root.takeSettings("")
 	root.add(step{root: root}.with(objects))
+	root.queue = e.bootstrapFirst(root.queue, dir)
 	e.work(root)
 	return root
+}
+
+// bootstrapFirst starts a list with the objects that deploy its own folder, since they may patch the other objects.
+func (e *Expansion) bootstrapFirst(queue []deployed, dir string) []deployed {
+	isBootstrap := func(o deployed) bool {
+		kind, deployer := e.options.Deployers.KindOf(o.Object)
+		return kind.DeploysFolders && slices.ContainsFunc(deployer.Folders(o.Object, e.envWith(o.root.knownIn(""))), func(f Folder) bool {
+			return f.Path != "" && tree.IsBelow(f.Path, dir)
+		})
+	}
+	return append(lists.Keep(queue, isBootstrap), queue...)
 }
 
 // rootsOfFiles makes a single root of the files that no kustomization uses. But folders whose deployers' objects have the same

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,7 @@ type Root struct {
 	built      []deployed
 	generators []manifest.Object
 	chartFiles map[string]bool // by real path
+	isBroken   bool            // it does not build, and that is no error
 
 	queue       []deployed
 	known       map[string][]manifest.Object // by cluster
@@ -52,6 +54,13 @@ type step struct {
 	cluster     string // empty for the root's own
 	depth       int
 	isFromChart bool // a chart renders the object, or an object that leads to it
+	from        source
+}
+
+// A source is one of the sources of an object that deploys. Of two objects with the same ID, the later source's counts.
+type source struct {
+	owner *yaml.Node
+	index int
 }
 
 // next returns the step of what an object deploys to a destination, which is "" for the object's own cluster.
@@ -135,28 +144,74 @@ func (r *Root) takeSettings(cluster string) {
 	}
 }
 
-// work builds the folders that the objects on a root's list deploy, until the list is empty or a build fails.
+// work follows the objects on a root's list, until the list is empty. An object that lacks what it refers to waits for the other
+// objects, and so does a template, so the order of the files does not matter.
 func (e *Expansion) work(root *Root) {
-	for ; len(root.queue) > 0 && root.Err == nil; root.queue = root.queue[1:] {
-		o := root.queue[0]
-		kind, deployer := e.options.Deployers.KindOf(o.Object)
-		if !kind.DeploysFolders || o.IsSealed() || root.hasVisited(o) {
-			continue
+	for mayWait := true; len(root.queue) > 0; {
+		var waiting []deployed
+		visits := len(root.visited)
+		for ; len(root.queue) > 0 && !isFatal(root.Err); root.queue = root.queue[1:] {
+			if o := root.queue[0]; e.follow(o, mayWait) {
+				waiting = append(waiting, o)
+			}
 		}
-		root.visited[o.key()] = visit{deployed: o}
-		switch {
-		case len(root.visited) > maxPaths:
-			root.Err = fmt.Errorf("%s: it leads to more than the limit of %d paths", o.File, maxPaths)
-		case o.depth > maxDepth:
-			root.Err = errTooDeep(o)
-		default:
-			root.Err = e.buildFolders(o, deployer)
+		root.queue = waiting
+		mayWait = len(root.visited) > visits
+		if isFatal(root.Err) {
+			return
 		}
 	}
 }
 
+// follow builds the folders of an object, or generates its objects, unless the object has to wait.
+func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
+	root := o.root
+	kind, deployer := e.options.Deployers.KindOf(o.Object)
+	if !kind.leadsToFolders() || o.IsSealed() || root.hasVisited(o) || root.hasReplaced(o) {
+		return false
+	}
+	env := e.envWith(root.knownIn(o.cluster))
+	folders := deployer.Folders(o.Object, env)
+	if mayWait && (kind.Generate != nil || slices.ContainsFunc(folders, func(f Folder) bool { return f.IsWaiting })) {
+		return true
+	}
+	root.visited[o.key()] = visit{deployed: o}
+	var err error
+	switch {
+	case len(root.visited) > maxPaths:
+		err = limit.Error(fmt.Sprintf("%s: it leads to more than the limit of %d paths", o.File, maxPaths))
+	case o.depth > maxDepth:
+		err = errTooDeep(o)
+	case kind.Generate == nil:
+		err = e.buildFolders(o, folders, deployer.Destination(o.Object))
+	case !e.options.TraceLayers: // no file has the values of a generated release
+		err = root.generate(o, kind, env)
+	}
+	if err != nil {
+		root.Err = errors.Join(root.Err, err)
+	}
+	return false
+}
+
+// hasReplaced reports whether a later build has given another version of an object, which is on the list too.
+func (r *Root) hasReplaced(o deployed) bool {
+	i, isBuilt := r.indexes[o.key()]
+	return isBuilt && !o.isFromChart && r.built[i].Node != o.Node
+}
+
+func (r *Root) generate(template deployed, kind Kind, env Env) error {
+	generated, err := kind.Generate(template.Object, env)
+	if err != nil {
+		return fmt.Errorf("%s: line %d: %s: %w", template.File, template.Line, template.Object, err)
+	}
+	r.Unreached = append(r.Unreached, generated.Unreached...)
+	r.add(template.next("").with(generated.Objects))
+	r.visited[template.key()] = visit{template, 1 + len(generated.Unreached), 1}
+	return nil
+}
+
 func errTooDeep(o deployed) error {
-	return fmt.Errorf("%s: its paths lead to each other more than the limit of %d times", o.File, maxDepth)
+	return limit.Error(fmt.Sprintf("%s: its paths lead to each other more than the limit of %d times", o.File, maxDepth))
 }
 
 // hasVisited is false for an object that was only followed as its file has it, and that a chart now leads to: it may be patched.
@@ -165,13 +220,13 @@ func (r *Root) hasVisited(o deployed) bool {
 	return isVisited && (!earlier.IsLoose || !o.isFromChart)
 }
 
-func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
+func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination Cluster) error {
 	root := owner.root
-	folders := deployer.Folders(owner.Object, e.envWith(root.knownIn(owner.cluster)))
-	destination := deployer.Destination(owner.Object)
 	next := owner.next(destination.Name)
 	built := 0
-	for _, folder := range folders {
+	var errs []error
+	for i, folder := range folders {
+		next.from = source{owner.Node, i}
 		if folder.Unreached != nil {
 			root.Unreached = append(root.Unreached, *folder.Unreached)
 		}
@@ -183,7 +238,8 @@ func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
 			objects, err = folder.PostBuild(objects, &root.substituted)
 		}
 		if err != nil {
-			return err
+			errs = append(errs, err)
+			continue
 		}
 		built++
 		root.noteCluster(owner.step, destination, owner.Object)
@@ -191,7 +247,7 @@ func (e *Expansion) buildFolders(owner deployed, deployer Deployer) error {
 		root.add(next.with(objects))
 	}
 	root.visited[owner.key()] = visit{owner, len(folders), built}
-	return nil
+	return errors.Join(errs...)
 }
 
 // findReleases lists the releases of each root. It waits for the folders, since a release may take values from any of them.
@@ -215,7 +271,7 @@ func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 		if deployer == nil || e.Builder.ExcludesFile(o.File) || o.IsLoose && used[tree.RealPath(o.File)] {
 			continue
 		}
-		if kind.HasGenerators {
+		if kind.Generate != nil {
 			root.generators = append(root.generators, o.Object)
 		}
 		if !kind.InstallsCharts || o.isFromChart && isInstalled[o.key()] {
@@ -233,10 +289,10 @@ func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 		}
 		switch {
 		case fromCharts > maxRenderedReleases:
-			root.Err = cmp.Or(root.Err, fmt.Errorf("%s: its charts lead to more than the limit of %d releases", o.File, maxRenderedReleases))
+			root.Err = errors.Join(root.Err, limit.Error(fmt.Sprintf("%s: its charts lead to more than the limit of %d releases", o.File, maxRenderedReleases)))
 			return
 		case o.isFromChart && o.depth > maxDepth:
-			root.Err = cmp.Or(root.Err, errTooDeep(o))
+			root.Err = errors.Join(root.Err, errTooDeep(o))
 			return
 		}
 	}
@@ -273,7 +329,7 @@ func (e *Expansion) ReleasesAmong(parent *Release, rendered []*yaml.Node) []mani
 	for _, node := range rendered {
 		o := manifest.At(parent.Origin, node)
 		kind, deployer := e.options.Deployers.KindOf(o)
-		if kind.HasGenerators || kind.InstallsCharts && len(deployer.Releases(o, e.envWith(nil))) > 0 {
+		if kind.Generate != nil || kind.InstallsCharts && len(deployer.Releases(o, e.envWith(nil))) > 0 {
 			found = append(found, o)
 		}
 	}

@@ -43,6 +43,8 @@ type Chart struct {
 	*values.Chart
 	LacksSchema bool // a schema that refers to another was left out, so helm validates only with the rest
 
+	Source string // the real path of the original
+
 	scope    *process.Scope
 	folder   string // temporary
 	path     string // of the copy, in the folder
@@ -61,7 +63,7 @@ type chartReader struct {
 
 // OpenChart reads a chart, and makes a copy that lasts as long as the scope.
 func OpenChart(scope *process.Scope, from ChartSource) (*Chart, error) {
-	chart := &Chart{scope: scope, defaults: from.Defaults}
+	chart := &Chart{Source: from.Path, scope: scope, defaults: from.Defaults}
 	copier := &chartCopier{ChartSource: from, files: chartFiles{}, reader: chartReader{bytesLeft: chartSize}}
 	err := scope.FillTempDir(func(folder string) (err error) {
 		chart.folder = folder
@@ -196,4 +198,21 @@ func keysOfSubchart(name string, dependencies *yaml.Node) []string {
 		return []string{name}
 	}
 	return keys
+}
+
+// File returns the text of a file in the chart, and whether the chart has that file.
+func (c *Chart) File(name string) (text []byte, exists bool) {
+	own := tree.Tree{Root: tree.RealPath(c.path)}
+	if own.IsDir(own.Root) {
+		text, err := own.ReadText(filepath.Join(own.Root, name))
+		return text, err == nil
+	}
+	archive, _ := os.ReadFile(c.path) // OpenChart has written it
+	err := (&chartReader{bytesLeft: chartSize}).eachFile(archive, func(entry string, content []byte) error {
+		if entry == path.Clean(name) {
+			text, exists = content, true
+		}
+		return nil
+	})
+	return text, exists && err == nil
 }

@@ -30,6 +30,8 @@ type Template struct {
 	SkipSchema         bool // for the report: the chart lacks a schema, as Chart.LacksSchema says
 	IsUpgrade          bool // render as `helm upgrade` does, and not as `helm install`
 	Server             Server
+	Parameters         []Parameter // stronger than all values
+	SkipsValidation    bool        // of the values against the chart's schema
 }
 
 // A Server is what a chart may ask of the API server. It is empty if that is not known.
@@ -53,8 +55,12 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 	if t.Server.Version != "" {
 		args = append(args, "--kube-version="+t.Server.Version)
 	}
-	if len(t.Server.APIs) > 0 {
-		args = append(args, "--api-versions="+strings.Join(t.Server.APIs, ","))
+	args = append(args, "--api-versions="+strings.Join(t.Server.apisAndKinds(), ","))
+	if t.SkipsValidation {
+		args = append(args, "--skip-schema-validation")
+	}
+	for _, parameter := range t.Parameters {
+		args = append(args, parameter.flag())
 	}
 	inputs := [][]byte{lastValues}
 	for _, file := range t.Files {

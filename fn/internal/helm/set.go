@@ -2,11 +2,13 @@ package helm
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -27,7 +29,7 @@ func Merge(maps []*yaml.Node) *yaml.Node {
 // Set does to a map of values what --set or --set-string does, for one scalar at a path of keys. It reads no other form.
 func Set(all *yaml.Node, path, value string, isString bool) (_ *yaml.Node, isRead bool) {
 	keys, isRead := keysOf(path)
-	if !isRead || !isString && strings.ContainsAny(value, "{,") {
+	if !isRead || !isString && strings.ContainsAny(value, `{,\`) {
 		return all, false
 	}
 	node := yamltree.String(value)
@@ -71,3 +73,40 @@ func typed(text string) *yaml.Node {
 	node, _ := yamltree.FromJSON([]byte(literal)) // each such literal is JSON
 	return node
 }
+
+// A Parameter is a --set or a --set-string.
+type Parameter struct {
+	Name, Value string
+	IsString    bool
+}
+
+// commas matches a comma, with the backslash that may escape it.
+var commas = regexp.MustCompile(`\\?,`)
+
+// flag escapes each comma outside a list, as Argo CD and k3s do.
+func (p Parameter) flag() string {
+	value := p.Value
+	if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
+		value = commas.ReplaceAllLiteralString(value, `\,`)
+	}
+	if p.IsString {
+		return "--set-string=" + p.Name + "=" + value
+	}
+	return "--set=" + p.Name + "=" + value
+}
+
+// WithYAML11Booleans returns parsed values as Helm reads their text: a bare yes, no, on or off is a boolean. The values may be nil.
+func WithYAML11Booleans(n *yaml.Node) *yaml.Node {
+	if n == nil {
+		return nil
+	}
+	read := *n
+	read.Content = lists.Map(n.Content, WithYAML11Booleans)
+	if isBare := n.Kind == yaml.ScalarNode && n.Style == 0 && n.Line > 0; isBare && yaml11Boolean.MatchString(n.Value) {
+		read.Tag = yaml.NodeTagBool
+		read.Value = strconv.FormatBool(yamltree.IsTrue(n))
+	}
+	return &read
+}
+
+var yaml11Boolean = regexp.MustCompile(`^([yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF)$`)

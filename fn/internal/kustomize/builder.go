@@ -53,6 +53,9 @@ func NewRecord() *Record {
 type Overlay struct {
 	Edit func(k *types.Kustomization, exists bool) // is given an empty kustomization if the folder has none
 
+	Deployer  string // its name, if a deployer builds the folder. A deployer runs no function
+	IsLenient bool   // a key that kustomize does not know is dropped from the folder's own kustomization
+
 	Patches   []types.Patch   // apply after the kustomization's own patches
 	Owner     manifest.Object // has the Patches
 	PatchesAt yamltree.Path   // the list in the Owner; nil if there is no Owner
@@ -64,6 +67,9 @@ var errUnreached = errors.New("the build needs the network")
 // Build returns the objects of a real folder. The overlay may be nil.
 func (b *Builder) Build(record *Record, dir string, overlay *Overlay) ([]manifest.Object, error) {
 	run := b.newRun(record)
+	if overlay != nil {
+		run.deployer = overlay.Deployer
+	}
 	file, err := run.prepare(dir, overlay)
 	var objects []manifest.Object
 	if err == nil {

@@ -37,6 +37,9 @@ func (b *Builder) readMarked(real string) ([]byte, error) {
 			if !yamltree.IsMap(yamltree.Get(object, "metadata")) || o.Kind() == "" {
 				return object, nil
 			}
+			if err := checkMetadataKeys(object); err != nil {
+				return nil, err
+			}
 			annotations := map[string]string{originKey: originAnnotation(o.Origin)}
 			if b.tracesLayers() {
 				annotations[b.annotationFor(manifestLayer(real, object))] = ""
@@ -45,6 +48,19 @@ func (b *Builder) readMarked(real string) ([]byte, error) {
 		})
 	}))
 	return once.(func() ([]byte, error))()
+}
+
+// checkMetadataKeys fails for a label or an annotation that is there twice. kustomize fails too, and names no file.
+func checkMetadataKeys(object *yaml.Node) error {
+	for _, field := range []string{"labels", "annotations"} {
+		entries := yamltree.Get(object, "metadata", field)
+		for _, key := range yamltree.Keys(entries) {
+			if _, err := yamltree.Only(entries, key); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func withAnnotations(object *yaml.Node, annotations map[string]string) *yaml.Node {

@@ -85,6 +85,9 @@ func namesDownload(n *yaml.Node) bool {
 
 // carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.
 func (run *buildRun) carryOut(configs []manifest.Object, dir, file, kind string) error {
+	if run.deployer != "" {
+		return run.reportIgnored(configs)
+	}
 	if kind == types.ComponentKind { // which has no objects of its own to build
 		run.leaveOut(file, "transformers", "the SetPlacement of a Component", "Pipe in `kustomize build`.")
 		return nil
@@ -112,4 +115,21 @@ func (run *buildRun) carryOut(configs []manifest.Object, dir, file, kind string)
 	text, err := serialize(nodes)
 	run.served[filepath.Join(dir, placed)] = append(text, '\n')
 	return errors.Join(err, run.serve(file, types.Kustomization{Resources: []string{placed}}))
+}
+
+// reportIgnored names the SetPlacements that a deployer does not carry out. Their nodes still say what the cluster is.
+func (run *buildRun) reportIgnored(configs []manifest.Object) error {
+	for _, config := range configs {
+		settings, err := run.Compile(config.File, config.Node)
+		if err != nil {
+			return err
+		}
+		run.record.Settings = &settings
+		run.record.Unreached = append(run.record.Unreached, manifest.Unreached{
+			Origin: config.Origin,
+			What:   "what the SetPlacement under transformers would change, since " + run.deployer + " runs no function",
+			Remedy: "Take it out of transformers, and commit its result: `set-placement --in-place`, or `set-placement patches --into`.",
+		})
+	}
+	return nil
 }

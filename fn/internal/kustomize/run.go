@@ -30,6 +30,7 @@ type buildRun struct {
 	served          map[string][]byte // manifests and patches by real path, in the place of the file
 	prepared        map[string][]byte // kustomizations by their file, which may be a link that several folders share
 	open            []string          // the folders that are being read
+	deployer        string            // as in the Overlay
 	visits, objects int
 	isPartial       bool // something was left out
 }
@@ -42,6 +43,9 @@ func (b *Builder) newRun(record *Record) *buildRun {
 func (run *buildRun) ReadFile(name string) ([]byte, error) {
 	if kustomization.IsFile(name) {
 		if text, isPrepared := run.prepared[name]; isPrepared {
+			return text, nil
+		}
+		if text, isServed := run.served[tree.RealPath(name)]; isServed { // a manifest with that name
 			return text, nil
 		}
 		_, err := run.Stat(name)
@@ -121,6 +125,9 @@ func (run *buildRun) prepare(dir string, overlay *Overlay) (string, error) {
 		text, err := run.ReadText(file)
 		if err == nil {
 			k, err = parseKustomization(text)
+		}
+		if err != nil && text != nil && overlay != nil && overlay.IsLenient && sigsyaml.Unmarshal(text, &k) == nil {
+			err = nil
 		}
 		if err != nil {
 			return fail(err)

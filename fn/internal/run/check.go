@@ -56,23 +56,33 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
-	all, err := in.expand(env)
-	if err != nil {
-		return Result{}, report.Run{}, err
-	}
 	if r.Peak {
 		d = d.AtPeak()
 	}
-	results, diff, err := r.judge(env, in, all, d)
+	all, broken := in.expand(env)
+	if all == nil {
+		return Result{}, report.Run{}, broken
+	}
+	destinations, err := all.destinationsWith(d, d.Plan.WithoutChanges())
+	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !slices.ContainsFunc(destinations, hasWorkloads) || !in.hasDirectory()) {
+		return Result{}, report.Run{}, broken
+	}
+	results, diff, err := r.judge(env, in, all, &d, destinations)
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
 	run := report.Run{Home: tree.Name(cmp.Or(r.Config, in.files[0].Path))}
-	run.Report = diagnose.Review(results, slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered())...)
+	run.Report = diagnose.Review(results, slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered(), all.unplaced(d))...)
 	if run.Tables = check.Tables(results, run.Findings); len(run.Tables) == 0 {
 		return Result{}, run, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 	}
 	result := Result{Findings: run.Findings, Gate: finding.Gate{Strict: in.Settings.Strict, JudgesPods: true}}
+	if broken != nil {
+		result.IsBadInput = true
+		result.Told = finding.OfError(broken)
+		run.Findings = slices.Concat(result.Told, run.Findings)
+		result.Findings = run.Findings
+	}
 	if r.Diff { // stdout is for the diff alone
 		result.Told = run.Entries
 		result.Answer = [][]byte{diff}
@@ -80,12 +90,12 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	return result, run, nil
 }
 
+func hasWorkloads(d check.Destination) bool {
+	return len(d.Bundle.Workloads) > 0
+}
+
 // judge returns the results with the safe fixes written into the config, if that is asked for; or else their diff.
-func (r CheckRequest) judge(env Env, in *input, all deployments, d check.Destination) (_ []*check.Result, diff []byte, err error) {
-	destinations, err := all.destinations(d)
-	if err != nil {
-		return nil, nil, err
-	}
+func (r CheckRequest) judge(env Env, in *input, all deployments, d *check.Destination, destinations []check.Destination) ([]*check.Result, []byte, error) {
 	results := check.Run(destinations...)
 	search := fix.ForBundles(results)
 	if !r.Fix {
@@ -102,7 +112,7 @@ func (r CheckRequest) judge(env Env, in *input, all deployments, d check.Destina
 	if d.Plan, err = d.Plan.With(safe); err != nil {
 		return nil, nil, err
 	}
-	if destinations, err = all.destinations(d); err != nil {
+	if destinations, err = all.destinationsWith(*d, d.Plan.WithoutChanges()); err != nil {
 		return nil, nil, err
 	}
 	results = judge(destinations...)

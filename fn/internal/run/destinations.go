@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -20,6 +21,7 @@ import (
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -29,7 +31,7 @@ import (
 type deployments []*gitops.Destination
 
 // expand builds the input's repository, and renders its releases. With no directory among its paths, its files are one
-// bundle as they are.
+// bundle as they are. If only some builds or renders fail, it returns the rest with their errors.
 func (in *input) expand(env Env) (deployments, error) {
 	if !in.hasDirectory() {
 		return deployments{{Files: in.files}}, nil
@@ -69,17 +71,27 @@ func (in *input) compileTransformer(file string, object *yaml.Node) (check.Desti
 
 // destinations places each bundle with the run's settings, for a verdict alone.
 func (all deployments) destinations(ofRun check.Destination) ([]check.Destination, error) {
-	destinations, err := parallel.Try(all, func(b *gitops.Destination) (d check.Destination, err error) {
-		d = ofRun
+	return all.destinationsWith(ofRun, ofRun.Plan)
+}
+
+// destinationsWith has another plan for what a deployer applies. With an error, the destinations lack the objects that it names.
+func (all deployments) destinationsWith(ofRun check.Destination, ofDeployed *plan.Plan) ([]check.Destination, error) {
+	type placed struct {
+		check.Destination
+		err error
+	}
+	outcomes := parallel.Map(all, func(b *gitops.Destination) (d placed) {
+		d.Destination = ofRun
 		d.Name = all.nameOf(b.Name)
 		if own := b.Settings; own != nil && ofRun.Real() == nil && (own.Real() != nil || len(ofRun.Clusters) == 0) {
 			d.Clusters = own.Clusters
 		}
-		d.Bundle, err = placeBundle(ofRun, b, d.Name)
-		return d, err
+		d.Bundle, d.err = placeBundle(ofRun, ofDeployed, b, d.Name)
+		return d
 	})
+	destinations := lists.Map(outcomes, func(p placed) check.Destination { return p.Destination })
 	shareEqualClusters(destinations)
-	return destinations, err
+	return destinations, errors.Join(lists.Map(outcomes, func(p placed) error { return p.err })...)
 }
 
 // shareEqualClusters gives one cluster to the destinations whose settings list the same nodes.
@@ -98,14 +110,66 @@ func shareEqualClusters(destinations []check.Destination) {
 	}
 }
 
-func placeBundle(d check.Destination, b *gitops.Destination, name string) (*bundle.Bundle, error) {
+// unplaced returns a problem for the workloads that a deployer applies, and that the settings would still change.
+func (all deployments) unplaced(d check.Destination) []diagnose.Problem {
+	if d.Plan.OnlyLooks() {
+		return nil
+	}
+	var inputs []bundle.Input
+	for _, b := range all {
+		stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
+		for _, o := range lists.Keep(b.Objects, b.IsDeployed) {
+			if _, result, _ := stage.Object(o.Node); result != nil { // placeBundle tells of an error
+				for _, m := range result.Moves {
+					m.Bundle = all.nameOf(b.Name)
+				}
+				inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}})
+			}
+		}
+	}
+	return diagnose.Unplaced(bundle.New(inputs...).Moves)
+}
+
+var (
+	templateSigns = regexp.MustCompile(`\{[{%]`)
+	deployerSigns = regexp.MustCompile(`fluxcd\.io/|argoproj\.io/|helm\.cattle\.io/`)
+)
+
+// placeLooseFiles passes over a broken file in a directory if it is a template, or if the repository has a deployer and the file cannot be for that.
+func placeLooseFiles(stage *rewrite.Stage, b *gitops.Destination) ([]bundle.Input, error) {
+	inputs := lists.Map(b.Broken, func(file string) bundle.Input { return bundle.Input{File: file, PassedOver: bundle.Broken} })
+	var errs []error
+	for _, f := range b.Files {
+		placed, _, err := placeFiles(stage, []*tree.File{f})
+		switch {
+		case err == nil:
+			inputs = append(inputs, placed...)
+		case f.Root != "" && templateSigns.Match(f.Text()):
+			inputs = append(inputs, bundle.Input{File: f.Path, PassedOver: bundle.OtherTemplates})
+		case f.Root != "" && b.HasDeployer && !deployerSigns.Match(f.Text()):
+			inputs = append(inputs, bundle.Input{File: f.Path, PassedOver: bundle.Broken})
+		default:
+			errs = append(errs, err)
+		}
+	}
+	return inputs, errors.Join(errs...)
+}
+
+func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destination, name string) (*bundle.Bundle, error) {
 	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
-	inputs, _, err := placeFiles(stage, b.Files)
+	asDeployed := *stage
+	asDeployed.Plan = ofDeployed
+	inputs, err := placeLooseFiles(stage, b)
 	errs := []error{err}
 	for _, o := range b.Objects {
-		_, result, err := stage.Object(o.Node)
+		place := stage.Object
+		if b.IsDeployed(o) {
+			place = asDeployed.Object
+		}
+		_, result, err := place(o.Node)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: in what is built from line %d: %w", o.File, o.Line, err))
+			continue
 		}
 		for _, own := range b.PlansOf(o) {
 			result.AlsoAccept(o.Node, own)
@@ -124,6 +188,11 @@ func placeBundle(d check.Destination, b *gitops.Destination, name string) (*bund
 	placed.Gaps = slices.DeleteFunc(placed.Gaps, func(g *rewrite.Gap) bool {
 		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && b.IsFollowed(manifest.Origin{File: g.Input, Line: g.Line}, g.Kind, g.Name)
 	})
+	for _, kind := range b.FollowedKinds() {
+		if i := slices.Index(placed.UnlistedKinds, kind); i >= 0 {
+			placed.UnlistedKinds = slices.Delete(placed.UnlistedKinds, i, i+1)
+		}
+	}
 	return placed, errors.Join(errs...)
 }
 

@@ -34,6 +34,8 @@ type Result struct {
 	Gate     finding.Gate
 	// Unsound fails the run whatever its findings, as a failure in a matrix does.
 	Unsound bool
+	// IsBadInput says that a part of the input is broken, and that the rest was judged.
+	IsBadInput bool
 
 	// For stderr:
 	Told  []finding.Finding // of which info is shown only with --verbose

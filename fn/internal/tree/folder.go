@@ -34,7 +34,7 @@ func (t Tree) IsChart(dir string) bool {
 // KustomizationFile returns the path of a folder's kustomization, or the path that a new kustomization would have.
 func (t Tree) KustomizationFile(dir string) (file string, exists bool) {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if _, err := t.Stat(filepath.Join(dir, name)); err == nil {
+		if info, err := t.Stat(filepath.Join(dir, name)); err == nil && !info.IsDir() {
 			return filepath.Join(dir, name), true
 		}
 	}
@@ -80,26 +80,27 @@ func (t Tree) PathsBelow(dir string) []string {
 	return paths
 }
 
-// ManifestsIn returns the files of manifests in a folder, as entries of a kustomization. If it recurses, a folder with a
-// kustomization is a single entry. Charts and hidden files are left out.
-func (t Tree) ManifestsIn(dir string, recurses bool) []string {
-	return t.manifestsBelow(dir, ".", recurses)
-}
-
-func (t Tree) manifestsBelow(dir, below string, recurses bool) []string {
+// EntriesIn returns the files below a folder, by their paths in it, sorted. It goes into a folder only if descends says so, and else
+// returns that folder too. Charts and git's own folder are left out.
+func (t Tree) EntriesIn(dir string, descends func(folder string) bool) []string {
 	var entries []string
-	listed, _ := t.ReadDir(filepath.Join(dir, below)) // what cannot be read is not deployed either
+	listed, _ := t.ReadDir(dir) // what cannot be read is not deployed either
 	slices.SortFunc(listed, func(a, b fs.DirEntry) int { return cmp.Compare(a.Name(), b.Name()) })
 	for _, entry := range listed {
-		name := filepath.Join(below, entry.Name())
-		path := filepath.Join(dir, name)
-		switch {
-		case strings.HasPrefix(entry.Name(), "."), entry.IsDir() && (!recurses || t.IsChart(path)):
-		case entry.IsDir() && !t.HasKustomization(path):
-			entries = append(entries, t.manifestsBelow(dir, name, true)...)
-		case entry.IsDir(), slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)) && strings.Contains(t.TextOf(path), "apiVersion"):
-			entries = append(entries, "./"+name)
+		switch path := filepath.Join(dir, entry.Name()); {
+		case IsOfGit(entry.Name()), entry.IsDir() && t.IsChart(path):
+		case entry.IsDir() && descends(path):
+			for _, below := range t.EntriesIn(path, descends) {
+				entries = append(entries, filepath.Join(entry.Name(), below))
+			}
+		default:
+			entries = append(entries, entry.Name())
 		}
 	}
 	return entries
+}
+
+// MayHoldManifests reports whether a file has one of some extensions, and speaks of an apiVersion.
+func (t Tree) MayHoldManifests(name string, extensions ...string) bool {
+	return slices.Contains(extensions, filepath.Ext(name)) && strings.Contains(t.TextOf(name), "apiVersion")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -75,7 +76,7 @@ func walk(root string) ([]*File, error) {
 			return fs.SkipDir
 		case !hidden && entry.Type() == fs.ModeSymlink && leadsToOtherDirectory(f):
 			f.Kind = bundle.Linked
-		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))):
+		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) && !kustomization.IsFile(name):
 			return nil
 		case hidden:
 			f.Kind = bundle.Hidden

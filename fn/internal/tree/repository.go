@@ -22,6 +22,7 @@ type Repository struct {
 
 	base     string // the folder that messages give paths from; empty for absolute paths
 	remotes  []string
+	branches []string        // that stand for the working tree
 	excluded map[string]bool // by real path
 }
 
@@ -38,6 +39,7 @@ func RepositoryOf(files []*File) *Repository {
 	if !filepath.IsAbs(folder) {
 		r.base = RealPath(".")
 	}
+	r.branches = append(gitBranches(r.Root), "HEAD", "main", "master")
 	for _, match := range remoteURL.FindAllStringSubmatch(gitConfig(r.Root), -1) {
 		r.remotes = append(r.remotes, repositoryName(match[1]))
 	}
@@ -76,6 +78,11 @@ func repositoryName(url string) string {
 // MayBeAt reports whether a Git address could be this repository's. The address and the remotes may be unknown.
 func (r *Repository) MayBeAt(url string) bool {
 	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(r.remotes, repositoryName(url))
+}
+
+// IsWorkingTree reports whether a source's revision stands for the files as they are. The revision may be empty or unknown.
+func (r *Repository) IsWorkingTree(revision string) bool {
+	return revision == "" || strings.Contains(revision, "${") || slices.Contains(r.branches, strings.TrimPrefix(revision, "refs/heads/"))
 }
 
 // Display returns what messages call the file at a real path.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,20 +33,46 @@ func IsOfGit(path string) bool {
 	return slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(path)), "/"), ".git")
 }
 
-// gitConfig returns the text of a repository's settings, or "". In a submodule or a worktree, a file says where they are.
-func gitConfig(root string) string {
+// gitFolders returns the folder that git has for a working tree, and the folder that all worktrees share.
+// In a submodule or a worktree, a file says where they are.
+func gitFolders(root string) (own, common string) {
 	follow := func(from, path string) string {
 		if path = strings.TrimSpace(path); filepath.IsAbs(path) {
 			return path
 		}
 		return filepath.Join(from, path)
 	}
-	dir := filepath.Join(root, ".git")
-	if path, isFile := strings.CutPrefix(textOf(dir), "gitdir:"); isFile {
-		dir = follow(root, path)
-		dir = follow(dir, textOf(filepath.Join(dir, "commondir")))
+	own = filepath.Join(root, ".git")
+	if path, isFile := strings.CutPrefix(textOf(own), "gitdir:"); isFile {
+		own = follow(root, path)
+		return own, follow(own, textOf(filepath.Join(own, "commondir")))
 	}
-	return textOf(filepath.Join(dir, "config"))
+	return own, own
+}
+
+// gitConfig returns the text of a repository's settings, or "".
+func gitConfig(root string) string {
+	_, common := gitFolders(root)
+	return textOf(filepath.Join(common, "config"))
+}
+
+var branchOfHead = regexp.MustCompile(`^ref: refs/(?:heads|remotes/[^/]+)/(\S+)`)
+
+// gitBranches returns the current branch, and the default branch of each remote.
+func gitBranches(root string) []string {
+	own, common := gitFolders(root)
+	heads := []string{filepath.Join(own, "HEAD")}
+	remotes, _ := os.ReadDir(filepath.Join(common, "refs", "remotes")) // there may be none
+	for _, remote := range remotes {
+		heads = append(heads, filepath.Join(common, "refs", "remotes", remote.Name(), "HEAD"))
+	}
+	var branches []string
+	for _, head := range heads {
+		if match := branchOfHead.FindStringSubmatch(textOf(head)); match != nil {
+			branches = append(branches, match[1])
+		}
+	}
+	return branches
 }
 
 // leaves reports whether a path leads out of the files of the repository at root. With no root it does not.

@@ -11,13 +11,15 @@ import (
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
 const group = "argoproj.io"
 
-// Deployer reads Applications.
+// Deployer reads Applications and ApplicationSets, and the Secrets of their clusters.
 type Deployer struct{}
 
 type applicationSpec struct {
@@ -38,7 +40,8 @@ type source struct {
 // A placedSource is a source with its path in the Application.
 type placedSource struct {
 	source
-	at yamltree.Path
+	at        yamltree.Path
+	overrides *yaml.Node // from the files in its path; may be nil
 }
 
 // specOf returns an empty spec for any object but an Application.
@@ -53,7 +56,8 @@ func specOf(o manifest.Object) applicationSpec {
 func (Deployer) Kinds() []gitops.Kind {
 	return []gitops.Kind{
 		{Group: group, Name: "Application", DeploysFolders: true, InstallsCharts: true},
-		{Group: group, Name: "ApplicationSet", HasGenerators: true},
+		{Group: group, Name: "ApplicationSet", Generate: generate},
+		{Name: "Secret"},
 	}
 }
 
@@ -74,15 +78,71 @@ func (Deployer) Destination(o manifest.Object) gitops.Cluster {
 var ownServer = regexp.MustCompile(`^https://kubernetes\.default(\.svc(\.cluster\.local)?)?$`)
 
 // sourcesOfManifests leaves out a source that only has files of values.
-func (spec applicationSpec) sourcesOfManifests() []placedSource {
-	all := []placedSource{{spec.Source, yamltree.Path{}.Join("spec.source")}}
+func sourcesOfManifests(o manifest.Object, env gitops.Env) []placedSource {
+	spec := specOf(o)
+	all := []placedSource{{source: spec.Source, at: yamltree.Path{}.Join("spec.source")}}
 	if len(spec.Sources) > 0 {
 		all = nil
 		for i, s := range spec.Sources {
-			all = append(all, placedSource{s, yamltree.Path{}.Join("spec.sources").Item(i)})
+			all = append(all, placedSource{source: s, at: yamltree.Path{}.Join("spec.sources").Item(i)})
 		}
 	}
-	return slices.DeleteFunc(all, func(s placedSource) bool { return s.Path == "" && s.Chart == "" })
+	all = slices.DeleteFunc(all, func(s placedSource) bool { return s.Path == "" && s.Chart == "" })
+	return lists.Map(all, func(s placedSource) placedSource { return s.completed(o, env) })
+}
+
+// completed returns the source with the overrides in its path, and without a tool's key that has only zero values.
+func (s placedSource) completed(o manifest.Object, env gitops.Env) placedSource {
+	node := s.at.In(o.Node)
+	if dir := s.folder(env); dir != "" {
+		for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + o.Name() + ".yaml"} {
+			if documents, _ := stream.Cut([]byte(env.TextOf(filepath.Join(dir, name))), 1).Objects(); len(documents) > 0 {
+				s.overrides = mergePatch(s.overrides, documents[0])
+				node = mergePatch(node, documents[0])
+			}
+		}
+	}
+	for _, tool := range []string{"helm", "kustomize", "directory"} {
+		if isZero(yamltree.Get(node, tool)) {
+			node = yamltree.With(node, tool, nil)
+		}
+	}
+	read := manifest.Decode[source](node)
+	s.Helm, s.Kustomize, s.Directory, s.Plugin = read.Helm, read.Kustomize, read.Directory, read.Plugin
+	return s
+}
+
+// mergePatch applies a JSON merge patch: maps merge, null deletes, and all else replaces.
+func mergePatch(target, patch *yaml.Node) *yaml.Node {
+	if !yamltree.IsMap(patch) {
+		return patch
+	}
+	if !yamltree.IsMap(target) {
+		target = yamltree.Map()
+	}
+	for key, value := range yamltree.Entries(patch) {
+		if yamltree.IsNull(value) {
+			target = yamltree.With(target, key, nil)
+		} else {
+			target = yamltree.With(target, key, mergePatch(yamltree.Get(target, key), value))
+		}
+	}
+	return target
+}
+
+// isZero reports whether the options of a tool set nothing.
+func isZero(options *yaml.Node) bool {
+	for key, value := range yamltree.Entries(options) {
+		if !isZero(value) || key == "valuesObject" && yamltree.IsMap(value) {
+			return false
+		}
+	}
+	return yamltree.IsNull(options) || yamltree.IsMap(options) || len(options.Content) == 0 && (options.Value == "" || options.Value == "false")
+}
+
+// isSkipped reports whether Argo CD is told never to apply an object.
+func isSkipped(object *yaml.Node) bool {
+	return strings.TrimSpace(yamltree.Text(object, "metadata", "annotations", "argocd.argoproj.io/hook")) == "Skip"
 }
 
 // folder returns the real path of the source, or "" if it is no folder of this repository.

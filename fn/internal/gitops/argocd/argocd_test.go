@@ -8,11 +8,14 @@ import (
 
 func TestAChartThatArgoCDBuildsWithAnotherToolIsNoRelease(t *testing.T) {
 	for source, want := range map[string]int{
-		"path: chart":                      1,
-		"path: chart, plugin: {name: own}": 0,
-		"chart: app, plugin: {name: own}":  0,
-		"path: both":                       0,
-		"path: both, helm: {}":             1,
+		"path: chart":                              1,
+		"path: chart, plugin: {name: own}":         0,
+		"chart: app, plugin: {name: own}":          0,
+		"path: both":                               0,
+		"path: both, helm: {}":                     0,
+		"path: both, helm: {releaseName: a}":       1,
+		"path: chart, directory: {recurse: false}": 1,
+		"path: chart, directory: {recurse: true}":  0,
 	} {
 		t.Run(source, func(t *testing.T) {
 			releases := gitopstest.Releases(t, gitopstest.Files{
@@ -32,16 +35,15 @@ func TestTheValuesOfAnApplication(t *testing.T) {
 	for name, c := range map[string]struct{ helm, want string }{
 		"a null valuesObject leaves values":     {"values: 'size: 3', valuesObject: null", "{size: 3}"},
 		"an empty valuesObject replaces values": {"values: 'size: 3', valuesObject: {}", "{}"},
-		"a parameter's key may have a dot":      {`parameters: [{name: 'pin.example\.com/pool', value: a}]`, "{pin: {example.com/pool: a}}"},
-		"parameters have the types of --set": {
-			"parameters: [{name: a, value: '0'}, {name: b, value: '-1'}, {name: c, value: 'False'}, {name: d, value: '007'}]",
-			"{a: 0, b: -1, c: false, d: '007'}",
-		},
-		"unless they are forced":  {"parameters: [{name: a, value: '1', forceString: true}]", "{a: '1'}"},
-		"odd fields lose nothing": {"valueFiles: 7, ignoreMissingValueFiles: '${MAY}', values: 'size: 3'", "{size: 3}"},
+		"no is a boolean in a file":             {"valueFiles: [/more.yaml]", "{shared: false, word: 'no'}"},
+		"odd fields lose nothing":               {"valueFiles: 7, ignoreMissingValueFiles: '${MAY}', values: 'size: 3'", "{size: 3}"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			files := gitopstest.Files{"app.yaml": gitopstest.Application("app", "source: {chart: app, helm: {"+c.helm+"}}")}
+			files := gitopstest.Files{
+				"app.yaml":         gitopstest.Application("app", "source: {path: chart, helm: {"+c.helm+"}}"),
+				"chart/Chart.yaml": "name: app",
+				"more.yaml":        "{shared: no, word: 'no'}",
+			}
 			gitopstest.CheckValues(t, gitopstest.Releases(t, files)[0], c.want)
 		})
 	}

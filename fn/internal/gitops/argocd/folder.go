@@ -14,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -23,6 +24,7 @@ type kustomizeOptions struct {
 	Replicas                                    []struct{ Name, Count string }
 	CommonLabels                                map[string]string
 	LabelWithoutSelector, LabelIncludeTemplates bool
+	IgnoreMissingComponents                     bool
 }
 
 type directoryOptions struct {
@@ -37,20 +39,41 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		for i, object := range built {
 			built[i] = manifest.At(object.Origin, manifest.InNamespace(object.Node, spec.Destination.Namespace))
 		}
-		return built, nil
+		return slices.DeleteFunc(built, func(o manifest.Object) bool { return isSkipped(o.Node) }), nil
 	}
 	var folders []gitops.Folder
-	for _, s := range spec.sourcesOfManifests() {
+	for _, s := range sourcesOfManifests(o, env) {
 		dir := s.folder(env)
-		optionsAt := s.at.Key("kustomize")
-		folders = append(folders, gitops.Folder{
+		options, directory := *cmp.Or(s.Kustomize, &kustomizeOptions{}), cmp.Or(s.Directory, &directoryOptions{})
+		if options.IgnoreMissingComponents {
+			options.Components = env.ExistingComponents(dir, options.Components)
+		}
+		folder := gitops.Folder{
 			Path:          dir,
+			Deployer:      "Argo CD",
 			UsesOtherTool: s.Plugin != nil || s.isChartFolder(env, dir),
-			Manifests:     func() []string { return cmp.Or(s.Directory, &directoryOptions{}).manifestsIn(env, dir) },
-			IsPlain:       dir != "" && yamltree.IsHollow(optionsAt.In(o.Node)) && !env.HasKustomization(dir),
-			Settings:      cmp.Or(s.Kustomize, &kustomizeOptions{}).settings(optionsAt),
+			Manifests:     func() []string { return directory.manifestsIn(env, dir) },
+			IsPlain:       dir != "" && s.Kustomize == nil && (s.Directory != nil || !env.HasKustomization(dir)),
+			Settings:      options.settings(s.at.Key("kustomize")),
 			PostBuild:     inNamespace,
-		})
+		}
+		leaveOut := func(what, remedy string) {
+			folder.Unreached = &manifest.Unreached{Origin: o.Origin, What: "the Application " + o.Name() + what, Remedy: remedy}
+		}
+		switch {
+		case s.Plugin != nil:
+			leaveOut(", which a plugin builds", "Pipe in what the plugin gives.")
+		case !folder.IsBuilt():
+		case !env.IsWorkingTree(s.TargetRevision):
+			leaveOut(", whose source is at the revision "+s.TargetRevision, gitops.OtherRevision)
+			folder.Path = ""
+		case yamltree.Get(s.overrides, "kustomize", "patches") != nil:
+			leaveOut(", whose patches are in an .argocd-source file", "Move them into the Application.")
+			folder.Path = ""
+		case folder.IsPlain && slices.ContainsFunc(directory.filesIn(env, dir), func(name string) bool { return filepath.Ext(name) == ".jsonnet" }):
+			leaveOut("'s Jsonnet", "Pipe in what `jsonnet` gives.")
+		}
+		folders = append(folders, folder)
 	}
 	return folders
 }
@@ -70,9 +93,16 @@ func (k kustomizeOptions) settings(at yamltree.Path) gitops.Settings {
 	return settings
 }
 
-func (d directoryOptions) manifestsIn(env gitops.Env, dir string) []string {
-	return slices.DeleteFunc(env.ManifestsIn(dir, d.Recurse), func(entry string) bool {
+func (d directoryOptions) filesIn(env gitops.Env, dir string) []string {
+	return slices.DeleteFunc(env.EntriesIn(dir, func(string) bool { return d.Recurse }), func(entry string) bool {
 		return !matches(cmp.Or(d.Include, "*"), entry) || matches(d.Exclude, entry)
+	})
+}
+
+func (d directoryOptions) manifestsIn(env gitops.Env, dir string) []string {
+	return lists.Keep(d.filesIn(env, dir), func(entry string) bool {
+		name := filepath.Join(dir, entry)
+		return env.MayHoldManifests(name, ".yaml", ".yml", ".json") && !strings.Contains(env.TextOf(name), "+argocd:skip-file-rendering")
 	})
 }
 

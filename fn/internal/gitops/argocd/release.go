@@ -2,7 +2,9 @@ package argocd
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +23,9 @@ type helmOptions struct {
 	ValuesObject            *yaml.Node
 	Parameters              []parameter
 	FileParameters          *yaml.Node
+	KubeVersion             string
+	APIVersions             []string `key:"apiVersions"`
+	SkipSchemaValidation    bool
 }
 
 type parameter struct {
@@ -32,7 +37,7 @@ type parameter struct {
 func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	spec := specOf(o)
 	var releases []*gitops.Release
-	for _, s := range spec.sourcesOfManifests() {
+	for i, s := range sourcesOfManifests(o, env) {
 		chart, isChart := s.chart(env)
 		if !isChart {
 			continue
@@ -41,9 +46,14 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		release := &gitops.Release{
 			Object: o, ChartReference: chart, IsNeverUpgraded: true,
 			ReleaseName: cmp.Or(options.ReleaseName, o.Name()), TargetNamespace: cmp.Or(options.Namespace, spec.Destination.Namespace),
+			Server: options.server(env.Server), SkipsValidation: options.SkipSchemaValidation, Omits: isSkipped, Source: i,
 		}
+		if chart.Path != "" && !env.IsWorkingTree(s.TargetRevision) {
+			release.Block("whose chart is at the revision "+s.TargetRevision, gitops.OtherRevision)
+		}
+		expand := s.variables(o, release.Server)
 		for _, name := range options.ValueFiles {
-			spec.addValuesFile(release, env, name, options.IgnoreMissingValueFiles)
+			spec.addValuesFile(release, env, name, expand, options.IgnoreMissingValueFiles)
 		}
 		if yamltree.IsMap(options.ValuesObject) { // which replaces values, even if it is empty
 			release.TakeValuesAt(s.at.Join("helm.valuesObject"), false)
@@ -51,7 +61,11 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 			release.TakeValuesAt(s.at.Join("helm.values"), true)
 		}
 		for _, p := range options.Parameters {
-			release.Override(p.Name, p.Value, p.ForceString)
+			release.Parameters = append(release.Parameters, helm.Parameter{Name: p.Name, Value: expand(p.Value), IsString: p.ForceString})
+		}
+		release.Overrides = helm.WithYAML11Booleans(yamltree.Get(s.overrides, "helm", "valuesObject"))
+		if yamltree.Get(s.overrides, "helm", "values") != nil {
+			release.Block("whose values are replaced by an .argocd-source file", gitops.RenderByHand)
 		}
 		if !yamltree.IsHollow(options.FileParameters) {
 			release.Block("which has fileParameters", gitops.RenderByHand)
@@ -59,6 +73,37 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		releases = append(releases, release)
 	}
 	return releases
+}
+
+// vendorSuffix matches what follows the numbers of a version, such as -eks-1.
+var vendorSuffix = regexp.MustCompile(`[-+].*`)
+
+// server returns the API server as Argo CD describes it to helm.
+func (h helmOptions) server(actual helm.Server) helm.Server {
+	actual.Version = vendorSuffix.ReplaceAllString(cmp.Or(h.KubeVersion, actual.Version), "")
+	if len(h.APIVersions) > 0 {
+		actual.APIs = h.APIVersions
+	}
+	return actual
+}
+
+// variables returns the function that fills in Argo CD's build environment. The commit is not known, so the revision stands for it.
+func (s source) variables(o manifest.Object, server helm.Server) func(string) string {
+	revision := cmp.Or(s.TargetRevision, "HEAD")
+	values := map[string]string{
+		"$":                                 "$",
+		"ARGOCD_APP_NAME":                   o.Name(),
+		"ARGOCD_APP_NAMESPACE":              specOf(o).Destination.Namespace,
+		"ARGOCD_APP_PROJECT_NAME":           yamltree.Text(o.Node, "spec", "project"),
+		"ARGOCD_APP_SOURCE_PATH":            s.Path,
+		"ARGOCD_APP_SOURCE_REPO_URL":        s.RepoURL,
+		"ARGOCD_APP_SOURCE_TARGET_REVISION": s.TargetRevision,
+		"ARGOCD_APP_REVISION":               revision,
+		"ARGOCD_APP_REVISION_SHORT":         revision,
+		"ARGOCD_APP_REVISION_SHORT_8":       revision,
+		"KUBE_VERSION":                      strings.TrimPrefix(server.Version, "v"),
+	}
+	return func(text string) string { return os.Expand(text, func(name string) string { return values[name] }) }
 }
 
 func (s source) chart(env gitops.Env) (_ helm.Reference, isChart bool) {
@@ -78,18 +123,22 @@ func (s source) chart(env gitops.Env) (_ helm.Reference, isChart bool) {
 }
 
 // addValuesFile finds a file in the chart's folder, which may be unknown, or from the top of a source's repository.
-func (spec applicationSpec) addValuesFile(release *gitops.Release, env gitops.Env, name string, mayBeMissing bool) {
+func (spec applicationSpec) addValuesFile(release *gitops.Release, env gitops.Env, name string, expand func(string) string, mayBeMissing bool) {
 	dir := release.ChartReference.Path
 	first, rest, _ := strings.Cut(name, "/")
-	isThisRepository := func(s source) bool { return "$"+s.Ref == first && env.MayBeAt(s.RepoURL) }
+	i := slices.IndexFunc(spec.Sources, func(s source) bool { return "$"+s.Ref == first })
 	switch {
 	case strings.ContainsAny(name, "*?[:"):
 		release.Block("whose file "+name+" is a pattern or an address", gitops.RenderByHand)
-	case first == "" && dir != "", slices.ContainsFunc(spec.Sources, isThisRepository):
-		release.AddValuesFile(env, env.Root, rest, mayBeMissing)
-	case strings.HasPrefix(first, "$"):
+	case i >= 0 && !env.MayBeAt(spec.Sources[i].RepoURL):
 		release.AddValuesFile(env, "", name, mayBeMissing)
+	case i >= 0 && !env.IsWorkingTree(spec.Sources[i].TargetRevision):
+		release.Block("whose file "+name+" is at the revision "+spec.Sources[i].TargetRevision, gitops.OtherRevision)
+	case i >= 0, first == "" && dir != "":
+		release.AddValuesFile(env, env.Root, expand(rest), mayBeMissing)
+	case dir == "":
+		release.AddFileInChart(expand(name), mayBeMissing)
 	default:
-		release.AddValuesFile(env, dir, name, mayBeMissing)
+		release.AddValuesFile(env, dir, expand(name), mayBeMissing)
 	}
 }

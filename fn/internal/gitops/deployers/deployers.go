@@ -6,6 +6,7 @@ import (
 	"placement.fn/set-placement/fn/internal/gitops/argocd"
 	"placement.fn/set-placement/fn/internal/gitops/flux"
 	"placement.fn/set-placement/fn/internal/gitops/k3s"
+	"placement.fn/set-placement/fn/internal/gitops/unfollowed"
 )
 
 // All returns the deployer of each package beside this package.
@@ -14,5 +15,6 @@ func All() gitops.Deployers {
 		flux.Deployer{},
 		argocd.Deployer{},
 		k3s.Deployer{},
+		unfollowed.Deployer{},
 	}
 }

@@ -28,6 +28,7 @@ type kustomizationSpec struct {
 	Path                                    string
 	TargetNamespace, NamePrefix, NameSuffix string
 	Components                              []string
+	IgnoreMissingComponents                 bool
 	PostBuild                               *postBuild
 }
 
@@ -73,18 +74,32 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 	dir := spec.folder(o, env)
 	if dir == "" {
 		what := "the Flux Kustomization " + o.Name() + ", whose path is not in this repository"
-		return []gitops.Folder{{Unreached: &manifest.Unreached{Origin: o.Origin, What: what, Remedy: "Check its source by itself."}}}
+		unreached := &manifest.Unreached{Origin: o.Origin, What: what, Remedy: "Check its source by itself."}
+		return []gitops.Folder{{Unreached: unreached, IsWaiting: true}}
+	}
+	source := specOf[sourceSpec](findSource(spec.SourceRef, o, env))
+	if revision := source.otherRevision(spec.SourceRef, env); revision != "" {
+		what := "the Flux Kustomization " + o.Name() + ", whose source is at the revision " + revision
+		return []gitops.Folder{{Unreached: &manifest.Unreached{Origin: o.Origin, What: what, Remedy: gitops.OtherRevision}}}
+	}
+	if spec.IgnoreMissingComponents {
+		spec.Components = env.ExistingComponents(dir, spec.Components)
 	}
 	folder := gitops.Folder{
 		Path:      dir,
 		IsGuess:   dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef),
-		Manifests: func() []string { return env.ManifestsIn(dir, true) },
+		Deployer:  "Flux",
+		IsLenient: true,
+		Manifests: func() []string { return source.manifestsIn(dir, env) },
 		Settings: gitops.Settings{
 			Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Components: spec.Components,
 			PatchesAt: yamltree.Path{}.Join("spec.patches"),
 		},
 	}
 	if spec.PostBuild != nil {
+		folder.IsWaiting = slices.ContainsFunc(spec.PostBuild.SubstituteFrom, func(r gitops.Reference) bool {
+			return r.Kind == "ConfigMap" && r.Find(o, env.Known).Node == nil
+		})
 		folder.PostBuild = func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
 			return spec.PostBuild.variables(o, slices.Concat(env.Known, built)).substitute(built, budget)
 		}

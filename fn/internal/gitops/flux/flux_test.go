@@ -60,8 +60,11 @@ func TestTheValuesOfAHelmRelease(t *testing.T) {
 		"valuesFiles take the place of the defaults": {chart: "valuesFiles: [chart/prod.yaml]", defaults: "{size: 2}", values: "{}"},
 		"unless they list the defaults":              {chart: "valuesFiles: [chart/values.yaml, chart/prod.yaml]", defaults: "{size: 2, pin: a}", values: "{}"},
 		"values beat valuesFrom":                     {spec: "values: {a: 2}, valuesFrom: [{kind: ConfigMap, name: more}]", values: "{a: 2, b: 1}"},
-		"a targetPath beats values": {
-			spec: "values: {a: 2}, valuesFrom: [{kind: ConfigMap, name: more, valuesKey: one, targetPath: a}]", values: "{a: 1}",
+		"values beat a targetPath at the top": {
+			spec: "values: {a: 2}, valuesFrom: [{kind: ConfigMap, name: more, valuesKey: one, targetPath: a}]", values: "{a: 2}",
+		},
+		"a targetPath beats values in their own map": {
+			spec: "values: {a: {b: 2}}, valuesFrom: [{kind: ConfigMap, name: more, valuesKey: one, targetPath: a.b}]", values: "{a: {b: 1}}",
 		},
 		"odd fields lose nothing": {spec: "releaseName: [], valuesFrom: [{kind: ConfigMap, name: more, optional: '${IS}'}]", values: "{a: 1, b: 1}"},
 	} {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -22,6 +23,21 @@ type helmReleaseSpec struct {
 	Chart                        struct{ Spec *helmChartSpec }
 	ChartRef                     *gitops.Reference
 	ValuesFrom                   []valuesReference
+	Install, Upgrade             struct{ DisableHooks, DisableSchemaValidation bool }
+	PostRenderStrategy           string
+}
+
+func hookEvents(object *yaml.Node) string {
+	return yamltree.Text(object, "metadata", "annotations", "helm.sh/hook")
+}
+
+// isDisabledHook reports whether an object is a hook that none of its events runs.
+func (spec helmReleaseSpec) isDisabledHook(object *yaml.Node) bool {
+	runs := func(event string) bool {
+		isDisabled := strings.Contains(event, "install") && spec.Install.DisableHooks || strings.Contains(event, "upgrade") && spec.Upgrade.DisableHooks
+		return !isDisabled
+	}
+	return !slices.ContainsFunc(strings.Split(hookEvents(object), ","), runs)
 }
 
 type helmChartSpec struct {
@@ -53,12 +69,17 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	release := &gitops.Release{
 		Object: o, ReleaseName: spec.releaseName(o.Name()), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace()),
 		PostRenderers: &gitops.PostRenderers{At: postRenderersAt(), PatchLists: patchLists},
+		Server:        env.Server, SkipsValidation: spec.Install.DisableSchemaValidation || spec.Upgrade.DisableSchemaValidation, Omits: spec.isDisabledHook,
+		KeepsBareWords: o.IsLoose, // kustomize would put quotes around them
 	}
+	if spec.PostRenderStrategy == "nohooks" {
+		release.PostRenderers.Skips = func(object *yaml.Node) bool { return hookEvents(object) != "" }
+	}
+	release.TakeValuesAt(yamltree.Path{}.Join("spec.values"), false)
 	spec.setChart(release, env)
 	for _, reference := range spec.ValuesFrom {
 		reference.addTo(release, env)
 	}
-	release.TakeValuesAt(yamltree.Path{}.Join("spec.values"), false)
 	return []*gitops.Release{release}
 }
 
@@ -76,7 +97,9 @@ func (spec helmReleaseSpec) releaseName(name string) string {
 // setChart gives the release its chart, and the valuesFiles that take the place of the chart's values.yaml.
 func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 	chart, named := spec.Chart.Spec, findSource(spec.ChartRef, release.Object, env)
+	owner := release.Object // of the reference to the chart's source
 	if named.Kind() == "HelmChart" {
+		owner = named
 		chart = specOf[*helmChartSpec](named)
 	}
 	filesAt := ""
@@ -84,18 +107,30 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 	case named.Kind() == "OCIRepository":
 		source := specOf[sourceSpec](named)
 		release.ChartReference = helm.InRegistry(source.URL, cmp.Or(source.Ref.Semver, source.Ref.Tag))
+		if source.Ref.Digest != "" && source.Ref.Tag == "" {
+			release.Block("whose chart is named by a digest, which does not tell its version", "Give the OCIRepository the digest's tag too.")
+		}
 	case chart == nil:
 		release.Block("whose chart is named by an object that is not in its bundle", gitops.RenderByHand)
 	case chart.SourceRef != nil && chart.SourceRef.Kind == "HelmRepository":
-		source := specOf[sourceSpec](findSource(chart.SourceRef, release.Object, env))
+		source := specOf[sourceSpec](findSource(chart.SourceRef, owner, env))
 		release.ChartReference = helm.Reference{Name: chart.Chart, Version: chart.Version, Repository: source.URL}
-	case isThisRepository(chart.SourceRef, release.Object, env) && env.IsChart(filepath.Join(env.Root, chart.Chart)):
+	case isThisRepository(chart.SourceRef, owner, env) && env.IsChart(filepath.Join(env.Root, chart.Chart)):
 		release.ChartReference = helm.Reference{Path: tree.RealPath(filepath.Join(env.Root, chart.Chart))}
 		filesAt = env.Root
+		if revision := specOf[sourceSpec](findSource(chart.SourceRef, owner, env)).otherRevision(chart.SourceRef, env); revision != "" {
+			release.Block("whose chart is at the revision "+revision, gitops.OtherRevision)
+		}
 	default:
 		release.ChartReference = helm.Reference{Name: filepath.Base(chart.Chart)}
 	}
 	if chart == nil {
+		return
+	}
+	if filesAt == "" && len(chart.ValuesFiles) > 0 && filepath.Clean(chart.ValuesFiles[0]) == "values.yaml" { // the defaults stay underneath
+		for _, name := range chart.ValuesFiles[1:] {
+			release.AddFileInChart(name, chart.IgnoreMissingValuesFiles)
+		}
 		return
 	}
 	for _, name := range chart.ValuesFiles {
@@ -118,10 +153,36 @@ func (v valuesReference) addTo(release *gitops.Release, env gitops.Env) {
 	case v.Kind != "ConfigMap" || !hasKey || source.IsSealed():
 		release.Block("whose values from the "+what+" cannot be read here", gitops.RenderByHand)
 	case v.TargetPath != "":
-		release.Override(v.TargetPath, text, v.Literal)
+		v.setTarget(release, text)
 	default:
 		release.AddBaseValues(what, []byte(text))
 	}
+}
+
+// setTarget sets the value at the targetPath. Inline values beat that value, unless it is in a map that they have and no earlier entry has.
+func (v valuesReference) setTarget(release *gitops.Release, text string) {
+	isString := v.Literal
+	for _, quote := range []string{`"`, "'"} {
+		if !isString && strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) {
+			text = strings.Trim(text, quote)
+			isString = true
+		}
+	}
+	set, isRead := helm.Set(nil, v.TargetPath, text, isString)
+	if !isRead {
+		release.Block("which sets "+v.TargetPath+" in a form that is not read", gitops.RenderByHand)
+		return
+	}
+	earlier, inline := helm.Merge(release.BaseValues), release.Values
+	for rest := set; yamltree.IsMap(rest) && yamltree.IsMap(inline); rest = rest.Content[1] {
+		if !yamltree.IsMap(earlier) {
+			release.Overrides = helm.Merge([]*yaml.Node{release.Overrides, set})
+			return
+		}
+		key := rest.Content[0].Value
+		earlier, inline = yamltree.Get(earlier, key), yamltree.Get(inline, key)
+	}
+	release.BaseValues = append(release.BaseValues, set)
 }
 
 func postRenderersAt() yamltree.Path {

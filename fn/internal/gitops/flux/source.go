@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,8 +19,18 @@ import (
 
 // sourceSpec is the spec of a GitRepository, a HelmRepository or an OCIRepository.
 type sourceSpec struct {
-	URL string `key:"url"`
-	Ref struct{ Semver, Tag string }
+	URL    string `key:"url"`
+	Ref    struct{ Branch, Tag, Semver, Name, Commit, Digest string }
+	Ignore string
+}
+
+// otherRevision returns the revision of a GitRepository, or "" if that stands for the working tree.
+func (s sourceSpec) otherRevision(reference *gitops.Reference, env gitops.Env) string {
+	revision := cmp.Or(s.Ref.Commit, s.Ref.Name, s.Ref.Semver, s.Ref.Tag, s.Ref.Branch)
+	if reference == nil || reference.Kind != "GitRepository" || env.IsWorkingTree(revision) {
+		return ""
+	}
+	return revision
 }
 
 type artifactGeneratorSpec struct {

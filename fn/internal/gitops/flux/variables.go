@@ -38,6 +38,9 @@ func (p postBuild) variables(from manifest.Object, known []manifest.Object) vari
 		maps.Copy(v.values, manifest.Decode[configMap](source.Node).Data)
 	}
 	maps.Copy(v.values, p.Substitute)
+	for name, value := range v.values {
+		v.values[name] = strings.ReplaceAll(value, "\n", "")
+	}
 	return v
 }
 
@@ -53,6 +56,9 @@ const maxSearchWork = 1 << 28
 
 // substitute leaves a variable that may be set elsewhere as a placeholder.
 func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
+	if len(v.values) == 0 && v.areAllSet { // Flux then fills in no default either
+		return objects, nil
+	}
 	for i, o := range objects {
 		text, err := yaml.NewRNode(o.Node).String()
 		if err != nil || isSubstitutionOff(o) || !braces.MatchString(text) {

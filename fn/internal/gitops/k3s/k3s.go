@@ -4,6 +4,8 @@ package k3s
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -23,10 +25,14 @@ type Deployer struct{}
 type helmChartSpec struct {
 	Chart, Version, Repo  string
 	TargetNamespace       string
+	ChartContent          string
 	ValuesContent         string
 	Set                   *yaml.Node
 	Values, ValuesSecrets *yaml.Node
 }
+
+// archiveName matches the address of a chart's archive, with the chart's name and version.
+var archiveName = regexp.MustCompile(`([^/]+?)-(v?\d+\.\d+\.\d+[^/]*)\.tgz$`)
 
 func specOf(o manifest.Object) helmChartSpec {
 	return manifest.Decode[struct{ Spec helmChartSpec }](o.Node).Spec
@@ -56,16 +62,23 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		return nil
 	}
 	spec := specOf(o)
-	release := &gitops.Release{Object: o, ReleaseName: o.Name(), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace())}
+	release := &gitops.Release{Object: o, ReleaseName: o.Name(), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace()), Server: env.Server}
 	release.ChartReference = helm.Reference{Name: filepath.Base(spec.Chart), Version: spec.Version, Repository: spec.Repo}
 	if strings.HasPrefix(spec.Chart, "oci://") {
 		release.ChartReference = helm.InRegistry(spec.Chart, spec.Version)
 	}
+	if match := archiveName.FindStringSubmatch(spec.Chart); match != nil {
+		release.ChartReference = helm.Reference{Name: match[1], Version: match[2]}
+	}
+	if spec.ChartContent != "" {
+		release.Block("whose chart is in its chartContent", gitops.RenderByHand)
+	}
 	release.TakeValuesAt(yamltree.Path{}.Join("spec.valuesContent"), true)
 	config := specOf(gitops.Reference{Kind: "HelmChartConfig", Name: o.Name()}.Find(o, env.Known))
-	release.Overrides = release.ParseValues([]byte(config.ValuesContent), "HelmChartConfig")
+	release.Overrides = helm.WithYAML11Booleans(release.ParseValues([]byte(config.ValuesContent), "HelmChartConfig"))
 	for path, value := range yamltree.Entries(spec.Set) {
-		release.Override(path, value.Value, false)
+		isTyped := value.Tag == yaml.NodeTagInt || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.Value))
+		release.Parameters = append(release.Parameters, helm.Parameter{Name: path, Value: value.Value, IsString: !isTyped})
 	}
 	for _, s := range []helmChartSpec{spec, config} {
 		if !yamltree.IsHollow(s.ValuesSecrets) || !yamltree.IsHollow(s.Values) {

@@ -1,0 +1,19 @@
+package diagnose
+
+import (
+	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/rewrite"
+)
+
+// Unplaced returns a problem for each workload that a deployer applies as it is committed, and that the settings would change.
+func Unplaced(moves []*rewrite.Move) []Problem {
+	var problems []Problem
+	for _, m := range moves {
+		if !m.IsLeft() && !m.Current.Equal(m.To) {
+			problems = append(problems, about(m.Subject, finding.Unplaced, finding.Warning,
+				"is judged as it is committed, since its deployer runs no function, and the settings would still change it.",
+				"With these settings, run `set-placement --in-place` on a manifest, or `set-placement values --in-place` on a release, and commit that.")...)
+		}
+	}
+	return problems
+}
