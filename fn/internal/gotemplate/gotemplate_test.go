@@ -37,6 +37,7 @@ func TestWhatATemplateCannotDo(t *testing.T) {
 		`{{ env "PATH" }}`:                "not defined",
 		`{{ expandenv "$PATH" }}`:         "not defined",
 		`{{ getHostByName "localhost" }}`: "not defined",
+		"{{ uuidv4 }}":                    "not available",
 		"{{ .other }}":                    "no entry",
 		`{{ range until 100000 }}{{ repeat 100000 "x" }}{{ end }}`: "limit",
 	} {

@@ -63,7 +63,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		switch {
 		case s.Plugin != nil:
 			leaveOut(", which a plugin builds", "Pipe in what the plugin gives.")
-		case !folder.IsBuilt():
+		case dir == "":
 		case !env.IsWorkingTree(s.TargetRevision):
 			leaveOut(", whose source is at the revision "+s.TargetRevision, gitops.OtherRevision)
 			folder.Path = ""

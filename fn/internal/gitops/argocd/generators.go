@@ -85,11 +85,20 @@ func (set *applicationSet) run(name string, options *yaml.Node, depth int) ([]pa
 }
 
 func (set *applicationSet) list(options *yaml.Node) ([]parameters, error) {
-	more, err := stream.Cut([]byte(yamltree.Text(options, "elementsYaml")), 1).Objects()
+	more, err := mapsIn([]byte(yamltree.Text(options, "elementsYaml")))
 	if err != nil {
 		return nil, errors.New("its elementsYaml is not valid YAML")
 	}
-	return set.parametersIn(slices.Concat(yamltree.Items(yamltree.Get(options, "elements")), yamltree.Items(cmp.Or(more...))))
+	return set.parametersIn(slices.Concat(yamltree.Items(yamltree.Get(options, "elements")), more))
+}
+
+// mapsIn returns the items of the list in a text, or else its documents.
+func mapsIn(text []byte) ([]*yaml.Node, error) {
+	documents, err := stream.Cut(text, 1).Objects()
+	if len(documents) == 1 && yamltree.IsList(documents[0]) {
+		return documents[0].Content, err
+	}
+	return documents, err
 }
 
 // parametersIn returns a set for each map.

@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -9,11 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gotemplate"
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
@@ -81,13 +79,12 @@ func (set *applicationSet) parametersAt(name string, g gitGenerator) ([]paramete
 	if err = cmp.Or(err, set.budget.Spend(text)); err != nil {
 		return nil, err
 	}
-	documents, err := stream.Cut(text, 1).Objects()
+	contents, err := mapsIn(text)
 	if err != nil {
 		return nil, err
 	}
-	contents := []*yaml.Node{cmp.Or(append(documents, yamltree.Map())...)}
-	if yamltree.IsList(contents[0]) {
-		contents = contents[0].Content
+	if len(contents) == 0 && !bytes.Contains(text, []byte("[]")) { // an empty file is one set, and an empty list is none
+		contents = append(contents, yamltree.Map())
 	}
 	all, err := set.parametersIn(contents)
 	for _, p := range all {

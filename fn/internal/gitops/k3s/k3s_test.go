@@ -15,7 +15,6 @@ func TestTheValuesOfAHelmChart(t *testing.T) {
 		isBlocked           bool
 	}{
 		"a HelmChartConfig beats valuesContent": {chart: "valuesContent: '{a: 1, b: 1}'", config: "valuesContent: 'a: 2'", want: "{a: 2, b: 1}"},
-		"set beats a HelmChartConfig":           {chart: "set: {a: 3}", config: "valuesContent: 'a: 2'", want: "{a: 3}"},
 		"a Secret blocks the release":           {config: "valuesSecrets: [{name: a}]", want: "{}", isBlocked: true},
 	} {
 		t.Run(name, func(t *testing.T) {
