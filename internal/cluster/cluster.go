@@ -155,3 +155,9 @@ func ObjectsOf[T Object](objects []Object) []T {
 	}
 	return found
 }
+
+// Kubernetes supports no larger cluster.
+const (
+	MostNodes = 5000
+	MostPods  = 150_000
+)

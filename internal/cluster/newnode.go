@@ -2,18 +2,18 @@ package cluster
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-// NewNodesLike returns count nodes that are yet to join, each like the next of some models in turn. They are numbered from first on.
-func NewNodesLike(models []Node, first, count int) []Node {
+// NewNodesLike returns count nodes that are yet to join, each like the next of some models in turn. Their names are a prefix and a number.
+func NewNodesLike(models []Node, prefix string, count int) []Node {
 	nodes := make([]Node, count)
 	for i := range nodes {
-		nodes[i] = models[i%len(models)].asNew("new node " + strconv.Itoa(first+i))
+		nodes[i] = models[i%len(models)].asNew(prefix + " " + strconv.Itoa(i+1))
 	}
 	return nodes
 }
@@ -45,8 +45,25 @@ func (c *Cluster) WithPlanned(nodes []Node) *Cluster {
 	return &grown
 }
 
-// Type returns a text that two nodes share if they are of one group, size and zone, and have the same taints.
-func (n *Node) Type() string {
-	return fmt.Sprint(n.GroupName(), n.Entry, n.Labels[corev1.LabelTopologyZone], n.Labels[corev1.LabelArchStable],
-		n.Allocatable[corev1.ResourceCPU], n.Allocatable[corev1.ResourceMemory]>>30, FormatTaints(Lasting(n.Taints)))
+// A NodeType is what the nodes of one group, size and zone share.
+type NodeType struct {
+	Zone string
+
+	group, entry, architecture, taints string
+	cpu, memoryInGiB                   int64
+}
+
+// Type returns the node's type.
+func (n *Node) Type() NodeType {
+	return NodeType{
+		Zone: n.Labels[corev1.LabelTopologyZone], group: n.GroupName(), entry: n.Entry, architecture: n.Labels[corev1.LabelArchStable],
+		taints: strings.Join(FormatTaints(Lasting(n.Taints)), ","),
+		cpu:    n.Allocatable[corev1.ResourceCPU], memoryInGiB: n.Allocatable[corev1.ResourceMemory] >> 30,
+	}
+}
+
+// InAnyZone returns the type without its zone.
+func (t NodeType) InAnyZone() NodeType {
+	t.Zone = ""
+	return t
 }

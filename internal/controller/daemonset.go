@@ -1,8 +1,10 @@
 package controller
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,7 +81,7 @@ func inferDaemon(s *scheduler.Scheduler, w *cluster.RunningWorkload) daemon {
 		if node.Group != nil {
 			return groups[node.Group.Name]
 		}
-		return groups[node.GroupName()]
+		return groups[cmp.Or(s.Node(node.Like), node).GroupName()]
 	}}
 }
 
@@ -115,6 +117,7 @@ func (m *Manager) Join(node *cluster.Node) *cluster.NodeInfo {
 // runDaemonsOn binds the DaemonSets' pods to an empty node, and returns the node with them. Every node that a run adds
 // passes here. An autoscaler also keeps room for the pods that the API server would refuse.
 func (m *Manager) runDaemonsOn(node *cluster.NodeInfo) *cluster.NodeInfo {
+	m.runStaticPodsOn(node)
 	waiting := m.daemons()
 	for {
 		var closed []daemon
@@ -133,6 +136,22 @@ func (m *Manager) runDaemonsOn(node *cluster.NodeInfo) *cluster.NodeInfo {
 		m.UpdateNode(initialized)
 		node = m.Node(node.Name)
 		waiting = closed
+	}
+}
+
+// runStaticPodsOn gives a new node the static pods of the node that it is like.
+func (m *Manager) runStaticPodsOn(node *cluster.NodeInfo) {
+	model := m.read.Node(node.Like)
+	if model == nil {
+		return
+	}
+	for _, pod := range model.Pods {
+		if pod.Mirror {
+			own := *pod
+			own.Name = strings.TrimSuffix(pod.Name, model.Name) + node.Name
+			own.Node = node.Name
+			m.AddPod(&own)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (m *Manager) wake(w *Workload) *Replacement {
 	if r := m.replacements[w.Index]; r != nil {
 		return r
 	}
-	r := &Replacement{manager: m, workload: w, bound: len(w.Bound), gone: map[*cluster.Pod]bool{}}
+	r := &Replacement{manager: m, workload: w, bound: len(w.Bound), gone: map[*cluster.Pod]bool{}, failures: maps.Clone(w.failures)}
 	r.waiting = slices.DeleteFunc(slices.Clone(w.Waiting), func(pod *cluster.Pod) bool { return w.Daemon && !m.wantsPodOn(w, NodeOfDaemonPod(pod)) })
 	m.replacements[w.Index] = r
 	m.queue = append(m.queue, r)
@@ -260,6 +261,7 @@ func (r *Replacement) Result() *Workload {
 	w.Bound = slices.DeleteFunc(slices.Concat(w.Bound, r.Created), isGone)
 	w.Pending = slices.DeleteFunc(slices.Clone(w.Pending), wasScheduled)
 	w.Waiting = r.waiting
+	w.failures = r.failures
 	w.Evicting = slices.DeleteFunc(slices.Clone(r.evicting), isGone)
 	w.Wanted = max(w.Wanted, len(w.Bound)+len(w.Waiting))
 	if w.Daemon {

@@ -29,9 +29,8 @@ type Rollout struct {
 
 // Limits on the work for one workload.
 const (
-	enoughPods  = 2000    // where that many more pods than nodes fit and nothing bounds the next, any number does
-	maxPods     = 150_000 // the most that Kubernetes supports in a cluster
-	maxFailures = 100     // of a StatefulSet's pods that are made side by side
+	enoughPods  = 2000 // where that many more pods than nodes fit and nothing bounds the next, any number does
+	maxFailures = 100  // of a StatefulSet's pods that are made side by side
 )
 
 // Begin starts the revision's rollout.
@@ -130,7 +129,7 @@ func (r *Rollout) deletionOrder() []*cluster.Pod {
 	}
 	rank := func(pod *cluster.Pod) int {
 		if pod.Unready {
-			return maxPods
+			return cluster.MostPods
 		}
 		return onNode[pod.Node]
 	}
@@ -290,7 +289,7 @@ func (r *Rollout) isEnough(last *cluster.Pod) bool {
 	}
 	bounded := len(r.manager.Quotas[r.Namespace]) > 0 || isBounded(corev1.ResourcePods) || node.Group != nil && isBounded(cluster.ResourceNodes) ||
 		slices.ContainsFunc(slices.Collect(maps.Keys(last.Requests)), isBounded)
-	return len(r.Created) >= maxPods || !bounded && (node.Group != nil || len(r.Created) >= enoughPods+len(r.manager.Nodes()))
+	return len(r.Created) >= cluster.MostPods || !bounded && (node.Group != nil || len(r.Created) >= enoughPods+len(r.manager.Nodes()))
 }
 
 // deleteOldPod deletes the next if the strategy allows. A StatefulSet goes from its last pod down, while all others run.
@@ -374,11 +373,11 @@ func (r *Rollout) NextUpdate() *PodFailure {
 	return trial.Explain(pod)
 }
 
-// pendingPods returns the pods that the rollout has made and no node takes, up to maxFailures.
+// pendingPods returns the pods that the rollout has made and no node takes.
 func (r *Rollout) pendingPods() []*cluster.Pod {
 	slots := r.failed
 	if surge, _ := r.limits(); len(slots) > 0 && !r.hasIdentities() {
-		count := min(r.Replicas+min(surge-len(r.old), 0)-len(r.current), maxFailures)
+		count := min(r.Replicas+min(surge-len(r.old), 0)-len(r.current), cluster.MostPods)
 		slots = nil
 		for slot := r.failed[0]; len(slots) < count; slot++ {
 			slots = append(slots, slot)

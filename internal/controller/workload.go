@@ -27,6 +27,7 @@ type Workload struct {
 
 	remaking *remaking                              // nil if Template is
 	refusals map[cluster.Security]admission.Refusal // of the successors that have the security contexts of an old pod
+	failures map[*cluster.Workload]int              // how many pods each of its Jobs has lost in the steps so far
 
 	LacksNode bool // a bound pod is on a node that was not given
 }

@@ -1,6 +1,8 @@
 package simulation
 
 import (
+	"slices"
+
 	"placement.fn/set-placement/internal/cluster"
 )
 
@@ -23,6 +25,14 @@ func (step AddNodes) play(t turn) *State {
 			}
 		}
 	})
+}
+
+// WithPendingPodsTried returns the cluster as it would be read after the scheduler has tried its Pending pods again.
+func WithPendingPodsTried(c *cluster.Cluster) *cluster.Cluster {
+	if !slices.ContainsFunc(c.Pods, func(pod *cluster.Pod) bool { return pod.Node == "" }) {
+		return c
+	}
+	return Play(Start(c), AddNodes{}).cluster()
 }
 
 func (d *disturbance) join(node *cluster.Node) {

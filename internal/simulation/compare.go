@@ -48,6 +48,7 @@ func Compare(before, after *State, detail Detail) *Outcome {
 // A comparison finds what is new for the workloads that a cluster has.
 type comparison struct {
 	before, after *controller.Manager
+	isFromStart   bool       // no step has led to before
 	comebacks     *comebacks // before the steps
 	steps         *record    // all the steps together
 	lastStep      *record
@@ -57,6 +58,7 @@ type comparison struct {
 
 func newComparison(before, after *State) *comparison {
 	c := &comparison{before: before.manager(), after: after.manager(), comebacks: before.comebacks(), lastStep: newRecord(nil)}
+	c.isFromStart = before.history == nil
 	c.steps = after.history.since(before.history)
 	if before != after {
 		c.lastStep = after.history
@@ -151,12 +153,15 @@ func (c *comparison) result(w *controller.Workload) Result {
 		was = &controller.Workload{}
 	}
 	result.Running = runningPods(c.before, was)
-	waitedBefore := len(was.Waiting) >= len(w.Waiting) && len(w.Bound) >= len(was.Bound)
+	result.WasPending = len(was.Pending) > 0 && len(w.Pending)+len(w.Waiting) > 0
+	isShortAtPeak := c.isFromStart && len(was.Waiting) > 0 // the dump has no such pods, so they are news too
+	hasLostPods := len(w.Bound) < len(was.Bound) || isShortAtPeak
+	waitedBefore := len(was.Waiting) >= len(w.Waiting) && !hasLostPods
 	if c.round != nil && !waitedBefore {
 		c.round.countAlone(w, &result)
 	}
 	mayWantMore := w.Daemon || c.steps.hasApply
-	if waitedBefore || !mayWantMore && len(w.Bound) >= len(was.Bound) { // no more pods are Pending than were
+	if waitedBefore || !mayWantMore && !hasLostPods { // no more pods are Pending than were
 		result.Count = *cmp.Or(result.Crowded, &result.Count)
 		result.PodFailure = nil
 		result.Crowded = nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // ReplaceNodes is the step of a rolling upgrade. Some new nodes join first. Then each old node in turn is drained and removed, and
@@ -22,6 +23,7 @@ type Upgrade struct {
 }
 
 func (step ReplaceNodes) play(t turn) *State {
+	oldNodes := lists.Map(step.Old, t.from.manager().Node)
 	upgrade, surge := &Upgrade{Total: len(step.Old)}, min(step.Surge, len(step.New))
 	state := AddNodes{step.New[:surge]}.play(turn{from: t.from, isFirst: t.isFirst})
 	for i, name := range step.Old {
@@ -38,7 +40,25 @@ func (step ReplaceNodes) play(t turn) *State {
 			step.Progress(upgrade.Done, upgrade.Total)
 		}
 	}
-	return turn{from: state, isLast: t.isLast}.disturb(func(d *disturbance) { d.record.upgrade = upgrade })
+	return turn{from: state, isLast: t.isLast}.disturb(func(d *disturbance) {
+		d.record.upgrade = upgrade
+		for i := range upgrade.Done {
+			d.noteMissingAgents(oldNodes[i], d.Node(step.New[i].Name))
+		}
+	})
+}
+
+// noteMissingAgents notes each DaemonSet that ran on an old node, and is kept off the node that has taken its place.
+func (d *disturbance) noteMissingAgents(old, replacement *cluster.NodeInfo) {
+	if old == nil {
+		return
+	}
+	for _, pod := range old.Pods {
+		if w := d.WorkloadOf(pod); w != nil && w.Daemon && !w.Match.Admits(replacement) {
+			e := d.record.effectOn(w.Key())
+			e.narrowed = append(e.narrowed, LeftNode{Name: replacement.Name, Reason: w.Match.Reasons(replacement)[0], Evicted: true, IsNew: true})
+		}
+	}
 }
 
 // isDrained reports whether the drain that has led to a state has ended.

@@ -41,7 +41,8 @@ type Result struct {
 	Leaders      []*cluster.Workload    // the workloads that it must sit beside; given only if it is short
 
 	// Of a workload that the cluster has:
-	Running      int // its pods that have a node, before any step
+	Running      int  // its pods that have a node, before any step
+	WasPending   bool // it has Pending pods before the steps, and after them
 	Stranded     *Stranding
 	DrainBlock   *DrainBlock
 	Lost         bool              // it is a pod with no controller, and is deleted
@@ -82,6 +83,7 @@ type LeftNode struct {
 	Name    string
 	Reason  scheduler.Reason
 	Evicted bool // if not, the pod runs there until it is deleted
+	IsNew   bool // the node has taken the place of a node where the pod ran
 }
 
 // newOutcome returns an outcome with the manager's nodes, and no results yet.

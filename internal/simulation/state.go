@@ -3,6 +3,7 @@
 package simulation
 
 import (
+	"slices"
 	"sync"
 
 	"placement.fn/set-placement/internal/cluster"
@@ -57,4 +58,12 @@ func Play(state *State, steps ...Step) *State {
 		state = step.play(turn{from: state, isFirst: i == 0, isLast: i == len(steps)-1})
 	}
 	return state
+}
+
+// HasWaitingPods reports whether the steps that have led to a state leave a pod without a node, or a drain unfinished. That takes
+// much less time than to compare the state.
+func (s *State) HasWaitingPods() bool {
+	return slices.ContainsFunc(s.manager().Unfinished(), func(w *controller.Workload) bool {
+		return len(w.Evicting) > 0 || slices.ContainsFunc(w.Waiting, func(pod *cluster.Pod) bool { return pod.Node != "" })
+	})
 }

@@ -72,7 +72,7 @@ func (q Question) steps(c *cluster.Cluster, nodes []string) (steps []simulation.
 func (c NodeChange) newNodes(of *cluster.Cluster, names []string, count int) []cluster.Node {
 	models := nodesNamed(of, names)
 	slices.SortFunc(models, func(a, b cluster.Node) int { return strings.Compare(a.Name, b.Name) })
-	return lists.Map(cluster.NewNodesLike(models, 1, count), func(node cluster.Node) cluster.Node {
+	return lists.Map(cluster.NewNodesLike(models, "new node", count), func(node cluster.Node) cluster.Node {
 		if len(c.Allocatable) > 0 {
 			allocatable := cluster.Amounts{}
 			maps.Copy(allocatable, node.Allocatable)
@@ -88,9 +88,16 @@ func nodesNamed(c *cluster.Cluster, names []string) []cluster.Node {
 	return lists.Keep(c.Nodes, func(node cluster.Node) bool { return !node.IsTemplate && isNamed.Has(node.Name) })
 }
 
-// ChangesArchitecture reports whether the nodes that join have another architecture than some node that they are like.
-func (q Question) ChangesArchitecture() bool {
-	arch, isSet := q.Change.Edit.SetLabels[corev1.LabelArchStable]
-	differs := func(node cluster.Node) bool { return node.Labels[corev1.LabelArchStable] != arch }
-	return isSet && slices.ContainsFunc(nodesNamed(q.Real(), slices.Concat(q.NodeSets...)), differs)
+// ChangesPlatform reports whether the change gives some node, or a new node like it, another architecture or operating system.
+func (q Question) ChangesPlatform() bool {
+	nodes := nodesNamed(q.Real(), slices.Concat(q.NodeSets...))
+	return slices.ContainsFunc([]string{corev1.LabelArchStable, corev1.LabelOSStable}, func(key string) bool {
+		value, isSet := q.Change.Edit.SetLabels[key]
+		return isSet && slices.ContainsFunc(nodes, func(node cluster.Node) bool { return node.Labels[key] != value })
+	})
+}
+
+// Retires reports whether the change puts new nodes in the place of a node.
+func (q Question) Retires(node string) bool {
+	return q.Change != nil && q.Change.AddsNodes() && q.Change.Action != Keep && slices.Contains(q.NodeSets[0], node)
 }

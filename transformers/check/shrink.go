@@ -36,13 +36,31 @@ type shrinkSearch struct {
 	podsLeft  int // that its trials may yet move, which bounds its time
 }
 
-// Shrink searches among the nodes of the question's trial. No autoscaler may start a node in the place of a node that goes.
+// WithoutAutoscalers returns the destination with clusters that start no nodes.
+func (d Destination) WithoutAutoscalers() Destination {
+	d.Clusters = lists.Map(d.Clusters, func(original *cluster.Cluster) *cluster.Cluster {
+		c := *original
+		c.Nodes = lists.Keep(c.Nodes, func(node cluster.Node) bool { return !node.IsTemplate })
+		return &c
+	})
+	return d
+}
+
+// The bounds of the search. It ends when its trials have moved so many pods, and so many more for each pod of the cluster.
+const (
+	podsToMove       = 200_000
+	podsToMovePerPod = 20
+	playsOfFullTrial = 4 // the other orders, and the comparison
+	mostExplanations = 12
+)
+
+// Shrink searches among the nodes of the question's trial. Its destination must be without autoscalers, which would start a
+// node in the place of a node that goes.
 func Shrink(q Question) Shrinking {
-	c := *q.Real()
-	c.Nodes = lists.Keep(c.Nodes, func(node cluster.Node) bool { return !node.IsTemplate })
-	s := &shrinkSearch{Question: q, start: simulation.Start(&c), podsLeft: 200_000 + 20*len(c.Pods)}
+	c := q.Real()
+	s := &shrinkSearch{Question: q, start: simulation.Start(c), podsLeft: podsToMove + podsToMovePerPod*len(c.Pods)}
 	s.load = simulation.LoadOf(s.start)
-	chosen := nodesNamed(&c, q.NodeSets[0])
+	chosen := nodesNamed(c, q.NodeSets[0])
 	workers := lists.Keep(chosen, func(node cluster.Node) bool { return !placement.IsControlPlane(node.Labels) })
 	alone := parallel.Map(workers, func(node cluster.Node) *Pods { return s.firstBroken([]string{node.Name}, simulation.Brief) })
 	var candidates []string
@@ -83,7 +101,7 @@ func (s *shrinkSearch) canGo(nodes []string) bool {
 	if after.HasWaitingPods() {
 		return false
 	}
-	s.podsLeft -= 4 * s.load.PodsOn(nodes) // for the other orders
+	s.podsLeft -= playsOfFullTrial * s.load.PodsOn(nodes)
 	return s.firstBrokenIn(simulation.Compare(s.start, after, simulation.Full)) == nil
 }
 
@@ -106,8 +124,10 @@ func (s *shrinkSearch) firstBrokenIn(outcome *simulation.Outcome) *Pods {
 // holds groups the nodes that stay by their type, and by the workload that keeps a node from going even alone.
 func (s *shrinkSearch) holds(chosen []cluster.Node, heldAlone map[string]*Pods) []Hold {
 	type likeness struct {
-		nodeType, workload string
-		isControlPlane     bool
+		nodeType       cluster.NodeType
+		workload       string
+		fault          FaultKind
+		isControlPlane bool
 	}
 	var holds []Hold
 	places, isRemovable := map[likeness]int{}, sets.New(s.removable...)
@@ -118,6 +138,7 @@ func (s *shrinkSearch) holds(chosen []cluster.Node, heldAlone map[string]*Pods) 
 		like := likeness{nodeType: node.Type(), isControlPlane: placement.IsControlPlane(node.Labels)}
 		if pods := heldAlone[node.Name]; pods != nil {
 			like.workload = pods.On[0].Workload.ID
+			like.fault = pods.Faults[0].Kind
 		}
 		if _, isKnown := places[like]; !isKnown {
 			places[like] = len(holds)
@@ -125,22 +146,12 @@ func (s *shrinkSearch) holds(chosen []cluster.Node, heldAlone map[string]*Pods) 
 		}
 		holds[places[like]].Nodes = append(holds[places[like]].Nodes, node.Name)
 	}
-	const mostTrials = 12
-	for _, i := range firstOf(indexesOfUnexplained(holds), mostTrials) {
-		holds[i].Pods = s.firstBroken(append(slices.Clip(s.removable), holds[i].Nodes[0]), simulation.Full)
-	}
-	return holds
-}
-
-func indexesOfUnexplained(holds []Hold) (indexes []int) {
+	explained := 0
 	for i, hold := range holds {
-		if hold.Pods == nil && !hold.IsControlPlane {
-			indexes = append(indexes, i)
+		if hold.Pods == nil && !hold.IsControlPlane && explained < mostExplanations {
+			holds[i].Pods = s.firstBroken(append(slices.Clip(s.removable), hold.Nodes[0]), simulation.Full)
+			explained++
 		}
 	}
-	return indexes
-}
-
-func firstOf(indexes []int, most int) []int {
-	return indexes[:min(len(indexes), most)]
+	return holds
 }

@@ -29,7 +29,11 @@ func Text(f finding.Finding) string {
 func FixHeading(f *finding.Fix) string {
 	switch {
 	case f.Nodes != nil:
-		return fmt.Sprintf("%s like %s %s it.", english.Counted(f.Nodes.Count, "more node"), f.Nodes.Like, english.Plural(f.Nodes.Count, "mends", "mend"))
+		like := f.Nodes.Like
+		if len(f.Nodes.Zones) > 0 {
+			like += ", over the " + english.Plural(len(f.Nodes.Zones), "zone ", "zones ") + english.Enumerate(f.Nodes.Zones) + ","
+		}
+		return fmt.Sprintf("%s like %s %s it.", english.Counted(f.Nodes.Count, "more node"), like, english.Plural(f.Nodes.Count, "mends", "mend"))
 	case f.Surge > 0:
 		return fmt.Sprintf("With --surge %d, the upgrade gets through.", f.Surge)
 	case f.Settings == nil:

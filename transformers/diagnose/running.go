@@ -45,6 +45,7 @@ type Answer struct {
 	problems   []Problem
 	unchecked  []simulation.Unchecked
 	upgrade    *simulation.Upgrade
+	wasPending bool // some pods have no node before a change, and after it
 	isSettling bool // some pods may yet start or stop by themselves
 }
 
@@ -54,7 +55,7 @@ func AnswerFor(pods check.Pods) Answer {
 	row := RunningRow{Resource: pods.Resource(), Replicas: on.AmongOthers().Replicas, Running: on.Running, Fit: on.AmongOthers().Fit}
 	row.Fit = max(row.Fit-len(on.Observed.Unscheduled)-on.Observed.Missing, min(row.Fit, on.Running)) // the cluster is right
 	return Answer{Workload: on.Workload, row: row, problems: problemsOfPods(pods), unchecked: on.Unchecked, upgrade: on.Upgrade,
-		isSettling: len(on.Observed.Settling) > 0}
+		wasPending: on.WasPending, isSettling: len(on.Observed.Settling) > 0}
 }
 
 // WithFix returns the answer with a fix, which may be nil, for the problems that stop pods.
@@ -88,6 +89,13 @@ func uncheckedOfSettling(answers []Answer) Unchecked {
 	return u.ofWorkloads(names, len(names)+1) // so that the closing line names the workloads, even if they are all
 }
 
+// uncheckedOfPending names the workloads whose pods are Pending before a change and after it, which is no news.
+func uncheckedOfPending(answers []Answer) Unchecked {
+	pending := lists.Keep(answers, func(a Answer) bool { return a.wasPending && len(a.problems) == 0 })
+	names := lists.Map(workloadsOf(pending), func(w *cluster.Workload) string { return w.ID })
+	return Unchecked{What: "pods", Why: "Pending already", remedy: "`audit` says why."}.ofWorkloads(names, len(names)+1)
+}
+
 // WhatIf reports on what a change to some nodes would break.
 func WhatIf(q check.Question, answers []Answer) ClusterReport {
 	c, problems := q.Real(), slices.Concat(controlPlaneOutage(q, 0), problemsIn(answers))
@@ -114,7 +122,7 @@ func describeChange(q check.Question, answers []Answer) string {
 		u := answers[0].upgrade
 		return fmt.Sprintf("Replaced %d of %s, and stopped at the drain of %s", u.Done, english.Counted(u.Total, "node"), u.StoppedAt)
 	case q.Change.Action == check.Replace:
-		return "Replaced " + nodes + " in turn"
+		return fmt.Sprintf("Replaced %d of %s in turn", len(q.NodeSets[0]), english.Counted(q.Real().NodeCount(), "node"))
 	case q.Change.Add > 0 && q.Change.Action == check.Drain:
 		return "Added " + english.Counted(q.Change.Add, "node") + " and drained " + nodes
 	case q.Change.Add > 0:
@@ -181,10 +189,10 @@ func uncheckedOfChange(q check.Question, answers []Answer) []Unchecked {
 	all := uncheckedOfRunning(q.Real(), answers, cluster.KindQuota)
 	workloads := workloadsOf(answers)
 	names := lists.Map(workloads, func(w *cluster.Workload) string { return w.ID })
-	all = append(all, uncheckedPeaks(q.Destination, workloads))
-	if q.ChangesArchitecture() {
-		all = append(all, Unchecked{What: "images", Why: "the architecture changes", remedy: "See that each image is built for it."}.ofWorkloads(names,
-			len(names)))
+	all = append(all, uncheckedPeaks(q.Destination, workloads), uncheckedOfPending(answers))
+	if q.ChangesPlatform() {
+		images := Unchecked{What: "images", Why: "the architecture or system changes", remedy: "See that each image is built for the new nodes."}
+		all = append(all, images.ofWorkloads(names, len(names)))
 	}
 	if drains := q.Change.Action == check.Drain || q.Change.Action == check.Replace; drains && !q.Real().Given.Has(cluster.KindBudget) {
 		all = append(all, Unchecked{What: "disruption budgets", Why: "none given", remedy: giveSnapshot}.ofWorkloads(names, len(names)))

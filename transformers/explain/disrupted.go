@@ -180,6 +180,9 @@ func outage(pods int) Wording {
 func leftNodes(all []simulation.LeftNode, verb string, isEvicted bool) Wording {
 	nodes := lists.Keep(all, func(node simulation.LeftNode) bool { return node.Evicted == isEvicted })
 	names := english.FirstFew(lists.Map(nodes, func(node simulation.LeftNode) string { return node.Name }), 3)
+	if nodes[0].IsNew {
+		verb = "does not follow to"
+	}
 	c := clauseOf(nodes[0].Reason)
 	return Wording{
 		Cause:  fmt.Sprintf("is an agent, and %s %s: %s %s %s.", verb, english.Enumerate(names), nodes[0].Name, c.verb.one, c.rest),

@@ -20,6 +20,8 @@ type Fix struct {
 type AddedNodes struct {
 	Like  string `json:"like"`
 	Count int    `json:"count"`
+
+	Zones []string `json:"zones,omitempty"` // that get a node each in turn, if nodes in the zone of Like alone do not serve
 }
 
 // An Addition is a part of a SetPlacement, whose lists are appended to the lists of the settings.

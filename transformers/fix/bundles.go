@@ -6,6 +6,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
@@ -47,7 +48,8 @@ func ForBundles(results []*check.Result) *BundleSearch {
 	guesses := lists.Map(moves, func(m *check.Move) []*guess { return guessesFor(m, byName[kindAndName(m.Move)]) })
 	all := b.search.find(guesses)
 	if len(check.RealClusters(results)) == 1 {
-		b.search.findNodes(all, lists.Map(moves, func(m *check.Move) shortage { return shortageOf(m.Pods) }))
+		isRetired := func(string) bool { return false }
+		b.search.findNodes(all, lists.Map(moves, func(m *check.Move) shortage { return shortageOf(m.Pods, isRetired) }))
 	}
 	for i, found := range all {
 		moves[i].Pods.Fix = found.offered(results[0].Context)
@@ -110,7 +112,7 @@ func repeatBundles(results []*check.Result, guesses []*guess, byName map[finding
 		d := r.Destination
 		original := d.Bundle.Moves
 		d.Plan = p
-		d.Clusters = lists.Map(d.Clusters, func(c *cluster.Cluster) *cluster.Cluster { return afterCommands(c, guesses) })
+		d.Clusters = lists.Map(d.Clusters, func(c *cluster.Cluster) *cluster.Cluster { return beforeApply(c, guesses) })
 		if slices.ContainsFunc(d.Bundle.Moves, isTarget) || !slices.Equal(d.Clusters, r.Clusters) {
 			if d.Bundle, err = d.Bundle.Repeat(p, isTarget); err != nil {
 				return nil, err
@@ -128,4 +130,13 @@ func repeatBundles(results []*check.Result, guesses []*guess, byName map[finding
 		return scores, nil
 	})
 	return slices.Concat(scores...), err
+}
+
+// beforeApply is afterCommands, with the cluster's Pending pods on the new nodes: they get there before the bundle is applied.
+func beforeApply(c *cluster.Cluster, guesses []*guess) *cluster.Cluster {
+	c = afterCommands(c, guesses)
+	if slices.ContainsFunc(guesses, func(g *guess) bool { return g.Nodes != nil }) {
+		return simulation.WithPendingPodsTried(c)
+	}
+	return c
 }

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"math"
 	"sort"
 
 	"placement.fn/set-placement/internal/lists"
@@ -12,45 +13,66 @@ type countResult struct {
 	gained int // pods that have a node, beyond those without the guess
 }
 
+// A countSearch looks for the smallest number with which a guess serves. A run takes as long as the check itself, so it tries few.
+type countSearch struct {
+	try     func(number int) countResult
+	results map[int]countResult
+}
+
 // fewest returns the guess with the smallest number, from least to most, that serves all the workloads which the largest serves.
 // missing counts the pods of these workloads that have no node.
-//
-// A run takes as long as the check itself. So the next number to try is estimated from the pods that the last number has gained.
 func (s *search) fewest(workloads []int, missing, least, most int, guessFor func(int) *guess) (g *guess, served []int) {
 	if len(workloads) == 0 || least > most {
 		return nil, nil
 	}
-	results := map[int]countResult{least - 1: {}}
-	try := func(number int) countResult {
-		if _, isKnown := results[number]; !isKnown {
-			results[number] = s.tryCount(workloads, guessFor(number))
-		}
-		return results[number]
+	c := countSearch{
+		try:     func(number int) countResult { return s.tryCount(workloads, guessFor(number)) },
+		results: map[int]countResult{least - 1: {}},
 	}
-
-	tooFew, enough := least-1, least
-	for shortestStep := 1; len(try(enough).served) < len(workloads) && enough < most; shortestStep *= 2 {
-		next := most
-		if gain := try(enough).gained - try(tooFew).gained; gain > 0 {
-			left := missing - try(enough).gained
-			next = enough + max((left*(enough-tooFew)+gain-1)/gain, shortestStep)
-		}
-		tooFew, enough = enough, min(next, most)
-	}
-	if served = try(enough).served; len(served) == 0 {
+	enough := c.grow(least, most, len(workloads), missing)
+	if len(c.resultOf(enough).served) == 0 {
 		return nil, nil
 	}
-
-	serves := func(number int) bool { return len(try(number).served) >= len(served) }
-	if serves(tooFew) { // larger numbers have served no further workload
-		tooFew, enough = least-1, tooFew
-	}
-	if serves(enough - 1) { // mostly the estimate is exact, and this run shows it
-		enough = tooFew + 1 + sort.Search(enough-tooFew-2, func(offset int) bool { return serves(tooFew + 1 + offset) })
-	}
-	return guessFor(enough), try(enough).served
+	enough = c.narrow(least, enough)
+	return guessFor(enough), c.resultOf(enough).served
 }
 
+func (c countSearch) resultOf(number int) countResult {
+	if _, isKnown := c.results[number]; !isKnown {
+		c.results[number] = c.try(number)
+	}
+	return c.results[number]
+}
+
+// grow returns a number that serves all the workloads, or else most. It estimates each number from what the last step has gained.
+func (c countSearch) grow(least, most, workloads, missing int) int {
+	previous, number := least-1, least
+	for shortestStep := 1; number < most && len(c.resultOf(number).served) < workloads; shortestStep *= 2 {
+		step := most
+		if gain := c.resultOf(number).gained - c.resultOf(previous).gained; gain > 0 {
+			podsPerNumber := float64(gain) / float64(number-previous)
+			step = max(int(math.Ceil(float64(missing-c.resultOf(number).gained)/podsPerNumber)), shortestStep)
+		}
+		previous, number = number, min(number+step, most)
+	}
+	return number
+}
+
+// narrow returns the smallest number that serves as many workloads as enough does.
+func (c countSearch) narrow(least, enough int) int {
+	serves := func(number int) bool { return len(c.resultOf(number).served) >= len(c.resultOf(enough).served) }
+	if !serves(enough - 1) { // mostly the estimate is exact
+		return enough
+	}
+	for tried := range c.results {
+		if tried < enough && !serves(tried) {
+			least = max(least, tried+1)
+		}
+	}
+	return least + sort.Search(enough-1-least, func(offset int) bool { return serves(least + offset) })
+}
+
+// tryCount counts no gain for a guess that harms another workload.
 func (s *search) tryCount(workloads []int, g *guess) countResult {
 	after, err := s.repeat([]*guess{g})
 	if err != nil || s.harms(after) {

@@ -1,9 +1,13 @@
 package fix
 
 import (
+	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/scheduler"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
@@ -18,7 +22,7 @@ type shortage struct {
 }
 
 // shortageOf returns no pods for a workload that more nodes cannot help.
-func shortageOf(pods check.Pods) (s shortage) {
+func shortageOf(pods check.Pods, isRetired func(node string) bool) (s shortage) {
 	if !pods.StopsPodsInModel() {
 		return s
 	}
@@ -27,38 +31,43 @@ func shortageOf(pods check.Pods) (s shortage) {
 		return s
 	}
 	count := on.AmongOthers()
-	seen := map[string]bool{}
+	var models []cluster.Node
 	for _, rejection := range count.Rejected() {
 		if rejection.IsMismatch() {
 			continue
 		}
 		s.isOfRoom = s.isOfRoom || rejection.Reason.Cause() == scheduler.CauseRoom
 		for _, node := range rejection.Nodes {
-			if !node.IsTemplate && len(s.models) < mostNodeTypes && !seen[node.Type()] {
-				seen[node.Type()] = true
-				s.models = append(s.models, *node.Node)
+			if node.Group == nil && !isRetired(node.Name) {
+				models = append(models, *node.Node)
 			}
 		}
 	}
+	s.models = oneOfEachType(models)
 	s.isDrain = on.DrainBlock != nil
-	if len(s.models) > 0 && count.Replicas <= mostPods {
+	if len(s.models) > 0 && count.Replicas <= cluster.MostPods {
 		s.pods = max(count.Replicas-count.Fit, 1)
 	}
-	if s.isDrain {
-		s.pods += on.DrainBlock.Pods
+	if s.isDrain { // any of its pods may yet be evicted
+		s.pods += count.Fit
 	}
 	return s
 }
 
-const (
-	mostNodeTypes = 6
+// oneOfEachType returns the first node of each of the first few types.
+func oneOfEachType(nodes []cluster.Node) (models []cluster.Node) {
+	const mostTypes = 6
+	seen := map[cluster.NodeType]bool{}
+	for _, node := range nodes {
+		if len(models) < mostTypes && !seen[node.Type()] {
+			seen[node.Type()] = true
+			models = append(models, node)
+		}
+	}
+	return models
+}
 
-	// Kubernetes supports no larger cluster.
-	mostNewNodes = 5000
-	mostPods     = 150_000
-)
-
-// findNodes gives the workloads that lack room the fewest nodes of one type that serve them all. A fix that is safe, or that
+// findNodes gives the workloads that lack room the fewest nodes of one group that serve them all. A fix that is safe, or that
 // uses a node which is there, stays.
 func (s *search) findNodes(found []*guess, shortages []shortage) {
 	var (
@@ -73,30 +82,53 @@ func (s *search) findNodes(found []*guess, shortages []shortage) {
 			models = append(models, lack.models...)
 		}
 	}
-	seen := map[string]bool{}
-	models = slices.DeleteFunc(models, func(node cluster.Node) bool {
-		isSeen := seen[node.Type()]
-		seen[node.Type()] = true
-		return isSeen
-	})
 	best := map[int]*guess{}
-	for _, model := range models[:min(len(models), max(1, min(mostNodeTypes, s.runsLeft/10)))] {
-		g, served := s.fewest(short, missing, 1, min(missing, mostNewNodes), func(count int) *guess { return moreNodes(model, count) })
+	try := func(models []cluster.Node) {
+		g, served := s.fewest(short, missing, 1, min(missing, cluster.MostNodes), func(count int) *guess { return moreNodes(models, count) })
 		for _, i := range served {
 			if best[i] == nil || g.Nodes.Count < best[i].Nodes.Count {
 				best[i] = g
-				found[i] = g
+			}
+		}
+		if g != nil && len(served) == len(short) && g.Nodes.Count <= nodesOf(best) { // one purchase is no larger than several
+			for _, i := range served {
+				best[i] = g
 			}
 		}
 	}
+	const runsPerType = 10
+	models = oneOfEachType(models)
+	for i := range min(len(models), max(1, s.runsLeft/runsPerType)) {
+		try(models[i : i+1])
+	}
+	if zonal := inEachZone(models); len(best) < len(short) && len(zonal) > 1 {
+		try(zonal)
+	}
+	for i, g := range best {
+		found[i] = g
+	}
 }
 
-func moreNodes(model cluster.Node, count int) *guess {
-	const firstNumber = 100_001 // apart from the nodes that the question itself adds
-	return &guess{
-		Fix:   finding.Fix{Nodes: &finding.AddedNodes{Like: model.Name, Count: count}},
-		added: cluster.NewNodesLike([]cluster.Node{model}, firstNumber, count),
+// nodesOf counts the nodes that some workloads' fixes add together.
+func nodesOf(fixes map[int]*guess) (count int) {
+	for g := range sets.New(slices.Collect(maps.Values(fixes))...) {
+		count += g.Nodes.Count
 	}
+	return count
+}
+
+// inEachZone returns the models that differ from the first model only in their zone.
+func inEachZone(models []cluster.Node) []cluster.Node {
+	return lists.Keep(models, func(node cluster.Node) bool { return node.Type().InAnyZone() == models[0].Type().InAnyZone() })
+}
+
+// moreNodes adds nodes that are like each of the models in turn.
+func moreNodes(models []cluster.Node, count int) *guess {
+	added := &finding.AddedNodes{Like: models[0].Name, Count: count}
+	if len(models) > 1 {
+		added.Zones = lists.Map(models[:min(count, len(models))], func(node cluster.Node) string { return node.Type().Zone })
+	}
+	return &guess{Fix: finding.Fix{Nodes: added}, added: cluster.NewNodesLike(models, "added node", count)}
 }
 
 // findSurge gives the workloads that stop a rolling upgrade the smallest surge that gets it through.

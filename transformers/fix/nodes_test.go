@@ -37,3 +37,14 @@ func TestTheFixForRoomIsTheFewestNodes(t *testing.T) {
 		})
 	}
 }
+
+func TestNodesAreAddedInEachZoneThatASpreadNeeds(t *testing.T) {
+	zoned := func(name string) string { return Node("in-"+name+", labels: {topology.kubernetes.io/zone: "+name+"}", "") }
+	const spread = "topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " +
+		"labelSelector: {matchLabels: {app: web}}}], "
+	d := checktest.Destination(t, "profile: none", zoned("east"), zoned("west"), None("Pod"))
+	found := firstFix(checktest.Deploy(t, d, Controller("Deployment", "web", "replicas: 14", spread+CPU(1))))
+	if found == nil || found.Nodes == nil || found.Nodes.Count != 2 || len(found.Nodes.Zones) != 2 {
+		t.Errorf("got %+v, want a node in each zone", found)
+	}
+}

@@ -31,7 +31,7 @@ func Bystander(pods check.Pods) Candidate {
 func NewCandidate(q check.Question, pods check.Pods) Candidate {
 	c, on := Bystander(pods), pods.On[0]
 	if !q.IsEach {
-		c.shortage = shortageOf(pods)
+		c.shortage = shortageOf(pods, q.Retires)
 	}
 	var rejections []scheduler.Rejection
 	switch {

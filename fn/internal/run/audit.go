@@ -24,6 +24,9 @@ func Audit(env Env, from Sources, namespace string) (Result, report.ClusterRun, 
 	if err != nil {
 		return Result{}, report.ClusterRun{}, err
 	}
+	if from.Peak {
+		d = d.AtPeak()
+	}
 	q := check.Question{Destination: d}
 	answers := ask(q, namespace)[0]
 	if namespace != "" && len(answers) == 0 {
@@ -48,9 +51,6 @@ func loadCluster(env Env, from Sources) (check.Destination, *settings, error) {
 		err = errors.New("there is no cluster to look at: give --live, or --nodes with a snapshot")
 	case !d.Real().Given.Has(cluster.KindPod):
 		err = errors.New("the cluster's pods are not given: use --live, or give --nodes what `set-placement snapshot` prints")
-	}
-	if err == nil && from.Peak {
-		d = d.AtPeak()
 	}
 	return d, s, err
 }

@@ -27,17 +27,16 @@ type ChangeRequest struct {
 	Allocatable                        map[string]string
 }
 
-func (w ChangeRequest) change() (check.NodeChange, error) {
-	change := check.NodeChange{Add: *cmp.Or(w.Add, new(0)), Surge: *cmp.Or(w.Surge, new(1))}
-	var errs [4]error
-	change.Action, errs[0] = w.action()
-	change.Edit, errs[1] = w.edit()
-	change.Allocatable, errs[2] = w.allocatable()
-	errs[3] = w.validateNewNodes(change)
-	return change, errors.Join(errs[:]...)
+func (r ChangeRequest) change() (check.NodeChange, error) {
+	change := check.NodeChange{Add: *cmp.Or(r.Add, new(0)), Surge: *cmp.Or(r.Surge, new(1))}
+	var actionErr, editErr, allocatableErr error
+	change.Action, actionErr = r.action()
+	change.Edit, editErr = r.edit()
+	change.Allocatable, allocatableErr = r.allocatable()
+	return change, errors.Join(actionErr, editErr, allocatableErr, r.validateNewNodes(change))
 }
 
-func (w ChangeRequest) action() (check.Action, error) {
+func (r ChangeRequest) action() (check.Action, error) {
 	type flag struct {
 		name            string
 		isGiven         bool
@@ -45,10 +44,10 @@ func (w ChangeRequest) action() (check.Action, error) {
 		takesOtherFlags bool
 	}
 	given := lists.Keep([]flag{
-		{"--lose", w.Lose, check.Lose, false}, {"--down", w.Down, check.Down, false}, {"--shrink", w.Shrink, check.Drain, false},
-		{"--drain", w.Drain, check.Drain, true}, {"--replace", w.Replace, check.Replace, true},
+		{"--lose", r.Lose, check.Lose, false}, {"--down", r.Down, check.Down, false}, {"--shrink", r.Shrink, check.Drain, false},
+		{"--drain", r.Drain, check.Drain, true}, {"--replace", r.Replace, check.Replace, true},
 	}, func(f flag) bool { return f.isGiven })
-	hasOtherFlags := len(w.Taints)+len(w.Labels) > 0 || w.Add != nil
+	hasOtherFlags := len(r.Taints)+len(r.Labels) > 0 || r.Add != nil
 	switch {
 	case len(given) == 0 && !hasOtherFlags:
 		return 0, errors.New("there is no change to try: give --drain, --down, --lose, --replace, --add, --shrink, --taint or --label")
@@ -56,33 +55,34 @@ func (w ChangeRequest) action() (check.Action, error) {
 		return check.Keep, nil
 	case !given[0].takesOtherFlags && (hasOtherFlags || len(given) > 1):
 		return 0, fmt.Errorf("%s: it takes no other change", given[0].name)
-	case w.Replace && (w.Drain || w.Add != nil):
+	case r.Replace && (r.Drain || r.Add != nil):
 		return 0, errors.New("--replace: it drains and adds the nodes by itself; for more nodes at a time, give --surge")
 	}
 	return given[0].action, nil
 }
 
-func (w ChangeRequest) validateNewNodes(change check.NodeChange) error {
-	const most = 5000 // as many as Kubernetes supports
+func (r ChangeRequest) validateNewNodes(change check.NodeChange) error {
 	switch {
-	case w.Add != nil && (change.Add < 1 || change.Add > most):
-		return fmt.Errorf("--add: want a number from 1 to %d, found %d", most, change.Add)
-	case w.Surge != nil && !w.Replace:
+	case r.Add != nil && (change.Add < 1 || change.Add > cluster.MostNodes):
+		return fmt.Errorf("--add: want a number from 1 to %d, found %d", cluster.MostNodes, change.Add)
+	case change.AddsNodes() && change.Edit.SetLabels[corev1.LabelHostname] != "":
+		return fmt.Errorf("--label: each new node has a %s of its own", corev1.LabelHostname)
+	case r.Surge != nil && !r.Replace:
 		return errors.New("--surge needs --replace")
 	case change.Surge < 0:
 		return fmt.Errorf("--surge: want 0 or more, found %d", change.Surge)
-	case len(w.Allocatable) > 0 && w.Add == nil && !w.Replace:
+	case len(r.Allocatable) > 0 && r.Add == nil && !r.Replace:
 		return errors.New("--allocatable describes new nodes, and needs --add or --replace")
 	}
 	return nil
 }
 
-func (w ChangeRequest) allocatable() (cluster.Amounts, error) {
+func (r ChangeRequest) allocatable() (cluster.Amounts, error) {
 	list := corev1.ResourceList{}
-	for _, name := range slices.Sorted(maps.Keys(w.Allocatable)) {
-		quantity, err := resource.ParseQuantity(w.Allocatable[name])
+	for _, name := range slices.Sorted(maps.Keys(r.Allocatable)) {
+		quantity, err := resource.ParseQuantity(r.Allocatable[name])
 		if err != nil || quantity.Sign() < 0 || !isNodeResource(corev1.ResourceName(name)) {
-			return nil, fmt.Errorf("--allocatable: want resources with their quantities, as in cpu=8,memory=32Gi; found %q", name+"="+w.Allocatable[name])
+			return nil, fmt.Errorf("--allocatable: want resources with their quantities, as in cpu=8,memory=32Gi; found %q", name+"="+r.Allocatable[name])
 		}
 		list[corev1.ResourceName(name)] = quantity
 	}
@@ -94,10 +94,10 @@ func isNodeResource(name corev1.ResourceName) bool {
 	return slices.Contains(builtIn, name) || cluster.IsExtended(name) || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
 }
 
-func (w ChangeRequest) edit() (simulation.NodeEdit, error) {
+func (r ChangeRequest) edit() (simulation.NodeEdit, error) {
 	edit := simulation.NodeEdit{SetLabels: map[string]string{}}
 	var errs []error
-	for _, text := range w.Taints {
+	for _, text := range r.Taints {
 		rest, removes := strings.CutSuffix(text, "-")
 		taint, err := placement.ParseTaint(rest)
 		switch {
@@ -110,7 +110,7 @@ func (w ChangeRequest) edit() (simulation.NodeEdit, error) {
 			edit.AddTaints = append(edit.AddTaints, taint.Taint)
 		}
 	}
-	for _, text := range w.Labels {
+	for _, text := range r.Labels {
 		key, value, sets := strings.Cut(text, "=")
 		removed, removes := strings.CutSuffix(text, "-")
 		switch {

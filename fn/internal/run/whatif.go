@@ -34,6 +34,12 @@ func WhatIf(env Env, w WhatIfRequest) (Result, report.ClusterRun, error) {
 	if err != nil {
 		return Result{}, report.ClusterRun{}, err
 	}
+	if w.Shrink {
+		d = d.WithoutAutoscalers()
+	}
+	if w.Peak {
+		d = d.AtPeak()
+	}
 	answer, err := w.answer(check.Question{Destination: d, Change: &change, IsEach: w.Each != ""}, selector, env.progress())
 	result, run := clusterResult(answer, w.Sources, s)
 	return result, run, err
@@ -97,7 +103,7 @@ func (w WhatIfRequest) nodeSelector() (labels.Selector, error) {
 // selectNodes returns the nodes that match the selector, and have one of the names if there are any.
 func selectNodes(c *cluster.Cluster, names []string, selector labels.Selector) ([]cluster.Node, error) {
 	nodes := slices.DeleteFunc(slices.Clone(c.Nodes), func(node cluster.Node) bool {
-		return node.IsTemplate || !selector.Matches(labels.Set(node.Labels)) || len(names) > 0 && !slices.Contains(names, node.Name)
+		return node.Group != nil || !selector.Matches(labels.Set(node.Labels)) || len(names) > 0 && !slices.Contains(names, node.Name)
 	})
 	var errs []error
 	for _, name := range names {
