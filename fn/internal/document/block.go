@@ -59,12 +59,15 @@ func (s *splicer) insert(n *yaml.Node, entry, indent int, lines string) {
 	if entry > 0 {
 		at := s.nextLine(s.entryEnd(n, entry-1))
 		// A block scalar at the very end would gain the line break that the text lacks.
-		if at < len(s.text) || !s.padded || n.Kind != yaml.MappingNode || !isBlockScalar(lastValue(valueOf(n, entry-1))) {
-			at = s.firstClaimed(at, s.afterDeeperComments(at, indent))
-			s.edit(at, at, lines)
-		} else {
-			s.insert(n, entry-1, indent, lines)
+		if last := lastValue(valueOf(n, entry-1)); at >= len(s.text) && s.padded && isBlockScalar(last) {
+			if n.Kind == yaml.MappingNode {
+				s.insert(n, entry-1, indent, lines)
+				return
+			}
+			s.stripLastLineBreak(last)
 		}
+		at = s.firstClaimed(at, s.afterDeeperComments(at, indent))
+		s.edit(at, at, lines)
 		return
 	}
 	at := s.entryStart(n, 0)
@@ -77,6 +80,17 @@ func (s *splicer) insert(n *yaml.Node, entry, indent int, lines string) {
 	}
 	at = s.firstClaimed(at, at)
 	s.edit(at, at, lines)
+}
+
+// blockHeader matches the start of a block scalar, with the digit for its indentation on either side of the chomping sign.
+var blockHeader = regexp.MustCompile(`^[|>]\d?([-+]?)`)
+
+// stripLastLineBreak gives a block scalar the header |- or >-, unless its value ends in a line break.
+func (s *splicer) stripLastLineBreak(n *yaml.Node) {
+	start := s.body(n)
+	if found := blockHeader.FindSubmatchIndex(s.slice(start, s.nextLine(start))); found != nil && !strings.HasSuffix(n.Value, "\n") {
+		s.edit(start+found[2], start+found[3], "-")
+	}
 }
 
 // afterDeeperComments moves past the comment lines that their indentation ties to the entry above.

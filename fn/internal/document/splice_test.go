@@ -26,6 +26,7 @@ var spliceCases = []struct{ name, text, path, value, want string }{
 	},
 	{"new lines end as the others do", "a: 1\r\n", "b", `["c"]`, "a: 1\r\nb:\r\n- c\r\n"},
 	{"a missing final line break stays missing", "a: 1", "b", `"c"`, "a: 1\nb: c"},
+	{"a text at the very end gains no line break from a new item", "a:\n- b: | # c\n    x", "a.1", `"z"`, "a:\n- b: |- # c\n    x\n- z"},
 	{"a comment on a line of its own outlives its entry", "a:\n  # note\n  b: 1\nc: 2\n", "a", "", "  # note\nc: 2\n"},
 	{"the entry after a dash gives way to the next", "- a: 1\n  b: 2\n", "0.a", "", "- b: 2\n"},
 	{"a changed scalar keeps its quotes and its comment", "a: 'x' # c\n", "a", `"y"`, "a: 'y' # c\n"},
