@@ -28,6 +28,7 @@ func reportOf(problems []Problem) Report {
 // A review is the results of all the destinations of a run, which have one plan.
 type review struct {
 	results []*check.Result
+	reach   Reach
 	Plan    *plan.Plan
 	Bundle  *bundle.Bundle // the union of their bundles, for what is counted and said once
 }
@@ -46,7 +47,13 @@ func newReview(results []*check.Result) *review {
 
 // Review words the problems of each workload in the order of the input, then the problems of the whole, and then any others.
 func Review(results []*check.Result, others ...Problem) Report {
+	return ReviewRepository(results, Reach{}, others...)
+}
+
+// ReviewRepository is Review for a run that has built and rendered its bundles.
+func ReviewRepository(results []*check.Result, reach Reach, others ...Problem) Report {
 	r := newReview(results)
+	r.reach = reach
 	var moves []check.Move
 	for _, result := range results {
 		moves = append(moves, result.Moves...)

@@ -49,7 +49,7 @@ func remediesFor(all []Unchecked) []Problem {
 
 // unchecked returns all that the run did not judge.
 func (r *review) unchecked() []Unchecked {
-	return lists.Keep(slices.Concat(r.ofClusters(), r.ofObjects(), r.ofPluginOperators(), r.ofFiles()), Unchecked.countsAny)
+	return lists.Keep(slices.Concat(r.ofClusters(), r.reach.unchecked(), r.ofObjects(), r.ofPluginOperators(), r.ofFiles()), Unchecked.countsAny)
 }
 
 // where counts the nodes of the real clusters, and the samples.
@@ -86,7 +86,7 @@ func (r *review) summary(unchecked []Unchecked) string {
 	if bundles := lists.Count(r.results, func(result *check.Result) bool { return len(result.Bundle.Workloads) > 0 }); bundles > 1 {
 		what += " of " + english.Counted(bundles, "bundle")
 	}
-	line := fmt.Sprintf("Checked %s on %s.", what, r.where())
+	line := fmt.Sprintf("Checked %s on %s.", what, r.where()) + r.reach.sentence()
 	phrases := lists.Map(lists.Keep(unchecked, func(u Unchecked) bool { return u.What != files }), func(u Unchecked) string { return u.phrase })
 	if passed := r.Bundle.PassedOver; len(passed) > 0 {
 		reasons := lists.Unique(lists.Map(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))

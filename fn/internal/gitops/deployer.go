@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
@@ -101,6 +102,20 @@ type Env struct {
 	Written []manifest.Object // of the deployers' kinds, in all the files of the run
 	Server  helm.Server
 	Scope   *process.Scope
+
+	remotes *fetch.Store // may be nil
+}
+
+// At returns the repository as a source's revision has it. If git lacks that revision, it returns the working tree.
+func (env Env) At(revision string) (_ Env, isAtHand bool) {
+	if isWorkingTree := env.IsWorkingTree(revision); isWorkingTree || env.remotes == nil {
+		return env, isWorkingTree
+	}
+	files, err := env.remotes.Revision(env.Root, revision)
+	if err == nil {
+		env.Repository = env.Include(files)
+	}
+	return env, err == nil
 }
 
 // A Reference names an object. Without a namespace, that is in the namespace of the object that refers to it.

@@ -30,7 +30,8 @@ type Destination struct {
 	HasDeployer bool               // in its repository, so that the Files are probably never applied
 	Settings    *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
 
-	followed map[followedObject]bool
+	followed following
+	reached  int // the remote bases and helmCharts of its root
 	deployed map[*yaml.Node]bool
 	builder  *kustomize.Builder
 }
@@ -63,10 +64,8 @@ func (e *Expansion) Destinations() []*Destination {
 	for _, root := range e.Roots {
 		maps.Copy(used, root.chartFiles)
 		for _, release := range root.Releases {
-			if chart := release.template.Chart; chart != nil && !used[chart.Source] {
-				for _, path := range e.Builder.PathsBelow(chart.Source) {
-					used[path] = true
-				}
+			if chart := release.template.Chart; chart != nil {
+				e.markAsUsed(chart.Sources, used)
 			}
 		}
 	}
@@ -95,9 +94,19 @@ func (e *Expansion) Destinations() []*Destination {
 	return all
 }
 
+func (e *Expansion) markAsUsed(dirs []string, used map[string]bool) {
+	for _, dir := range dirs {
+		if !used[dir] {
+			for _, path := range e.Builder.PathsBelow(dir) {
+				used[path] = true
+			}
+		}
+	}
+}
+
 // destinationsOf returns a root's destinations by cluster. The root's own cluster is "", and is always there.
 func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]*Destination {
-	followed := e.followedByCluster(root)
+	followed := e.followedByCluster(root, used)
 	byCluster := map[string]*Destination{}
 	in := func(cluster string) *Destination {
 		if byCluster[cluster] == nil {
@@ -109,6 +118,7 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	}
 	own := in("")
 	own.Files = unusedFiles(root.files, used)
+	own.reached = len(root.Reached)
 	own.Generators = root.generators
 	own.Unreached = slices.Concat(root.Unreached, deployedByOtherTools(own.Files))
 	own.HasDeployer = len(own.Files) > 0 && e.hasDeployer()
@@ -151,10 +161,10 @@ func deployedByOtherTools(files []*tree.File) []manifest.Unreached {
 		origin := manifest.Origin{File: f.Path, Line: 1}
 		switch name := filepath.Base(f.Path); {
 		case f.Stream == nil:
-		case name == "helmfile.yaml", filepath.Base(filepath.Dir(f.Path)) == "helmfile.d":
-			all = append(all, manifest.Unreached{Origin: origin, What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
+		case name == "helmfile.yaml", name == "helmfile.yml", filepath.Base(filepath.Dir(f.Path)) == "helmfile.d":
+			all = append(all, manifest.Unreached{Origin: origin, Kind: "helmfile", What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
 		case name == "fleet.yaml" && f.Kind == bundle.Foreign:
-			all = append(all, manifest.Unreached{Origin: origin, What: "a bundle of Rancher Fleet", Remedy: "Render it, and pipe that in."})
+			all = append(all, manifest.Unreached{Origin: origin, Kind: "Fleet bundle", What: "a bundle of Rancher Fleet", Remedy: "Render it, and pipe that in."})
 		}
 	}
 	return all

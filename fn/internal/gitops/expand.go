@@ -1,7 +1,7 @@
 // Package gitops expands a repository into what would be deployed from it, and where. It builds the kustomizations that nothing
 // uses, follows each deployer to the folders and charts that it names, and goes on until nothing new appears.
 //
-// An expansion runs no plugin, reads no file outside the repository, and uses the network only to have helm pull a chart.
+// An expansion runs no plugin, reads no file outside the repository, and uses the network only to pull a chart or a remote base.
 package gitops
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/limit"
@@ -24,8 +25,8 @@ import (
 // Options are how a repository is expanded.
 type Options struct {
 	Deployers Deployers
-	Charts    string // a folder of charts; may be empty
-	Pull      bool
+	Charts    string       // a folder of charts; may be empty
+	Remotes   *fetch.Store // whose Pull holds for charts too
 	Server    helm.Server
 
 	Scope   *process.Scope  // owns the programs and the copies of charts
@@ -49,11 +50,11 @@ type Expansion struct {
 
 // New returns an Expansion that has built nothing yet.
 func New(repository *tree.Repository, options Options) *Expansion {
-	builder := &kustomize.Builder{Repository: repository, Workers: options.Workers, Compile: options.Compile}
+	builder := &kustomize.Builder{Repository: repository, Workers: options.Workers, Remotes: options.Remotes, Server: options.Server, Compile: options.Compile}
 	if options.TraceLayers {
 		builder.TracedKinds = options.Deployers.kindNames(func(k Kind) bool { return k.InstallsCharts })
 	}
-	charts := &helm.Store{Scope: options.Scope, Tree: tree.Tree{Root: repository.Root}, Folder: options.Charts, Pull: options.Pull}
+	charts := &helm.Store{Scope: options.Scope, Tree: repository.Unedited(), Folder: options.Charts, Pull: options.Remotes.Pull}
 	return &Expansion{Builder: builder, options: options, charts: charts}
 }
 
@@ -61,6 +62,9 @@ func New(repository *tree.Repository, options Options) *Expansion {
 // keeps its error.
 func Build(repository *tree.Repository, options Options) *Expansion {
 	e := New(repository, options)
+	if !options.TraceLayers { // the values of helmCharts are not edited, so they have to be reported
+		e.Builder.Charts = e.charts
+	}
 	e.written = options.Deployers.ObjectsIn(repository.Files)
 	e.buildRoots()
 	e.findReleases()
@@ -189,5 +193,5 @@ func (e *Expansion) kindOf(o manifest.Object) Kind {
 }
 
 func (e *Expansion) envWith(known []manifest.Object) Env {
-	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Server: e.options.Server, Scope: e.options.Scope}
+	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Server: e.options.Server, Scope: e.options.Scope, remotes: e.options.Remotes}
 }

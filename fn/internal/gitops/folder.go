@@ -25,6 +25,7 @@ type Folder struct {
 	Unreached     *manifest.Unreached // what to report as not built; may be nil
 	IsWaiting     bool                // it refers to an object that another folder may yet deploy
 	Deployer      string              // its name
+	RefusesHelm   bool                // as in kustomize.Overlay
 	IsLenient     bool                // as in kustomize.Overlay
 
 	Manifests func() []string // the entries to take if the folder has no kustomization
@@ -49,8 +50,8 @@ func (env Env) ExistingComponents(dir string, components []string) []string {
 	return lists.Keep(components, func(name string) bool { return strings.Contains(name, "://") || env.IsDir(filepath.Join(dir, name)) })
 }
 
-// OtherRevision is the remedy for a source whose revision is not the working tree.
-const OtherRevision = "Check that revision out as a branch of that name, and run there."
+// OtherRevision is the remedy for a source whose revision git lacks.
+const OtherRevision = "Have git fetch that branch, tag or commit. A range of versions is not resolved."
 
 // IsBuilt reports whether the folder is in this repository, and is for kustomize or has plain manifests.
 func (f Folder) IsBuilt() bool {
@@ -83,7 +84,8 @@ func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owne
 		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
 	}
 	return builder.Build(record, f.Path, &kustomize.Overlay{
-		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt,
+		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, RefusesHelm: f.RefusesHelm,
+		Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt,
 	})
 }
 

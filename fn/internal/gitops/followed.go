@@ -1,10 +1,12 @@
 package gitops
 
 import (
+	"maps"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -16,21 +18,29 @@ type followedObject struct {
 	kind, name string
 }
 
+// following is what was followed in one cluster.
+type following struct {
+	byOrigin map[followedObject]bool
+	byID     map[string]bool
+	kinds    map[string]bool // of all the deployers' objects
+}
+
 // IsFollowed reports whether all that an object of the destination deploys was built or rendered, for this or another destination.
 // Of several such objects with the same origin, kind and name, that must hold for each.
 func (d *Destination) IsFollowed(origin manifest.Origin, kind, name string) bool {
-	return d.followed[followedObject{origin, kind, name}]
+	return d.followed.byOrigin[followedObject{origin, kind, name}]
 }
 
-// FollowedKinds returns the kind of each object for which IsFollowed holds.
-func (d *Destination) FollowedKinds() []string {
-	var kinds []string
-	for o, isFollowed := range d.followed {
-		if isFollowed {
-			kinds = append(kinds, o.kind)
-		}
-	}
-	return kinds
+// IsDeployersKind reports whether the destination has a deployer's object of a kind. What that object deploys is built, or is reported.
+func (d *Destination) IsDeployersKind(kind string) bool {
+	return d.followed.kinds[kind]
+}
+
+// Reach counts the sources of the destination: its objects that deploy, and the other things that give manifests.
+func (d *Destination) Reach() (reached, sources int) {
+	objects := slices.Collect(maps.Values(d.followed.byID))
+	leftOut := lists.Count(lists.Unique(d.Unreached), func(u manifest.Unreached) bool { return u.Kind != "" && !d.IsDeployersKind(string(u.Kind)) })
+	return d.reached + lists.Count(objects, func(isFollowed bool) bool { return isFollowed }), d.reached + len(objects) + leftOut
 }
 
 // A visit is the building of one object's folders.
@@ -40,7 +50,7 @@ type visit struct {
 }
 
 // followedByCluster says of each object that deploys whether it was followed.
-func (e *Expansion) followedByCluster(root *Root) map[string]map[followedObject]bool {
+func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[string]following {
 	objects := slices.Concat(root.loose, root.built)
 	installers := map[objectKey][]deployed{}
 	for _, release := range root.Releases {
@@ -51,17 +61,24 @@ func (e *Expansion) followedByCluster(root *Root) map[string]map[followedObject]
 			installers[o.key()] = append(installers[o.key()], o)
 		}
 	}
-	byCluster := map[string]map[followedObject]bool{}
+	byCluster := map[string]following{}
 	for _, o := range objects {
-		if !e.kindOf(o.Object).Deploys() || o.IsLoose && root.Used[tree.RealPath(o.File)] {
+		kind := e.kindOf(o.Object)
+		if kind.Name == "" {
 			continue
 		}
-		if byCluster[o.cluster] == nil {
-			byCluster[o.cluster] = map[followedObject]bool{}
+		if _, isThere := byCluster[o.cluster]; !isThere {
+			byCluster[o.cluster] = following{map[followedObject]bool{}, map[string]bool{}, map[string]bool{}}
+		}
+		in := byCluster[o.cluster]
+		in.kinds[kind.Name] = true
+		if !kind.Deploys() || o.IsLoose && used[tree.RealPath(o.File)] {
+			continue
 		}
 		key := followedObject{o.Origin, o.Kind(), o.Name()}
-		if isFollowed, isSeen := byCluster[o.cluster][key]; isFollowed || !isSeen {
-			byCluster[o.cluster][key] = root.hasFollowed(o, installers[o.key()])
+		in.byID[o.ID()] = root.hasFollowed(o, installers[o.key()])
+		if isFollowed, isSeen := in.byOrigin[key]; isFollowed || !isSeen {
+			in.byOrigin[key] = in.byID[o.ID()]
 		}
 	}
 	return byCluster

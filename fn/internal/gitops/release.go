@@ -47,13 +47,14 @@ type Release struct {
 	Layers      []*kustomize.Layer // that its object is built from, the weakest first
 	Chart       *values.Chart      // nil until it is opened
 
-	filesInChart []fileInChart
-	template     helm.Template
-	workers      *kustomize.Pool
-	index        int  // among the releases of its Root whose objects have its ID
-	position     step // of its object; the objects that it renders are one step further
-	isRendered   bool
-	rendered     []deployed
+	filesInChart    []fileInChart
+	defaultsInChart []fileInChart
+	template        helm.Template
+	workers         *kustomize.Pool
+	index           int  // among the releases of its Root whose objects have its ID
+	position        step // of its object; the objects that it renders are one step further
+	isRendered      bool
+	rendered        []deployed
 }
 
 // PostRenderers are the patches that a deployer applies to what a chart renders.
@@ -135,7 +136,7 @@ func (r *Release) AddBaseValues(what string, text []byte) {
 type fileInChart struct {
 	name         string
 	mayBeMissing bool
-	values       *yaml.Node // among the BaseValues; an empty map until then
+	values       *yaml.Node // an empty map until then
 }
 
 // AddFileInChart adds a file of a chart from a registry to the BaseValues.
@@ -144,8 +145,13 @@ func (r *Release) AddFileInChart(name string, mayBeMissing bool) {
 	r.filesInChart = append(r.filesInChart, fileInChart{name, mayBeMissing, r.BaseValues[len(r.BaseValues)-1]})
 }
 
-func (r *Release) readFilesIn(chart *helm.Chart) {
-	for _, file := range r.filesInChart {
+// AddDefaultsInChart adds a file of a chart from a registry to the files that take the place of its values.yaml.
+func (r *Release) AddDefaultsInChart(name string, mayBeMissing bool) {
+	r.defaultsInChart = append(r.defaultsInChart, fileInChart{name, mayBeMissing, yamltree.Map()})
+}
+
+func (r *Release) readFilesIn(chart *helm.Chart, files []fileInChart) {
+	for _, file := range files {
 		text, exists := chart.File(file.name)
 		if !exists && !file.mayBeMissing {
 			r.Block("whose chart has no file "+file.name, "Correct the name.")

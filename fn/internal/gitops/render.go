@@ -27,9 +27,16 @@ func (e *Expansion) OpenChart(release *Release) error {
 	if release.Obstacle != nil {
 		return nil
 	}
-	switch chart, err := e.charts.Open(release.ChartReference, release.ChartDefaults); {
-	case errors.Is(err, helm.ErrNotAtHand):
-		release.Block("whose chart is not at hand", "Give --charts a folder that has it, or give --pull.")
+	chart, err := e.charts.Open(release.ChartReference, release.ChartDefaults)
+	if err == nil && len(release.defaultsInChart) > 0 {
+		release.readFilesIn(chart, release.defaultsInChart)
+		defaults := lists.Map(release.defaultsInChart, func(file fileInChart) *yaml.Node { return file.values })
+		chart, err = e.charts.Open(release.ChartReference, helm.Merge(defaults))
+	}
+	switch missing, isMissing := errors.AsType[helm.NotAtHand](err); {
+	case isMissing:
+		release.Block("whose "+missing.Error(), missing.Remedy())
+		release.Obstacle.NeedsPull = missing.CanBePulled
 	case limit.Is(err), errors.Is(err, process.ErrInterrupted):
 		return fmt.Errorf("%s: line %d: its chart: %w", release.File, release.Line, err)
 	case err != nil:
@@ -40,7 +47,7 @@ func (e *Expansion) OpenChart(release *Release) error {
 		release.template.Server = release.Server
 		release.template.Parameters = release.Parameters
 		release.template.SkipsValidation = release.SkipsValidation
-		release.readFilesIn(chart)
+		release.readFilesIn(chart, release.filesInChart)
 		release.workers = e.Builder.Workers
 	}
 	return nil

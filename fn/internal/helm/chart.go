@@ -34,8 +34,11 @@ type ChartSource struct {
 	Tree tree.Tree // what the chart's links may lead to
 	Path string    // absolute
 
-	Defaults        *yaml.Node // in the place of the values.yaml of a folder; may be nil
+	Defaults        *yaml.Node // in the place of the chart's values.yaml; may be nil
 	MayFetchSchemas bool
+
+	// Find returns a dependency that the folder lacks. If it is nil, no dependency is added.
+	Find func(Reference) (ChartSource, error)
 }
 
 // A Chart is a private copy for helm, and what there is to read in it.
@@ -43,7 +46,7 @@ type Chart struct {
 	*values.Chart
 	LacksSchema bool // a schema that refers to another was left out, so helm validates only with the rest
 
-	Source string // the real path of the original
+	Sources []string // the real paths of the original, and of the dependencies that were added
 
 	scope    *process.Scope
 	folder   string // temporary
@@ -63,15 +66,12 @@ type chartReader struct {
 
 // OpenChart reads a chart, and makes a copy that lasts as long as the scope.
 func OpenChart(scope *process.Scope, from ChartSource) (*Chart, error) {
-	chart := &Chart{Source: from.Path, scope: scope, defaults: from.Defaults}
-	copier := &chartCopier{ChartSource: from, files: chartFiles{}, reader: chartReader{bytesLeft: chartSize}}
+	chart := &Chart{scope: scope, defaults: from.Defaults}
+	copier := &chartCopier{ChartSource: from, files: chartFiles{}, copyTally: &copyTally{reader: chartReader{bytesLeft: chartSize}}}
 	err := scope.FillTempDir(func(folder string) (err error) {
 		chart.folder = folder
-		if chart.path, err = copier.copyInto(folder); err != nil || from.Defaults == nil {
-			return err
-		}
-		text, err := yamltree.JSON(from.Defaults)
-		return cmp.Or(err, os.WriteFile(filepath.Join(chart.path, "values.yaml"), text, 0o600))
+		chart.path, err = copier.copyTo(filepath.Join(folder, "chart"), 0)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -81,6 +81,7 @@ func OpenChart(scope *process.Scope, from ChartSource) (*Chart, error) {
 		return nil, err
 	}
 	chart.Values = cmp.Or(from.Defaults, chart.Values)
+	chart.Sources = copier.sources
 	chart.LacksSchema = copier.lacksSchema
 	chart.words = sync.OnceValue(func() redact.Words {
 		words := redact.Words{}
@@ -98,7 +99,8 @@ func (c *Chart) Template(release, namespace string) Template {
 // mayNameValues reports whether a path in a chart is one of its chartFiles, or a folder that may hold some.
 func mayNameValues(name string) bool {
 	first, _, _ := strings.Cut(name, "/")
-	return slices.Contains([]string{"Chart.yaml", "requirements.yaml", "values.yaml", "values.schema.json", "templates", "charts"}, first)
+	names := []string{"Chart.yaml", "Chart.lock", "requirements.yaml", "requirements.lock", "values.yaml", "values.schema.json", "templates", "charts"}
+	return slices.Contains(names, first)
 }
 
 func (r *chartReader) spend(size int64) error {

@@ -9,13 +9,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/fluxcd/pkg/sourceignore"
+
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 // This file makes the private copy of a chart, which is all that helm sees of it. The copy has no link, nothing of git's,
@@ -30,25 +34,47 @@ const (
 // A chartCopier copies one chart.
 type chartCopier struct {
 	ChartSource
-	files       chartFiles // as the original has them
+	*copyTally
+	files chartFiles // as the original has them
+}
+
+// A copyTally is shared by the copiers of a chart and of its dependencies.
+type copyTally struct {
 	reader      chartReader
 	size        int64
 	entries     int
 	lacksSchema bool
+	sources     []string
 }
 
-// copyInto returns the path of the copy.
-func (c *chartCopier) copyInto(folder string) (string, error) {
+// copyTo returns the path of the copy, which is the target, with .tgz for an archive. The depth counts the charts above.
+func (c *chartCopier) copyTo(target string, depth int) (string, error) {
 	info, err := c.Tree.Stat(c.Path)
 	if err != nil {
 		return "", err
 	}
+	c.sources = append(c.sources, c.Path)
 	if !info.IsDir() {
-		target := filepath.Join(folder, "chart.tgz")
-		return target, c.copyArchive(target)
+		return target + ".tgz", c.copyArchive(target + ".tgz")
 	}
-	target := filepath.Join(folder, "chart")
-	return target, c.copyFolder(".", target)
+	if err := c.copyFolder(".", target); err != nil {
+		return "", err
+	}
+	c.forgetIgnoredSubcharts()
+	if err := c.addDependencies(target, depth); err != nil || c.Defaults == nil {
+		return target, err
+	}
+	text, err := yamltree.JSON(c.Defaults)
+	return target, cmp.Or(err, os.WriteFile(filepath.Join(target, "values.yaml"), text, 0o600))
+}
+
+// forgetIgnoredSubcharts keeps what .helmignore names in charts from being parsed. helm passes over it in the copy.
+func (c *chartCopier) forgetIgnoredSubcharts() {
+	rules := strings.NewReader(c.Tree.TextOf(filepath.Join(c.Path, ".helmignore")))
+	ignored := sourceignore.NewMatcher(sourceignore.ReadPatterns(rules, nil))
+	maps.DeleteFunc(c.files, func(name string, _ []byte) bool {
+		return strings.HasPrefix(name, "charts/") && ignored.Match(strings.Split(name, "/"), false)
+	})
 }
 
 func (c *chartCopier) copyArchive(target string) error {
@@ -128,6 +154,9 @@ func (c *chartCopier) copyFile(name, target string, size int64) error {
 
 // confined returns what the copy has in the place of a file's text.
 func (c *chartCopier) confined(name string, text []byte, depth int) ([]byte, error) {
+	if name == "values.yaml" && depth == 0 && c.Defaults != nil {
+		return yamltree.JSON(c.Defaults)
+	}
 	switch name = strings.ToLower(name); {
 	case path.Base(name) == "values.schema.json" && !isSelfContained(text, c.MayFetchSchemas):
 		c.lacksSchema = true

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -24,20 +25,21 @@ var ErrNoHelm = errors.New("helm is not on PATH; install Helm 3 or 4")
 
 // A Template is a call of `helm template`, but for the last of its values.
 type Template struct {
-	Chart              *Chart
-	Files              []ValuesFile
-	Release, Namespace string
-	SkipSchema         bool // for the report: the chart lacks a schema, as Chart.LacksSchema says
-	IsUpgrade          bool // render as `helm upgrade` does, and not as `helm install`
-	Server             Server
-	Parameters         []Parameter // stronger than all values
-	SkipsValidation    bool        // of the values against the chart's schema
+	Chart                         *Chart
+	Files                         []ValuesFile
+	Release, Namespace            string
+	SkipSchema                    bool // for the report: the chart lacks a schema, as Chart.LacksSchema says
+	IsUpgrade                     bool // render as `helm upgrade` does, and not as `helm install`
+	Server                        Server
+	Parameters                    []Parameter // stronger than all values
+	HasTests, HasCRDs, SkipsHooks bool
+	SkipsValidation               bool // of the values against the chart's schema
 }
 
 // A Server is what a chart may ask of the API server. It is empty if that is not known.
 type Server struct {
 	Version string
-	APIs    []string // each as group/version
+	APIs    []string // each as group/version, or group/version/Kind
 }
 
 // A ValuesFile is given by its absolute path. One that cannot be read again, such as a pipe, is given by its text.
@@ -46,16 +48,19 @@ type ValuesFile struct {
 	Text []byte
 }
 
-// Render returns the chart's objects, without its tests. The values and the render pass through pipes alone.
+// Render returns the chart's objects. The values and the render pass through pipes alone.
 func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
-	args := []string{"template", "--skip-tests", "--namespace=" + t.Namespace}
-	if t.IsUpgrade {
-		args = append(args, "--is-upgrade")
+	args := []string{
+		"template", "--namespace=" + t.Namespace,
+		fmt.Sprint("--is-upgrade=", t.IsUpgrade), fmt.Sprint("--skip-tests=", !t.HasTests), fmt.Sprint("--no-hooks=", t.SkipsHooks),
+		fmt.Sprint("--include-crds=", t.HasCRDs),
 	}
 	if t.Server.Version != "" {
 		args = append(args, "--kube-version="+t.Server.Version)
 	}
-	args = append(args, "--api-versions="+strings.Join(t.Server.apisAndKinds(), ","))
+	for apis := range slices.Chunk(t.Server.apisAndKinds(), 500) { // the system bounds the length of an argument
+		args = append(args, "--api-versions="+strings.Join(apis, ","))
+	}
 	if t.SkipsValidation {
 		args = append(args, "--skip-schema-validation")
 	}

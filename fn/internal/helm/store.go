@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -27,6 +26,8 @@ type Reference struct {
 	Path          string // a real path in the repository. If it is empty, the other fields count
 	Name, Version string // the version may be a range, or empty
 	Repository    string // an address; may be empty
+	Address       string // of the archive, or with a digest; may be empty. It is pulled in the place of the name and version
+	Archive       string // the chart itself; may be empty
 }
 
 // InRegistry returns the reference for the address of a chart in an OCI registry.
@@ -45,8 +46,26 @@ type Store struct {
 	opened sync.Map // each func() (*Chart, error) that opens a chart, by its chartKey
 }
 
-// ErrNotAtHand is the error for a chart that is in neither the repository nor the Folder, and is not pulled.
-var ErrNotAtHand = errors.New("the chart is not at hand")
+// NotAtHand is the error for a chart that is in neither the repository nor the Folder, and is not pulled.
+type NotAtHand struct {
+	Dependency  string // its name, if the chart itself is at hand
+	CanBePulled bool
+}
+
+func (n NotAtHand) Error() string {
+	if n.Dependency != "" {
+		return "chart's dependency " + n.Dependency + " is not at hand"
+	}
+	return "chart is not at hand"
+}
+
+// Remedy names the flags that would find the chart.
+func (n NotAtHand) Remedy() string {
+	if n.CanBePulled {
+		return "Give --charts a folder that has it, or give --pull."
+	}
+	return "Give --charts a folder that has it. The address of its repository is not known here, so --pull cannot fetch it."
+}
 
 // A chartKey is the same for the releases that can share a copy of their chart.
 type chartKey struct {
@@ -55,14 +74,12 @@ type chartKey struct {
 
 // Open finds and reads a chart. The defaults take the place of its values.yaml, and may be nil.
 func (s *Store) Open(chart Reference, defaults *yaml.Node) (*Chart, error) {
-	location, err := s.locate(chart)
-	switch {
-	case err != nil:
+	from, err := s.find(chart)
+	if err != nil {
 		return nil, err
-	case location == "":
-		return nil, ErrNotAtHand
 	}
-	key := chartKey{path: location}
+	from.Defaults = defaults
+	key := chartKey{path: from.Path}
 	if defaults != nil {
 		text, err := yamltree.JSON(defaults)
 		if err != nil {
@@ -70,21 +87,52 @@ func (s *Store) Open(chart Reference, defaults *yaml.Node) (*Chart, error) {
 		}
 		key.defaults = string(text)
 	}
-	from := ChartSource{Tree: s.treeOfChart(chart, location), Path: location, Defaults: defaults}
 	once, _ := s.opened.LoadOrStore(key, sync.OnceValues(func() (*Chart, error) { return OpenChart(s.Scope, from) }))
 	return once.(func() (*Chart, error))()
 }
 
-// locate returns the real path of a chart, or "".
-func (s *Store) locate(chart Reference) (string, error) {
-	if chart.Path != "" {
-		return chart.Path, nil
+func (s *Store) find(chart Reference) (ChartSource, error) {
+	location, err := s.locate(chart)
+	if err != nil {
+		return ChartSource{}, err
 	}
-	if found := s.inChartsFolder(chart); found != "" || !s.Pull || !fetchable.MatchString(chart.Repository) {
+	return ChartSource{Tree: s.treeOfChart(chart, location), Path: location, Find: s.find}, nil
+}
+
+// locate returns the real path of a chart. A name and a version do not tell a digest, so that is pulled if it can be.
+func (s *Store) locate(chart Reference) (string, error) {
+	switch {
+	case chart.Path != "":
+		return chart.Path, nil
+	case chart.Archive != "":
+		return s.write(chart.Archive)
+	}
+	canBePulled := fetchable.MatchString(cmp.Or(chart.Address, chart.Repository))
+	hasDigest := strings.Contains(chart.Address, "@sha256:")
+	if found := s.inChartsFolder(chart); found != "" && (!hasDigest || !s.Pull && chart.Version != "") {
 		return found, nil
+	}
+	if !s.Pull || !canBePulled {
+		return "", NotAtHand{CanBePulled: canBePulled}
 	}
 	pull, _ := s.pulled.LoadOrStore(chart, sync.OnceValues(func() (string, error) { return chart.pull(s.Scope) }))
 	return pull.(func() (string, error))()
+}
+
+// write returns the real path of a temporary file with an archive.
+func (s *Store) write(archive string) (location string, err error) {
+	err = s.Scope.FillTempDir(func(folder string) error {
+		location = filepath.Join(tree.RealPath(folder), "chart.tgz")
+		return os.WriteFile(location, []byte(archive), 0o600)
+	})
+	return location, err
+}
+
+// suits reports whether a version is in a range.
+func suits(version, wanted string) bool {
+	constraint, err := semver.NewConstraint(cmp.Or(wanted, "*"))
+	parsed, versionErr := semver.NewVersion(version)
+	return err == nil && versionErr == nil && constraint.Check(parsed)
 }
 
 // treeOfChart returns what a chart may read: the repository, unless the user keeps the chart elsewhere or it was pulled.
@@ -107,8 +155,7 @@ func (s *Store) isFolderInRepository() bool {
 
 // inChartsFolder returns the newest chart there with the name and a version that suits, as a folder or as NAME-VERSION.tgz.
 func (s *Store) inChartsFolder(chart Reference) string {
-	wanted, err := semver.NewConstraint(cmp.Or(chart.Version, "*"))
-	if s.Folder == "" || err != nil {
+	if s.Folder == "" {
 		return ""
 	}
 	var (
@@ -123,7 +170,7 @@ func (s *Store) inChartsFolder(chart Reference) string {
 			continue
 		}
 		version, err := semver.NewVersion(s.versionOf(location, chart))
-		if err == nil && wanted.Check(version) && (newest == nil || version.GreaterThan(newest)) {
+		if err == nil && suits(version.Original(), chart.Version) && (newest == nil || version.GreaterThan(newest)) {
 			best, newest = location, version
 		}
 	}
@@ -153,7 +200,7 @@ func (c Reference) pull(scope *process.Scope) (string, error) {
 		return "", err
 	}
 	cache = filepath.Join(cache, "set-placement", "charts")
-	archive := filepath.Join(cache, fmt.Sprintf("%x.tgz", sha256.Sum256(fmt.Appendf(nil, "%q", []string{c.Repository, c.Name, c.Version}))))
+	archive := filepath.Join(cache, fmt.Sprintf("%x.tgz", sha256.Sum256(fmt.Appendf(nil, "%q", []string{cmp.Or(c.Address, c.Repository), c.Name, c.Version}))))
 	_, versionErr := semver.StrictNewVersion(strings.TrimPrefix(c.Version, "v"))
 	if _, err := os.Stat(archive); err == nil && versionErr == nil {
 		return tree.RealPath(archive), nil
@@ -161,7 +208,11 @@ func (c Reference) pull(scope *process.Scope) (string, error) {
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return "", err
 	}
-	pulled, err := Pull{Repository: c.Repository, Chart: c.Name, Version: c.Version}.Into(scope, cache)
+	pull := Pull{Repository: c.Repository, Chart: c.Name, Version: c.Version}
+	if c.Address != "" {
+		pull = Pull{Chart: c.Address}
+	}
+	pulled, err := pull.Into(scope, cache)
 	if err == nil {
 		err = os.Rename(pulled, archive)
 	}

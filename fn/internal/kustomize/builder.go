@@ -13,17 +13,22 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	sigsyaml "sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/fn/internal/fetch"
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/check"
 )
 
-// A Builder builds the kustomizations of one repository. It runs no plugin, reads no file outside the repository, and uses no
-// network. It is safe for concurrent use.
+// A Builder builds the kustomizations of one repository. It runs no plugin, and reads no file outside the repository
+// but what it pulls. It is safe for concurrent use.
 type Builder struct {
 	*tree.Repository
 	Workers *Pool
+	Remotes *fetch.Store
+	Charts  *helm.Store // for helmCharts; without it they are left out
+	Server  helm.Server
 
 	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
 	Compile func(file string, config *yaml.Node) (check.Destination, error)
@@ -31,30 +36,39 @@ type Builder struct {
 	// TracedKinds are the kinds whose objects are to be edited. Without any, LayersOf knows no patch.
 	TracedKinds []string
 
-	marked  sync.Map // each file with its objects' origins, by its real path
-	layers  sync.Map // each []*Layer, by the annotation that stands for it
-	plans   sync.Map // the *plan.Plan of each SetPlacement, likewise
-	counter atomic.Int64
+	inflated sync.Map // each func() ([]byte, error) that renders an entry of helmCharts
+	marked   sync.Map // each file with its objects' origins, by its real path
+	layers   sync.Map // each []*Layer, by the annotation that stands for it
+	plans    sync.Map // the *plan.Plan of each SetPlacement, likewise
+	counter  atomic.Int64
 }
 
 // A Record collects what some builds have read, and what they have left out.
 type Record struct {
 	Used      map[string]bool // the real paths of files and folders
+	Reached   map[Source]bool
 	Unreached []manifest.Unreached
 	Settings  *check.Destination // of the last SetPlacement; may be nil
 }
 
+// A Source is a remote base or an entry of helmCharts.
+type Source struct {
+	manifest.Origin
+	Name string
+}
+
 // NewRecord returns the Record of no build.
 func NewRecord() *Record {
-	return &Record{Used: map[string]bool{}}
+	return &Record{Used: map[string]bool{}, Reached: map[Source]bool{}}
 }
 
 // An Overlay changes a folder's kustomization for one build, as a deployer does.
 type Overlay struct {
 	Edit func(k *types.Kustomization, exists bool) // is given an empty kustomization if the folder has none
 
-	Deployer  string // its name, if a deployer builds the folder. A deployer runs no function
-	IsLenient bool   // a key that kustomize does not know is dropped from the folder's own kustomization
+	Deployer    string // its name, if a deployer builds the folder. A deployer runs no function
+	RefusesHelm bool   // the deployer fails on helmCharts
+	IsLenient   bool   // a key that kustomize does not know is dropped from the folder's own kustomization
 
 	Patches   []types.Patch   // apply after the kustomization's own patches
 	Owner     manifest.Object // has the Patches
@@ -69,6 +83,7 @@ func (b *Builder) Build(record *Record, dir string, overlay *Overlay) ([]manifes
 	run := b.newRun(record)
 	if overlay != nil {
 		run.deployer = overlay.Deployer
+		run.refusesHelm = overlay.RefusesHelm
 	}
 	file, err := run.prepare(dir, overlay)
 	var objects []manifest.Object

@@ -80,7 +80,7 @@ func namesDownload(n *yaml.Node) bool {
 			return true
 		}
 	}
-	return download.MatchString(n.Value) || download.MatchString(withoutKeys([]string{n.Value})[0]) || slices.ContainsFunc(yamltree.Items(n), namesDownload)
+	return download.MatchString(n.Value) || download.MatchString(withoutKey(n.Value)) || slices.ContainsFunc(yamltree.Items(n), namesDownload)
 }
 
 // carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.

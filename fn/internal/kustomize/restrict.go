@@ -26,23 +26,20 @@ var (
 // restrict takes out of a kustomization what needs the network or a program, and prepares the rest. It returns the
 // SetPlacements among its transformers.
 func (run *buildRun) restrict(k *types.Kustomization, file string, overlay *Overlay) ([]manifest.Object, error) {
-	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 {
-		run.leaveOut(file, "helmCharts", "its helmCharts", "Pipe in `kustomize build --enable-helm`.")
-		k.HelmCharts, k.HelmChartInflationGenerator = nil, nil
-	}
 	if len(k.OpenAPI) > 0 { // kustomize keeps it in a global, which builds share
 		run.leaveOut(file, "openapi", "its openapi", "Pipe in `kustomize build`.")
 		k.OpenAPI = nil
 	}
-	for _, name := range filesRead(k) {
-		if download.MatchString(name) {
-			run.leaveOut(file, name, "what is built with "+name, "Pipe in `kustomize build`.")
-			return nil, errUnreached
-		}
-		run.record.Used[namedBy(file, name)] = true
+	if err := run.prepareFiles(k, file); err != nil {
+		return nil, err
+	}
+	rendered, err := run.inflate(k, file)
+	if err != nil {
+		return nil, err
 	}
 	var errs [5]error
 	k.Resources, errs[0] = run.prepareResources(k.Resources, file)
+	k.Resources = append(k.Resources, rendered...)
 	k.Components, errs[1] = run.prepareResources(k.Components, file)
 	var configs []manifest.Object
 	k.Transformers, configs, errs[2] = run.preparePlugins(k.Transformers, file)
@@ -52,45 +49,13 @@ func (run *buildRun) restrict(k *types.Kustomization, file string, overlay *Over
 	return configs, cmp.Or(errs[:]...)
 }
 
-// filesRead returns the files that a kustomization names, other than its resources and plugins.
-func filesRead(k *types.Kustomization) []string {
-	names := slices.Concat(k.Crds, k.Configurations, patchFiles(k))
-	for _, replacement := range k.Replacements {
-		names = append(names, replacement.Path)
-	}
-	for _, generator := range k.ConfigMapGenerator {
-		names = slices.Concat(names, withoutKeys(generator.FileSources), generator.EnvSources)
-	}
-	for _, generator := range k.SecretGenerator {
-		names = slices.Concat(names, withoutKeys(generator.FileSources), generator.EnvSources)
-	}
-	return names
-}
-
-// withoutKeys returns the paths of a generator's files, each of which may be KEY=PATH.
-func withoutKeys(sources []string) []string {
-	paths := make([]string, len(sources))
-	for i, source := range sources {
-		paths[i] = source[strings.Index(source, "=")+1:]
-	}
-	return paths
-}
-
-func patchFiles(k *types.Kustomization) []string {
-	var names []string
-	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // repositories still have them
-		names = append(names, patch.Path)
-	}
-	for _, entry := range k.PatchesStrategicMerge { //nolint:staticcheck // likewise
-		names = append(names, string(entry))
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}
-
 // leaveOut notes what is not built, at the line of a file that has some text.
 func (run *buildRun) leaveOut(file, text, what, remedy string) {
+	run.note(manifest.Unreached{Origin: run.placeOf(text, file), What: what, Remedy: remedy})
+}
+
+func (run *buildRun) note(u manifest.Unreached) {
 	run.isPartial = true
-	u := manifest.Unreached{Origin: run.placeOf(text, file), What: what, Remedy: remedy}
 	if !slices.Contains(run.record.Unreached, u) {
 		run.record.Unreached = append(run.record.Unreached, u)
 	}
@@ -105,14 +70,18 @@ func (b *Builder) placeOf(text, file string) manifest.Origin {
 	return origin
 }
 
-// prepareResources returns the entries that are in the repository. If some are not, the patches and other parts of
+// prepareResources returns the entries that are in the repository, or were pulled. If some are not, the patches and other parts of
 // the build may fail for want of them.
 func (run *buildRun) prepareResources(entries []string, file string) ([]string, error) {
 	var kept []string
 	for _, entry := range entries {
 		if address.MatchString(entry) {
-			run.leaveOut(file, entry, entry, "Pipe in `kustomize build`, or keep a copy in the repository.")
-			continue
+			pulled, isPulled := run.pull(entry, file, manifest.RemoteBase, run.Remotes.Base)
+			if !isPulled {
+				continue
+			}
+			run.record.Reached[Source{run.placeOf(entry, file), entry}] = true
+			entry = pulled
 		}
 		switch err := run.prepareResource(entry, file); {
 		case err == nil:
@@ -133,7 +102,7 @@ func (run *buildRun) prepareResource(entry, file string) error {
 	case filepath.IsAbs(entry):
 		return fmt.Errorf("%s: %s: want a relative path", run.Display(file), entry)
 	case err != nil:
-		return fmt.Errorf("%s: %s: %w", run.Display(file), entry, err)
+		return fmt.Errorf("%s: %s: %w", run.Display(file), run.displayEntry(entry, real), err)
 	case info.IsDir():
 		_, err := run.prepare(real, nil)
 		return err

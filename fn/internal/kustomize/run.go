@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -31,6 +32,8 @@ type buildRun struct {
 	prepared        map[string][]byte // kustomizations by their file, which may be a link that several folders share
 	open            []string          // the folders that are being read
 	deployer        string            // as in the Overlay
+	refusesHelm     bool              // likewise
+	namespace       string            // of the nearest open kustomization that has a namespace
 	visits, objects int
 	isPartial       bool // something was left out
 }
@@ -138,6 +141,9 @@ func (run *buildRun) prepare(dir string, overlay *Overlay) (string, error) {
 		overlay.Edit(&k, exists)
 		k.Patches = slices.Concat(k.Patches, overlay.Patches)
 	}
+	outer := run.namespace
+	defer func() { run.namespace = outer }()
+	run.namespace = cmp.Or(k.Namespace, outer)
 	configs, err := run.restrict(&k, file, overlay)
 	if err == nil {
 		err = run.serve(file, k)

@@ -28,7 +28,19 @@ type Origin struct {
 type Unreached struct {
 	Origin
 	What, Remedy string
+	Kind         SourceKind // empty if no source is left out, or if the source's object is counted as rendered in the cluster
+	NeedsPull    bool       // and may need nothing else
 }
+
+// A SourceKind is a noun for something that gives manifests, such as the kind of a deployer's object.
+type SourceKind string
+
+// The sources that a kustomization may have.
+const (
+	RemoteBase    SourceKind = "remote base"
+	RemoteFile    SourceKind = "remote file"
+	InflatedChart SourceKind = "helmCharts chart"
+)
 
 // At returns an object with its origin's line.
 func At(origin Origin, node *yaml.Node) Object {

@@ -72,7 +72,7 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 		return Result{}, report.Run{}, err
 	}
 	run := report.Run{Home: tree.Name(cmp.Or(r.Config, in.files[0].Path))}
-	run.Report = diagnose.Review(results, slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered(), all.unplaced(d))...)
+	run.Report = diagnose.ReviewRepository(results, all.reach(), slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered(), all.unplaced(d))...)
 	if run.Tables = check.Tables(results, run.Findings); len(run.Tables) == 0 {
 		return Result{}, run, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 	}

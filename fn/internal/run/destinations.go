@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gitops/deployers"
 	"placement.fn/set-placement/fn/internal/kustomize"
@@ -47,7 +48,7 @@ func (in *input) expand(env Env) (deployments, error) {
 
 func (in *input) buildOptions(env Env) (gitops.Options, error) {
 	options := gitops.Options{
-		Deployers: deployers.All(), Charts: in.Charts, Pull: in.Pull,
+		Deployers: deployers.All(), Charts: in.Charts, Remotes: &fetch.Store{Scope: env.scope(), Pull: in.Pull},
 		Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer,
 	}
 	if err := tree.CheckFolder(in.Charts); in.Charts != "" && err != nil {
@@ -140,6 +141,10 @@ func placeLooseFiles(stage *rewrite.Stage, b *gitops.Destination) ([]bundle.Inpu
 	inputs := lists.Map(b.Broken, func(file string) bundle.Input { return bundle.Input{File: file, PassedOver: bundle.Broken} })
 	var errs []error
 	for _, f := range b.Files {
+		if f.Kind == "" && f.IsInListedChart() {
+			inputs = append(inputs, bundle.Input{File: f.Path, PassedOver: bundle.Templates})
+			continue
+		}
 		placed, _, err := placeFiles(stage, []*tree.File{f})
 		switch {
 		case err == nil:
@@ -188,11 +193,7 @@ func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destinati
 	placed.Gaps = slices.DeleteFunc(placed.Gaps, func(g *rewrite.Gap) bool {
 		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && b.IsFollowed(manifest.Origin{File: g.Input, Line: g.Line}, g.Kind, g.Name)
 	})
-	for _, kind := range b.FollowedKinds() {
-		if i := slices.Index(placed.UnlistedKinds, kind); i >= 0 {
-			placed.UnlistedKinds = slices.Delete(placed.UnlistedKinds, i, i+1)
-		}
-	}
+	placed.UnlistedKinds = slices.DeleteFunc(placed.UnlistedKinds, b.IsDeployersKind)
 	return placed, errors.Join(errs...)
 }
 
@@ -202,6 +203,25 @@ func (all deployments) nameOf(name string) string {
 		return ""
 	}
 	return name
+}
+
+// reach counts the sources of all the destinations.
+func (all deployments) reach() (reach diagnose.Reach) {
+	for _, b := range all {
+		reached, sources := b.Reach()
+		reach.Reached += reached
+		reach.Sources += sources
+		for _, u := range lists.Unique(b.Unreached) {
+			if u.Kind != "" {
+				reach.LeftOut = append(reach.LeftOut, string(u.Kind))
+			}
+			if u.NeedsPull {
+				reach.NeedPull++
+			}
+		}
+		reach.NeedPull += lists.Count(b.Releases, func(r *gitops.Release) bool { return r.Obstacle != nil && r.Obstacle.NeedsPull })
+	}
+	return reach
 }
 
 // notBuilt returns a problem for each thing that the builds have left out.

@@ -57,12 +57,23 @@ func isRegular(path string) bool {
 
 // isTemplate reports whether the file is among a Helm chart's templates and has {{ in it. Without that it is a manifest.
 func (f *File) isTemplate() bool {
+	return f.chartAround() != "" && bytes.Contains(f.Text(), []byte("{{"))
+}
+
+// IsInListedChart reports whether the file is among the templates of a Helm chart that is in the directory that was walked.
+func (f *File) IsInListedChart() bool {
+	chart := f.chartAround()
+	return f.Root != "" && chart != "" && IsBelow(RealPath(f.Root), RealPath(chart))
+}
+
+// chartAround returns the folder of the chart among whose templates the file is, or "".
+func (f *File) chartAround() string {
 	for dir := range f.directories() {
 		if filepath.Base(dir) == "templates" && isRegular(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
-			return bytes.Contains(f.Text(), []byte("{{"))
+			return filepath.Dir(dir)
 		}
 	}
-	return false
+	return ""
 }
 
 // kindByKeys classifies a file by its top-level keys. A broken file counts as a manifest, so that its error is reported.

@@ -36,6 +36,7 @@ func RepositoryOf(files []*File) *Repository {
 	}
 	r := &Repository{Files: files, excluded: map[string]bool{}}
 	r.Tree, _ = Of(folder) // if a link leads the folder out of the tree, each read of it says so
+	r.copies = &copies{}
 	if !filepath.IsAbs(folder) {
 		r.base = RealPath(".")
 	}
@@ -87,6 +88,10 @@ func (r *Repository) IsWorkingTree(revision string) bool {
 
 // Display returns what messages call the file at a real path.
 func (r *Repository) Display(real string) string {
+	if around, isInCopy := r.copies.around(real); isInCopy {
+		below, _ := filepath.Rel(around.Dir, real) // both are absolute
+		return around.Prefix + filepath.ToSlash(below)
+	}
 	if relative, err := filepath.Rel(r.base, real); r.base != "" && err == nil {
 		return relative
 	}

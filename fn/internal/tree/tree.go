@@ -19,6 +19,7 @@ var ErrOutside = errors.New("it is outside the repository")
 type Tree struct {
 	Root   string // a real path
 	edited Texts
+	copies *copies
 }
 
 // Texts stand in for files, by real path.
@@ -63,7 +64,7 @@ func rootAround(real, current string) string {
 
 // Holds reports whether a real path is in the Tree.
 func (t Tree) Holds(real string) bool {
-	below, err := filepath.Rel(t.Root, real)
+	below, err := filepath.Rel(t.rootOf(real), real)
 	return err == nil && filepath.IsLocal(below) && !IsOfGit(below)
 }
 
@@ -98,8 +99,9 @@ func (t Tree) Open(name string) (*os.File, error) {
 	if info, err := os.Stat(real); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
-	below, _ := filepath.Rel(t.Root, real) // Resolve has checked it
-	file, err := os.OpenInRoot(t.Root, below)
+	root := t.rootOf(real)
+	below, _ := filepath.Rel(root, real) // Resolve has checked it
+	file, err := os.OpenInRoot(root, below)
 	return file, WithoutPath(err)
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -34,15 +33,15 @@ type applicationSet struct {
 	manifest.Object
 	spec      applicationSetSpec
 	env       gitops.Env
-	paths     func() []string   // of the repository's files and folders, from its root
-	renderGo  gotemplate.Render // nil without goTemplate
+	paths     map[string][]string // of the files and folders below each root
+	renderGo  gotemplate.Render   // nil without goTemplate
 	budget    limit.Budget
 	generated gitops.Generated
 }
 
 func generate(o manifest.Object, env gitops.Env) (gitops.Generated, error) {
 	set := &applicationSet{Object: o, spec: manifest.Decode[struct{ Spec applicationSetSpec }](o.Node).Spec, env: env}
-	set.paths = sync.OnceValue(func() []string { return pathsIn(env) })
+	set.paths = map[string][]string{}
 	var err error
 	if set.spec.GoTemplate {
 		err = gotemplate.With(env.Scope, func(render gotemplate.Render) error {

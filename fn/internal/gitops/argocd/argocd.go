@@ -15,6 +15,7 @@ import (
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 const group = "argoproj.io"
@@ -40,8 +41,10 @@ type source struct {
 // A placedSource is a source with its path in the Application.
 type placedSource struct {
 	source
-	at        yamltree.Path
-	overrides *yaml.Node // from the files in its path; may be nil
+	at            yamltree.Path
+	overrides     *yaml.Node // from the files in its path; may be nil
+	env           gitops.Env // at its revision
+	lacksRevision bool       // the env has the working tree instead
 }
 
 // specOf returns an empty spec for any object but an Application.
@@ -91,8 +94,14 @@ func sourcesOfManifests(o manifest.Object, env gitops.Env) []placedSource {
 	return lists.Map(all, func(s placedSource) placedSource { return s.completed(o, env) })
 }
 
-// completed returns the source with the overrides in its path, and without a tool's key that has only zero values.
+// completed returns the source at its revision, with the overrides in its path, and without a tool's key that has only zero values.
 func (s placedSource) completed(o manifest.Object, env gitops.Env) placedSource {
+	if s.Path != "" && env.MayBeAt(s.RepoURL) {
+		var isAtHand bool
+		env, isAtHand = env.At(s.TargetRevision)
+		s.lacksRevision = !isAtHand
+	}
+	s.env = env
 	node := s.at.In(o.Node)
 	if dir := s.folder(env); dir != "" {
 		for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + o.Name() + ".yaml"} {
@@ -140,9 +149,11 @@ func isZero(options *yaml.Node) bool {
 	return yamltree.IsNull(options) || yamltree.IsMap(options) || len(options.Content) == 0 && (options.Value == "" || options.Value == "false")
 }
 
-// isSkipped reports whether Argo CD is told never to apply an object.
+// isSkipped reports whether Argo CD never applies an object: it is told to skip it, or it is a test of Helm's.
 func isSkipped(object *yaml.Node) bool {
-	return strings.TrimSpace(yamltree.Text(object, "metadata", "annotations", "argocd.argoproj.io/hook")) == "Skip"
+	o := workload.Object{Node: object}
+	hook := strings.TrimSpace(o.Annotation("argocd.argoproj.io/hook"))
+	return hook == "Skip" || hook == "" && o.IsHelmTest()
 }
 
 // folder returns the real path of the source, or "" if it is no folder of this repository.

@@ -43,6 +43,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 	}
 	var folders []gitops.Folder
 	for _, s := range sourcesOfManifests(o, env) {
+		env := s.env
 		dir := s.folder(env)
 		options, directory := *cmp.Or(s.Kustomize, &kustomizeOptions{}), cmp.Or(s.Directory, &directoryOptions{})
 		if options.IgnoreMissingComponents {
@@ -64,7 +65,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		case s.Plugin != nil:
 			leaveOut(", which a plugin builds", "Pipe in what the plugin gives.")
 		case dir == "":
-		case !env.IsWorkingTree(s.TargetRevision):
+		case s.lacksRevision:
 			leaveOut(", whose source is at the revision "+s.TargetRevision, gitops.OtherRevision)
 			folder.Path = ""
 		case yamltree.Get(s.overrides, "kustomize", "patches") != nil:

@@ -38,15 +38,19 @@ func pathsIn(env gitops.Env) []string {
 }
 
 func (set *applicationSet) git(g gitGenerator) ([]parameters, error) {
-	switch {
-	case !set.env.MayBeAt(g.RepoURL):
+	if !set.env.MayBeAt(g.RepoURL) {
 		return nil, unreachedGenerator{"its git generator, which reads another repository", listByHand}
-	case !set.env.IsWorkingTree(g.Revision):
+	}
+	env, isAtHand := set.env.At(g.Revision)
+	if !isAtHand {
 		return nil, unreachedGenerator{"its git generator, which reads the revision " + g.Revision, gitops.OtherRevision}
 	}
+	if set.paths[env.Root] == nil {
+		set.paths[env.Root] = pathsIn(env)
+	}
 	var all []parameters
-	for _, name := range set.paths() {
-		some, err := set.parametersAt(name, g)
+	for _, name := range set.paths[env.Root] {
+		some, err := set.parametersAt(env.Root, name, g)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -64,8 +68,8 @@ func (set *applicationSet) git(g gitGenerator) ([]parameters, error) {
 }
 
 // parametersAt returns the sets that a generator gives for a file or a folder.
-func (set *applicationSet) parametersAt(name string, g gitGenerator) ([]parameters, error) {
-	real := filepath.Join(set.env.Root, name)
+func (set *applicationSet) parametersAt(root, name string, g gitGenerator) ([]parameters, error) {
+	real := filepath.Join(root, name)
 	if len(g.Directories) > 0 {
 		if !isChosen(g.Directories, name, matchesFolder) || strings.Contains("/"+name, "/.") || !set.env.IsDir(real) {
 			return nil, nil

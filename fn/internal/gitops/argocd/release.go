@@ -38,7 +38,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	spec := specOf(o)
 	var releases []*gitops.Release
 	for i, s := range sourcesOfManifests(o, env) {
-		chart, isChart := s.chart(env)
+		chart, isChart := s.chart(s.env)
 		if !isChart {
 			continue
 		}
@@ -48,12 +48,12 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 			ReleaseName: cmp.Or(options.ReleaseName, o.Name()), TargetNamespace: cmp.Or(options.Namespace, spec.Destination.Namespace),
 			Server: options.server(env.Server), SkipsValidation: options.SkipSchemaValidation, Omits: isSkipped, Source: i,
 		}
-		if chart.Path != "" && !env.IsWorkingTree(s.TargetRevision) {
+		if chart.Path != "" && s.lacksRevision {
 			release.Block("whose chart is at the revision "+s.TargetRevision, gitops.OtherRevision)
 		}
 		expand := s.variables(o, release.Server)
 		for _, name := range options.ValueFiles {
-			spec.addValuesFile(release, env, name, expand, options.IgnoreMissingValueFiles)
+			spec.addValuesFile(release, env, s.env.Root, name, expand, options.IgnoreMissingValueFiles)
 		}
 		if yamltree.IsMap(options.ValuesObject) { // which replaces values, even if it is empty
 			release.TakeValuesAt(s.at.Join("helm.valuesObject"), false)
@@ -123,7 +123,8 @@ func (s source) chart(env gitops.Env) (_ helm.Reference, isChart bool) {
 }
 
 // addValuesFile finds a file in the chart's folder, which may be unknown, or from the top of a source's repository.
-func (spec applicationSpec) addValuesFile(release *gitops.Release, env gitops.Env, name string, expand func(string) string, mayBeMissing bool) {
+// ownRoot is that top for the chart's own source.
+func (spec applicationSpec) addValuesFile(release *gitops.Release, env gitops.Env, ownRoot, name string, expand func(string) string, mayBeMissing bool) {
 	dir := release.ChartReference.Path
 	first, rest, _ := strings.Cut(name, "/")
 	i := slices.IndexFunc(spec.Sources, func(s source) bool { return "$"+s.Ref == first })
@@ -132,10 +133,15 @@ func (spec applicationSpec) addValuesFile(release *gitops.Release, env gitops.En
 		release.Block("whose file "+name+" is a pattern or an address", gitops.RenderByHand)
 	case i >= 0 && !env.MayBeAt(spec.Sources[i].RepoURL):
 		release.AddValuesFile(env, "", name, mayBeMissing)
-	case i >= 0 && !env.IsWorkingTree(spec.Sources[i].TargetRevision):
-		release.Block("whose file "+name+" is at the revision "+spec.Sources[i].TargetRevision, gitops.OtherRevision)
-	case i >= 0, first == "" && dir != "":
-		release.AddValuesFile(env, env.Root, expand(rest), mayBeMissing)
+	case i >= 0:
+		revision := spec.Sources[i].TargetRevision
+		files, isAtHand := env.At(revision)
+		if !isAtHand {
+			release.Block("whose file "+name+" is at the revision "+revision, gitops.OtherRevision)
+		}
+		release.AddValuesFile(env, files.Root, expand(rest), mayBeMissing)
+	case first == "" && dir != "":
+		release.AddValuesFile(env, ownRoot, expand(rest), mayBeMissing)
 	case dir == "":
 		release.AddFileInChart(expand(name), mayBeMissing)
 	default:

@@ -71,26 +71,28 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		return nil
 	}
 	spec := specOf[kustomizationSpec](o)
-	dir := spec.folder(o, env)
-	if dir == "" {
-		what := "the Flux Kustomization " + o.Name() + ", whose path is not in this repository"
-		unreached := &manifest.Unreached{Origin: o.Origin, What: what, Remedy: "Check its source by itself."}
-		return []gitops.Folder{{Unreached: unreached, IsWaiting: true}}
+	leaveOut := func(why, remedy string) *manifest.Unreached {
+		return &manifest.Unreached{Origin: o.Origin, Kind: "Kustomization", What: "the Flux Kustomization " + o.Name() + why, Remedy: remedy}
 	}
 	source := specOf[sourceSpec](findSource(spec.SourceRef, o, env))
-	if revision := source.otherRevision(spec.SourceRef, env); revision != "" {
-		what := "the Flux Kustomization " + o.Name() + ", whose source is at the revision " + revision
-		return []gitops.Folder{{Unreached: &manifest.Unreached{Origin: o.Origin, What: what, Remedy: gitops.OtherRevision}}}
+	env, isAtHand := env.At(revisionHere(spec.SourceRef, o, env))
+	dir := spec.folder(o, env)
+	switch {
+	case dir == "":
+		return []gitops.Folder{{Unreached: leaveOut(", whose path is not in this repository", "Check its source by itself."), IsWaiting: true}}
+	case !isAtHand:
+		return []gitops.Folder{{Unreached: leaveOut(", whose source is at the revision "+source.revision(), gitops.OtherRevision)}}
 	}
 	if spec.IgnoreMissingComponents {
 		spec.Components = env.ExistingComponents(dir, spec.Components)
 	}
 	folder := gitops.Folder{
-		Path:      dir,
-		IsGuess:   dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef),
-		Deployer:  "Flux",
-		IsLenient: true,
-		Manifests: func() []string { return source.manifestsIn(dir, env) },
+		Path:        dir,
+		IsGuess:     dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef),
+		Deployer:    "Flux",
+		IsLenient:   true,
+		RefusesHelm: true,
+		Manifests:   func() []string { return source.manifestsIn(dir, env) },
 		Settings: gitops.Settings{
 			Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Components: spec.Components,
 			PatchesAt: yamltree.Path{}.Join("spec.patches"),

@@ -102,13 +102,19 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 		owner = named
 		chart = specOf[*helmChartSpec](named)
 	}
+	revision := ""
+	if chart != nil {
+		revision = revisionHere(chart.SourceRef, owner, env)
+	}
+	env, isAtHand := env.At(revision)
 	filesAt := ""
 	switch {
 	case named.Kind() == "OCIRepository":
 		source := specOf[sourceSpec](named)
 		release.ChartReference = helm.InRegistry(source.URL, cmp.Or(source.Ref.Semver, source.Ref.Tag))
-		if source.Ref.Digest != "" && source.Ref.Tag == "" {
-			release.Block("whose chart is named by a digest, which does not tell its version", "Give the OCIRepository the digest's tag too.")
+		if source.Ref.Digest != "" {
+			release.ChartReference.Address = source.URL + "@" + source.Ref.Digest
+			release.ChartReference.Version = source.Ref.Tag
 		}
 	case chart == nil:
 		release.Block("whose chart is named by an object that is not in its bundle", gitops.RenderByHand)
@@ -118,7 +124,7 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 	case isThisRepository(chart.SourceRef, owner, env) && env.IsChart(filepath.Join(env.Root, chart.Chart)):
 		release.ChartReference = helm.Reference{Path: tree.RealPath(filepath.Join(env.Root, chart.Chart))}
 		filesAt = env.Root
-		if revision := specOf[sourceSpec](findSource(chart.SourceRef, owner, env)).otherRevision(chart.SourceRef, env); revision != "" {
+		if !isAtHand {
 			release.Block("whose chart is at the revision "+revision, gitops.OtherRevision)
 		}
 	default:
@@ -127,9 +133,9 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 	if chart == nil {
 		return
 	}
-	if filesAt == "" && len(chart.ValuesFiles) > 0 && filepath.Clean(chart.ValuesFiles[0]) == "values.yaml" { // the defaults stay underneath
-		for _, name := range chart.ValuesFiles[1:] {
-			release.AddFileInChart(name, chart.IgnoreMissingValuesFiles)
+	if filesAt == "" && chart.SourceRef != nil && chart.SourceRef.Kind == "HelmRepository" {
+		for _, name := range chart.ValuesFiles {
+			release.AddDefaultsInChart(name, chart.IgnoreMissingValuesFiles)
 		}
 		return
 	}

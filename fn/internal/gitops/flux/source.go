@@ -24,13 +24,17 @@ type sourceSpec struct {
 	Ignore string
 }
 
-// otherRevision returns the revision of a GitRepository, or "" if that stands for the working tree.
-func (s sourceSpec) otherRevision(reference *gitops.Reference, env gitops.Env) string {
-	revision := cmp.Or(s.Ref.Commit, s.Ref.Name, s.Ref.Semver, s.Ref.Tag, s.Ref.Branch)
-	if reference == nil || reference.Kind != "GitRepository" || env.IsWorkingTree(revision) {
+// revision returns the field of a GitRepository's ref that counts.
+func (s sourceSpec) revision() string {
+	return cmp.Or(s.Ref.Commit, s.Ref.Name, s.Ref.Semver, s.Ref.Tag, s.Ref.Branch)
+}
+
+// revisionHere returns the revision of this repository that a source names, or "".
+func revisionHere(reference *gitops.Reference, from manifest.Object, env gitops.Env) string {
+	if reference == nil || reference.Kind != "GitRepository" || !isThisRepository(reference, from, env) {
 		return ""
 	}
-	return revision
+	return specOf[sourceSpec](findSource(reference, from, env)).revision()
 }
 
 type artifactGeneratorSpec struct {

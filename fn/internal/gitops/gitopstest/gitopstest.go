@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gitops/deployers"
 	"placement.fn/set-placement/fn/internal/helm"
@@ -105,7 +106,7 @@ func Options(t *testing.T) gitops.Options {
 	t.Helper()
 	scope := &process.Scope{}
 	t.Cleanup(scope.Close)
-	return gitops.Options{Deployers: deployers.All(), Scope: scope, Workers: kustomize.NewPool(scope)}
+	return gitops.Options{Deployers: deployers.All(), Scope: scope, Remotes: &fetch.Store{Scope: scope}, Workers: kustomize.NewPool(scope)}
 }
 
 // Releases returns the releases of the files, with no chart opened.

@@ -3,6 +3,7 @@ package k3s
 
 import (
 	"cmp"
+	"encoding/base64"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -68,10 +69,14 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		release.ChartReference = helm.InRegistry(spec.Chart, spec.Version)
 	}
 	if match := archiveName.FindStringSubmatch(spec.Chart); match != nil {
-		release.ChartReference = helm.Reference{Name: match[1], Version: match[2]}
+		release.ChartReference = helm.Reference{Name: match[1], Version: match[2], Address: spec.Chart}
 	}
 	if spec.ChartContent != "" {
-		release.Block("whose chart is in its chartContent", gitops.RenderByHand)
+		archive, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(spec.ChartContent), ""))
+		if err != nil {
+			release.Block("whose chartContent is not base64", "Correct it.")
+		}
+		release.ChartReference = helm.Reference{Archive: string(archive)}
 	}
 	release.TakeValuesAt(yamltree.Path{}.Join("spec.valuesContent"), true)
 	config := specOf(gitops.Reference{Kind: "HelmChartConfig", Name: o.Name()}.Find(o, env.Known))

@@ -1,0 +1,202 @@
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
+
+	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/yamltree"
+)
+
+// This file renders a kustomization's helmCharts, and gives kustomize each render as a resource. kustomize itself would
+// run helm on the repository's own folder, and pull charts into that folder.
+
+// An inflation is an entry of helmCharts.
+type inflation struct {
+	types.HelmChart
+	file, chartHome string // the file is the kustomization
+	origin          manifest.Origin
+}
+
+// inflate puts resources in the place of a kustomization's helmCharts.
+func (run *buildRun) inflate(k *types.Kustomization, file string) (resources []string, err error) {
+	entries := k.HelmCharts
+	k.HelmCharts = nil
+	switch {
+	case len(entries) == 0:
+		return nil, nil
+	case run.refusesHelm:
+		return nil, fmt.Errorf("%s: %s cannot build helmCharts. Deploy each chart as a release", run.Display(file), run.deployer)
+	case run.Charts == nil:
+		run.leaveOut(file, "helmCharts", "its helmCharts", "Pipe in `kustomize build --enable-helm`.")
+		return nil, nil
+	}
+	home := cmp.Or(cmp.Or(k.HelmGlobals, &types.HelmGlobals{}).ChartHome, types.HelmDefaultHome)
+	for i, entry := range entries {
+		entry.Namespace = cmp.Or(entry.Namespace, run.namespace)
+		in := inflation{entry, file, home, run.placeOfEntry(file, i)}
+		served := fmt.Sprintf(".helm-chart-%d.yaml", i)
+		text, err := run.inflateEntry(in, fmt.Sprint(file, " ", i, " ", entry.Namespace))
+		switch {
+		case err == nil:
+			run.served[filepath.Join(filepath.Dir(file), served)] = append(slices.Clip(text), '\n')
+			run.record.Reached[Source{in.origin, entry.Name}] = true
+			resources = append(resources, served)
+		case !errors.Is(err, errUnreached):
+			return nil, fmt.Errorf("%s: line %d: the chart %s: %w", in.origin.File, in.origin.Line, entry.Name, err)
+		}
+	}
+	return resources, nil
+}
+
+func (b *Builder) placeOfEntry(file string, index int) manifest.Origin {
+	documents, _ := stream.Cut([]byte(b.TextOf(file)), 1).Objects() // kustomize has parsed it
+	if entries := yamltree.Items(yamltree.Get(cmp.Or(documents...), "helmCharts")); index < len(entries) {
+		return manifest.Origin{File: b.Display(file), Line: entries[index].Line}
+	}
+	return b.placeOf("helmChart", file)
+}
+
+// inflateEntry renders once for each key, since many overlays may share a base.
+func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
+	in.AdditionalValuesFiles = slices.Clone(in.AdditionalValuesFiles)
+	for _, path := range append(pointersTo(in.AdditionalValuesFiles), &in.ValuesFile) {
+		if err := run.prepareFile(path, in.file); err != nil {
+			return nil, err
+		}
+	}
+	if strings.Contains(in.NameTemplate, "{{") { // helm would let it read the environment
+		return nil, run.leaveOutChart(in, "whose release has a nameTemplate", "Give it a releaseName.", false)
+	}
+	reference := run.chartOf(in)
+	chart, err := run.Charts.Open(reference, nil)
+	switch missing, isMissing := errors.AsType[helm.NotAtHand](err); {
+	case isMissing && in.Repo == "" && missing.Dependency == "":
+		return nil, errors.New("it has no repo, and is not in the chartHome")
+	case isMissing:
+		return nil, run.leaveOutChart(in, "whose "+missing.Error(), missing.Remedy(), missing.CanBePulled)
+	case limit.Is(err):
+		return nil, err
+	case err != nil:
+		return nil, run.leaveOutChart(in, "which cannot be read ("+err.Error()+")", "Pipe in `kustomize build --enable-helm`.", false)
+	}
+	for _, source := range chart.Sources {
+		for _, path := range run.PathsBelow(source) {
+			run.record.Used[path] = true
+		}
+	}
+	once, _ := run.inflated.LoadOrStore(key, sync.OnceValues(func() ([]byte, error) { return run.render(in, chart) }))
+	text, err := once.(func() ([]byte, error))()
+	if errors.Is(err, helm.ErrNoHelm) {
+		return nil, run.leaveOutChart(in, "for want of helm", "Install Helm 3 or 4.", false)
+	}
+	return text, err
+}
+
+func (run *buildRun) leaveOutChart(in inflation, why, remedy string, needsPull bool) error {
+	what := in.Name + " under helmCharts, " + why
+	run.note(manifest.Unreached{Origin: in.origin, Kind: manifest.InflatedChart, What: what, Remedy: remedy, NeedsPull: needsPull})
+	return errUnreached
+}
+
+// chartOf prefers the folder that kustomize would have pulled the chart into.
+func (b *Builder) chartOf(in inflation) helm.Reference {
+	home := in.chartHome
+	if in.Repo != "" && in.Version != "" {
+		home = filepath.Join(home, in.Name+"-"+in.Version)
+	}
+	if dir := namedBy(in.file, filepath.Join(home, in.Name)); b.IsDir(dir) {
+		return helm.Reference{Path: dir}
+	}
+	return helm.Reference{Name: in.Name, Version: in.Version, Repository: in.Repo}
+}
+
+func (b *Builder) render(in inflation, chart *helm.Chart) ([]byte, error) {
+	values, err := b.valuesOf(in, chart)
+	if err != nil {
+		return nil, err
+	}
+	template := chart.Template(cmp.Or(in.ReleaseName, in.NameTemplate, "release-name"), in.Namespace)
+	template.Server = helm.Server{Version: cmp.Or(in.KubeVersion, b.Server.Version), APIs: b.Server.APIs}
+	if len(in.ApiVersions) > 0 {
+		template.Server.APIs = in.ApiVersions
+	}
+	template.HasTests = !in.SkipTests
+	template.HasCRDs = in.IncludeCRDs
+	template.SkipsHooks = in.SkipHooks
+	objects, err := template.Render(values)
+	if err != nil {
+		return nil, err
+	}
+	annotations := map[string]string{originKey: originAnnotation(in.origin), konfig.HelmGeneratedAnnotation: "true"}
+	return serialize(lists.Map(lists.Keep(objects, yamltree.IsMap), func(object *yaml.Node) *yaml.Node { return withAnnotations(object, annotations) }))
+}
+
+// valuesOf returns the JSON of all that kustomize would give helm.
+func (b *Builder) valuesOf(in inflation, chart *helm.Chart) (text []byte, err error) {
+	files := make([]*yaml.Node, 1+len(in.AdditionalValuesFiles))
+	files[0] = helm.WithYAML11Booleans(chart.Values)
+	for i, name := range append([]string{in.ValuesFile}, in.AdditionalValuesFiles...) {
+		if name == "" {
+			continue
+		}
+		if files[i], err = b.readValues(namedBy(in.file, name)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	if files[0], err = in.withInlineValues(files[0]); err != nil {
+		return nil, err
+	}
+	return yamltree.JSON(helm.Merge(files))
+}
+
+func (b *Builder) readValues(real string) (*yaml.Node, error) {
+	text, err := b.ReadText(real)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := stream.Cut(text, 1).Objects()
+	if err == nil && slices.ContainsFunc(documents, func(n *yaml.Node) bool { return !yamltree.IsMap(n) && !yamltree.IsNull(n) }) {
+		err = errors.New("it is not a map of values")
+	}
+	return helm.WithYAML11Booleans(helm.Merge(documents)), err
+}
+
+func (in inflation) withInlineValues(base *yaml.Node) (*yaml.Node, error) {
+	if len(in.ValuesInline) == 0 {
+		return base, nil
+	}
+	inline, err := yamltree.Encode(in.ValuesInline)
+	if err != nil {
+		return nil, err
+	}
+	lower, upper := yaml.NewRNode(yamltree.Fresh(helm.Merge([]*yaml.Node{base}))), yaml.NewRNode(inline)
+	switch in.ValuesMerge {
+	case "replace":
+		return inline, nil
+	case "merge":
+		lower, upper = upper, lower
+	case "", "override":
+	default:
+		return nil, errors.New("valuesMerge: want override, merge or replace")
+	}
+	merged, err := merge2.Merge(upper, lower, yaml.MergeOptions{})
+	if err != nil { // which would quote the values
+		return nil, errors.New("valuesInline has a value of another type than its valuesFile has")
+	}
+	return merged.YNode(), nil
+}

@@ -1,0 +1,35 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"placement.fn/set-placement/internal/english"
+	"placement.fn/set-placement/internal/lists"
+)
+
+// Reach says how much of what a repository deploys was built or rendered. A source is a release, a path that a deployer
+// names, an entry of helmCharts, or a remote base.
+type Reach struct {
+	Reached, Sources int
+	NeedPull         int      // of the sources that were not reached
+	LeftOut          []string // the kind of each source that was not reached, unless its object is counted as rendered in the cluster
+}
+
+// sentence is empty if all was reached.
+func (r Reach) sentence() string {
+	if r.Reached >= r.Sources {
+		return ""
+	}
+	share := fmt.Sprintf(" Reached %d of %s to deploy", r.Reached, english.Counted(r.Sources, "source"))
+	if r.NeedPull > 0 {
+		return fmt.Sprintf("%s; --pull would reach %d more.", share, min(r.NeedPull, r.Sources-r.Reached))
+	}
+	return share + "; --verbose says what each lacks."
+}
+
+func (r Reach) unchecked() []Unchecked {
+	return lists.Map(lists.Unique(r.LeftOut), func(kind string) Unchecked {
+		count := lists.Count(r.LeftOut, func(other string) bool { return other == kind })
+		return Unchecked{What: kind, Count: count, Why: "not built", phrase: english.Counted(count, kind)}
+	})
+}
