@@ -159,11 +159,11 @@ func deployedByOtherTools(files []*tree.File) []manifest.Unreached {
 	var all []manifest.Unreached
 	for _, f := range files {
 		origin := manifest.Origin{File: f.Path, Line: 1}
-		switch name := filepath.Base(f.Path); {
-		case f.Stream == nil:
-		case name == "helmfile.yaml", name == "helmfile.yml", filepath.Base(filepath.Dir(f.Path)) == "helmfile.d":
+		switch {
+		case f.Stream == nil && f.Kind != bundle.OtherTemplates:
+		case tree.IsHelmfile(f.Path):
 			all = append(all, manifest.Unreached{Origin: origin, Kind: "helmfile", What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
-		case name == "fleet.yaml" && f.Kind == bundle.Foreign:
+		case filepath.Base(f.Path) == "fleet.yaml" && f.Kind == bundle.Foreign:
 			all = append(all, manifest.Unreached{Origin: origin, Kind: "Fleet bundle", What: "a bundle of Rancher Fleet", Remedy: "Render it, and pipe that in."})
 		}
 	}

@@ -51,6 +51,7 @@ func answerTo(r Request, base *template.Template) (a answer) {
 			return answer{Error: "goTemplateOptions: " + option + " is no option"}
 		}
 	}
+	data := withTextMaps(r.Data)
 	output := &process.Buffer{Limit: limit.Output, WhenFull: limit.OfOutput()}
 	for _, text := range r.Texts {
 		start := len(output.Text)
@@ -59,7 +60,7 @@ func answerTo(r Request, base *template.Template) (a answer) {
 			parsed, err = parsed.Option(r.Options...).Parse(text)
 		}
 		if err == nil {
-			err = parsed.Execute(output, r.Data)
+			err = parsed.Execute(output, data)
 		}
 		if passed, isPassed := errors.AsType[limit.Error](err); isPassed {
 			return answer{Limit: passed}

@@ -34,10 +34,7 @@ func (run *buildRun) markPatches(k *types.Kustomization, file string, overlay *O
 		errs = append(errs, run.markPatch(patch, file, at))
 	}
 	for i, entry := range k.PatchesStrategicMerge {
-		patch := types.Patch{Path: string(entry)}
-		if strings.Contains(patch.Path, "\n") || strings.HasPrefix(patch.Path, "{") {
-			patch = types.Patch{Patch: patch.Path}
-		}
+		patch := patchOfEntry(entry)
 		at := written
 		at.Field = yamltree.Path{}.Key("patchesStrategicMerge").Item(i)
 		errs = append(errs, run.markPatch(&patch, file, at))

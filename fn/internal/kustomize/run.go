@@ -78,7 +78,9 @@ func (run *buildRun) build(dir, file string) ([]manifest.Object, error) {
 	text, err := run.Workers.Build(run, dir)
 	failure, isFailure := errors.AsType[BuildError](err)
 	switch {
-	case isFailure && run.isPartial: // a patch may be for what was left out
+	case isFailure && run.isPartial && run.targetMergePatches():
+		return run.build(dir, file)
+	case isFailure && run.isPartial: // a replacement may be for what was left out
 		run.leaveOut(file, "", "this kustomization, which does not build without what is left out", "Pipe in `kustomize build`.")
 		return nil, errUnreached
 	case isFailure:

@@ -64,7 +64,7 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 		return Result{}, report.Run{}, broken
 	}
 	destinations, err := all.destinationsWith(d, d.Plan.WithoutChanges())
-	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !slices.ContainsFunc(destinations, hasWorkloads) || !in.hasDirectory()) {
+	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !in.canJudgeTheRest(destinations)) {
 		return Result{}, report.Run{}, broken
 	}
 	results, diff, err := r.judge(env, in, all, &d, destinations)
@@ -90,8 +90,9 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	return result, run, nil
 }
 
-func hasWorkloads(d check.Destination) bool {
-	return len(d.Bundle.Workloads) > 0
+// canJudgeTheRest reports whether a verdict is worth giving although a part of the input is broken.
+func (in *input) canJudgeTheRest(destinations []check.Destination) bool {
+	return in.hasDirectory() && slices.ContainsFunc(destinations, func(d check.Destination) bool { return len(d.Bundle.Workloads) > 0 })
 }
 
 // judge returns the results with the safe fixes written into the config, if that is asked for; or else their diff.

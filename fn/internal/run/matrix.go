@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,25 +39,34 @@ func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
 	if err != nil {
 		return Result{}, report.Matrix{}, err
 	}
-	m, err := loadMatrix(env, r.Manifests)
+	m, broken := loadMatrix(env, r.Manifests)
+	if m.all == nil {
+		return Result{}, report.Matrix{}, broken
+	}
+	d, err := m.in.destination()
 	if err != nil {
 		return Result{}, report.Matrix{}, err
 	}
-	verdict, err := m.verdictWith(m.in.Settings.Profile, samplesOf(distributions))
-	if err != nil {
-		return Result{}, report.Matrix{}, err
+	destinations, err := m.all.destinationsWith(d, d.Plan.WithoutChanges())
+	if broken = errors.Join(broken, err); broken != nil && !m.in.canJudgeTheRest(destinations) {
+		return Result{}, report.Matrix{}, broken
 	}
+	verdict := verdictOn(samplesOf(distributions), destinations)
 	unjudged := diagnose.FindingsOf(slices.Concat(m.all.notBuilt(m.in.Settings.Accept), verdict.Unjudged))
 	table := report.Matrix{Summary: verdict.Summary}
 	for _, d := range distributions {
 		row := m.row(d, verdict.Failures)
-		row.HasUnjudged = len(unjudged) > 0
+		row.HasUnjudged = len(unjudged) > 0 || broken != nil
 		table.Rows = append(table.Rows, row)
 	}
-	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings))
+	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings), diagnose.FindingsOf(m.all.unplaced(d)))
+	if broken != nil {
+		findings = append(finding.OfError(broken), findings...)
+	}
 	result := resultOf(diagnose.Report{Findings: findings, Entries: findings}, &m.in.settings)
 	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted })
 	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(unjudged)
+	result.IsBadInput = broken != nil
 	return result, table, nil
 }
 
@@ -121,10 +131,14 @@ func (m matrix) verdictWith(name string, samples []*cluster.Cluster) (diagnose.V
 	if err != nil {
 		return diagnose.Verdict{}, err
 	}
+	return verdictOn(samples, destinations), nil
+}
+
+func verdictOn(samples []*cluster.Cluster, destinations []check.Destination) diagnose.Verdict {
 	for i := range destinations {
 		destinations[i].Clusters = samples
 	}
-	return diagnose.VerdictOf(check.Run(destinations...)), nil
+	return diagnose.VerdictOf(check.Run(destinations...))
 }
 
 // row picks a distribution's failures, and tries its own profile on them and then the profile portable. A profile counts

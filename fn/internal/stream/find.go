@@ -51,7 +51,7 @@ func reading[T any](read func(*yaml.Node) (T, error), wants func(outline) bool) 
 func (s *Stream) Keys() ([][]string, error) {
 	var all [][]string
 	for _, doc := range s.docs {
-		if doc.outline.fields != nil {
+		if doc.outline.fields != nil && !hasOddBreak(doc.text) {
 			all = append(all, doc.outline.keys())
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/transformers/bundle"
@@ -92,4 +93,10 @@ func (f *File) kindByKeys() bundle.Reason {
 		return bundle.Foreign
 	}
 	return ""
+}
+
+// IsHelmfile reports whether a path has a name that helmfile looks for.
+func IsHelmfile(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".gotmpl")
+	return name == "helmfile.yaml" || name == "helmfile.yml" || filepath.Base(filepath.Dir(path)) == "helmfile.d"
 }

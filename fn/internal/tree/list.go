@@ -76,6 +76,8 @@ func walk(root string) ([]*File, error) {
 			return fs.SkipDir
 		case !hidden && entry.Type() == fs.ModeSymlink && leadsToOtherDirectory(f):
 			f.Kind = bundle.Linked
+		case !entry.IsDir() && !hidden && path.Ext(name) == ".gotmpl" && IsHelmfile(name):
+			f.Kind = bundle.OtherTemplates
 		case entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) && !kustomization.IsFile(name):
 			return nil
 		case hidden:

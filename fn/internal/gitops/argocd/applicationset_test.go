@@ -24,6 +24,7 @@ func TestGenerators(t *testing.T) {
 		"a star in files crosses folders": {"true", "{git: {files: [{path: '*.json'}], pathParamPrefix: p}}", "{{ .p.path.basename }}-{{ .zone }}", "blue-b red-a"},
 		"own cluster and Secrets":         {"false", "{clusters: {values: {id: 'c-{{name}}'}}}", "{{values.id}}", "c-east c-in-cluster"},
 		"selected clusters":               {"true", "{clusters: {selector: {matchLabels: {env: prod}}}}", "{{ .name }}-{{ .metadata.labels.env }}", "east-prod"},
+		"a label that a cluster lacks":    {"true", "{clusters: {selector: {matchLabels: {env: prod}}}}", `{{ .name }}{{ index .metadata.labels "zone" }}`, "east"},
 		"matrix": {
 			"true", "{matrix: {generators: [" + teams + ", {git: {files: [{path: 'teams/{{ .team }}/*'}], values: {v: '{{ .zone }}'}}}]}}",
 			"{{ .team }}-{{ .values.v }}", "blue-b red-a",

@@ -87,10 +87,8 @@ func (s clusterSecret) metadata() map[string]any {
 	delete(s.Metadata.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
 	metadata := map[string]any{}
 	for field, texts := range map[string]map[string]string{"labels": s.Metadata.Labels, "annotations": s.Metadata.Annotations} {
-		entries := map[string]any{}
-		for key, text := range texts {
-			entries[key] = text
-			metadata[field] = entries
+		if len(texts) > 0 {
+			metadata[field] = gotemplate.TextMap(texts)
 		}
 	}
 	return metadata

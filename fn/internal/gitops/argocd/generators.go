@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/fn/internal/gotemplate"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
@@ -133,8 +134,8 @@ func (p parameters) flat() map[string]string {
 	var add func(key string, value any)
 	add = func(key string, value any) {
 		switch typed := value.(type) {
-		case map[string]any:
-			for name, inner := range typed {
+		case map[string]any, gotemplate.TextMap:
+			for name, inner := range entriesOf(typed) {
 				add(key+"."+name, inner)
 			}
 		case []any:
@@ -156,13 +157,24 @@ func overlaid(lower, upper map[string]any) map[string]any {
 	merged := map[string]any{}
 	maps.Copy(merged, lower)
 	for key, value := range upper {
-		below, isMapBelow := lower[key].(map[string]any)
-		if above, isMap := value.(map[string]any); isMap && isMapBelow {
+		if below, above := entriesOf(lower[key]), entriesOf(value); below != nil && above != nil {
 			value = overlaid(below, above)
 		}
 		merged[key] = value
 	}
 	return merged
+}
+
+// entriesOf returns nil for a value that is no map.
+func entriesOf(value any) map[string]any {
+	entries, _ := value.(map[string]any)
+	if texts, isTextMap := value.(gotemplate.TextMap); isTextMap {
+		entries = map[string]any{}
+		for key, text := range texts {
+			entries[key] = text
+		}
+	}
+	return entries
 }
 
 // withValues adds a generator's values, each rendered with the other parameters.
