@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
@@ -11,8 +13,8 @@ import (
 // names, an entry of helmCharts, or a remote base.
 type Reach struct {
 	Reached, Sources int
-	NeedPull         int      // of the sources that were not reached
-	LeftOut          []string // the kind of each source that was not reached, unless its object is counted as rendered in the cluster
+	ByFlag           map[string]int // how many more each flag would reach
+	LeftOut          []string       // the kind of each source that was not reached, unless its object is counted as rendered in the cluster
 }
 
 // sentence is empty if all was reached.
@@ -21,10 +23,11 @@ func (r Reach) sentence() string {
 		return ""
 	}
 	share := fmt.Sprintf(" Reached %d of %s to deploy", r.Reached, english.Counted(r.Sources, "source"))
-	if r.NeedPull > 0 {
-		return fmt.Sprintf("%s; --pull would reach %d more.", share, min(r.NeedPull, r.Sources-r.Reached))
+	if len(r.ByFlag) == 0 {
+		return share + "; --verbose says what each lacks."
 	}
-	return share + "; --verbose says what each lacks."
+	flag := slices.MaxFunc(slices.Sorted(maps.Keys(r.ByFlag)), func(a, b string) int { return r.ByFlag[a] - r.ByFlag[b] })
+	return fmt.Sprintf("%s; %s would reach %d more.", share, flag, min(r.ByFlag[flag], r.Sources-r.Reached))
 }
 
 func (r Reach) unchecked() []Unchecked {

@@ -39,7 +39,9 @@ func TestTheFixForRoomIsTheFewestNodes(t *testing.T) {
 }
 
 func TestNodesAreAddedInEachZoneThatASpreadNeeds(t *testing.T) {
-	zoned := func(name string) string { return Node("in-"+name+", labels: {topology.kubernetes.io/zone: "+name+"}", "") }
+	zoned := func(name string) string {
+		return Node("in-"+name+", labels: {topology.kubernetes.io/zone: "+name+"}", "")
+	}
 	const spread = "topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " +
 		"labelSelector: {matchLabels: {app: web}}}], "
 	d := checktest.Destination(t, "profile: none", zoned("east"), zoned("west"), None("Pod"))

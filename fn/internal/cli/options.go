@@ -85,7 +85,7 @@ func (o *options) addClusterFlags() {
 
 func (o *options) addChartFlags() {
 	o.cmd.Flags().StringVar(&o.Charts, "charts", "", "look in the folder `DIR` for the charts of releases, by name and version")
-	o.cmd.Flags().BoolVar(&o.Pull, "pull", false, "let helm fetch the charts that are not at hand")
+	o.cmd.Flags().BoolVar(&o.Pull, "pull", false, "let helm, git and curl fetch the charts and remote bases that are not at hand")
 }
 
 func (o *options) addExcludeFlag() {

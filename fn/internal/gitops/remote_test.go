@@ -29,7 +29,7 @@ func TestRemoteFilesAreBuiltOnlyWithPull(t *testing.T) {
 	files := gitopstest.Files{"kustomization.yaml": "resources: ['" + server.URL + "/pod.yaml']\npatches: [{path: '" + server.URL + "/patch.yaml'}]\n"}
 
 	destinations, err := gitopstest.Expand(t, files)
-	if err != nil || requests.Load() > 0 || len(destinations[0].Unreached) != 1 || !destinations[0].Unreached[0].NeedsPull {
+	if err != nil || requests.Load() > 0 || len(destinations[0].Unreached) != 1 || destinations[0].Unreached[0].Flag != "--pull" {
 		t.Fatalf("without Pull, got %d requests and the error %v", requests.Load(), err)
 	}
 	read, _ := tree.Read([]string{"."}, nil, nil)

@@ -36,7 +36,7 @@ func (e *Expansion) OpenChart(release *Release) error {
 	switch missing, isMissing := errors.AsType[helm.NotAtHand](err); {
 	case isMissing:
 		release.Block("whose "+missing.Error(), missing.Remedy())
-		release.Obstacle.NeedsPull = missing.CanBePulled
+		release.Obstacle.Flag = missing.Flag()
 	case limit.Is(err), errors.Is(err, process.ErrInterrupted):
 		return fmt.Errorf("%s: line %d: its chart: %w", release.File, release.Line, err)
 	case err != nil:

@@ -109,7 +109,7 @@ func TestNoAddressIsFetched(t *testing.T) {
 }
 
 func TestNoProgramIsRun(t *testing.T) {
-	for _, more := range []string{"transformers: [plugin.yaml]", "generators: [plugin.yaml]", "validators: [plugin.yaml]", "helmCharts: [{name: a, repo: https://charts.example.invalid}]"} {
+	for _, more := range []string{"transformers: [plugin.yaml]", "generators: [plugin.yaml]", "validators: [plugin.yaml]", "helmCharts: [{name: a}]"} {
 		t.Run(more, func(t *testing.T) {
 			files := repository{
 				"kustomization.yaml": "resources: [pod.yaml]\n" + more,

@@ -59,6 +59,14 @@ func (n NotAtHand) Error() string {
 	return "chart is not at hand"
 }
 
+// Flag returns the flag that would find the chart with the least work.
+func (n NotAtHand) Flag() string {
+	if n.CanBePulled {
+		return "--pull"
+	}
+	return "--charts"
+}
+
 // Remedy names the flags that would find the chart.
 func (n NotAtHand) Remedy() string {
 	if n.CanBePulled {

@@ -80,19 +80,17 @@ func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
 		}
 	}
 	if strings.Contains(in.NameTemplate, "{{") { // helm would let it read the environment
-		return nil, run.leaveOutChart(in, "whose release has a nameTemplate", "Give it a releaseName.", false)
+		return nil, run.leaveOutChart(in, "whose release has a nameTemplate", "Give it a releaseName.", "")
 	}
 	reference := run.chartOf(in)
 	chart, err := run.Charts.Open(reference, nil)
 	switch missing, isMissing := errors.AsType[helm.NotAtHand](err); {
-	case isMissing && in.Repo == "" && missing.Dependency == "":
-		return nil, errors.New("it has no repo, and is not in the chartHome")
 	case isMissing:
-		return nil, run.leaveOutChart(in, "whose "+missing.Error(), missing.Remedy(), missing.CanBePulled)
+		return nil, run.leaveOutChart(in, "whose "+missing.Error(), missing.Remedy(), missing.Flag())
 	case limit.Is(err):
 		return nil, err
 	case err != nil:
-		return nil, run.leaveOutChart(in, "which cannot be read ("+err.Error()+")", "Pipe in `kustomize build --enable-helm`.", false)
+		return nil, run.leaveOutChart(in, "which cannot be read ("+err.Error()+")", "Pipe in `kustomize build --enable-helm`.", "")
 	}
 	for _, source := range chart.Sources {
 		for _, path := range run.PathsBelow(source) {
@@ -102,14 +100,14 @@ func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
 	once, _ := run.inflated.LoadOrStore(key, sync.OnceValues(func() ([]byte, error) { return run.render(in, chart) }))
 	text, err := once.(func() ([]byte, error))()
 	if errors.Is(err, helm.ErrNoHelm) {
-		return nil, run.leaveOutChart(in, "for want of helm", "Install Helm 3 or 4.", false)
+		return nil, run.leaveOutChart(in, "for want of helm", "Install Helm 3 or 4.", "")
 	}
 	return text, err
 }
 
-func (run *buildRun) leaveOutChart(in inflation, why, remedy string, needsPull bool) error {
+func (run *buildRun) leaveOutChart(in inflation, why, remedy, flag string) error {
 	what := in.Name + " under helmCharts, " + why
-	run.note(manifest.Unreached{Origin: in.origin, Kind: manifest.InflatedChart, What: what, Remedy: remedy, NeedsPull: needsPull})
+	run.note(manifest.Unreached{Origin: in.origin, Kind: manifest.InflatedChart, What: what, Remedy: remedy, Flag: flag})
 	return errUnreached
 }
 

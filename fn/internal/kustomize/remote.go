@@ -28,7 +28,8 @@ func (run *buildRun) pull(address, file string, kind manifest.SourceKind, get fu
 	if kind == manifest.RemoteFile {
 		u.What = "what is built with " + u.What
 	}
-	if u.NeedsPull = errors.Is(err, fetch.ErrNotPulled); u.NeedsPull {
+	if errors.Is(err, fetch.ErrNotPulled) {
+		u.Flag = "--pull"
 		u.Remedy = "Give `check` --pull, or keep a copy in the repository, or pipe in `kustomize build`."
 	} else {
 		u.What += ", which was not pulled: " + err.Error()

@@ -29,7 +29,7 @@ type Unreached struct {
 	Origin
 	What, Remedy string
 	Kind         SourceKind // empty if no source is left out, or if the source's object is counted as rendered in the cluster
-	NeedsPull    bool       // and may need nothing else
+	Flag         string     // that would reach it; may be empty
 }
 
 // A SourceKind is a noun for something that gives manifests, such as the kind of a deployer's object.

@@ -206,7 +206,8 @@ func (all deployments) nameOf(name string) string {
 }
 
 // reach counts the sources of all the destinations.
-func (all deployments) reach() (reach diagnose.Reach) {
+func (all deployments) reach() diagnose.Reach {
+	reach := diagnose.Reach{ByFlag: map[string]int{}}
 	for _, b := range all {
 		reached, sources := b.Reach()
 		reach.Reached += reached
@@ -215,12 +216,15 @@ func (all deployments) reach() (reach diagnose.Reach) {
 			if u.Kind != "" {
 				reach.LeftOut = append(reach.LeftOut, string(u.Kind))
 			}
-			if u.NeedsPull {
-				reach.NeedPull++
+			reach.ByFlag[u.Flag]++
+		}
+		for _, release := range b.Releases {
+			if release.Obstacle != nil {
+				reach.ByFlag[release.Obstacle.Flag]++
 			}
 		}
-		reach.NeedPull += lists.Count(b.Releases, func(r *gitops.Release) bool { return r.Obstacle != nil && r.Obstacle.NeedsPull })
 	}
+	delete(reach.ByFlag, "")
 	return reach
 }
 
