@@ -164,7 +164,7 @@ func deployedByOtherTools(files []*tree.File) []manifest.Unreached {
 		case tree.IsHelmfile(f.Path):
 			all = append(all, manifest.Unreached{Origin: origin, Kind: "helmfile", What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
 		case filepath.Base(f.Path) == "fleet.yaml" && f.Kind == bundle.Foreign:
-			all = append(all, manifest.Unreached{Origin: origin, Kind: "Fleet bundle", What: "a bundle of Rancher Fleet", Remedy: "Render it, and pipe that in."})
+			all = append(all, manifest.Unreached{Origin: origin, Kind: "Fleet bundle", What: "a bundle of Rancher Fleet", Remedy: "Pipe in its render."})
 		}
 	}
 	return all

@@ -11,7 +11,8 @@ func (s Server) apisAndKinds() []string {
 	builtIn := map[string]string{
 		"v1": "ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume PersistentVolumeClaim Pod PodTemplate " +
 			"ReplicationController ResourceQuota Secret Service ServiceAccount",
-		"admissionregistration.k8s.io/v1": "MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration",
+		"admissionregistration.k8s.io/v1": "MutatingWebhookConfiguration ValidatingAdmissionPolicy " +
+			"ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration",
 		"apiextensions.k8s.io/v1":         "CustomResourceDefinition",
 		"apiregistration.k8s.io/v1":       "APIService",
 		"apps/v1":                         "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",

@@ -29,7 +29,7 @@ func (Deployer) Destination(manifest.Object) gitops.Cluster {
 // Folders returns a single source, which is out of reach.
 func (Deployer) Folders(o manifest.Object, _ gitops.Env) []gitops.Folder {
 	what := "what the " + o.Kind() + " " + o.Name() + " deploys"
-	unreached := &manifest.Unreached{Origin: o.Origin, Kind: manifest.SourceKind(o.Kind()), What: what, Remedy: "Render it with its own tool, and pipe that in."}
+	unreached := &manifest.Unreached{Origin: o.Origin, Kind: manifest.SourceKind(o.Kind()), What: what, Remedy: "Pipe in what its own tool renders."}
 	return []gitops.Folder{{Unreached: unreached}}
 }
 
