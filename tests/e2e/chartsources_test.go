@@ -81,3 +81,25 @@ func TestEachSourceOfAChartIsRendered(t *testing.T) {
 		})
 	}
 }
+
+func TestAChartSeesTheCustomKindsOfALiveCluster(t *testing.T) {
+	const definition = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gauges.example.com},
+ spec: {group: example.com, scope: Cluster, names: {kind: Gauge, plural: gauges},
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+	useHelm(t, "helm4")
+	plane := startControlPlane(t)
+	plane.kubectl(definition+"\n---\n"+oneWorker, "create", "-f", "-")
+	plane.await("the custom API", func() bool {
+		_, err := plane.request(http.MethodGet, "/apis/example.com/v1", "")
+		return err == nil
+	})
+	t.Setenv("KUBECONFIG", filepath.Join(plane.dir, "kubeconfig"))
+	t.Setenv("KUBECACHEDIR", filepath.Join(plane.dir, "cache"))
+	sh := repositoryWithAChart(t, "")
+	writeFile(t, sh.dir, "app.yaml", application("    path: charts/app\n"))
+	writeFile(t, sh.dir, "charts/app/templates/all.yaml",
+		`{{ if .Capabilities.APIVersions.Has "example.com/v1/Gauge" }}`+"\n"+workloadTemplate("Deployment", "exporter")+"{{ end }}\n")
+	if stdout, stderr, _ := sh.try("set-placement", "check", "--live", "."); !strings.Contains(stdout, "shop/exporter") {
+		t.Errorf("check prints\n%s%s", stdout, stderr)
+	}
+}
