@@ -47,11 +47,9 @@ func (c *Catalog) BudgetsOf(pod *Pod) []*BudgetStatus {
 func (s *Snapshot) CurrentBudgetsOf(pod *Pod) []BudgetStatus {
 	var budgets []BudgetStatus
 	for _, read := range s.BudgetsOf(pod) {
-		status, selectors := *read, []PodSelector{read.Selector}
+		status, healthy := *read, podSetOf(onlyHealthy, []PodSelector{read.Selector})
 		for fork := s; fork.parent != nil; fork = fork.parent {
-			if len(fork.log.entries) > 0 {
-				status.Healthy += fork.log.count(s.Catalog, selectors, onlyHealthy).total
-			}
+			status.Healthy += fork.log.countOf(s.Catalog, healthy).total
 		}
 		budgets = append(budgets, status)
 	}

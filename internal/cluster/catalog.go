@@ -42,8 +42,8 @@ type Catalog struct {
 	RegisteredDrivers sets.Set[string]   // the CSI drivers that some CSINode lists
 
 	budgets          func() budgetIndex
-	volumesByClass   map[string][]string // the names of those that were not bound when they were read, smallest first
-	guessesNamespace bool                // pods were given, and the labels of their namespaces were not
+	freeVolumes      map[string]*freeVolumes // by class
+	guessesNamespace bool                    // pods were given, and the labels of their namespaces were not
 }
 
 func newCatalog(c *Cluster) *Catalog {

@@ -106,7 +106,7 @@ func TestWhichVolumeServesAClaim(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			claim := Object("PersistentVolumeClaim", "data", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5Gi}}}")
 			s := cluster.NewSnapshot(Cluster(t, claim, volume("large", "9Gi", ""), test.other))
-			if got := s.VolumesFor(s.Claim(dataClaim))[0].Name; got != test.want {
+			if got := s.SearchVolumes(s.Claim(dataClaim)).Smallest().Name; got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})

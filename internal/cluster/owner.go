@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -54,6 +55,17 @@ func (w *Workload) Owns(p *Pod) bool {
 	}
 	// Neither made the ReplicaSet, but either adopts one that it selects.
 	return (w.Controller == Rollout || w.isDeployment()) && p.hasLabels(w.PodLabels)
+}
+
+// PossibleOwnerNames returns the names of all the workloads that may own the pod, but for an operator's resources.
+func (p *Pod) PossibleOwnerNames() []string {
+	withoutLastWord, _ := cutLastWord(p.Owner.Name)
+	names := []string{p.Name, p.Owner.Name, withoutLastWord}
+	if p.MadeBy != nil {
+		names = append(names, p.MadeBy.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func cutLastWord(name string) (rest, word string) {

@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"iter"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -48,8 +46,7 @@ func (x *index[K, V]) catchUp(entries []logEntry, add func(logEntry)) {
 type selectorCount struct {
 	anchors []Label
 	done    []int // for each anchor, how much of its list is counted
-	byNode  map[int32]int
-	total   int
+	nodeCount
 }
 
 type countKey struct {
@@ -75,44 +72,14 @@ func (states podStates) include(pod *Pod) bool {
 
 // A termCount counts the pods that have one term, by node.
 type termCount struct {
-	term   Term
-	byNode map[int32]int
+	term Term
+	nodeCount
 }
 
 type termKey struct {
 	selector, topologyKey string
 	anti, required        bool
 	weight                int
-}
-
-// CountPods yields nodes with a number of pods that all the selectors pick. A node may come several times, and its
-// numbers, some of which are negative, add up.
-func (s *Snapshot) CountPods(withTerminating bool, selectors ...PodSelector) iter.Seq2[*NodeInfo, int] {
-	states := unlessTerminating
-	if withTerminating {
-		states = inAnyState
-	}
-	return func(yield func(*NodeInfo, int) bool) {
-		for layer := range s.layers() {
-			if len(layer.log.entries) > 0 && !s.yieldCounts(layer.log.count(s.Catalog, selectors, states).byNode, yield) {
-				return
-			}
-		}
-	}
-}
-
-// TermsSelecting yields the terms of the snapshot's pods that pick a pod, each with counts of its pods as CountPods gives them.
-func (s *Snapshot) TermsSelecting(pod *Pod) iter.Seq2[Term, iter.Seq2[*NodeInfo, int]] {
-	return func(yield func(Term, iter.Seq2[*NodeInfo, int]) bool) {
-		for layer := range s.layers() {
-			for _, count := range layer.log.termsNear(pod) {
-				counts := func(yield func(*NodeInfo, int) bool) { s.yieldCounts(count.byNode, yield) }
-				if s.Selects(count.term.PodSelector, pod) && !yield(count.term, counts) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // HasUnresolvedTermFor reports whether a pod's required anti-affinity might pick this one, by labels of namespaces that
@@ -150,28 +117,46 @@ func (l *podLog) sum(namespace string, figure func(*Pod) int64) (sum int64) {
 	return sum
 }
 
-func (s *Snapshot) yieldCounts(byNode map[int32]int, yield func(*NodeInfo, int) bool) bool {
-	for i, count := range byNode {
-		if node := s.nodes[i]; node != nil && count != 0 && !yield(node, count) {
-			return false
-		}
-	}
-	return true
+// A nodeCount counts some pods by node. No count is zero.
+type nodeCount struct {
+	byNode map[int32]int
+	total  int
 }
 
-func (l *podLog) count(c *Catalog, selectors []PodSelector, states podStates) *selectorCount {
+func (c *nodeCount) add(entry logEntry) {
+	c.total += int(entry.sign)
+	if put(&c.byNode, entry.node, c.byNode[entry.node]+int(entry.sign)); c.byNode[entry.node] == 0 {
+		delete(c.byNode, entry.node)
+	}
+}
+
+func (l *podLog) countOf(c *Catalog, set PodSet) nodeCount {
+	if len(l.entries) == 0 {
+		return nodeCount{}
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	if set.selectors != nil {
+		return l.countSelected(c, set)
+	}
+	l.indexTerms()
+	if count := l.terms[set.key.term]; count != nil {
+		return count.nodeCount
+	}
+	return nodeCount{}
+}
+
+func (l *podLog) countSelected(c *Catalog, set PodSet) nodeCount {
 	l.byLabel.catchUp(l.entries, func(entry logEntry) {
 		for key, value := range entry.pod.Labels {
 			l.byLabel.add(Label{key, value}, entry)
 		}
 	})
-	key := countKey{keyOfAll(selectors), states}
+	key := set.key.selected
 	count := l.counts[key]
 	if count == nil {
-		anchors := selectors[0].Anchors(func(label Label) int { return len(l.byLabel.lists[label]) })
-		count = &selectorCount{anchors: anchors, done: make([]int, len(anchors)), byNode: map[int32]int{}}
+		anchors := set.selectors[0].Anchors(func(label Label) int { return len(l.byLabel.lists[label]) })
+		count = &selectorCount{anchors: anchors, done: make([]int, len(anchors))}
 		put(&l.counts, key, count)
 	}
 	for i, anchor := range count.anchors {
@@ -180,36 +165,27 @@ func (l *podLog) count(c *Catalog, selectors []PodSelector, states podStates) *s
 			entries = l.entries
 		}
 		for ; count.done[i] < len(entries); count.done[i]++ {
-			if entry := entries[count.done[i]]; states.include(entry.pod) && c.SelectAll(selectors, entry.pod) {
-				count.byNode[entry.node] += int(entry.sign)
-				count.total += int(entry.sign)
+			if entry := entries[count.done[i]]; c.timesIn(set, entry.pod) > 0 {
+				count.add(entry)
 			}
 		}
 	}
-	return count
+	return count.nodeCount
 }
 
-func keyOfAll(selectors []PodSelector) string {
-	if len(selectors) == 1 {
-		return selectors[0].key
-	}
-	var key strings.Builder
-	for _, s := range selectors {
-		key.WriteByte(3)
-		key.WriteString(s.key)
-	}
-	return key.String()
+func (l *podLog) indexTerms() {
+	l.byTerm.catchUp(l.entries, func(entry logEntry) {
+		for _, term := range entry.pod.Terms {
+			l.countOfTerm(term).add(entry)
+		}
+	})
 }
 
 // termsNear returns the terms that may pick the pod.
 func (l *podLog) termsNear(pod *Pod) []*termCount {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.byTerm.catchUp(l.entries, func(entry logEntry) {
-		for _, term := range entry.pod.Terms {
-			l.countOf(term).byNode[entry.node] += int(entry.sign)
-		}
-	})
+	l.indexTerms()
 	if len(l.terms) == 0 {
 		return nil
 	}
@@ -220,10 +196,10 @@ func (l *podLog) termsNear(pod *Pod) []*termCount {
 	return near
 }
 
-func (l *podLog) countOf(term Term) *termCount {
-	key := termKey{term.key, term.TopologyKey, term.Anti, term.Required, term.Weight}
+func (l *podLog) countOfTerm(term Term) *termCount {
+	key := term.termKey()
 	if l.terms[key] == nil {
-		put(&l.terms, key, &termCount{term, map[int32]int{}})
+		put(&l.terms, key, &termCount{term: term})
 		for _, anchor := range term.Anchors(func(label Label) int { return len(l.byTerm.lists[label]) }) {
 			l.byTerm.add(anchor, l.terms[key])
 		}

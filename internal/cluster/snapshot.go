@@ -23,7 +23,10 @@ type Snapshot struct {
 	nodeIndex map[string]int
 	claims    map[types.NamespacedName]*Claim
 	volumes   map[string]*Volume
+	unbound   map[*volumeList][]*Volume // what is left of each list
 	log       podLog
+
+	nodeChanges int // how often a node was added, updated or removed
 }
 
 // A NodeInfo is a node with its pods.
@@ -32,6 +35,7 @@ type NodeInfo struct {
 	Index int // it never changes. The nodes of the Cluster have theirs
 	Pods  []*Pod
 
+	IsCordoned              bool
 	NewPods                 int   // how many of its pods were not read from the cluster
 	LowestPriority          int32 // of its pods
 	ScoredCPU, ScoredMemory int64
@@ -74,6 +78,7 @@ func (s *Snapshot) Branch() *Snapshot {
 		putAll(&branch.nodeIndex, fork.nodeIndex)
 		putAll(&branch.claims, fork.claims)
 		putAll(&branch.volumes, fork.volumes)
+		putAll(&branch.unbound, fork.unbound)
 		branch.log.entries = append(branch.log.entries, fork.log.entries...)
 	}
 	return branch
@@ -124,11 +129,12 @@ func (s *Snapshot) Node(name string) *NodeInfo {
 
 // AddNode adds a node with no pods.
 func (s *Snapshot) AddNode(node *Node) *NodeInfo {
-	info := &NodeInfo{Node: node, Index: len(s.nodes), LowestPriority: math.MaxInt32, owner: s}
+	info := &NodeInfo{Node: node, Index: len(s.nodes), IsCordoned: node.hasCordon(), LowestPriority: math.MaxInt32, owner: s}
 	info.cpu.allocatable, info.cpu.known = node.Allocatable[corev1.ResourceCPU]
 	info.memory.allocatable, info.memory.known = node.Allocatable[corev1.ResourceMemory]
 	info.slots.allocatable, info.slots.known = node.Allocatable[corev1.ResourcePods]
 	s.nodes = append(s.nodes, info)
+	s.nodeChanges++
 	if !node.IsTemplate {
 		put(&s.nodeIndex, node.Name, info.Index)
 	}
@@ -137,7 +143,15 @@ func (s *Snapshot) AddNode(node *Node) *NodeInfo {
 
 // UpdateNode gives the node of that name other labels and taints.
 func (s *Snapshot) UpdateNode(node *Node) {
-	s.modifiable(node.Name).Node = node
+	info := s.modifiable(node.Name)
+	info.Node = node
+	info.IsCordoned = node.hasCordon()
+	s.nodeChanges++
+}
+
+func (n *Node) hasCordon() bool {
+	cordon := Cordon()
+	return slices.ContainsFunc(n.Taints, func(taint corev1.Taint) bool { return taint.MatchTaint(&cordon) && taint.Value == "" })
 }
 
 // RemoveNode removes a node with its pods.
@@ -147,6 +161,7 @@ func (s *Snapshot) RemoveNode(name string) {
 		s.RemovePod(pod)
 	}
 	s.nodes[node.Index] = nil
+	s.nodeChanges++
 }
 
 // AddPod puts a pod on its Node, which must exist.
@@ -234,7 +249,8 @@ func (n *NodeInfo) Room(name corev1.ResourceName) (allocatable, requested int64,
 		return r.allocatable, r.requested, r.known
 	}
 	allocatable, known = n.Allocatable[name]
-	return allocatable, n.requested[name], known || n.Allocatable != nil && name != corev1.ResourceEphemeralStorage && !(n.HasNewDevices && IsExtended(name))
+	mayHaveSome := name == corev1.ResourceEphemeralStorage || n.HasNewDevices && IsExtended(name)
+	return allocatable, n.requested[name], known || n.Allocatable != nil && !mayHaveSome
 }
 
 // put makes the map when it is first written, since most forks write few of theirs.

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -21,7 +20,7 @@ func (s *Snapshot) addStorage(objects []Object) {
 	for _, volume := range ObjectsOf[*Volume](objects) {
 		s.PutVolume(volume.appliedTo(s.volumes[volume.Name]))
 	}
-	s.volumesByClass = map[string][]string{}
+	unbound := map[string][]*Volume{}
 	for _, volume := range s.volumes {
 		claim := s.claims[volume.Claim]
 		switch {
@@ -29,13 +28,11 @@ func (s *Snapshot) addStorage(objects []Object) {
 		case volume.Claim.Name != "" && !s.Given.Has(KindClaim) && (claim == nil || volume.ClaimUID != ""): // so it is bound to one that was not given
 			s.PutClaim(&Claim{NamespacedName: volume.Claim, VolumeTraits: volume.VolumeTraits, Class: &volume.Class, Volume: volume.Name, Bound: true})
 		default:
-			s.volumesByClass[volume.Class] = append(s.volumesByClass[volume.Class], volume.Name)
+			unbound[volume.Class] = append(unbound[volume.Class], volume)
 		}
 	}
-	for _, names := range s.volumesByClass {
-		slices.SortFunc(names, func(a, b string) int {
-			return cmp.Or(cmp.Compare(s.volumes[a].Size, s.volumes[b].Size), strings.Compare(a, b))
-		})
+	for class, volumes := range unbound {
+		put(&s.freeVolumes, class, newFreeVolumes(volumes))
 	}
 }
 
@@ -110,23 +107,6 @@ func (s *Snapshot) VolumeOf(name types.NamespacedName) *Volume {
 	return nil
 }
 
-// VolumesFor returns the volumes that could be bound to a claim, smallest first. A volume that is reserved for the claim comes alone.
-// It follows FindMatchingVolume in k8s.io/component-helpers, whose package would bring client-go into the binary.
-func (s *Snapshot) VolumesFor(claim *Claim) []*Volume {
-	var found []*Volume
-	selector := Expressions(claim.Selector)
-	for _, name := range s.volumesByClass[claim.ClassName()] {
-		switch volume := s.Volume(name); {
-		case volume.Mismatch(claim) != NoMismatch:
-		case volume.Claim == claim.NamespacedName:
-			return []*Volume{volume}
-		case labelexpr.Matches(volume.Labels, selector...):
-			found = append(found, volume)
-		}
-	}
-	return found
-}
-
 // Bind binds a claim and a volume to each other.
 func (s *Snapshot) Bind(claim Claim, volume Volume) {
 	claim.Volume = volume.Name
@@ -134,6 +114,7 @@ func (s *Snapshot) Bind(claim Claim, volume Volume) {
 	volume.Claim = claim.NamespacedName
 	s.PutClaim(&claim)
 	s.PutVolume(&volume)
+	s.noteBound(&volume)
 }
 
 // Provision binds the claim to a new volume of its class, which can be used where the terms say.
@@ -174,7 +155,7 @@ func (s *Snapshot) MissingKind(name types.NamespacedName) Kind {
 	switch class := s.StorageClasses[claim.ClassName()]; {
 	case class == nil && (claim.Class == nil || *claim.Class != ""):
 		return unlessGiven(KindStorageClass)
-	case (class == nil || class.Provisioner == "") && len(s.volumesByClass[claim.ClassName()]) == 0:
+	case (class == nil || class.Provisioner == "") && s.freeVolumes[claim.ClassName()] == nil:
 		return unlessGiven(KindVolume)
 	}
 	return ""

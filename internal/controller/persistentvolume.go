@@ -46,8 +46,8 @@ func (m *Manager) bindClaim(claim cluster.Claim) {
 		}
 		return
 	}
-	if volumes := m.VolumesFor(&claim); len(volumes) > 0 {
-		m.Bind(claim, *volumes[0])
+	if volume := m.SearchVolumes(&claim).Smallest(); volume != nil {
+		m.Bind(claim, *volume)
 	} else if class := m.StorageClasses[claim.ClassName()]; class != nil && class.Provisioner != "" {
 		m.Provision(claim, class, class.AllowedTopologies) // in which of them is up to the driver
 	}

@@ -18,12 +18,31 @@ type preemption struct {
 }
 
 // isAsGoodAsAnyOn reports whether no preemption on the node can rank higher, which spares trying it.
-func (p preemption) isAsGoodAsAnyOn(node *cluster.NodeInfo) bool {
+func (p preemption) isAsGoodAsAnyOn(node *cluster.NodeInfo, pod PodInfo) bool {
 	if len(p.victims) == 0 || p.violations > 0 {
 		return false
 	}
 	top := p.victims[0].Priority
-	return top < node.LowestPriority || top == node.LowestPriority && len(p.victims) == 1
+	return top < node.LowestPriority || top == node.LowestPriority && (len(p.victims) == 1 || len(p.victims) <= fewestVictims(node, pod))
+}
+
+// fewestVictims returns how many of a node's pods must go at least, for the pod to have room.
+func fewestVictims(node *cluster.NodeInfo, pod PodInfo) (fewest int) {
+	for name, amount := range pod.Requests {
+		allocatable, requested, known := node.Room(name)
+		lacking := requested + amount - allocatable
+		if !known || lacking <= 0 || amount == 0 {
+			continue
+		}
+		largest := int64(1)
+		for _, other := range node.Pods {
+			if pod.outranks(other) {
+				largest = max(largest, other.Requests[name])
+			}
+		}
+		fewest = max(fewest, int((lacking+largest-1)/largest))
+	}
+	return fewest
 }
 
 // preempt returns the node where the pod fits once the least important pods are gone, or nil. Disruption budgets only
@@ -38,7 +57,7 @@ func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
 	)
 	found := 0
 	for _, node := range s.candidates(pod) {
-		if node == nil || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || best.isAsGoodAsAnyOn(node) {
+		if node == nil || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || best.isAsGoodAsAnyOn(node, pod) {
 			continue
 		}
 		if !pod.mayUse(node) || !slices.ContainsFunc(node.Pods, pod.outranks) {

@@ -57,5 +57,5 @@ func (s *Scheduler) groupUse(group *cluster.NodeGroup, name corev1.ResourceName)
 		}
 		return total
 	}
-	return max(group.Used[name]-sum(s.start.nodes), 0) + sum(s.Nodes())
+	return max(group.Used[name]-sum(s.start.infos), 0) + sum(s.Nodes())
 }

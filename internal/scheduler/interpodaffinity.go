@@ -1,44 +1,12 @@
 package scheduler
 
 import (
-	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 )
-
-// topologyCounts has a number for each domain of each topology.
-type topologyCounts map[*topology]map[domain]int
-
-func (t topologyCounts) add(of *topology, weight int, counts iter.Seq2[*cluster.NodeInfo, int]) {
-	for node, count := range counts {
-		if d, present := of.domainOf(node); present {
-			if t[of] == nil {
-				t[of] = map[domain]int{}
-			}
-			t[of][d] += weight * count
-		}
-	}
-}
-
-// at returns the number for a node's domain, which is 0 if it lacks the key.
-func (t topologyCounts) at(of *topology, node *cluster.NodeInfo) int {
-	d, _ := of.domainOf(node)
-	return t[of][d]
-}
-
-func (t topologyCounts) isEmpty() bool {
-	for _, byDomain := range t {
-		for _, count := range byDomain {
-			if count != 0 {
-				return false
-			}
-		}
-	}
-	return true
-}
 
 func (s *Scheduler) interPodAffinity(pod PodInfo) []filter {
 	var filters []filter
@@ -57,18 +25,15 @@ func (s *Scheduler) interPodAffinity(pod PodInfo) []filter {
 // match their own terms may go anywhere.
 func (s *Scheduler) podAffinity(pod PodInfo, selectors []cluster.PodSelector) filter {
 	terms := slices.DeleteFunc(slices.Clone(pod.Terms), func(term cluster.Term) bool { return !term.IsRequiredAffinity() })
-	counts := topologyCounts{}
-	topologies := make([]*topology, len(terms))
-	for i, term := range terms {
-		topologies[i] = s.topology(term.TopologyKey)
-		counts.add(topologies[i], 1, s.CountPods(true, selectors...))
-	}
-	isFirst := counts.isEmpty() && s.SelectAll(selectors, pod.Pod)
+	all := lists.Map(terms, func(term cluster.Term) *domainCounts {
+		return s.countAll(cluster.SelectedPods(selectors...), term.TopologyKey)
+	})
+	isFirst := !slices.ContainsFunc(all, func(c *domainCounts) bool { return len(c.pods) > 0 }) && s.SelectAll(selectors, pod.Pod)
 	return simpleFilter{
 		test: func(node *cluster.NodeInfo) bool {
-			return !slices.ContainsFunc(topologies, func(t *topology) bool {
-				_, present := t.domainOf(node)
-				return !present || !isFirst && counts.at(t, node) <= 0
+			return !slices.ContainsFunc(all, func(c *domainCounts) bool {
+				_, present := c.domainOf(node)
+				return !present || !isFirst && c.at(node) <= 0
 			})
 		},
 		reason: func([]*cluster.NodeInfo) Reason { return NoPodToJoin{terms} },
@@ -76,35 +41,38 @@ func (s *Scheduler) podAffinity(pod PodInfo, selectors []cluster.PodSelector) fi
 }
 
 func (s *Scheduler) podAntiAffinity(pod PodInfo, term cluster.Term) filter {
-	counts := topologyCounts{}
-	counts.add(s.topology(term.TopologyKey), 1, s.CountPods(true, term.PodSelector))
+	counts := []*domainCounts{s.countAll(cluster.SelectedPods(term.PodSelector), term.TopologyKey)}
 	return s.antiAffinityFilter(pod, counts, AntiAffinity{Key: term.TopologyKey}, func(other *cluster.Pod) bool { return s.Selects(term.PodSelector, other) })
 }
 
 func (s *Scheduler) existingPodsAntiAffinity(pod PodInfo) []filter {
-	counts := topologyCounts{}
-	for term, pods := range s.TermsSelecting(pod.Pod) {
+	byKey := map[string][]*domainCounts{}
+	for _, term := range s.TermsSelecting(pod.Pod) {
 		if term.IsRequiredAntiAffinity() {
-			counts.add(s.topology(term.TopologyKey), 1, pods)
+			byKey[term.TopologyKey] = append(byKey[term.TopologyKey], s.countAll(term.Holders(), term.TopologyKey))
 		}
 	}
+	if len(byKey) == 0 {
+		return nil
+	}
 	var filters []filter
-	for _, t := range slices.SortedFunc(maps.Keys(counts), func(a, b *topology) int { return strings.Compare(a.key, b.key) }) {
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		repels := func(other *cluster.Pod) bool {
 			return slices.ContainsFunc(other.Terms, func(term cluster.Term) bool {
-				return term.IsRequiredAntiAffinity() && term.TopologyKey == t.key && s.Selects(term.PodSelector, pod.Pod)
+				return term.IsRequiredAntiAffinity() && term.TopologyKey == key && s.Selects(term.PodSelector, pod.Pod)
 			})
 		}
-		filters = append(filters, s.antiAffinityFilter(pod, counts, AntiAffinity{Key: t.key, Theirs: true}, repels))
+		filters = append(filters, s.antiAffinityFilter(pod, byKey[key], AntiAffinity{Key: key, Theirs: true}, repels))
 	}
 	return filters
 }
 
 // antiAffinityFilter closes the domains that have a count. Its reason names the pods there that pass a test.
-func (s *Scheduler) antiAffinityFilter(pod PodInfo, counts topologyCounts, reason AntiAffinity, isInTheWay func(*cluster.Pod) bool) filter {
-	t := s.topology(reason.Key)
+func (s *Scheduler) antiAffinityFilter(pod PodInfo, counts []*domainCounts, reason AntiAffinity, isInTheWay func(*cluster.Pod) bool) filter {
 	return simpleFilter{
-		test: func(node *cluster.NodeInfo) bool { return counts.at(t, node) <= 0 },
+		test: func(node *cluster.NodeInfo) bool {
+			return !slices.ContainsFunc(counts, func(c *domainCounts) bool { return c.at(node) > 0 })
+		},
 		reason: func(failing []*cluster.NodeInfo) Reason {
 			closed := map[string]bool{}
 			for _, node := range failing {
@@ -123,25 +91,31 @@ func (s *Scheduler) antiAffinityFilter(pod PodInfo, counts topologyCounts, reaso
 
 // interPodAffinityScores counts the pod's preferences, those of the existing pods toward it, and their required affinity.
 func (s *Scheduler) interPodAffinityScores(pod PodInfo, nodes []*cluster.NodeInfo) []float64 {
-	weights := topologyCounts{}
+	var scores []float64
+	add := func(term cluster.Term, set cluster.PodSet) {
+		counts := s.countAll(set, term.TopologyKey)
+		if len(counts.pods) == 0 {
+			return
+		}
+		if scores == nil {
+			scores = make([]float64, len(nodes))
+		}
+		for i, node := range nodes {
+			scores[i] += float64(weightOf(term) * counts.at(node))
+		}
+	}
 	for _, term := range pod.Terms {
 		if !term.Required {
-			weights.add(s.topology(term.TopologyKey), weightOf(term), s.CountPods(true, term.PodSelector))
+			add(term, cluster.SelectedPods(term.PodSelector))
 		}
 	}
-	for term, pods := range s.TermsSelecting(pod.Pod) {
+	for _, term := range s.TermsSelecting(pod.Pod) {
 		if !term.IsRequiredAntiAffinity() {
-			weights.add(s.topology(term.TopologyKey), weightOf(term), pods)
+			add(term, term.Holders())
 		}
 	}
-	if len(weights) == 0 {
+	if scores == nil {
 		return nil
-	}
-	scores := make([]float64, len(nodes))
-	for t := range weights {
-		for i, node := range nodes {
-			scores[i] += float64(weights.at(t, node))
-		}
 	}
 	lowest := slices.Min(scores)
 	for i := range scores {

@@ -60,6 +60,30 @@ func (a nodeAffinity) matches(node *cluster.Node) bool {
 	return matches
 }
 
+func (a nodeAffinity) isOneExpression() bool {
+	return len(a.terms) == 1 && termSize(a.terms[0]) == 1
+}
+
+// readsSame reports whether two nodes meet and fail the same expressions.
+func (a nodeAffinity) readsSame(first, second *cluster.Node) bool {
+	if first.IsTemplate || second.IsTemplate {
+		return false
+	}
+	for _, term := range a.terms {
+		for _, e := range term.MatchExpressions {
+			if labelexpr.Matches(first.Labels, e) != labelexpr.Matches(second.Labels, e) {
+				return false
+			}
+		}
+		for _, e := range term.MatchFields {
+			if labelexpr.Holds(e, first.Name, true) != labelexpr.Holds(e, second.Name, true) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // MatchesAny reports whether the node satisfies one of the terms, or is a template that can start a node which does.
 func MatchesAny(terms []corev1.NodeSelectorTerm, node *cluster.Node) bool {
 	return slices.ContainsFunc(terms, func(term corev1.NodeSelectorTerm) bool { return termSize(term) > 0 && termSize(unmet(term, node)) == 0 }) ||

@@ -19,9 +19,10 @@ type NodeMatch struct {
 	affinity     nodeAffinity
 	tolerations  []corev1.Toleration
 	selectorFrom map[string]cluster.Origin
+	mindsCordon  bool
 
-	nodes    []*cluster.NodeInfo // as they were before any fork
-	failures []failures          // for each of those
+	nodes    []*cluster.Node // as they were before any fork
+	failures []failures      // for each of those
 }
 
 // failures has a bit for each plugin that a node fails.
@@ -39,7 +40,8 @@ func (f failures) count() int {
 
 // startingNodes are the nodes as they were before any fork. All forks share what is known of them.
 type startingNodes struct {
-	nodes, templates []*cluster.NodeInfo
+	nodes            []*cluster.Node
+	infos, templates []*cluster.NodeInfo
 	matches          sync.Map // each *NodeMatch, by its key
 	topologies       sync.Map // each *topology, by its key
 }
@@ -55,8 +57,9 @@ func (s *Scheduler) Match(spec *cluster.PodSpec) *NodeMatch {
 		nodeName: spec.NodeName, affinity: newNodeAffinity(spec.PodPlacement, terms), tolerations: validTolerations(spec.Tolerations),
 		selectorFrom: spec.SelectorFrom, nodes: s.start.nodes, failures: make([]failures, len(s.start.nodes)),
 	}
+	m.mindsCordon = m.IsKeptOffBy(cluster.Cordon())
 	for i, node := range m.nodes {
-		m.failures[i] = m.test(node.Node)
+		m.failures[i] = m.test(node)
 	}
 	known, _ := s.start.matches.LoadOrStore(key, m)
 	return known.(*NodeMatch)
@@ -99,7 +102,7 @@ func (m *NodeMatch) test(node *cluster.Node) failures {
 }
 
 func (m *NodeMatch) failuresOf(node *cluster.NodeInfo) failures {
-	if node.Index < len(m.nodes) && m.nodes[node.Index].Node == node.Node {
+	if node.Index < len(m.nodes) && m.nodes[node.Index] == node.Node {
 		return m.failures[node.Index]
 	}
 	return m.test(node.Node)
@@ -107,7 +110,15 @@ func (m *NodeMatch) failuresOf(node *cluster.NodeInfo) failures {
 
 // Admits reports whether nothing about the node itself keeps the pod off it.
 func (m *NodeMatch) Admits(node *cluster.NodeInfo) bool {
+	if node.IsCordoned && m.mindsCordon { // a drain may have cordoned most nodes
+		return false
+	}
 	return m.failuresOf(node) == 0
+}
+
+// HasOneReason reports whether Reasons gives exactly one reason.
+func (m *NodeMatch) HasOneReason(node *cluster.NodeInfo) bool {
+	return m.failuresOf(node).count() == 1
 }
 
 // Selects reports whether the node has the name and labels that the pod asks for, whatever its taints.
@@ -146,5 +157,34 @@ func (m *NodeMatch) Reasons(node *cluster.NodeInfo) []Reason {
 
 // Explain gives the first reason of each of some nodes, none of which admits the pod.
 func (m *NodeMatch) Explain(nodes []*cluster.NodeInfo) []Rejection {
-	return nodeFilter(func(node *cluster.NodeInfo) Reason { return m.Reasons(node)[0] }).explain(nodes)
+	const mostCompared = 8
+	var rejections []Rejection
+	for _, node := range nodes {
+		latest := rejections[max(len(rejections)-mostCompared, 0):]
+		if i := slices.IndexFunc(latest, func(r Rejection) bool { return m.hasSameFirstReason(r.Nodes[0], node) }); i >= 0 {
+			latest[i].Nodes = append(latest[i].Nodes, node)
+		} else {
+			rejections = append(rejections, Rejection{Reason: m.Reasons(node)[0], Nodes: []*cluster.NodeInfo{node}})
+		}
+	}
+	merged := Merge(rejections...)
+	if len(merged) < len(rejections) {
+		for _, r := range merged {
+			slices.SortFunc(r.Nodes, func(a, b *cluster.NodeInfo) int { return a.Index - b.Index })
+		}
+	}
+	return merged
+}
+
+// hasSameFirstReason is true only of nodes that have, and takes much less time than to work the reason out.
+func (m *NodeMatch) hasSameFirstReason(a, b *cluster.NodeInfo) bool {
+	switch failed := m.failuresOf(b); {
+	case failed != m.failuresOf(a):
+		return false
+	case failed&failsName != 0:
+		return true
+	case failed&failsLabels != 0:
+		return m.affinity.isOneExpression() && !a.IsTemplate && !b.IsTemplate || m.affinity.readsSame(a.Node, b.Node)
+	}
+	return slices.EqualFunc(a.Taints, b.Taints, func(a, b corev1.Taint) bool { return a.MatchTaint(&b) && a.Value == b.Value })
 }

@@ -1,14 +1,15 @@
 package scheduler
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // A spreadConstraint is a topology spread constraint, with the pods that it counts.
@@ -38,29 +39,36 @@ func hasKeys(node *cluster.NodeInfo, constraints []spreadConstraint) bool {
 	return true
 }
 
-// includes follows the constraint's policies. By default a tainted node counts, as an empty domain if no pod can go there.
-func (c *spreadConstraint) includes(pod PodInfo, node *cluster.NodeInfo) bool {
-	honoursAffinity := c.NodeAffinityPolicy == nil || *c.NodeAffinityPolicy == corev1.NodeInclusionPolicyHonor
-	honoursTaints := c.NodeTaintsPolicy != nil && *c.NodeTaintsPolicy == corev1.NodeInclusionPolicyHonor
-	failed := pod.Match.failuresOf(node)
-	if honoursAffinity && (failed&failsLabels != 0 || pod.OnlyNode != "" && pod.OnlyNode != node.Name) {
-		return false
+// countSpread counts a constraint's pods on the nodes that have the keys of some constraints, as its policies say. By default a
+// tainted node counts, as an empty domain if no pod can go there. An empty selector counts no pod.
+func (s *Scheduler) countSpread(pod PodInfo, c spreadConstraint, all []spreadConstraint) *domainCounts {
+	choice := nodeChoice{
+		match: pod.Match, onlyNode: pod.OnlyNode,
+		honorsAffinity: c.NodeAffinityPolicy == nil || *c.NodeAffinityPolicy == corev1.NodeInclusionPolicyHonor,
+		honorsTaints:   c.NodeTaintsPolicy != nil && *c.NodeTaintsPolicy == corev1.NodeInclusionPolicyHonor,
 	}
-	return !honoursTaints || failed&failsTaints == 0
+	for i := range all {
+		choice.topologyKeys += all[i].TopologyKey + ","
+	}
+	if !choice.honorsTaints && pod.Match.affinity.isEmpty { // so pods with other tolerations share the counts
+		choice.match = nil
+	}
+	counts := func(node *cluster.NodeInfo) bool { return choice.includes(node) && hasKeys(node, all) }
+	if len(c.selector.Labels) == 0 {
+		return &domainCounts{topology: c.topology, counts: counts}
+	}
+	return s.count(cluster.SelectedLivePods(c.selector), c.topology, choice, counts)
 }
 
-// countByDomain counts the constraint's pods on the nodes that pass a test. An empty selector counts no pod.
-func (s *Scheduler) countByDomain(c spreadConstraint, counts func(*cluster.NodeInfo) bool) map[domain]int {
-	byDomain := map[domain]int{}
-	if len(c.selector.Labels) == 0 {
-		return byDomain
+func (c *nodeChoice) includes(node *cluster.NodeInfo) bool {
+	var failed failures
+	if c.match != nil {
+		failed = c.match.failuresOf(node)
 	}
-	for node, count := range s.CountPods(false, c.selector) {
-		if d, present := c.domainOf(node); present && counts(node) {
-			byDomain[d] += count
-		}
+	if c.honorsAffinity && (failed&failsLabels != 0 || c.onlyNode != "" && c.onlyNode != node.Name) {
+		return false
 	}
-	return byDomain
+	return !c.honorsTaints || failed&failsTaints == 0
 }
 
 // podTopologySpread overlooks a node that lacks any of the keys of the DoNotSchedule constraints.
@@ -74,42 +82,26 @@ func (s *Scheduler) podTopologySpread(pod PodInfo) []filter {
 		})
 	}
 	for _, c := range constraints {
-		counts := func(node *cluster.NodeInfo) bool { return c.includes(pod, node) && hasKeys(node, constraints) }
-		byDomain := s.countByDomain(c, counts)
-		most := s.fewestInADomain(c, byDomain, counts) + int(c.MaxSkew)
+		counts := s.countSpread(pod, c, constraints)
+		most := int(c.MaxSkew)
+		if c.MinDomains == nil || len(counts.pods) >= int(*c.MinDomains) {
+			most += s.fewest(counts)
+		}
 		if s.Selects(c.selector, pod.Pod) {
 			most--
 		}
 		filters = append(filters, simpleFilter{
-			test: func(node *cluster.NodeInfo) bool {
-				d, _ := c.domainOf(node)
-				return byDomain[d] <= most
-			},
+			test: func(node *cluster.NodeInfo) bool { return counts.at(node) <= most },
 			reason: func([]*cluster.NodeInfo) Reason {
 				skew := MaxSkew{Key: c.TopologyKey, HasMinDomains: c.MinDomains != nil}
 				if skew.HasMinDomains {
-					skew.LacksDomains = sets.New(slices.Collect(c.domainsWith(s.Nodes(), counts))...).Len() < int(*c.MinDomains)
+					skew.LacksDomains = c.countDomainsWith(s.Nodes(), counts.counts) < int(*c.MinDomains)
 				}
 				return skew
 			},
 		})
 	}
 	return filters
-}
-
-// fewestInADomain is 0 while there are fewer domains than minDomains.
-func (s *Scheduler) fewestInADomain(c spreadConstraint, byDomain map[domain]int, counts func(*cluster.NodeInfo) bool) int {
-	fewest := math.MaxInt32
-	for d := range c.domainsWith(s.Nodes(), counts) {
-		fewest = min(fewest, byDomain[d])
-		if fewest == 0 {
-			return 0
-		}
-	}
-	if c.MinDomains != nil && len(byDomain) < int(*c.MinDomains) {
-		return 0
-	}
-	return fewest
 }
 
 // defaultSpread is what the scheduler gives the pods of a ReplicaSet or a StatefulSet that have no constraints.
@@ -134,7 +126,7 @@ func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float
 	}
 	var crowding []float64
 	for _, c := range constraints {
-		byDomain := s.countByDomain(c, func(node *cluster.NodeInfo) bool { return c.includes(pod, node) })
+		byDomain := s.countSpread(pod, c, nil).pods
 		if len(byDomain) == 0 && len(own) == 0 {
 			continue
 		}
@@ -167,4 +159,18 @@ func (s *Scheduler) spreadScores(pod PodInfo, nodes []*cluster.NodeInfo) []float
 		}
 	}
 	return crowding
+}
+
+// SpreadCounts returns a function that gives two nodes the same text, if their domains have equally many of the pods that the
+// pod's DoNotSchedule constraints count. The text is empty if the pod has no such constraint.
+func (s *Scheduler) SpreadCounts(pod PodInfo) func(*cluster.NodeInfo) string {
+	constraints := s.spreadConstraints(pod, corev1.DoNotSchedule)
+	all := lists.Map(constraints, func(c spreadConstraint) *domainCounts { return s.countSpread(pod, c, constraints) })
+	return func(node *cluster.NodeInfo) string {
+		var text []byte
+		for _, counts := range all {
+			text = binary.AppendVarint(text, int64(counts.at(node)))
+		}
+		return string(text)
+	}
 }

@@ -13,8 +13,12 @@ import (
 // A Scheduler acts on one snapshot.
 type Scheduler struct {
 	*cluster.Snapshot
-	start *startingNodes
-	next  int // the node that the next search starts from
+	start  *startingNodes
+	next   int // the node that the next search starts from
+	cache  countsCache
+	parent *Scheduler // nil unless it is a fork
+
+	scoresFewer bool
 }
 
 // A PodInfo is a pod that is yet to be bound.
@@ -39,8 +43,9 @@ type filter interface {
 
 // New returns a scheduler for the snapshot.
 func New(snapshot *cluster.Snapshot) *Scheduler {
-	start := &startingNodes{nodes: slices.Clone(snapshot.Nodes())}
-	for _, node := range start.nodes {
+	start := &startingNodes{infos: slices.Clone(snapshot.Nodes())}
+	for _, node := range snapshot.Nodes() {
+		start.nodes = append(start.nodes, node.Node)
 		if node.IsTemplate {
 			start.templates = append(start.templates, node)
 		}
@@ -50,7 +55,7 @@ func New(snapshot *cluster.Snapshot) *Scheduler {
 
 // Fork returns a scheduler for a fork of the snapshot.
 func (s *Scheduler) Fork() *Scheduler {
-	return &Scheduler{Snapshot: s.Snapshot.Fork(), start: s.start, next: s.next}
+	return &Scheduler{Snapshot: s.Snapshot.Fork(), start: s.start, next: s.next, parent: s}
 }
 
 // Branch returns a scheduler for a branch of the snapshot.
@@ -94,20 +99,27 @@ func (s *Scheduler) candidates(pod PodInfo) []*cluster.NodeInfo {
 }
 
 func (pod PodInfo) mayUse(node *cluster.NodeInfo) bool {
-	return node != nil && !node.IsTemplate && pod.Match.Admits(node)
+	return node != nil && pod.Match.Admits(node) && !node.IsTemplate
 }
 
 // feasible returns up to nodesToScore nodes that pass every filter, and where the next search is to start.
 func (s *Scheduler) feasible(pod PodInfo) (found []*cluster.NodeInfo, next int) {
 	nodes, filters := s.candidates(pod), s.filters(pod)
-	found = make([]*cluster.NodeInfo, 0, min(len(nodes), nodesToScore))
-	for i := range nodes {
-		node := nodes[(s.next+i)%len(nodes)]
-		if pod.mayUse(node) && passesAll(filters, node) {
+	enough := nodesToScore
+	if s.scoresFewer && len(nodes) > nodesToScore {
+		enough = fewerNodesToScore
+	}
+	found = make([]*cluster.NodeInfo, 0, min(len(nodes), enough))
+	next = s.next % max(len(nodes), 1)
+	for range nodes {
+		if node := nodes[next]; pod.mayUse(node) && passesAll(filters, node) {
 			found = append(found, node)
 		}
-		if len(found) == nodesToScore {
-			return found, (s.next + i + 1) % len(nodes)
+		if next++; next == len(nodes) {
+			next = 0
+		}
+		if len(found) == enough {
+			return found, next
 		}
 	}
 	return found, s.next
@@ -122,6 +134,15 @@ func (s *Scheduler) Feasible(pod PodInfo) []*cluster.NodeInfo {
 // nodesToScore is where the search for nodes that fit stops. That is kube-scheduler's minimum. From 200 nodes on it goes
 // further, so that a pod would cost more the larger the cluster is. Neither misses the only node that fits.
 const nodesToScore = 100
+
+// fewerNodesToScore takes its place after ScoreFewerNodes.
+const fewerNodesToScore = 30
+
+// ScoreFewerNodes is for a run that only asks whether all the pods get a node. In a cluster where kube-scheduler too scores only
+// some of the nodes, the search for nodes that fit then stops earlier.
+func (s *Scheduler) ScoreFewerNodes() {
+	s.scoresFewer = true
+}
 
 // Schedule binds the pod to the best node, if need be in the place of pods of a lower priority. If it fails, the
 // snapshot is as it was.

@@ -2,7 +2,10 @@ package scheduler
 
 import (
 	"iter"
+	"slices"
 	"unique"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"placement.fn/set-placement/internal/cluster"
 )
@@ -14,9 +17,9 @@ type domain = unique.Handle[string]
 // nodes are read once, for all forks.
 type topology struct {
 	key     string
-	nodes   []*cluster.NodeInfo // as they were before any fork
-	domains []domain            // for each of those; zero if it lacks the key
-	members map[domain][]int    // their indexes
+	nodes   []*cluster.Node  // as they were before any fork
+	domains []domain         // for each of those; zero if it lacks the key
+	members map[domain][]int // their indexes
 }
 
 func (s *Scheduler) topology(key string) *topology {
@@ -36,7 +39,7 @@ func (s *Scheduler) topology(key string) *topology {
 
 // isUnchanged reports whether the node has the labels and taints that it started with.
 func (t *topology) isUnchanged(node *cluster.NodeInfo) bool {
-	return node.Index < len(t.nodes) && t.nodes[node.Index].Node == node.Node
+	return node.Index < len(t.nodes) && t.nodes[node.Index] == node.Node
 }
 
 func (t *topology) domainOf(node *cluster.NodeInfo) (d domain, present bool) {
@@ -63,8 +66,8 @@ func (t *topology) domainsWith(nodes []*cluster.NodeInfo, test func(*cluster.Nod
 				break
 			}
 		}
-		for i, node := range nodes {
-			if node == nil || i < len(t.nodes) && node == t.nodes[i] || t.isUnchanged(node) {
+		for _, node := range nodes {
+			if node == nil || t.isUnchanged(node) {
 				continue
 			}
 			if d, present := t.domainOf(node); present && passes(node) && !yield(d) {
@@ -74,12 +77,17 @@ func (t *topology) domainsWith(nodes []*cluster.NodeInfo, test func(*cluster.Nod
 	}
 }
 
-// countDomains counts those of some nodes. The nodes that lack the key are one more.
+// countDomainsWith counts the domains that domainsWith yields.
+func (t *topology) countDomainsWith(nodes []*cluster.NodeInfo, test func(*cluster.NodeInfo) bool) int {
+	return sets.New(slices.Collect(t.domainsWith(nodes, test))...).Len()
+}
+
+// countDomains counts the domains of some nodes. The nodes that lack the key are one more.
 func (t *topology) countDomains(nodes []*cluster.NodeInfo) int {
-	seen := map[domain]bool{}
+	seen := make([]domain, 0, 8) // mostly there are a few zones
 	for _, node := range nodes {
-		if d, _ := t.domainOf(node); !seen[d] {
-			seen[d] = true
+		if d, _ := t.domainOf(node); !slices.Contains(seen, d) {
+			seen = append(seen, d)
 		}
 	}
 	return len(seen)

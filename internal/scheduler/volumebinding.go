@@ -14,7 +14,7 @@ import (
 type delayedClaim struct {
 	*cluster.Claim
 	class   *cluster.StorageClass
-	volumes []*cluster.Volume // those that it could take, smallest first
+	volumes *cluster.VolumeSearch
 }
 
 // claimsOf returns the pod's, but for those of which too little is known. One that does not exist is nil.
@@ -98,7 +98,7 @@ func (s *Scheduler) delayedClaims(claims []*cluster.Claim) []delayedClaim {
 	var delayed []delayedClaim
 	for _, claim := range claims {
 		if claim != nil && s.IsDelayed(claim) {
-			delayed = append(delayed, delayedClaim{claim, s.StorageClasses[claim.ClassName()], s.VolumesFor(claim)})
+			delayed = append(delayed, delayedClaim{claim, s.StorageClasses[claim.ClassName()], s.SearchVolumes(claim)})
 		}
 	}
 	slices.SortStableFunc(delayed, func(a, b delayedClaim) int { return cmp.Compare(a.Size, b.Size) })
@@ -124,8 +124,8 @@ func (s *Scheduler) findVolumes(claims []delayedClaim, node *cluster.NodeInfo) (
 		isFree := func(volume *cluster.Volume) bool {
 			return reaches(volume.Terms, node) && !slices.Contains(chosen, volume)
 		}
-		if found := slices.IndexFunc(claim.volumes, isFree); found >= 0 {
-			chosen[i] = claim.volumes[found]
+		if found := claim.volumes.SmallestOn(node.Labels, isFree); found != nil {
+			chosen[i] = found
 		} else if reason := s.cannotProvision(claim, node); reason != nil {
 			return nil, reason
 		}

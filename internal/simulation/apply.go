@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"placement.fn/set-placement/internal/admission"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
@@ -127,19 +129,26 @@ func createObjects(counter *admission.ObjectCounter, r *controller.Revision, isN
 // ownPods returns the pods of the cluster that each workload has. A pod that only resembles a workload's is taken for
 // one of them until it has all its replicas.
 func ownPods(workloads []*cluster.Workload, pods []*cluster.Pod) [][]*cluster.Pod {
-	own, inNamespace := make([][]*cluster.Pod, len(workloads)), map[string][]int{}
+	own, byName, operated := make([][]*cluster.Pod, len(workloads)), map[types.NamespacedName][]int{}, map[string][]int{}
 	for i, w := range workloads {
-		inNamespace[w.Namespace] = append(inNamespace[w.Namespace], i)
+		if name := (types.NamespacedName{Namespace: w.Namespace, Name: w.Name}); w.Operated || len(w.OperatorLabels) > 0 {
+			operated[w.Namespace] = append(operated[w.Namespace], i)
+		} else {
+			byName[name] = append(byName[name], i)
+		}
 	}
 	for _, pod := range pods {
-		found := false
-		for _, i := range inNamespace[pod.Namespace] {
+		found, candidates := false, slices.Clip(operated[pod.Namespace])
+		for _, name := range pod.PossibleOwnerNames() {
+			candidates = append(candidates, byName[types.NamespacedName{Namespace: pod.Namespace, Name: name}]...)
+		}
+		for _, i := range candidates {
 			if workloads[i].Owns(pod) {
 				own[i] = append(own[i], pod)
 				found = true
 			}
 		}
-		for _, i := range inNamespace[pod.Namespace] {
+		for _, i := range operated[pod.Namespace] {
 			if w := workloads[i]; !found && (w.Daemon || len(own[i]) < w.Replicas) && w.Resembles(pod) {
 				own[i] = append(own[i], pod)
 				found = true

@@ -67,7 +67,9 @@ func (r *round) playBy(numbers rank) *controller.Manager {
 	for i, task := range order {
 		tasks[i] = r.tasks[task]
 	}
-	return r.play(tasks...)
+	m := r.start.Fork()
+	m.ScoreFewerNodes()
+	return run(m, tasks)
 }
 
 func indexes(count int) []int {

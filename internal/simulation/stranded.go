@@ -2,12 +2,10 @@ package simulation
 
 import (
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/controller"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // judgeComeback notes whether the pods that a workload keeps would come back worse than before the steps. The workload is
@@ -51,7 +49,7 @@ func (c *comparison) mayStrand(was, w *controller.Workload, kept []*cluster.Pod)
 	if e == nil {
 		return false
 	}
-	return c.comebacks.byIndex[was.Index].moves || tryComeback(c.after, w, c.exposedPods(e, kept)).moves
+	return c.comebacks.byIndex[was.Index].moves || tryComeback(c.after, w, c.exposedPods(w, e, kept)).moves
 }
 
 // affectsRescheduling reports whether a node that the workload's pods would move to, if they were made again, may no longer take them.
@@ -111,34 +109,27 @@ func domainLabels(pod *cluster.Pod) []string {
 	return keys
 }
 
-// exposedPods returns the pods that are left on the changed nodes, and a pod for each domain of a spread.
-func (c *comparison) exposedPods(e *effect, kept []*cluster.Pod) []*cluster.Pod {
+// exposedPods returns the pods that are left on the changed nodes. Of the pods that a spread treats alike, since their domains
+// have equally many pods, it returns the first.
+func (c *comparison) exposedPods(w *controller.Workload, e *effect, kept []*cluster.Pod) []*cluster.Pod {
 	type group struct {
-		owner   cluster.Owner
-		domains string
+		owner  cluster.Owner
+		counts string
 	}
-	isGone := func(pod *cluster.Pod) bool { return !c.after.HasPod(pod) }
-	pods := slices.DeleteFunc(slices.Clone(e.exposed), isGone)
-	seen := map[group]bool{}
+	pods := lists.Keep(e.exposed, c.after.HasPod)
+	seen, countsByOwner := map[group]bool{}, map[cluster.Owner]func(*cluster.NodeInfo) string{}
 	for _, pod := range kept {
-		if len(pod.Spread) == 0 || isGone(pod) || slices.Contains(pods, pod) {
+		if len(pod.Spread) == 0 || !c.after.HasPod(pod) || slices.Contains(pods, pod) {
 			continue
 		}
-		if g := (group{pod.Owner, spreadDomains(pod, c.after.Node(pod.Node))}); g.domains != "" && !seen[g] {
+		if countsByOwner[pod.Owner] == nil {
+			successor, _ := w.Successor(c.after.Scheduler, pod)
+			countsByOwner[pod.Owner] = c.after.SpreadCounts(successor)
+		}
+		if g := (group{pod.Owner, countsByOwner[pod.Owner](c.after.Node(pod.Node))}); g.counts != "" && !seen[g] {
 			seen[g] = true
 			pods = append(pods, pod)
 		}
 	}
 	return pods
-}
-
-// spreadDomains names the node's domains of the pod's DoNotSchedule constraints. It is empty if the pod has no such constraint.
-func spreadDomains(pod *cluster.Pod, node *cluster.NodeInfo) string {
-	var domains strings.Builder
-	for _, c := range pod.Spread {
-		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
-			domains.WriteString(node.Labels[c.TopologyKey] + ",")
-		}
-	}
-	return domains.String()
 }

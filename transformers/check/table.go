@@ -98,13 +98,19 @@ type tableContents struct {
 func (t *tableContents) table(named map[finding.Resource]bool) Table {
 	columns := columnsOf(t.nodes, signatureOf(slices.Concat(t.before, t.after)))
 	table := Table{Cluster: t.cluster.Name, IsSample: t.cluster.IsSample, Destinations: t.destinations, Groups: lists.Map(columns, groupOf)}
+	columnOf := map[string]int{} // by a node's name
+	for i, c := range columns {
+		for _, node := range c.nodes {
+			columnOf[node.Name] = i
+		}
+	}
 	webhooks := cluster.WebhookServicesOf(slices.Concat(t.cluster.Objects, t.objects))
 	for i, m := range t.moves {
 		table.Rows = append(table.Rows, Row{
 			Resource: m.Resource(), Subject: m.String(), Part: m.Part, Path: m.Path, Bundle: m.Bundle, Class: string(m.Class),
 			Provides:   t.after[i].Workload.Provides(webhooks),
 			HasFinding: named[m.Outermost().Resource()],
-			Before:     cellsOf(t.before[i], columns), After: cellsOf(t.after[i], columns),
+			Before:     cellsOf(t.before[i], columns, columnOf), After: cellsOf(t.after[i], columns, columnOf),
 		})
 	}
 	return table
@@ -134,9 +140,9 @@ func groupOf(c column) Group {
 	return group
 }
 
-func cellsOf(r simulation.Result, columns []column) Cells {
+func cellsOf(r simulation.Result, columns []column, columnOf map[string]int) Cells {
 	causes := lists.Map(columns, func(c column) scheduler.Cause { return r.Match.Cause(c.nodes[0]) })
-	return Cells{Replicas: r.Replicas, Fit: r.Fit, Causes: causes, Obstacles: obstaclesOf(r, columns)}
+	return Cells{Replicas: r.Replicas, Fit: r.Fit, Causes: causes, Obstacles: obstaclesOf(r, columns, columnOf)}
 }
 
 // These stand in for the scheduler's causes, where it was not asked or gave none.
@@ -147,12 +153,12 @@ const (
 )
 
 // obstaclesOf has at least one cause for each column that admits a workload of which no pod runs.
-func obstaclesOf(r simulation.Result, columns []column) [][]scheduler.Cause {
+func obstaclesOf(r simulation.Result, columns []column, columnOf map[string]int) [][]scheduler.Cause {
 	obstacles := make([][]scheduler.Cause, len(columns))
 	if !r.IsShort() {
 		return obstacles
 	}
-	byNode := map[string][]scheduler.Cause{}
+	byColumn := make([][]scheduler.Cause, len(columns))
 	var anywhere []scheduler.Cause
 	for _, rejection := range r.Rejected() {
 		if rejection.IsMismatch() {
@@ -160,17 +166,16 @@ func obstaclesOf(r simulation.Result, columns []column) [][]scheduler.Cause {
 		}
 		anywhere = append(anywhere, rejection.Reason.Cause())
 		for _, node := range rejection.Nodes {
-			byNode[node.Name] = append(byNode[node.Name], rejection.Reason.Cause())
+			if i, isShown := columnOf[node.Name]; isShown && !slices.Contains(byColumn[i], rejection.Reason.Cause()) {
+				byColumn[i] = append(byColumn[i], rejection.Reason.Cause())
+			}
 		}
 	}
 	for i, c := range columns {
 		if !r.Match.Admits(c.nodes[0]) {
 			continue
 		}
-		var causes []scheduler.Cause
-		for _, node := range c.nodes {
-			causes = append(causes, byNode[node.Name]...)
-		}
+		causes := byColumn[i]
 		switch {
 		case r.IsRefused():
 			causes = []scheduler.Cause{causeRefused}

@@ -24,9 +24,8 @@ func (w stuckWorkload) commandGuesses() []*guess {
 	}
 	var guesses []*guess
 	for _, rejection := range w.rejections {
-		nodes := slices.DeleteFunc(slices.Clone(rejection.Nodes), func(node *cluster.NodeInfo) bool {
-			hasRealName := !node.IsTemplate && node.Entry == "" && len(content.IsDNS1123Subdomain(node.Name)) == 0
-			return !hasRealName || len(w.Match.Reasons(node)) != 1
+		nodes := lists.Keep(rejection.Nodes, func(node *cluster.NodeInfo) bool {
+			return !node.IsTemplate && node.Entry == "" && w.Match.HasOneReason(node)
 		})
 		switch reason := rejection.Reason.(type) {
 		case scheduler.Cordoned:
@@ -71,6 +70,7 @@ func isHardwareLabel(key string) bool {
 
 // commandsOn returns a command for the node with the most free cpu, and a command for a node for each Pending pod.
 func (w stuckWorkload) commandsOn(nodes []*cluster.NodeInfo, verb string, arguments []string, change simulation.NodeEdit) []*guess {
+	nodes = lists.Keep(nodes, func(node *cluster.NodeInfo) bool { return len(content.IsDNS1123Subdomain(node.Name)) == 0 })
 	if len(nodes) == 0 {
 		return nil
 	}

@@ -16,9 +16,9 @@ import (
 // A shortage is what a workload lacks that more nodes could give it.
 type shortage struct {
 	pods     int
-	models   []cluster.Node // one of each type of node that admits its pods, and is full
-	isOfRoom bool           // and not only of neighbours or ports
-	isDrain  bool           // it blocks a drain
+	nodes    []*cluster.Node // they admit its pods, and are full
+	isOfRoom bool            // and not only of neighbours or ports
+	isDrain  bool            // it blocks a drain
 }
 
 // shortageOf returns no pods for a workload that more nodes cannot help.
@@ -31,7 +31,6 @@ func shortageOf(pods check.Pods, isRetired func(node string) bool) (s shortage) 
 		return s
 	}
 	count := on.AmongOthers()
-	var models []cluster.Node
 	for _, rejection := range count.Rejected() {
 		if rejection.IsMismatch() {
 			continue
@@ -39,13 +38,12 @@ func shortageOf(pods check.Pods, isRetired func(node string) bool) (s shortage) 
 		s.isOfRoom = s.isOfRoom || rejection.Reason.Cause() == scheduler.CauseRoom
 		for _, node := range rejection.Nodes {
 			if node.Group == nil && !isRetired(node.Name) {
-				models = append(models, *node.Node)
+				s.nodes = append(s.nodes, node.Node)
 			}
 		}
 	}
-	s.models = oneOfEachType(models)
 	s.isDrain = on.DrainBlock != nil
-	if len(s.models) > 0 && count.Replicas <= cluster.MostPods {
+	if len(s.nodes) > 0 && count.Replicas <= cluster.MostPods {
 		s.pods = max(count.Replicas-count.Fit, 1)
 	}
 	if s.isDrain { // any of its pods may yet be evicted
@@ -55,13 +53,13 @@ func shortageOf(pods check.Pods, isRetired func(node string) bool) (s shortage) 
 }
 
 // oneOfEachType returns the first node of each of the first few types.
-func oneOfEachType(nodes []cluster.Node) (models []cluster.Node) {
+func oneOfEachType(nodes []*cluster.Node) (models []cluster.Node) {
 	const mostTypes = 6
 	seen := map[cluster.NodeType]bool{}
-	for _, node := range nodes {
+	for _, node := range lists.Unique(nodes) {
 		if len(models) < mostTypes && !seen[node.Type()] {
 			seen[node.Type()] = true
-			models = append(models, node)
+			models = append(models, *node)
 		}
 	}
 	return models
@@ -73,13 +71,13 @@ func (s *search) findNodes(found []*guess, shortages []shortage) {
 	var (
 		short   []int
 		missing int
-		models  []cluster.Node
+		full    []*cluster.Node
 	)
 	for i, lack := range shortages {
 		if g := found[i]; lack.pods > 0 && (g == nil || lack.isOfRoom && !g.Safe && g.Settings != nil) {
 			short = append(short, i)
 			missing += lack.pods
-			models = append(models, lack.models...)
+			full = append(full, lack.nodes...)
 		}
 	}
 	best := map[int]*guess{}
@@ -97,7 +95,7 @@ func (s *search) findNodes(found []*guess, shortages []shortage) {
 		}
 	}
 	const runsPerType = 10
-	models = oneOfEachType(models)
+	models := oneOfEachType(full)
 	for i := range min(len(models), max(1, s.runsLeft/runsPerType)) {
 		try(models[i : i+1])
 	}

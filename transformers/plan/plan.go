@@ -73,8 +73,13 @@ type Match struct {
 // object as a whole, which only rules without classes match.
 func (p *Plan) Match(o workload.Object, class placement.Class, daemon bool) Match {
 	m := Match{Skip: o.IsSkipped(), Accept: p.Accept, plan: p, daemon: daemon}
+	isRenamed := len(p.Rules) > 0 && o.Annotation(previous+"Names") != ""
 	for i := range p.Rules {
-		if rule := &p.Rules[i]; rule.Target.Matches(o, p.Namespace) && rule.Covers(class) {
+		rule := &p.Rules[i]
+		if rule.Target.HasPlainName && rule.Target.Name != o.Name && !isRenamed { // which is faster to tell than a match
+			continue
+		}
+		if rule.Target.Matches(o, p.Namespace) && rule.Covers(class) {
 			m.Rules = append(m.Rules, i)
 			m.Skip = m.Skip || rule.Skip
 			m.Accept = slices.Concat(m.Accept, rule.Accept)

@@ -67,13 +67,11 @@ type Target struct {
 	HasPlainName        bool // it has a name, which matches only itself
 }
 
+const previous = "internal.config.kubernetes.io/previous"
+
 // Matches goes by the object's present name and namespace, or by the name and namespace that it had before kustomize
 // changed them. An object with no namespace is in the given namespace, or else in default.
 func (t *Target) Matches(o workload.Object, namespace string) bool {
-	const previous = "internal.config.kubernetes.io/previous"
-	if t.HasPlainName && t.Name != o.Name && o.Annotation(previous+"Names") == "" { // which is faster to tell than a match
-		return false
-	}
 	first := func(key, present string) string {
 		name, _, _ := strings.Cut(o.Annotation(previous+key), ",")
 		return cmp.Or(name, present)
