@@ -8,7 +8,7 @@ FUZZ ?= -fuzztime 10m -fuzzminimizetime 2s
 
 MAIN := ./fn/cmd/set-placement
 # Functions that start at every 16th byte, as on arm64, make the program 200 kB smaller.
-BUILD := -buildvcs=false -ldflags='-s -w -funcalign=16 -X placement.fn/set-placement/fn.version=$(VERSION)'
+BUILD := -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement/fn.version=$(VERSION)'
 TAGS := e2e,container,peers
 E2E_TOOLS := etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt helm4 helm3 zip dash actionlint pre-commit
 CONTAINER_TOOLS := podman kustomize kubectl kpt helm4

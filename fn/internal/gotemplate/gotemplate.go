@@ -27,17 +27,9 @@ type Request struct {
 }
 
 type answer struct {
-	Texts   []string
-	Error   string
-	Limit   limit.Error
-	Missing MissingFunction
-}
-
-// A MissingFunction is the name of a function that Argo CD has, and that the worker lacks.
-type MissingFunction string
-
-func (m MissingFunction) Error() string {
-	return "the function " + string(m) + " is not available"
+	Texts []string
+	Error string
+	Limit limit.Error
 }
 
 // Render returns what each text of a request gives.
@@ -90,8 +82,6 @@ func renderThrough(requests *json.Encoder, answers *json.Decoder) Render {
 			return nil, err
 		case a.Limit != "":
 			return nil, a.Limit
-		case a.Missing != "":
-			return nil, a.Missing
 		case a.Error != "":
 			return nil, errors.New(a.Error)
 		}

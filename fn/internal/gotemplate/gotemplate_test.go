@@ -21,6 +21,7 @@ func renderOne(t *testing.T, text string) (rendered []string, err error) {
 func TestFunctions(t *testing.T) {
 	for text, want := range map[string]string{
 		"{{ .team | lower | trunc 3 }}":    "red",
+		"{{ kebabcase .team }}":            "red-team.one",
 		"{{ normalize .team }}":            "red-team.one",
 		"{{ slugify 10 .team }}":           "red-team",
 		"{{ slugify 10 false .team }}":     "red-team-o",
@@ -37,7 +38,6 @@ func TestWhatATemplateCannotDo(t *testing.T) {
 		`{{ env "PATH" }}`:                "not defined",
 		`{{ expandenv "$PATH" }}`:         "not defined",
 		`{{ getHostByName "localhost" }}`: "not defined",
-		"{{ uuidv4 }}":                    "not available",
 		"{{ .other }}":                    "no entry",
 		`{{ range until 100000 }}{{ repeat 100000 "x" }}{{ end }}`: "limit",
 	} {

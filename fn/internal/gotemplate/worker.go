@@ -1,7 +1,6 @@
 package gotemplate
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -11,8 +10,7 @@ import (
 	"strings"
 
 	template "github.com/DataDog/datadog-agent/pkg/template/text"
-	"github.com/Masterminds/semver/v3"
-	sprig "github.com/go-task/slim-sprig/v3"
+	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/yaml"
 
 	"placement.fn/set-placement/fn/internal/limit"
@@ -64,8 +62,6 @@ func answerTo(r Request, base *template.Template) (a answer) {
 		}
 		if passed, isPassed := errors.AsType[limit.Error](err); isPassed {
 			return answer{Limit: passed}
-		} else if missing, isMissing := errors.AsType[MissingFunction](err); isMissing {
-			return answer{Missing: missing}
 		} else if err != nil {
 			return answer{Error: err.Error()}
 		}
@@ -74,22 +70,12 @@ func answerTo(r Request, base *template.Template) (a answer) {
 	return a
 }
 
-// onlyInFullSprig are the functions that slim-sprig lacks. The full library would add a megabyte to the program.
-const onlyInFullSprig = `abbrev abbrevboth add1f addf bcrypt buildCustomCert camelcase decryptAES deepCopy derivePassword divf encryptAES
-	genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey htpasswd initials kebabcase
-	merge mergeOverwrite mulf mustDeepCopy mustMerge mustMergeOverwrite nospace randAlpha randAlphaNum randAscii randBytes randNumeric
-	semver sha512sum shuffle snakecase subf swapcase untitle uuidv4 wrap wrapWith`
-
 // functions returns Sprig's functions without the three that read the environment or the network, and Argo CD's own.
 func functions() template.FuncMap {
 	all := template.FuncMap(sprig.GenericFuncMap())
 	for _, name := range []string{"env", "expandenv", "getHostByName"} {
 		delete(all, name)
 	}
-	for name := range strings.FieldsSeq(onlyInFullSprig) {
-		all[name] = func(...any) (any, error) { return nil, MissingFunction(name) }
-	}
-	all["semverCompare"] = semverCompare
 	all["normalize"] = Normalize
 	all["slugify"] = slugify
 	all["toYaml"] = func(value any) (string, error) {
@@ -99,15 +85,6 @@ func functions() template.FuncMap {
 	all["fromYaml"] = fromYAML[map[string]any]
 	all["fromYamlArray"] = fromYAML[[]any]
 	return all
-}
-
-func semverCompare(constraint, version string) (bool, error) {
-	wanted, wantedErr := semver.NewConstraint(constraint)
-	actual, err := semver.NewVersion(version)
-	if err := cmp.Or(wantedErr, err); err != nil {
-		return false, err
-	}
-	return wanted.Check(actual), nil
 }
 
 func fromYAML[T any](text string) (value T, err error) {

@@ -51,10 +51,6 @@ func generate(o manifest.Object, env gitops.Env) (gitops.Generated, error) {
 	} else {
 		err = set.expand()
 	}
-	if missing, is := errors.AsType[gotemplate.MissingFunction](err); is {
-		set.leaveOut(unreachedGenerator{"a template with the function " + string(missing), listByHand})
-		err = nil
-	}
 	return set.generated, err
 }
 
