@@ -28,6 +28,7 @@ type Problem struct {
 	Fix         *finding.Fix
 	File        string // where to show a problem that has no subject, if anywhere
 	Line        int
+	Items       []string // of a Sentence without subjects: what follows its cause
 }
 
 // A Form says how a problem's cause is joined to its subjects.
@@ -101,6 +102,9 @@ func withFix(problems []Problem, fix *finding.Fix) []Problem {
 	return problems
 }
 
+// mostItems is how many items one message names.
+const mostItems = 6
+
 func (p Problem) message() string {
 	joint := " "
 	if p.Form == AfterColon {
@@ -108,6 +112,10 @@ func (p Problem) message() string {
 	}
 	text := strings.TrimSpace(p.Cause + " " + p.Remedy)
 	switch {
+	case len(p.Items) > mostItems:
+		return fmt.Sprintf("%s %s, which `-o json` lists. %s", p.Cause, strings.Join(english.FirstFew(p.Items, mostItems), "; "), p.Remedy)
+	case len(p.Items) > 0:
+		return fmt.Sprintf("%s %s. %s", p.Cause, strings.Join(p.Items, "; "), p.Remedy)
 	case p.Form == Sentence:
 		return text
 	case len(p.Subjects) == 1:
@@ -148,7 +156,7 @@ func FindingsOf(problems []Problem) []finding.Finding {
 	return findings
 }
 
-// merge makes one problem of the problems that differ only in their subjects.
+// merge makes one problem of the problems that differ only in their subjects, or in their items.
 func merge(problems []Problem) []Problem {
 	type likeness struct {
 		code               finding.Code
@@ -162,7 +170,8 @@ func merge(problems []Problem) []Problem {
 	places := map[likeness]int{}
 	for _, p := range problems {
 		like := likeness{p.Code, p.Severity, p.Cause, p.Remedy, likenessOf(p.Fix)}
-		if i, seen := places[like]; seen && p.Form != Sentence {
+		if i, seen := places[like]; seen && (p.Form != Sentence || len(p.Items) > 0) {
+			merged[i].Items = slices.Concat(merged[i].Items, p.Items)
 			merged[i].Subjects = append(merged[i].Subjects, p.Subjects...)
 			fixes[i] = append(fixes[i], p.Fix)
 			continue

@@ -87,8 +87,9 @@ func stanceSetting(m check.Move) string {
 
 // NotBuilt returns the problem of something in a repository that was not built or rendered.
 func NotBuilt(accepted []string, file string, line int, what, remedy string) Problem {
-	cause := fmt.Sprintf("Not built, and so not checked: %s (%s:%d).", what, file, line)
-	return general(finding.OutOfReach, finding.Warning, accepted, cause, remedy).at(file, line)
+	p := general(finding.OutOfReach, finding.Warning, accepted, "Not built, and so not checked:", remedy).at(file, line)
+	p.Items = []string{fmt.Sprintf("%s (%s:%d)", what, file, line)}
+	return p
 }
 
 // NotRendered returns the reason why a release was not rendered.

@@ -83,3 +83,29 @@ func TestTheVerdictOfAMatrix(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatWasNotBuiltSharesAnEntryForEachRemedy(t *testing.T) {
+	problems := []diagnose.Problem{diagnose.NotBuilt(nil, "a.yaml", 1, "a plugin", "Pipe it in.")}
+	for line := range 9 {
+		problems = append(problems, diagnose.NotBuilt(nil, "b.yaml", line+1, "a base", "Give --pull."))
+	}
+	results := check.Run(checktest.Deploy(t, checktest.Destination(t, anyProfile, Node("a", "")), deployment("", "")...))
+	report := diagnose.Review(results, problems...)
+	if saved := len(report.Findings) - len(report.Entries); saved != 8 {
+		t.Errorf("the entries are %d fewer than the findings, want 8", saved)
+	}
+	if got := report.Entries[len(report.Entries)-1].Message; !strings.Contains(got, "a base (b.yaml:5); 4 more") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestALongClosingLineNamesOnlyTopics(t *testing.T) {
+	var manifests []string
+	for _, name := range strings.Fields("a b c d e f g h i j") {
+		manifests = append(manifests, Pod(name, "runtimeClassName: "+name+", "+CPU(0)))
+	}
+	got := review(t, anyProfile, []string{Node("a", "")}, manifests).Summary
+	if !strings.Contains(got, "Not checked: RuntimeClass and running pods (--verbose says why)") {
+		t.Errorf("got %s", got)
+	}
+}

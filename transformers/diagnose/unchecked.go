@@ -87,12 +87,33 @@ func (r *review) summary(unchecked []Unchecked) string {
 		what += " of " + english.Counted(bundles, "bundle")
 	}
 	line := fmt.Sprintf("Checked %s on %s.", what, r.where()) + r.reach.sentence()
-	phrases := lists.Map(lists.Keep(unchecked, func(u Unchecked) bool { return u.What != files }), func(u Unchecked) string { return u.phrase })
+	phrases := phrasesFor(lists.Keep(unchecked, func(u Unchecked) bool { return u.What != files }))
 	if passed := r.Bundle.PassedOver; len(passed) > 0 {
 		reasons := lists.Unique(lists.Map(passed, func(f bundle.PassedFile) string { return string(f.Reason) }))
 		phrases = append(phrases, fmt.Sprintf("%s (%s)", english.Counted(len(passed), "file"), strings.Join(reasons, ", ")))
 	}
 	return line + notChecked(phrases)
+}
+
+// phrasesFor names what was not checked. If that is too long to read, it only names the topics that were not checked of workloads.
+func phrasesFor(unchecked []Unchecked) []string {
+	const mostBytes, mostTopics = 400, 6
+	phrases := lists.Map(unchecked, func(u Unchecked) string { return u.phrase })
+	if len(strings.Join(phrases, ", ")) <= mostBytes {
+		return phrases
+	}
+	var topics, others []string
+	for _, u := range unchecked {
+		if len(u.Workloads) > 0 {
+			topics = append(topics, u.What)
+		} else {
+			others = append(others, u.phrase)
+		}
+	}
+	if len(topics) == 0 {
+		return others
+	}
+	return append([]string{english.Enumerate(english.FirstFew(lists.Unique(topics), mostTopics)) + " (--verbose says why)"}, others...)
 }
 
 // notChecked returns the end of a summary.

@@ -79,7 +79,7 @@ func Expand(repository *tree.Repository, options Options, progress func(done, to
 		pending := slices.DeleteFunc(e.Releases(), func(r *Release) bool { return r.isRendered })
 		if len(pending) == 0 {
 			for _, root := range e.Roots {
-				root.Unreached = append(root.Unreached, root.possibleAliases()...)
+				root.Unreached = slices.Concat(root.Unreached, root.possibleAliases(), e.unfollowedNamesakes(root))
 			}
 			e.excuseWhatNothingDeploys()
 			return e.Destinations(), e.Err()

@@ -47,6 +47,24 @@ func TestDestinations(t *testing.T) {
 			"prod/apps.yaml": flux("apps", "path: ./base, targetNamespace: prod"),
 			"test/apps.yaml": flux("apps", "path: ./base, targetNamespace: test"),
 		}},
+		"two clusters of Flux in one folder": {want: "prod.yaml:prod/web test.yaml:test/web", files: repository{
+			"prod.yaml": flux("apps", "path: ./base, targetNamespace: prod"),
+			"test.yaml": flux("apps", "path: ./base, targetNamespace: test"),
+		}},
+		"two owners that differ on an object": {want: "files:web files:web", files: repository{
+			"apps.yaml":     flux("apps", "path: ./base") + "---\n" + flux("more", "path: ./more"),
+			"more/web.yaml": strings.Replace(pod("web"), "spec: {}", "spec: {nodeName: a}", 1),
+		}},
+		"a kustomization that Flux ignores": {want: "apps/db:a/db base:web files:db", files: repository{
+			"apps.yaml":                  flux("apps", "path: ./apps"),
+			"apps/db/kustomization.yaml": "{resources: [pod.yaml], namespace: a}",
+			"apps/db/pod.yaml":           pod("db"),
+			"apps/.sourceignore":         "kustomization.yaml",
+		}},
+		"an OCI artifact of one folder": {want: "base:web files:shop/db", files: repository{
+			"k8s/cluster/apps.yaml": strings.Replace(flux("apps", "path: ./apps, targetNamespace: shop"), "GitRepository", "OCIRepository", 1),
+			"k8s/apps/db.yaml":      pod("db"),
+		}},
 		"Argo CD paths": {want: "files:jobs/top files:shop/a-web", files: repository{
 			"shop.yaml":           application("shop", "source: {path: base, kustomize: {namePrefix: a-}}, destination: {namespace: shop}"),
 			"jobs.yaml":           application("jobs", "sources: [{path: jobs}], destination: {namespace: jobs}"),

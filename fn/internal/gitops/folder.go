@@ -3,6 +3,7 @@ package gitops
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ type Folder struct {
 	IsGuess       bool                // any repository would have the Path
 	UsesOtherTool bool                // it is a chart, or a plugin builds it
 	Unreached     *manifest.Unreached // what to report as not built; may be nil
+	Err           error               // why the deployer fails before any build
 	IsWaiting     bool                // it refers to an object that another folder may yet deploy
 	Deployer      string              // its name
 	RefusesHelm   bool                // as in kustomize.Overlay
@@ -31,6 +33,9 @@ type Folder struct {
 	Manifests func() []string // the entries to take if the folder has no kustomization
 	IsPlain   bool            // those entries are deployed as they are written, without kustomize
 	Settings  Settings
+
+	// CheckUsed fails for a real path that the build has used, and that the deployer would lack. It may be nil.
+	CheckUsed func(real string) error
 
 	// PostBuild returns the objects as the deployer applies them. What it adds counts against the budget. It may be nil.
 	PostBuild func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error)
@@ -48,6 +53,22 @@ type Settings struct {
 // ExistingComponents returns the components of a folder that are there, or are remote.
 func (env Env) ExistingComponents(dir string, components []string) []string {
 	return lists.Keep(components, func(name string) bool { return strings.Contains(name, "://") || env.IsDir(filepath.Join(dir, name)) })
+}
+
+// CheckPathAt fails if the address of an object's source is this repository's, and the repository lacks the source's path. It passes
+// an object that nothing deploys, a path with a placeholder, and a path in an empty folder, which may be a submodule.
+func (env Env) CheckPathAt(o manifest.Object, url, path string) error {
+	dir := filepath.Join(env.Root, path)
+	if o.IsLoose || !env.IsAt(url) || env.IsDir(dir) || strings.ContainsAny(path, "${") || !tree.IsBelow(env.Root, dir) {
+		return nil
+	}
+	for !env.IsDir(dir) && dir != env.Root {
+		dir = filepath.Dir(dir)
+	}
+	if entries, _ := env.ReadDir(dir); len(entries) == 0 {
+		return nil
+	}
+	return fmt.Errorf("its source is this repository, which has no folder %s", path)
 }
 
 // OtherRevision is the remedy for a source whose revision git lacks.
@@ -83,10 +104,16 @@ func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owne
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
 	}
-	return builder.Build(record, f.Path, &kustomize.Overlay{
+	own := kustomize.NewRecord()
+	defer record.Add(own)
+	objects, err := builder.Build(own, f.Path, &kustomize.Overlay{
 		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, RefusesHelm: f.RefusesHelm,
 		Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt,
 	})
+	if err == nil && f.CheckUsed != nil {
+		err = cmp.Or(lists.Map(slices.Sorted(maps.Keys(own.Used)), f.CheckUsed)...)
+	}
+	return objects, err
 }
 
 // read returns plain manifests. kustomize would refuse a hook with only a generateName.

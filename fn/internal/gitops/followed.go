@@ -1,13 +1,13 @@
 package gitops
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/internal/yamltree"
 )
 
 // This file tells of which objects all that they deploy was built or rendered.
@@ -84,14 +84,29 @@ func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[stri
 	return byCluster
 }
 
+// unfollowedNamesakes names each object whose folders were not built, because an object with its ID and another spec came first.
+func (e *Expansion) unfollowedNamesakes(root *Root) []manifest.Unreached {
+	var all []manifest.Unreached
+	for _, o := range slices.Concat(root.loose, root.built) {
+		first, isVisited := root.visited[o.key()]
+		isWritten := o.IsLoose && root.Used[tree.RealPath(o.File)] // its built version counts
+		isOther := isVisited && (o.conflictsWith(first.deployed) || o.Origin != first.Origin && !o.hasSpecOf(first.deployed))
+		if isOther && !isWritten && !e.kindOf(o.Object).InstallsCharts {
+			all = append(all, manifest.Unreached{
+				Origin: o.Origin,
+				What:   fmt.Sprintf("%s, which line %d of %s has with another spec", o.Object, first.Line, first.File),
+				Remedy: "Keep one of the two, or give each cluster a folder of its own.",
+			})
+		}
+	}
+	return all
+}
+
 // hasFollowed also holds for a copy of a followed object, as a chart renders that manages its own Application.
 // installers are the objects with the same ID whose releases were read.
 func (r *Root) hasFollowed(o deployed, installers []deployed) bool {
-	isSame := func(other deployed) bool {
-		return yamltree.Equal(yamltree.Get(o.Node, "spec"), yamltree.Get(other.Node, "spec"))
-	}
 	releases := r.releasesOf[o.Node]
-	if i := slices.IndexFunc(installers, isSame); releases == nil && i >= 0 {
+	if i := slices.IndexFunc(installers, o.hasSpecOf); releases == nil && i >= 0 {
 		releases = r.releasesOf[installers[i].Node]
 	}
 	if slices.ContainsFunc(releases, func(release *Release) bool { return !release.isRendered || release.Obstacle != nil }) {
@@ -102,7 +117,7 @@ func (r *Root) hasFollowed(o deployed, installers []deployed) bool {
 		return len(releases) > 0
 	}
 	builtForObject := 0
-	if isSame(v.deployed) {
+	if o.hasSpecOf(v.deployed) {
 		builtForObject = v.built
 	}
 	return v.sources > 0 && builtForObject+len(releases) >= v.sources

@@ -74,22 +74,25 @@ func (e *Expansion) bootstrapFirst(queue []deployed, dir string) []deployed {
 	return append(lists.Keep(queue, isBootstrap), queue...)
 }
 
-// rootsOfFiles makes a single root of the files that no kustomization uses. But folders whose deployers' objects have the same
-// names are for different clusters, so each such folder is a root before that root.
+// rootsOfFiles makes a single root of the files that no kustomization uses. But folders or files whose deployers' objects have the same
+// names are for different clusters, so each such folder or file is a root before that root.
 func (e *Expansion) rootsOfFiles(files []*tree.File, named namedFolders) []*Root {
-	namesakes := e.namesakesByFolder(e.writtenIn(files))
-	byFolder := map[string][]*tree.File{}
+	namesakes := e.namesakesByPath(e.writtenIn(files))
+	byPath := map[string][]*tree.File{}
 	var rest []*tree.File
 	for _, f := range files {
-		if dir := filepath.Dir(f.Path); namesakes[dir] != "" {
-			byFolder[dir] = append(byFolder[dir], f)
-		} else {
+		switch dir := filepath.Dir(f.Path); {
+		case namesakes[f.Path] != "":
+			byPath[f.Path] = append(byPath[f.Path], f)
+		case namesakes[dir] != "":
+			byPath[dir] = append(byPath[dir], f)
+		default:
 			rest = append(rest, f)
 		}
 	}
-	names := append(slices.Sorted(maps.Keys(byFolder)), "")
-	byFolder[""] = rest
-	roots := parallel.Map(names, func(name string) *Root { return e.rootOfFiles(name, byFolder[name], named) })
+	names := append(slices.Sorted(maps.Keys(byPath)), "")
+	byPath[""] = rest
+	roots := parallel.Map(names, func(name string) *Root { return e.rootOfFiles(name, byPath[name], named) })
 	return slices.DeleteFunc(slices.Clone(roots), func(root *Root) bool {
 		file := tree.RealPath(namesakes[root.Name])
 		return root.Name != "" && !root.Used[file] && anyUses(roots, file)
@@ -117,18 +120,27 @@ func (e *Expansion) writtenIn(files []*tree.File) []manifest.Object {
 	return slices.DeleteFunc(slices.Clone(e.written), func(o manifest.Object) bool { return !paths[o.File] })
 }
 
-// namesakesByFolder returns a file from each folder that has an object which deploys, and whose ID another folder has too.
-func (e *Expansion) namesakesByFolder(objects []manifest.Object) map[string]string {
-	namesakes, firstFile := map[string]string{}, map[string]string{}
+// namesakesByPath returns a file for each folder that has an object which deploys, and whose ID another folder has too. A file is
+// there by itself if a second file of its folder has that ID, for an object that leads to folders.
+func (e *Expansion) namesakesByPath(objects []manifest.Object) map[string]string {
+	namesakes := map[string]string{}
+	filesWithID := map[string][]string{}
 	for _, o := range objects {
-		if !e.kindOf(o).Deploys() {
+		kind := e.kindOf(o)
+		if !kind.Deploys() {
 			continue
 		}
-		first := cmp.Or(firstFile[o.ID()], o.File)
-		firstFile[o.ID()] = first
-		if filepath.Dir(first) != filepath.Dir(o.File) {
-			namesakes[filepath.Dir(first)] = first
-			namesakes[filepath.Dir(o.File)] = o.File
+		earlier := filesWithID[o.ID()]
+		filesWithID[o.ID()] = append(earlier, o.File)
+		dir := filepath.Dir(o.File)
+		if len(earlier) > 0 && filepath.Dir(earlier[0]) != dir {
+			namesakes[filepath.Dir(earlier[0])] = earlier[0]
+			namesakes[dir] = o.File
+		}
+		i := slices.IndexFunc(earlier, func(file string) bool { return file != o.File && filepath.Dir(file) == dir })
+		if i >= 0 && kind.leadsToFolders() {
+			namesakes[earlier[i]] = earlier[i]
+			namesakes[o.File] = o.File
 		}
 	}
 	return namesakes

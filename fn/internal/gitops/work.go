@@ -12,6 +12,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/check"
 )
 
@@ -84,6 +85,18 @@ func (d deployed) key() objectKey {
 	return objectKey{d.cluster, d.ID()}
 }
 
+// conflictsWith reports whether another owner deploys an object with the same ID and a different spec.
+func (d deployed) conflictsWith(other deployed) bool {
+	if d.from.owner == nil || other.from.owner == nil || d.hasSpecOf(other) {
+		return false
+	}
+	return manifest.Object{Node: d.from.owner}.ID() != manifest.Object{Node: other.from.owner}.ID()
+}
+
+func (d deployed) hasSpecOf(other deployed) bool {
+	return yamltree.Equal(yamltree.Get(d.Node, "spec"), yamltree.Get(other.Node, "spec"))
+}
+
 func (s step) with(objects []manifest.Object) []deployed {
 	all := make([]deployed, len(objects))
 	for i, o := range objects {
@@ -120,10 +133,11 @@ func (r *Root) knownIn(cluster string) []manifest.Object {
 	return slices.Concat(r.known[""], r.known[cluster])
 }
 
-// add puts built objects on the work list. Each replaces an earlier object with its ID: a folder may hold the object that names it.
+// add puts built objects on the work list. Each replaces an earlier object with its ID, since a folder may hold the object that
+// names it. But where two owners give an object different specs, either may be applied last, so both objects stay.
 func (r *Root) add(objects []deployed) {
 	for _, o := range objects {
-		if i, isThere := r.indexes[o.key()]; isThere && o.Name() != "" {
+		if i, isThere := r.indexes[o.key()]; isThere && o.Name() != "" && !o.conflictsWith(r.built[i]) {
 			r.built[i] = o
 		} else {
 			r.indexes[o.key()] = len(r.built)
@@ -227,8 +241,12 @@ func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination C
 	var errs []error
 	for i, folder := range folders {
 		next.from = source{owner.Node, i}
-		if folder.Unreached != nil {
+		if folder.Unreached != nil && folder.Err == nil {
 			root.Unreached = append(root.Unreached, *folder.Unreached)
+		}
+		if folder.Err != nil {
+			errs = append(errs, fmt.Errorf("%s: line %d: %s: %w", owner.File, owner.Line, owner.Object, folder.Err))
+			continue
 		}
 		if !folder.IsBuilt() {
 			continue

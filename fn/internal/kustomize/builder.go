@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,7 @@ import (
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/check"
 )
@@ -60,6 +62,14 @@ type Source struct {
 // NewRecord returns the Record of no build.
 func NewRecord() *Record {
 	return &Record{Used: map[string]bool{}, Reached: map[Source]bool{}}
+}
+
+// Add takes in what a later build has recorded.
+func (r *Record) Add(later *Record) {
+	maps.Copy(r.Used, later.Used)
+	maps.Copy(r.Reached, later.Reached)
+	r.Unreached = lists.Unique(append(r.Unreached, later.Unreached...))
+	r.Settings = cmp.Or(later.Settings, r.Settings)
 }
 
 // An Overlay changes a folder's kustomization for one build, as a deployer does.

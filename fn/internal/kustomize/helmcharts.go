@@ -147,13 +147,18 @@ func (b *Builder) render(in inflation, chart *helm.Chart) ([]byte, error) {
 // valuesOf returns the JSON of all that kustomize would give helm.
 func (b *Builder) valuesOf(in inflation, chart *helm.Chart) (text []byte, err error) {
 	files := make([]*yaml.Node, 1+len(in.AdditionalValuesFiles))
-	files[0] = helm.WithYAML11Booleans(chart.Values)
+	files[0] = chart.Values
 	for i, name := range append([]string{in.ValuesFile}, in.AdditionalValuesFiles...) {
 		if name == "" {
 			continue
 		}
 		if files[i], err = b.readValues(namedBy(in.file, name)); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	for i := range files {
+		if i > 0 || len(in.ValuesInline) == 0 { // kustomize merges the inline values as YAML 1.2, where a bare no is a string
+			files[i] = helm.WithYAML11Booleans(files[i])
 		}
 	}
 	if files[0], err = in.withInlineValues(files[0]); err != nil {
@@ -171,7 +176,7 @@ func (b *Builder) readValues(real string) (*yaml.Node, error) {
 	if err == nil && slices.ContainsFunc(documents, func(n *yaml.Node) bool { return !yamltree.IsMap(n) && !yamltree.IsNull(n) }) {
 		err = errors.New("it is not a map of values")
 	}
-	return helm.WithYAML11Booleans(helm.Merge(documents)), err
+	return helm.Merge(documents), err
 }
 
 func (in inflation) withInlineValues(base *yaml.Node) (*yaml.Node, error) {

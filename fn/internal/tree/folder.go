@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
@@ -81,14 +80,14 @@ func (t Tree) PathsBelow(dir string) []string {
 }
 
 // EntriesIn returns the files below a folder, by their paths in it, sorted. It goes into a folder only if descends says so, and else
-// returns that folder too. Charts and git's own folder are left out.
+// returns that folder too. git's own folder is left out.
 func (t Tree) EntriesIn(dir string, descends func(folder string) bool) []string {
 	var entries []string
 	listed, _ := t.ReadDir(dir) // what cannot be read is not deployed either
 	slices.SortFunc(listed, func(a, b fs.DirEntry) int { return cmp.Compare(a.Name(), b.Name()) })
 	for _, entry := range listed {
 		switch path := filepath.Join(dir, entry.Name()); {
-		case IsOfGit(entry.Name()), entry.IsDir() && t.IsChart(path):
+		case IsOfGit(entry.Name()):
 		case entry.IsDir() && descends(path):
 			for _, below := range t.EntriesIn(path, descends) {
 				entries = append(entries, filepath.Join(entry.Name(), below))
@@ -98,9 +97,4 @@ func (t Tree) EntriesIn(dir string, descends func(folder string) bool) []string 
 		}
 	}
 	return entries
-}
-
-// MayHoldManifests reports whether a file has one of some extensions, and speaks of an apiVersion.
-func (t Tree) MayHoldManifests(name string, extensions ...string) bool {
-	return slices.Contains(extensions, filepath.Ext(name)) && strings.Contains(t.TextOf(name), "apiVersion")
 }

@@ -12,6 +12,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -20,8 +21,8 @@ type Repository struct {
 	Tree
 	Files []*File
 
-	base     string // the folder that messages give paths from; empty for absolute paths
-	remotes  []string
+	base     string          // the folder that messages give paths from; empty for absolute paths
+	remotes  []string        // their addresses
 	branches []string        // that stand for the working tree
 	excluded map[string]bool // by real path
 }
@@ -42,7 +43,7 @@ func RepositoryOf(files []*File) *Repository {
 	}
 	r.branches = append(gitBranches(r.Root), "HEAD", "main", "master")
 	for _, match := range remoteURL.FindAllStringSubmatch(gitConfig(r.Root), -1) {
-		r.remotes = append(r.remotes, repositoryName(match[1]))
+		r.remotes = append(r.remotes, match[1])
 	}
 	for _, f := range files {
 		if f.Kind == bundle.Excluded {
@@ -76,9 +77,22 @@ func repositoryName(url string) string {
 	return strings.ToLower(strings.TrimSuffix(path.Base(url), ".git"))
 }
 
+var schemeAndUser = regexp.MustCompile(`^([a-z+]+://)?([^@/]*@)?`)
+
+// hostAndPath is the same for the HTTPS and SSH spellings of a Git address.
+func hostAndPath(url string) string {
+	url = schemeAndUser.ReplaceAllString(strings.ToLower(url), "")
+	return strings.TrimSuffix(strings.TrimRight(strings.Replace(url, ":", "/", 1), "/"), ".git")
+}
+
 // MayBeAt reports whether a Git address could be this repository's. The address and the remotes may be unknown.
 func (r *Repository) MayBeAt(url string) bool {
-	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(r.remotes, repositoryName(url))
+	return url == "" || len(r.remotes) == 0 || strings.Contains(url, "${") || slices.Contains(lists.Map(r.remotes, repositoryName), repositoryName(url))
+}
+
+// IsAt reports whether a Git address is the address of one of this repository's remotes.
+func (r *Repository) IsAt(url string) bool {
+	return url != "" && slices.Contains(lists.Map(r.remotes, hostAndPath), hostAndPath(url))
 }
 
 // IsWorkingTree reports whether a source's revision stands for the files as they are. The revision may be empty or unknown.

@@ -64,6 +64,8 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		switch {
 		case s.Plugin != nil:
 			leaveOut(", which a plugin builds", "Pipe in what the plugin gives.")
+		case dir == "" && !s.lacksRevision:
+			folder.Err = env.CheckPathAt(o, s.RepoURL, s.Path)
 		case dir == "":
 		case s.lacksRevision:
 			leaveOut(", whose source is at the revision "+s.TargetRevision, gitops.OtherRevision)
@@ -102,9 +104,18 @@ func (d directoryOptions) filesIn(env gitops.Env, dir string) []string {
 
 func (d directoryOptions) manifestsIn(env gitops.Env, dir string) []string {
 	return lists.Keep(d.filesIn(env, dir), func(entry string) bool {
-		name := filepath.Join(dir, entry)
-		return env.MayHoldManifests(name, ".yaml", ".yml", ".json") && !strings.Contains(env.TextOf(name), "+argocd:skip-file-rendering")
+		return mayHoldManifests(env, filepath.Join(dir, entry))
 	})
+}
+
+// mayHoldManifests reports whether Argo CD applies a file, or fails on it. Argo CD passes over any other YAML or JSON.
+func mayHoldManifests(env gitops.Env, name string) bool {
+	if !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)) {
+		return false
+	}
+	text := env.TextOf(name)
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return has("apiVersion") && has("kind") && has("metadata") && !has("+argocd:skip-file-rendering")
 }
 
 // matches reports whether a pattern names an entry. In Argo CD a * matches a slash too.

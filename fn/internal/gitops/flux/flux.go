@@ -3,8 +3,11 @@ package flux
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/limit"
@@ -38,6 +41,16 @@ type kubeConfig struct {
 
 func specOf[T any](o manifest.Object) T {
 	return manifest.Decode[struct{ Spec T }](o.Node).Spec
+}
+
+// The reason and the remedy for the lists of patches that only Flux's beta APIs have.
+const (
+	withOldPatches = "which has patchesJson6902 or patchesStrategicMerge"
+	moveOldPatches = "Move them into its patches, as Flux's stable API needs."
+)
+
+func hasOldPatches(settings *yaml.Node) bool {
+	return !yamltree.IsHollow(yamltree.Get(settings, "patchesJson6902")) || !yamltree.IsHollow(yamltree.Get(settings, "patchesStrategicMerge"))
 }
 
 // Kinds implements gitops.Deployer.
@@ -79,31 +92,44 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 	dir := spec.folder(o, env)
 	switch {
 	case dir == "":
-		return []gitops.Folder{{Unreached: leaveOut(", whose path is not in this repository", "Check its source by itself."), IsWaiting: true}}
+		missing := gitops.Folder{Unreached: leaveOut(", whose path is not in this repository", "Check its source by itself."), IsWaiting: true}
+		if isAtHand && spec.SourceRef != nil && spec.SourceRef.Kind == "GitRepository" && source.Include == nil {
+			missing.Err = env.CheckPathAt(o, source.URL, spec.Path)
+		}
+		return []gitops.Folder{missing}
+	case hasOldPatches(yamltree.Get(o.Node, "spec")):
+		return []gitops.Folder{{Unreached: leaveOut(", "+withOldPatches, moveOldPatches)}}
 	case !isAtHand:
 		return []gitops.Folder{{Unreached: leaveOut(", whose source is at the revision "+source.revision(), gitops.OtherRevision)}}
 	}
 	if spec.IgnoreMissingComponents {
 		spec.Components = env.ExistingComponents(dir, spec.Components)
 	}
+	isGuess := dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef)
 	folder := gitops.Folder{
 		Path:        dir,
-		IsGuess:     dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef),
+		IsGuess:     isGuess,
 		Deployer:    "Flux",
 		IsLenient:   true,
 		RefusesHelm: true,
-		Manifests:   func() []string { return source.manifestsIn(dir, env) },
+		Manifests:   func() []string { return source.manifestsIn(dir, isGuess && !env.IsAt(source.URL), env) },
+		CheckUsed:   func(real string) error { return source.checkHas(real, env) },
 		Settings: gitops.Settings{
 			Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Components: spec.Components,
 			PatchesAt: yamltree.Path{}.Join("spec.patches"),
 		},
 	}
 	if spec.PostBuild != nil {
+		folder.Err = checkVariables(yamltree.Get(o.Node, "spec", "postBuild", "substitute"))
 		folder.IsWaiting = slices.ContainsFunc(spec.PostBuild.SubstituteFrom, func(r gitops.Reference) bool {
 			return r.Kind == "ConfigMap" && r.Find(o, env.Known).Node == nil
 		})
 		folder.PostBuild = func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
-			return spec.PostBuild.variables(o, slices.Concat(env.Known, built)).substitute(built, budget)
+			variables := spec.PostBuild.variables(o, slices.Concat(env.Known, built))
+			if err := variables.checkNames(); err != nil {
+				return nil, fmt.Errorf("%s: line %d: %s: %w", o.File, o.Line, o, err)
+			}
+			return variables.substitute(built, budget)
 		}
 	}
 	return []gitops.Folder{folder}

@@ -27,6 +27,8 @@ func TestSubstitutions(t *testing.T) {
 		{"{substitute: {POOL: db-1}}", "${POOL%-*}", "db"},
 		{"{substitute: {ZONE: north}}", "${POOL:=${ZONE}}", "north"},
 		{"{substitute: {POOL: db}}", "${POOL:1:9223372036854775807}", "${POOL:1:9223372036854775807}"},
+		{"{substituteStrategy: Always}", "${POOL:=apps}", "apps"},
+		{"{substitute: {POOL: 'no'}}", "${POOL}", "false"},
 		{"null", "${POOL}", "${POOL}"},
 	} {
 		t.Run(c.postBuild+c.value, func(t *testing.T) {

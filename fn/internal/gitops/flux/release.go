@@ -75,6 +75,11 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	if spec.PostRenderStrategy == "nohooks" {
 		release.PostRenderers.Skips = func(object *yaml.Node) bool { return hookEvents(object) != "" }
 	}
+	for _, list := range patchLists(o.Node) {
+		if hasOldPatches(list.Parent().In(o.Node)) {
+			release.Block(withOldPatches, moveOldPatches)
+		}
+	}
 	release.TakeValuesAt(yamltree.Path{}.Join("spec.values"), false)
 	spec.setChart(release, env)
 	for _, reference := range spec.ValuesFrom {

@@ -2,10 +2,8 @@ package flux
 
 import (
 	"cmp"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -19,9 +17,10 @@ import (
 
 // sourceSpec is the spec of a GitRepository, a HelmRepository or an OCIRepository.
 type sourceSpec struct {
-	URL    string `key:"url"`
-	Ref    struct{ Branch, Tag, Semver, Name, Commit, Digest string }
-	Ignore string
+	URL     string `key:"url"`
+	Ref     struct{ Branch, Tag, Semver, Name, Commit, Digest string }
+	Ignore  string
+	Include *yaml.Node
 }
 
 // revision returns the field of a GitRepository's ref that counts.
@@ -37,26 +36,30 @@ func revisionHere(reference *gitops.Reference, from manifest.Object, env gitops.
 	return specOf[sourceSpec](findSource(reference, from, env)).revision()
 }
 
-type artifactGeneratorSpec struct {
-	Sources   []struct{ Alias, Kind, Name, Namespace string }
-	Artifacts []artifact
-}
-
-type artifact struct {
-	Name string
-	Copy []struct{ From, To string }
-}
-
 // folder returns the real path of the Kustomization, or "" if it is no folder of this repository.
 func (spec kustomizationSpec) folder(o manifest.Object, env gitops.Env) string {
-	dir, isHere := spec.Path, false
 	if spec.SourceRef != nil && spec.SourceRef.Kind == "ExternalArtifact" {
-		dir, isHere = pathInArtifact(spec.SourceRef.Name, spec.Path, env)
-	} else {
-		isHere = isThisRepository(spec.SourceRef, o, env)
+		return spec.folderInArtifact(env)
 	}
-	if dir = tree.RealPath(filepath.Join(env.Root, dir)); isHere && env.IsDir(dir) {
-		return dir
+	return folderInSource(spec.SourceRef, spec.Path, o, env)
+}
+
+// folderInSource returns the real path of a source's folder, or "" if it is no folder of this repository. An OCI artifact or a bucket
+// is often made of one folder of the repository, so its path is also looked for from each folder above the object that names it.
+func folderInSource(reference *gitops.Reference, dir string, from manifest.Object, env gitops.Env) string {
+	if !isThisRepository(reference, from, env) {
+		return ""
+	}
+	tops := []string{env.Root}
+	if reference != nil && (reference.Kind == "OCIRepository" || reference.Kind == "Bucket") {
+		for top := filepath.Dir(tree.RealPath(from.File)); top != env.Root && tree.IsBelow(env.Root, top); top = filepath.Dir(top) {
+			tops = slices.Insert(tops, 1, top)
+		}
+	}
+	for _, top := range tops {
+		if real := tree.RealPath(filepath.Join(top, dir)); env.IsDir(real) {
+			return real
+		}
 	}
 	return ""
 }
@@ -93,37 +96,4 @@ func findSource(reference *gitops.Reference, from manifest.Object, env gitops.En
 		}
 	}
 	return found
-}
-
-// pathInArtifact returns the folder of the repository that an ArtifactGenerator copies whole to a path of an artifact.
-func pathInArtifact(name, dir string, env gitops.Env) (_ string, isHere bool) {
-	for _, generator := range slices.Backward(env.Known) {
-		if generator.Kind() != "ArtifactGenerator" {
-			continue
-		}
-		spec := specOf[artifactGeneratorSpec](generator)
-		i := slices.IndexFunc(spec.Artifacts, func(a artifact) bool { return a.Name == name })
-		if i < 0 {
-			continue
-		}
-		for _, c := range slices.Backward(spec.Artifacts[i].Copy) {
-			from, isWhole := strings.CutSuffix(c.From, "/**")
-			alias, from, _ := strings.Cut(strings.TrimPrefix(from, "@"), "/")
-			below, err := filepath.Rel(path.Clean(c.To), path.Join("@artifact", dir))
-			if err == nil && filepath.IsLocal(below) && env.IsDir(filepath.Join(env.Root, from, below)) {
-				source := spec.source(alias)
-				return filepath.Join(from, below), isWhole && source != nil && isThisRepository(source, generator, env)
-			}
-		}
-	}
-	return "", false
-}
-
-func (spec artifactGeneratorSpec) source(alias string) *gitops.Reference {
-	for _, s := range spec.Sources {
-		if s.Alias == alias {
-			return &gitops.Reference{Kind: s.Kind, Name: s.Name, Namespace: s.Namespace}
-		}
-	}
-	return nil
 }

@@ -1,34 +1,52 @@
 package flux
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/yamltree"
 )
 
 type postBuild struct {
-	Substitute     map[string]string
-	SubstituteFrom []gitops.Reference
+	Substitute         map[string]string
+	SubstituteFrom     []gitops.Reference
+	SubstituteStrategy string
 }
 
 // variables are what Flux substitutes after a build.
 type variables struct {
 	values    map[string]string
 	areAllSet bool // no variable may come from an object that is not in the repository
+	isAlways  bool // Flux substitutes even if there is no variable
+}
+
+var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
+
+// checkVariables fails for an entry of postBuild.substitute that the API server refuses.
+func checkVariables(substitute *yaml.Node) error {
+	for name, value := range yamltree.Entries(substitute) {
+		if !yamltree.IsNull(value) && value.ShortTag() != yaml.NodeTagString {
+			return fmt.Errorf("postBuild.substitute.%s: want a string. Quotes make it one, but not quotes around a variable", name)
+		}
+	}
+	return nil
 }
 
 func (p postBuild) variables(from manifest.Object, known []manifest.Object) variables {
-	v := variables{map[string]string{}, true}
+	v := variables{values: map[string]string{}, areAllSet: true, isAlways: p.SubstituteStrategy == "Always"}
 	for _, reference := range p.SubstituteFrom {
 		source := reference.Find(from, known)
 		if reference.Kind != "ConfigMap" || source.Node == nil || source.IsSealed() {
@@ -54,9 +72,19 @@ var (
 // maxSearchWork bounds the expressions of one object that replace or trim.
 const maxSearchWork = 1 << 28
 
+// checkNames fails as Flux does for a variable that a shell could not have, such as a key of a ConfigMap with a dash.
+func (v variables) checkNames() error {
+	for _, name := range slices.Sorted(maps.Keys(v.values)) {
+		if !variableName.MatchString(name) && !strings.Contains(name, "${") {
+			return fmt.Errorf("postBuild: %q is not a valid name for a variable", name)
+		}
+	}
+	return nil
+}
+
 // substitute leaves a variable that may be set elsewhere as a placeholder.
 func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
-	if len(v.values) == 0 && v.areAllSet { // Flux then fills in no default either
+	if len(v.values) == 0 && v.areAllSet && !v.isAlways { // Flux then fills in no default either
 		return objects, nil
 	}
 	for i, o := range objects {
@@ -88,6 +116,7 @@ type substitution struct {
 	bytesLeft      int
 	workLeft       float64
 	hasPlaceholder bool
+	err            error // of the first expression that is not valid
 }
 
 func (s *substitution) isPastBound() bool {
@@ -99,6 +128,9 @@ func (s *substitution) fillIn(text string, budget *limit.Budget) (*yaml.Node, er
 	if s.isPastBound() {
 		return nil, limit.OfOutput()
 	}
+	if s.err != nil && (len(s.values) > 0 || s.isAlways) {
+		return nil, fmt.Errorf("an expression is not valid: %w. Write $${ for a ${ that Flux is to leave alone", s.err)
+	}
 	if err := budget.Spend(filled); err != nil {
 		return nil, err
 	}
@@ -106,7 +138,7 @@ func (s *substitution) fillIn(text string, budget *limit.Budget) (*yaml.Node, er
 	if err != nil || len(parsed) != 1 {
 		return nil, errors.New("the object is not valid YAML")
 	}
-	return parsed[0], budget.SpendParsed(parsed[0])
+	return helm.WithYAML11Booleans(parsed[0]), budget.SpendParsed(parsed[0])
 }
 
 // evaluate returns the value of an expression, or the expression itself if it is not valid or has a variable that is not known.
@@ -134,6 +166,7 @@ func (s *substitution) evaluate(expression string) (value string) {
 		return text, true
 	})
 	if err != nil || !isKnown {
+		s.err = cmp.Or(s.err, err)
 		s.hasPlaceholder = s.hasPlaceholder || !isKnown
 		return expression
 	}
