@@ -10,7 +10,7 @@ MAIN := ./fn/cmd/set-placement
 # Functions that start at every 16th byte, as on arm64, make the program 200 kB smaller.
 BUILD := -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement/fn.version=$(VERSION)'
 TAGS := e2e,container,peers
-E2E_TOOLS := etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt helm4 helm3 zip dash actionlint pre-commit
+E2E_TOOLS := etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt flux helm4 helm3 zip dash actionlint pre-commit
 CONTAINER_TOOLS := podman kustomize kubectl kpt helm4
 # A template for go list that prints a package if it locks, or runs work in parallel.
 IF_CONCURRENT := {{range .Imports}}{{if eq . "sync" "sync/atomic" "placement.fn/set-placement/internal/parallel"}}{{$$.ImportPath}}{{break}}{{end}}{{end}}

@@ -29,6 +29,7 @@ for name; do
     kustomize) need kustomize kustomize kustomize '^v5' version ;;
     helm | helm4) need "$name" helm kubernetes-helm=4 '^v4' version --short ;;
     helm3) need helm3 helm kubernetes-helm=3 '^v3' version --short ;;
+    flux) need flux flux flux '^flux version 2\.([89]|[1-9][0-9])' --version ;;
     yq) need yq yq go-yq mikefarah --version ;;
     golangci-lint) need golangci-lint golangci-lint golangci-lint=2.12 'version v?2\.(1[2-9]|[2-9][0-9])' version ;;
     time) need time /usr/bin/time "" GNU --version ;;

@@ -1,4 +1,4 @@
-// Package generate makes workloads and clusters for seeded tests. The API server accepts all that it makes.
+// Package generate makes workloads, clusters and repositories for seeded tests. The API server accepts the workloads and clusters.
 package generate
 
 import (
