@@ -205,7 +205,7 @@ func TestSchemaFollowsTheTypes(t *testing.T) {
 	if err := json.Unmarshal([]byte(readFile(t, "../fn/schema.json")), &root); err != nil {
 		t.Fatal(err)
 	}
-	for _, key := range []string{"apiVersion", "kind", "metadata"} {
+	for _, key := range []string{"apiVersion", "kind", "metadata", "destination"} { // which are not the library's
 		delete(root.Properties, key)
 	}
 	var compare func(name string, s schema, goType reflect.Type)

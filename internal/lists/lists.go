@@ -41,3 +41,12 @@ func Unique[T comparable](list []T) []T {
 		return isNew
 	})
 }
+
+// Indexes returns the index of each item.
+func Indexes[T any](items []T) []int {
+	indexes := make([]int, len(items))
+	for i := range items {
+		indexes[i] = i
+	}
+	return indexes
+}

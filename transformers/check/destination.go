@@ -17,6 +17,10 @@ type Destination struct {
 	Context  string             // kubectl's, if the real cluster was read from a context that was named
 	IsAtPeak bool               // every autoscaler is at its maximum, and every CronJob and Job runs
 	Bundle   *bundle.Bundle     // nil for a question about the cluster's own workloads
+
+	SettingsName string // of its SetPlacement, if the run has several
+	IsStrict     bool
+	IsUnmatched  bool // it has workloads and no settings, so its bundle was emptied
 }
 
 // Real returns the real cluster, or nil if there are only samples.

@@ -8,6 +8,7 @@ import (
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/plan"
 )
 
 // A Result is what becomes of a destination's bundle. It has an outcome for each of the destination's clusters.
@@ -124,4 +125,18 @@ func (r *Result) HasUntriedPods(m Move) bool {
 	}
 	hasMore := w.ReplicaSource == cluster.ReplicasUnreadable || slices.ContainsFunc(cluster.ObjectsOf[*cluster.Autoscaler](r.Bundle.Objects), addsPods)
 	return !m.Skipped && (len(w.Spec.Unmodelled) > 0 || mustStayApart && hasMore)
+}
+
+// BySettings groups the results whose destinations have the same plan.
+func BySettings(results []*Result) [][]*Result {
+	var groups [][]*Result
+	indexes := map[*plan.Plan]int{}
+	for _, r := range results {
+		if _, isSeen := indexes[r.Plan]; !isSeen {
+			indexes[r.Plan] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[indexes[r.Plan]] = append(groups[indexes[r.Plan]], r)
+	}
+	return groups
 }

@@ -37,7 +37,7 @@ type Verdict struct {
 // agent with no node, or a workload with no replicas.
 func VerdictOf(results []*check.Result) Verdict {
 	r := newReview(results)
-	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ignored(r.Plan), Summary: r.summary(r.unchecked())}
+	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Summary: r.summary(r.unchecked())}
 	for _, result := range results {
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, loosened)...)...)
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, problemsFromCold)...)...)

@@ -26,6 +26,7 @@ type Problem struct {
 	StopsPods   bool     // although with its code they sometimes run
 	IsCause     bool     // other problems follow from it, so it comes first
 	Fix         *finding.Fix
+	Bundle      string // of a problem that has no subject, if it is about one destination
 	File        string // where to show a problem that has no subject, if anywhere
 	Line        int
 	Items       []string // of a Sentence without subjects: what follows its cause
@@ -135,7 +136,7 @@ func withPlace(s rewrite.Subject) string {
 func FindingsOf(problems []Problem) []finding.Finding {
 	var findings []finding.Finding
 	for _, p := range problems {
-		f := finding.Finding{Code: p.Code, Severity: p.Severity, Message: p.message(), Fix: p.Fix, StopsPods: p.StopsPods}
+		f := finding.Finding{Code: p.Code, Severity: p.Severity, Message: p.message(), Fix: p.Fix, StopsPods: p.StopsPods, Bundle: p.Bundle}
 		if p.File != "" {
 			f.File = p.File
 			f.Line = max(p.Line, 1)
@@ -145,6 +146,9 @@ func FindingsOf(problems []Problem) []finding.Finding {
 		}
 		if len(p.Subjects) > 0 {
 			first := p.Subjects[0]
+			if !slices.ContainsFunc(p.Subjects, func(s rewrite.Subject) bool { return s.Bundle != first.Bundle }) {
+				f.Bundle = first.Bundle
+			}
 			f.File = first.Outermost().File
 			if first.Input != "" {
 				f.File = first.Input

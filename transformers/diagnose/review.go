@@ -25,16 +25,19 @@ func reportOf(problems []Problem) Report {
 	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(merge(problems))}
 }
 
-// A review is the results of all the destinations of a run, which have one plan.
+// A review is the results of all the destinations of a run.
 type review struct {
 	results []*check.Result
 	reach   Reach
-	Plan    *plan.Plan
+	Plan    *plan.Plan     // of the first destination that has workloads
 	Bundle  *bundle.Bundle // the union of their bundles, for what is counted and said once
 }
 
 func newReview(results []*check.Result) *review {
 	r := &review{results: results, Plan: results[0].Plan, Bundle: &bundle.Bundle{OnlyChecked: results[0].Bundle.OnlyChecked}}
+	if i := slices.IndexFunc(results, func(result *check.Result) bool { return len(result.Bundle.Moves) > 0 }); i >= 0 {
+		r.Plan = results[i].Plan
+	}
 	for _, result := range results {
 		r.Bundle.Add(result.Bundle.Result)
 		r.Bundle.PassedOver = append(r.Bundle.PassedOver, result.Bundle.PassedOver...)
@@ -61,7 +64,8 @@ func ReviewRepository(results []*check.Result, reach Reach, others ...Problem) R
 	unchecked := r.unchecked()
 	report := reportOf(slices.Concat(
 		slices.Concat(lists.Map(moves, problemsOfMove)...),
-		orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves), unmatched(r), ignored(r.Plan), remediesFor(unchecked), passedOver(r),
+		orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves),
+		ofSettings(r, unmatched), noWorkload(r), ofSettings(r, ignoredSettings), withoutCluster(r), remediesFor(unchecked), passedOver(r),
 		others,
 	))
 	report.Unchecked = unchecked

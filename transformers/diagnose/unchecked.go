@@ -49,7 +49,7 @@ func remediesFor(all []Unchecked) []Problem {
 
 // unchecked returns all that the run did not judge.
 func (r *review) unchecked() []Unchecked {
-	return lists.Keep(slices.Concat(r.ofClusters(), r.reach.unchecked(), r.ofObjects(), r.ofPluginOperators(), r.ofFiles()), Unchecked.countsAny)
+	return lists.Keep(slices.Concat(r.ofClusters(), r.reach.unchecked(), r.ofObjects(), r.ofPluginOperators(), r.ofUnmatched(), r.ofFiles()), Unchecked.countsAny)
 }
 
 // where counts the nodes of the real clusters, and the samples.

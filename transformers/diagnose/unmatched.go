@@ -35,6 +35,12 @@ func unmatched(r *review) []Problem {
 				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway."))
 		}
 	}
+	return problems
+}
+
+func noWorkload(r *review) []Problem {
+	var problems []Problem
+	b, accepted := r.Bundle, r.Plan.Accept
 	switch {
 	case len(b.Moves) > 0 || slices.ContainsFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why != rewrite.Built && g.Why != rewrite.Borrowed }):
 	case r.Plan.Embedded:

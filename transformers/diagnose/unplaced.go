@@ -12,7 +12,7 @@ func Unplaced(moves []*rewrite.Move) []Problem {
 		if !m.IsLeft() && !m.Current.Equal(m.To) {
 			problems = append(problems, about(m.Subject, finding.Unplaced, finding.Warning,
 				"is judged as it is committed, since its deployer runs no function, and the settings would still change it.",
-				"With these settings, run `set-placement --in-place` on a manifest, or `set-placement values --in-place` on a release, and commit that.")...)
+				"With these settings, run `set-placement place --in-place` on the repository, and commit that.")...)
 		}
 	}
 	return problems

@@ -29,6 +29,8 @@ type Finding struct {
 
 	Fix *Fix `json:"fix,omitempty"`
 
+	// Bundle is the destination that the finding is about, if the run has several and it is about just one.
+	Bundle string `json:"bundle,omitempty"`
 	// StopsPods says that pods do not run, although with the finding's code they sometimes do.
 	StopsPods bool `json:"-"`
 }
@@ -61,11 +63,14 @@ func (r Resource) String() string {
 type Gate struct {
 	Strict     bool // so does every warning
 	JudgesPods bool // so does a warning of pods that do not run
+
+	LenientBundles []string // are not Strict
 }
 
 // Stops reports whether a finding fails the run.
 func (g Gate) Stops(f Finding) bool {
-	return f.Severity == Error || f.Severity == Warning && g.Strict || g.JudgesPods && f.WillNotSchedule()
+	isStrict := g.Strict && (f.Bundle == "" || !slices.Contains(g.LenientBundles, f.Bundle))
+	return f.Severity == Error || f.Severity == Warning && isStrict || g.JudgesPods && f.WillNotSchedule()
 }
 
 // StopsAny reports whether some finding fails the run.

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -16,11 +18,28 @@ import (
 type Loader struct {
 	Context  string // kubectl's, if the cluster is read from one that is named
 	Settings transformers.Settings
+	Name     string // of the SetPlacement
+	Line     int    // likewise
+	Target   Target
 
 	origins    map[string]string // by the path of a setting or of a part of one, where it was given
 	dumps      []string          // where the cluster was read from
 	errors     []error
 	incomplete bool // a whole source could not be read, so there is no telling what is missing
+}
+
+// Clone returns a Loader that can read more sources without changing this Loader.
+func (l *Loader) Clone() Loader {
+	other := *l
+	other.origins = maps.Clone(l.origins)
+	other.dumps = slices.Clip(l.dumps)
+	other.errors = slices.Clip(l.errors)
+	return other
+}
+
+// Err joins the mistakes that were found in reading, without the mistakes that only compiling finds.
+func (l *Loader) Err() error {
+	return errors.Join(l.errors...)
 }
 
 // Given reports whether any source has set a setting.
@@ -82,13 +101,13 @@ func (l *Loader) compile(mistakes []error) (check.Destination, error) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		mistakes = append(mistakes, joined.Unwrap()...)
 	}
-	errs := l.errors
+	errs := slices.Clip(l.errors)
 	for _, err := range mistakes {
 		mistake, _ := errors.AsType[*field.Error](err)
 		if l.incomplete && mistake.Type == field.ErrorTypeRequired {
 			continue
 		}
-		if origin := l.originOf(mistake.Field); origin != "" {
+		if origin := l.OriginOf(mistake.Field); origin != "" {
 			err = fmt.Errorf("%s: %w", origin, err)
 		}
 		errs = append(errs, err)
@@ -96,7 +115,8 @@ func (l *Loader) compile(mistakes []error) (check.Destination, error) {
 	return d, errors.Join(errs...)
 }
 
-func (l *Loader) originOf(path string) string {
+// OriginOf returns where a setting, or a part of a setting, was given.
+func (l *Loader) OriginOf(path string) string {
 	for path != "" && !l.Given(path) {
 		path = path[:max(strings.LastIndexAny(path, ".["), 0)]
 	}

@@ -19,7 +19,7 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		"profile: k0s\nrules:\n- {}\n- place: far": `c.yaml: line 6: rules[1].place: Unsupported value: "far"`,
 	} {
 		var loader Loader
-		loader.File("c.yaml", []byte(configStart+text))
+		loader = loader.File("c.yaml", []byte(configStart+text))[0]
 		if _, err := loader.Destination(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -33,7 +33,7 @@ func TestAFlagBeatsTheConfigSettingBySetting(t *testing.T) {
 		t.Fatal(err)
 	}
 	var loader Loader
-	loader.File("c.yaml", []byte(configStart+"profile: k0s\ntolerate: [a]\nstrict: true"))
+	loader = loader.File("c.yaml", []byte(configStart+"profile: k0s\ntolerate: [a]\nstrict: true"))[0]
 	loader.Flags(flags)
 	if s := loader.Settings; s.Profile != "k0s" || s.Strict || !slices.Equal(s.Tolerate, []string{"b", "c", "d"}) {
 		t.Errorf("got %+v", s)

@@ -8,25 +8,21 @@ import (
 	"placement.fn/set-placement/transformers/inventory"
 )
 
-// Cluster adds what kubectl printed to the real cluster, which takes the place of the setting nodes.
-func (l *Loader) Cluster(source string, dump io.Reader) error {
-	items, err := readDump(dump)
-	if err == nil {
-		l.addToCluster(source, items)
-	}
-	return err
+// A Dump is the objects that kubectl printed.
+type Dump []inventory.Item
+
+// ReadDump reads one file.
+func ReadDump(dump io.Reader) (Dump, error) {
+	return readDump(dump)
 }
 
-// ClusterFolder is Cluster for the files in a folder, such as a must-gather or a support bundle.
-func (l *Loader) ClusterFolder(source string, folder fs.FS) error {
-	items, err := readDumpFolder(folder)
-	if err == nil {
-		l.addToCluster(source, items)
-	}
-	return err
+// ReadDumpFolder reads the files in a folder, such as a must-gather or a support bundle.
+func ReadDumpFolder(folder fs.FS) (Dump, error) {
+	return readDumpFolder(folder)
 }
 
-func (l *Loader) addToCluster(source string, items []inventory.Item) {
+// AddToCluster adds a dump to the real cluster, which takes the place of the setting nodes.
+func (l *Loader) AddToCluster(source string, dump Dump) {
 	l.dumps = append(l.dumps, source)
 	if l.Given("nodes") { // its entries keep their own origins
 		l.origins["nodes"] = strings.Join(l.dumps, ", ")
@@ -36,5 +32,5 @@ func (l *Loader) addToCluster(source string, items []inventory.Item) {
 	if l.Settings.Cluster == nil {
 		l.Settings.Cluster = []inventory.Item{} // nil would mean that no cluster was given
 	}
-	l.Settings.Cluster = inventory.Append(l.Settings.Cluster, items)
+	l.Settings.Cluster = inventory.Append(l.Settings.Cluster, dump)
 }

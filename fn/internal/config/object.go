@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -14,19 +15,45 @@ const (
 	kind       = "SetPlacement"
 )
 
-// File takes the settings from the text of a config file.
-func (l *Loader) File(source string, text []byte) {
+// File returns a Loader for each SetPlacement in the text of a config file. Each starts from this Loader's settings.
+func (l *Loader) File(source string, text []byte) []Loader {
 	objects, err := stream.Cut(text, 1).Objects()
-	switch {
-	case err != nil:
-		l.Fail(source, err)
-	case len(objects) == 0:
-		l.Fail(source, errors.New("the config is empty; make one with `set-placement init`"))
-	case len(objects) > 1:
-		l.Fail(source, fmt.Errorf("line %d: want one %s, found a second object", objects[1].Line, kind))
-	default:
-		l.Object(source, objects[0])
+	if err == nil && len(objects) == 0 {
+		err = errors.New("the config is empty; make one with `set-placement init`")
 	}
+	if err != nil {
+		failed := l.Clone()
+		failed.Fail(source, err)
+		return []Loader{failed}
+	}
+	all := make([]Loader, len(objects))
+	for i, object := range objects {
+		all[i] = l.Clone()
+		all[i].Object(source, object)
+		if err := all[i].checkBeside(all[:i], len(objects) > 1); err != nil {
+			all[i].Fail(source, fmt.Errorf("line %d: %w", object.Line, err))
+		}
+	}
+	return all
+}
+
+// checkBeside fails if a SetPlacement cannot be told from the earlier SetPlacements of its file.
+func (l *Loader) checkBeside(earlier []Loader, hasOthers bool) error {
+	for _, other := range earlier {
+		named := slices.IndexFunc(l.Target.Match, func(glob string) bool { return slices.Contains(other.Target.Match, glob) })
+		switch {
+		case len(l.Target.Match)+len(other.Target.Match) == 0 && !l.IsCluster() && !other.IsCluster():
+			return fmt.Errorf("want one %s with no `destination.match`, found a second object", kind)
+		case l.Name == other.Name && l.Name != "":
+			return fmt.Errorf("metadata.name: line %d has the name %q too", other.Line, l.Name)
+		case named >= 0:
+			return fmt.Errorf("destination.match: line %d has %q too", other.Line, l.Target.Match[named])
+		}
+	}
+	if l.Name == "" && (l.IsCluster() || hasOthers && len(l.Target.Match) > 0) {
+		return errors.New("metadata.name: want a name for the destination's settings")
+	}
+	return nil
 }
 
 // Object takes the settings from a SetPlacement or a ConfigMap.
@@ -37,6 +64,7 @@ func (l *Loader) Object(source string, object *yaml.Node) {
 	if object.Kind == yaml.MappingNode {
 		haveVersion = config.GetApiVersion()
 		haveKind = config.GetKind()
+		l.Name, l.Line = config.GetName(), object.Line
 	}
 	switch {
 	case haveVersion == apiVersion && haveKind == kind:
@@ -72,6 +100,7 @@ func (d decoder) typedConfig() []key {
 		key{"rules", listOf(d, &d.Settings.Rules, d.rule)},
 		key{"podSpecs", listOf(d, &d.Settings.PodSpecs, d.podSpec)},
 		key{"nodes", listOf(d, &d.Settings.Nodes, d.node)},
+		key{"destination", d.target(&d.Target)},
 		key{"apiVersion", ignore}, key{"kind", ignore}, key{"metadata", ignore},
 	)
 }

@@ -33,6 +33,11 @@ type Kind struct {
 	DeploysFolders bool
 	InstallsCharts bool
 
+	// NamesClusterByFolder says that the cluster of such objects goes by their folder, or by the path that holds them.
+	NamesClusterByFolder bool
+	// OtherNames returns more names of the cluster that an object deploys to. It may be nil.
+	OtherNames func(o manifest.Object, env Env) []string
+
 	// Generate returns the objects that a template gives. It is nil for a kind that is no template.
 	Generate func(o manifest.Object, env Env) (Generated, error)
 }
@@ -100,10 +105,20 @@ type Env struct {
 	*tree.Repository
 	Known   []manifest.Object // in the object's cluster so far. A later object replaces an earlier object
 	Written []manifest.Object // of the deployers' kinds, in all the files of the run
-	Server  helm.Server
 	Scope   *process.Scope
 
-	remotes *fetch.Store // may be nil
+	Variables map[string]string // stand-ins for what comes from Secrets
+
+	server  func() helm.Server // may be nil
+	remotes *fetch.Store       // likewise
+}
+
+// Server returns what is known of the API server that the object deploys to.
+func (env Env) Server() helm.Server {
+	if env.server == nil {
+		return helm.Server{}
+	}
+	return env.server()
 }
 
 // At returns the repository as a source's revision has it. If git lacks that revision, it returns the working tree.

@@ -20,15 +20,18 @@ import (
 
 // A Destination is one cluster, and all that one root deploys to it.
 type Destination struct {
-	Name        string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
-	Files       []*tree.File      // deployed as they are
-	Objects     []manifest.Object // built or rendered
-	Releases    []*Release
-	Generators  []manifest.Object // templates for objects that deploy, which were not expanded
-	Unreached   []manifest.Unreached
-	Broken      []string           // the kustomizations that do not build, and that nothing deploys
-	HasDeployer bool               // in its repository, so that the Files are probably never applied
-	Settings    *check.Destination // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
+	Name           string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
+	Names          []string          // all that settings may match; a folder counts from the root of the repository
+	Files          []*tree.File      // deployed as they are
+	Objects        []manifest.Object // built or rendered
+	Releases       []*Release
+	Generators     []manifest.Object // templates for objects that deploy, which were not expanded
+	Unreached      []manifest.Unreached
+	Broken         []string                // the kustomizations that do not build, and that nothing deploys
+	HasDeployer    bool                    // in its repository, so that the Files are probably never applied
+	Settings       *check.Destination      // of the last SetPlacement built for the cluster, or else for the root's own cluster; may be nil
+	Transformers   []kustomize.Transformer // all the SetPlacements that were built for the cluster
+	DeploysFolders bool                    // a deployer's object in it names a folder, or is a template for such objects
 
 	followed following
 	reached  int // the remote bases and helmCharts of its root
@@ -44,6 +47,11 @@ func (d *Destination) PlansOf(o manifest.Object) []*plan.Plan {
 // IsDeployed reports whether a deployer applies one of the Objects. A deployer runs no function, so the object goes out as it is.
 func (d *Destination) IsDeployed(o manifest.Object) bool {
 	return d.deployed[o.Node]
+}
+
+// DeployedNodes returns the Objects that a deployer applies.
+func (d *Destination) DeployedNodes() []*yaml.Node {
+	return manifest.NodesOf(lists.Keep(d.Objects, d.IsDeployed))
 }
 
 // BuiltBy returns the objects that were built for a root, for all its destinations, without what charts render.
@@ -70,10 +78,11 @@ func (e *Expansion) Destinations() []*Destination {
 		}
 	}
 	byRoot := parallel.Map(e.Roots, func(root *Root) map[string]*Destination { return e.destinationsOf(root, used) })
+	ownNames := e.ownNames()
 	claims := map[string]int{} // how many destinations would have each name
 	for i, root := range e.Roots {
 		for cluster := range byRoot[i] {
-			claims[cmp.Or(cluster, root.Name)]++
+			claims[cmp.Or(cluster, ownNames[root])]++
 		}
 	}
 	var all []*Destination
@@ -81,9 +90,10 @@ func (e *Expansion) Destinations() []*Destination {
 		clusters := slices.Sorted(maps.Keys(byRoot[i]))
 		for _, cluster := range append(clusters[1:], "") { // the root's own cluster comes last
 			d := byRoot[i][cluster]
-			d.Name = cmp.Or(cluster, root.Name)
+			d.Name = cmp.Or(cluster, ownNames[root])
+			d.Names = e.namesOf(root, cluster)
 			if cluster != "" && root.Name != "" && claims[cluster] > 1 {
-				d.Name += " from " + root.Name
+				d.Name += " from " + ownNames[root]
 			}
 			for _, release := range d.Releases {
 				release.Destination = d.Name
@@ -112,12 +122,14 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 		if byCluster[cluster] == nil {
 			byCluster[cluster] = &Destination{
 				Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], deployed: map[*yaml.Node]bool{}, builder: e.Builder,
+				Transformers: root.transformers[cluster],
 			}
 		}
 		return byCluster[cluster]
 	}
 	own := in("")
 	own.Files = unusedFiles(root.files, used)
+	own.DeploysFolders = len(root.visited) > 0
 	own.reached = len(root.Reached)
 	own.Generators = root.generators
 	own.Unreached = slices.Concat(root.Unreached, deployedByOtherTools(own.Files))

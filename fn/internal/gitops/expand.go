@@ -27,7 +27,7 @@ type Options struct {
 	Deployers Deployers
 	Charts    string       // a folder of charts; may be empty
 	Remotes   *fetch.Store // whose Pull holds for charts too
-	Server    helm.Server
+	Fleet     Fleet        // may be nil
 
 	Scope   *process.Scope  // owns the programs and the copies of charts
 	Workers *kustomize.Pool // build the kustomizations
@@ -50,7 +50,7 @@ type Expansion struct {
 
 // New returns an Expansion that has built nothing yet.
 func New(repository *tree.Repository, options Options) *Expansion {
-	builder := &kustomize.Builder{Repository: repository, Workers: options.Workers, Remotes: options.Remotes, Server: options.Server, Compile: options.Compile}
+	builder := &kustomize.Builder{Repository: repository, Workers: options.Workers, Remotes: options.Remotes, Compile: options.Compile}
 	if options.TraceLayers {
 		builder.TracedKinds = options.Deployers.kindNames(func(k Kind) bool { return k.InstallsCharts })
 	}
@@ -193,5 +193,5 @@ func (e *Expansion) kindOf(o manifest.Object) Kind {
 }
 
 func (e *Expansion) envWith(known []manifest.Object) Env {
-	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Server: e.options.Server, Scope: e.options.Scope, remotes: e.options.Remotes}
+	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Scope: e.options.Scope, remotes: e.options.Remotes}
 }

@@ -38,7 +38,7 @@ func TestDestinations(t *testing.T) {
 			"unused/kustomization.yaml": component,
 			"unused/pod.yaml":           pod("unused"),
 		}},
-		"a Flux bootstrap whose path holds itself": {want: "cluster/flux-system:shop/web", files: repository{
+		"a Flux bootstrap whose path holds itself": {want: "cluster:shop/web", files: repository{
 			"cluster/flux-system/kustomization.yaml": "resources: [sync.yaml]",
 			"cluster/flux-system/sync.yaml":          flux("flux-system", "path: ./cluster"),
 			"cluster/apps.yaml":                      flux("apps", "path: ./base, targetNamespace: shop"),
@@ -51,27 +51,27 @@ func TestDestinations(t *testing.T) {
 			"prod.yaml": flux("apps", "path: ./base, targetNamespace: prod"),
 			"test.yaml": flux("apps", "path: ./base, targetNamespace: test"),
 		}},
-		"two owners that differ on an object": {want: "files:web files:web", files: repository{
+		"two owners that differ on an object": {want: ".:web .:web", files: repository{
 			"apps.yaml":     flux("apps", "path: ./base") + "---\n" + flux("more", "path: ./more"),
 			"more/web.yaml": strings.Replace(pod("web"), "spec: {}", "spec: {nodeName: a}", 1),
 		}},
-		"a kustomization that Flux ignores": {want: "apps/db:a/db base:web files:db", files: repository{
+		"a kustomization that Flux ignores": {want: ".:db apps/db:a/db base:web", files: repository{
 			"apps.yaml":                  flux("apps", "path: ./apps"),
 			"apps/db/kustomization.yaml": "{resources: [pod.yaml], namespace: a}",
 			"apps/db/pod.yaml":           pod("db"),
 			"apps/.sourceignore":         "kustomization.yaml",
 		}},
-		"an OCI artifact of one folder": {want: "base:web files:shop/db", files: repository{
+		"an OCI artifact of one folder": {want: "base:web k8s/cluster:shop/db", files: repository{
 			"k8s/cluster/apps.yaml": strings.Replace(flux("apps", "path: ./apps, targetNamespace: shop"), "GitRepository", "OCIRepository", 1),
 			"k8s/apps/db.yaml":      pod("db"),
 		}},
-		"Argo CD paths": {want: "files:jobs/top files:shop/a-web", files: repository{
+		"Argo CD paths": {want: "in-cluster:jobs/top in-cluster:shop/a-web", files: repository{
 			"shop.yaml":           application("shop", "source: {path: base, kustomize: {namePrefix: a-}}, destination: {namespace: shop}"),
 			"jobs.yaml":           application("jobs", "sources: [{path: jobs}], destination: {namespace: jobs}"),
 			"jobs/top.yaml":       pod("top"),
 			"jobs/below/pod.yaml": pod("below"),
 		}},
-		"Argo CD's hooks with no name": {want: "base:web files:jobs files:jobs", files: repository{
+		"Argo CD's hooks with no name": {want: "base:web in-cluster:jobs in-cluster:jobs", files: repository{
 			"jobs.yaml":       application("jobs", "source: {path: jobs}, destination: {namespace: jobs}"),
 			"jobs/hooks.yaml": strings.ReplaceAll(pod("before-")+"---\n"+pod("after-"), "name:", "generateName:"),
 		}},
@@ -87,7 +87,7 @@ func TestDestinations(t *testing.T) {
 			"prod/apps.yaml": application("web", "source: {path: base}, destination: {name: east}"),
 			"test/apps.yaml": application("web", "source: {path: base}, destination: {name: east}"),
 		}},
-		"an Application that a chart renders": {want: "files:shop/web", files: repository{
+		"an Application that a chart renders": {want: "in-cluster:shop/web", files: repository{
 			"top.yaml":                 application("top", "source: {path: chart}"),
 			"chart/Chart.yaml":         chart,
 			"chart/templates/app.yaml": application("'{{ .Release.Name }}-web'", "source: {path: base}, destination: {namespace: shop}"),
@@ -99,7 +99,7 @@ func TestDestinations(t *testing.T) {
 			"inner/Chart.yaml":         chart,
 			"inner/templates/pod.yaml": pod("'{{ .Release.Name }}'"),
 		}},
-		"a chart that renders its own Application": {want: "base:web files:top", files: repository{
+		"a chart that renders its own Application": {want: "base:web in-cluster:top", files: repository{
 			"top.yaml":                 application("top", "source: {path: chart}"),
 			"chart/Chart.yaml":         chart,
 			"chart/templates/app.yaml": application("'{{ .Release.Name }}'", "source: {path: chart}") + "---\n" + pod("top"),
@@ -117,11 +117,11 @@ func TestDestinations(t *testing.T) {
 			"../main/.git/config":                   "[remote \"origin\"]\n\turl = https://git.invalid/platform.git\n",
 			"shop.yaml":                             application("shop", "source: {repoURL: 'https://git.invalid/shop.git', path: base}"),
 		}},
-		"a Flux Kustomization and an Application of one name": {want: "files:a/web files:b/web", files: repository{
+		"a Flux Kustomization and an Application of one name": {want: ".:a/web .:b/web", files: repository{
 			"flux.yaml": flux("apps", "path: ./base, targetNamespace: a"),
 			"argo.yaml": application("apps, namespace: flux-system", "source: {path: base, kustomize: {namespace: b}}"),
 		}},
-		"one kind in two groups": {want: "files:web files:web files:web", files: repository{
+		"one kind in two groups": {want: ".:web .:web .:web", files: repository{
 			"apps.yaml":      flux("apps", "path: ./base") + "---\n" + flux("more", "path: ./more"),
 			"more/pods.yaml": strings.Replace(pod("web"), "v1", "a.invalid/v1", 1) + "---\n" + strings.Replace(pod("web"), "v1", "b.invalid/v1", 1),
 		}},

@@ -105,6 +105,7 @@ func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owne
 		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
 	}
 	own := kustomize.NewRecord()
+	own.Server = record.Server
 	defer record.Add(own)
 	objects, err := builder.Build(own, f.Path, &kustomize.Overlay{
 		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, RefusesHelm: f.RefusesHelm,

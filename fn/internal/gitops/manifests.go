@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
@@ -35,7 +36,7 @@ func Manifests(files []*tree.File, options Options) ([]*tree.File, error) {
 		files = files[count:]
 		if root != "" {
 			var err error
-			if some, err = (printer{New(tree.RepositoryOf(some), options).Builder}).manifestsOf(some, seen); err != nil {
+			if some, err = (printer{New(tree.RepositoryOf(some), options).Builder, options.Fleet}).manifestsOf(some, seen); err != nil {
 				return nil, err
 			}
 		}
@@ -47,6 +48,7 @@ func Manifests(files []*tree.File, options Options) ([]*tree.File, error) {
 // A printer builds the kustomizations of one directory.
 type printer struct {
 	*kustomize.Builder
+	fleet Fleet // may be nil
 }
 
 // manifestsOf takes the files of one directory. If that is a kustomization, it stands for its own build alone. Else it
@@ -126,6 +128,9 @@ func (p printer) kustomizationsOf(files []*tree.File) []*tree.File {
 // buildWhole builds a kustomization, and fails if any of it is out of reach.
 func (p printer) buildWhole(dir string) (*Root, error) {
 	b := newRoot(p.Display(dir))
+	if p.fleet != nil {
+		b.Server = func() helm.Server { return p.fleet.Server(nil) }
+	}
 	objects, err := p.Build(b.Record, dir, &kustomize.Overlay{Edit: sortAsKustomizeBuild})
 	errs := []error{err}
 	for _, u := range b.Unreached {

@@ -53,6 +53,7 @@ type Release struct {
 	workers         *kustomize.Pool
 	index           int  // among the releases of its Root whose objects have its ID
 	position        step // of its object; the objects that it renders are one step further
+	namesCluster    bool
 	isRendered      bool
 	rendered        []deployed
 }

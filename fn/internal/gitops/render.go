@@ -146,3 +146,13 @@ func (r *Release) Explain(err error) error {
 	}
 	return nil
 }
+
+// IsRendered reports whether the release's objects are among its destination's, unless it has an Obstacle.
+func (r *Release) IsRendered() bool {
+	return r.isRendered
+}
+
+// IsDeployed reports whether a deployer applies the release's object, or that object sends the release to a cluster that it names.
+func (r *Release) IsDeployed() bool {
+	return r.position.depth > 0 || r.position.root.otherNames[""] != nil || r.namesCluster
+}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
@@ -32,7 +33,8 @@ func (e *Expansion) buildRoots() {
 	for _, record := range parallel.Map(waiting, e.Builder.Survey) {
 		maps.Copy(used, record.Used)
 	}
-	loose := e.rootsOfFiles(unusedFiles(e.Builder.Files, used), named)
+	loose, rest := e.rootsOfNamedFolders(unusedFiles(e.Builder.Files, used), named)
+	loose = append(loose, e.rootsOfFiles(rest, named)...)
 	roots = append(roots, parallel.Map(withoutUsed(waiting, loose), e.rootOfKustomization)...)
 	slices.SortFunc(roots, func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) })
 	e.Roots = append(withoutDeployed(roots, loose), loose...)
@@ -54,10 +56,14 @@ func (e *Expansion) dropWhatOthersDeploy() {
 
 func (e *Expansion) rootOfKustomization(dir string) *Root {
 	root := newRoot(e.Builder.Display(dir))
+	if fleet := e.options.Fleet; fleet != nil {
+		root.Server = func() helm.Server { return fleet.Server(e.namesOf(root, "")) }
+	}
 	var objects []manifest.Object
 	objects, root.Err = e.Builder.Build(root.Record, dir, nil)
 	root.takeSettings("")
 	root.add(step{root: root}.with(objects))
+	root.folder = e.folderOfKustomization(root, dir)
 	root.queue = e.bootstrapFirst(root.queue, dir)
 	e.work(root)
 	return root
@@ -106,6 +112,9 @@ func (e *Expansion) rootOfFiles(name string, files []*tree.File, named namedFold
 	root.loose = step{root: root}.with(e.writtenIn(files))
 	root.learn(root.loose)
 	root.queue = slices.DeleteFunc(slices.Clone(root.loose), func(o deployed) bool { return named.isDeployedByOthers(tree.RealPath(o.File)) })
+	if folder := e.folderOfFiles(root.queue); name == "" || folder != "" && tree.IsBelow(tree.RealPath(folder), filepath.Dir(tree.RealPath(name))) && !tree.IsOnDisk(name) {
+		root.folder = folder
+	}
 	e.work(root)
 	root.queue = slices.DeleteFunc(slices.Clone(root.loose), func(o deployed) bool { return root.Used[tree.RealPath(o.File)] })
 	e.work(root)

@@ -32,12 +32,15 @@ type Root struct {
 	Releases []*Release
 	Err      error
 
-	files      []*tree.File // nil for a kustomization
-	loose      []deployed   // the deployers' objects in the files
-	built      []deployed
-	generators []manifest.Object
-	chartFiles map[string]bool // by real path
-	isBroken   bool            // it does not build, and that is no error
+	folder       string                             // that stands for its own cluster; may be empty
+	otherNames   map[string][]string                // by cluster
+	transformers map[string][]kustomize.Transformer // likewise
+	files        []*tree.File                       // nil for a kustomization
+	loose        []deployed                         // the deployers' objects in the files
+	built        []deployed
+	generators   []manifest.Object
+	chartFiles   map[string]bool // by real path
+	isBroken     bool            // it does not build, and that is no error
 
 	queue       []deployed
 	known       map[string][]manifest.Object // by cluster
@@ -109,7 +112,7 @@ func newRoot(name string) *Root {
 	return &Root{
 		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string][]manifest.Object{},
 		indexes: map[objectKey]int{}, visited: map[objectKey]visit{}, releasesOf: map[*yaml.Node][]*Release{},
-		settings: map[string]*check.Destination{},
+		settings: map[string]*check.Destination{}, otherNames: map[string][]string{}, transformers: map[string][]kustomize.Transformer{},
 	}
 }
 
@@ -152,7 +155,8 @@ func (r *Root) add(objects []deployed) {
 // A SetPlacement without a real cluster does not replace a SetPlacement that has one.
 func (r *Root) takeSettings(cluster string) {
 	latest, earlier := r.Settings, r.settings[cluster]
-	r.Settings = nil
+	r.transformers[cluster] = append(r.transformers[cluster], r.Transformers...)
+	r.Settings, r.Transformers = nil, nil
 	if latest != nil && (earlier == nil || earlier.Real() == nil || latest.Real() != nil) {
 		r.settings[cluster] = latest
 	}
@@ -184,12 +188,13 @@ func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 	if !kind.leadsToFolders() || o.IsSealed() || root.hasVisited(o) || root.hasReplaced(o) {
 		return false
 	}
-	env := e.envWith(root.knownIn(o.cluster))
+	env := e.envOf(o)
 	folders := deployer.Folders(o.Object, env)
 	if mayWait && (kind.Generate != nil || slices.ContainsFunc(folders, func(f Folder) bool { return f.IsWaiting })) {
 		return true
 	}
 	root.visited[o.key()] = visit{deployed: o}
+	root.Server = env.Server
 	var err error
 	switch {
 	case len(root.visited) > maxPaths:
@@ -322,7 +327,7 @@ func (e *Expansion) releasesOf(o deployed, deployer Deployer) []*Release {
 	if releases, isRead := root.releasesOf[o.Node]; isRead {
 		return releases
 	}
-	releases := deployer.Releases(o.Object, e.envWith(root.knownIn(o.cluster)))
+	releases := deployer.Releases(o.Object, e.envOf(o))
 	if len(releases) > 0 && o.IsSealed() {
 		releases = []*Release{{Object: o.Object}}
 		releases[0].Block("which is sealed by SOPS", RenderByHand)
@@ -331,6 +336,7 @@ func (e *Expansion) releasesOf(o deployed, deployer Deployer) []*Release {
 		release.Root = root.Name
 		release.Layers = e.Builder.LayersOf(o.Object)
 		release.position = o.step
+		release.namesCluster = deployer.Destination(o.Object).Name != ""
 		if dir := release.ChartReference.Path; dir != "" && !root.chartFiles[dir] {
 			for _, path := range e.Builder.PathsBelow(dir) {
 				root.chartFiles[path] = true

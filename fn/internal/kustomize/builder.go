@@ -30,7 +30,6 @@ type Builder struct {
 	Workers *Pool
 	Remotes *fetch.Store
 	Charts  *helm.Store // for helmCharts; without it they are left out
-	Server  helm.Server
 
 	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
 	Compile func(file string, config *yaml.Node) (check.Destination, error)
@@ -47,10 +46,20 @@ type Builder struct {
 
 // A Record collects what some builds have read, and what they have left out.
 type Record struct {
-	Used      map[string]bool // the real paths of files and folders
-	Reached   map[Source]bool
-	Unreached []manifest.Unreached
-	Settings  *check.Destination // of the last SetPlacement; may be nil
+	Used         map[string]bool // the real paths of files and folders
+	Reached      map[Source]bool
+	Unreached    []manifest.Unreached
+	Settings     *check.Destination // of the last SetPlacement; may be nil
+	Transformers []Transformer
+
+	// Server returns the API server of the cluster that the next build is for. It may be nil.
+	Server func() helm.Server
+}
+
+// A Transformer is a SetPlacement that a kustomization has under transformers.
+type Transformer struct {
+	manifest.Origin
+	check.Destination
 }
 
 // A Source is a remote base or an entry of helmCharts.
@@ -70,6 +79,7 @@ func (r *Record) Add(later *Record) {
 	maps.Copy(r.Reached, later.Reached)
 	r.Unreached = lists.Unique(append(r.Unreached, later.Unreached...))
 	r.Settings = cmp.Or(later.Settings, r.Settings)
+	r.Transformers = append(r.Transformers, later.Transformers...)
 }
 
 // An Overlay changes a folder's kustomization for one build, as a deployer does.

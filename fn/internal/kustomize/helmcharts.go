@@ -97,7 +97,11 @@ func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
 			run.record.Used[path] = true
 		}
 	}
-	once, _ := run.inflated.LoadOrStore(key, sync.OnceValues(func() ([]byte, error) { return run.render(in, chart) }))
+	var server helm.Server
+	if run.record.Server != nil {
+		server = run.record.Server()
+	}
+	once, _ := run.inflated.LoadOrStore(fmt.Sprint(key, server), sync.OnceValues(func() ([]byte, error) { return run.render(in, chart, server) }))
 	text, err := once.(func() ([]byte, error))()
 	if errors.Is(err, helm.ErrNoHelm) {
 		return nil, run.leaveOutChart(in, "for want of helm", "Install Helm 3 or 4.", "")
@@ -123,13 +127,13 @@ func (b *Builder) chartOf(in inflation) helm.Reference {
 	return helm.Reference{Name: in.Name, Version: in.Version, Repository: in.Repo}
 }
 
-func (b *Builder) render(in inflation, chart *helm.Chart) ([]byte, error) {
+func (b *Builder) render(in inflation, chart *helm.Chart, server helm.Server) ([]byte, error) {
 	values, err := b.valuesOf(in, chart)
 	if err != nil {
 		return nil, err
 	}
 	template := chart.Template(cmp.Or(in.ReleaseName, in.NameTemplate, "release-name"), in.Namespace)
-	template.Server = helm.Server{Version: cmp.Or(in.KubeVersion, b.Server.Version), APIs: b.Server.APIs}
+	template.Server = helm.Server{Version: cmp.Or(in.KubeVersion, server.Version), APIs: server.APIs}
 	if len(in.ApiVersions) > 0 {
 		template.Server.APIs = in.ApiVersions
 	}

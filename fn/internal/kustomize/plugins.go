@@ -103,6 +103,7 @@ func (run *buildRun) carryOut(configs []manifest.Object, dir, file, kind string)
 			return err
 		}
 		run.record.Settings = &settings
+		run.record.Transformers = append(run.record.Transformers, Transformer{config.Origin, settings})
 		stage := settings.Stage().Beside(nodes)
 		for i := range nodes {
 			if nodes[i], _, err = stage.Object(nodes[i]); err != nil {
@@ -125,6 +126,7 @@ func (run *buildRun) reportIgnored(configs []manifest.Object) error {
 			return err
 		}
 		run.record.Settings = &settings
+		run.record.Transformers = append(run.record.Transformers, Transformer{config.Origin, settings})
 		run.record.Unreached = append(run.record.Unreached, manifest.Unreached{
 			Origin: config.Origin,
 			What:   "what the SetPlacement under transformers would change, since " + run.deployer + " runs no function",

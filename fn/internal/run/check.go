@@ -49,45 +49,93 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
-	if err := in.defaultToNone("check", "`none`"); err != nil {
-		return Result{}, report.Run{}, err
-	}
-	d, err := in.destination()
+	v, err := r.judge(env, in)
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
+	run := v.report(diagnose.ReviewRepository(v.results, v.reach, v.problems...))
+	if run.Tables = check.Tables(v.results, run.Findings); len(run.Tables) == 0 {
+		return Result{}, run, v.errNoCluster()
+	}
+	result := v.result(&run)
+	if r.Diff { // stdout is for the diff alone
+		result.Told = run.Entries
+		result.Answer = [][]byte{v.diff}
+	}
+	return result, run, nil
+}
+
+// A verdict is what becomes of the workloads of one state of a repository.
+type verdict struct {
+	*input
+	assigned assignments
+	results  []*check.Result
+	reach    diagnose.Reach
+	problems []diagnose.Problem // of the repository, and not of a workload
+	broken   error              // the part of the input that was not judged
+	diff     []byte             // of the config, with the safe fixes
+}
+
+func (v *verdict) report(found diagnose.Report) report.Run {
+	return report.Run{Report: found, Home: tree.Name(cmp.Or(v.Config, v.fleet.config.name, v.files[0].Path))}
+}
+
+// result puts the errors of what is broken before a run's findings.
+func (v *verdict) result(run *report.Run) Result {
+	result := Result{Gate: v.assigned.gate(), IsBadInput: v.broken != nil}
+	result.Gate.JudgesPods = true
+	if v.broken != nil {
+		result.Told = finding.OfError(v.broken)
+		run.Findings = slices.Concat(result.Told, run.Findings)
+	}
+	result.Findings = run.Findings
+	return result
+}
+
+func (v *verdict) errNoCluster() error {
+	if len(v.assigned.matched()) == 0 {
+		return v.fleet.errNoneMatched()
+	}
+	return errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
+}
+
+// judge expands an input, and applies each bundle to its cluster.
+func (r CheckRequest) judge(env Env, in *input) (*verdict, error) {
+	if err := in.fleet.defaultToNone("check", "`none`"); err != nil {
+		return nil, err
+	}
 	if r.Peak {
-		d = d.AtPeak()
+		in.fleet.atPeak()
+	}
+	if err := in.validate(); err != nil {
+		return nil, err
+	}
+	if r.Fix && len(in.fleet.members) > 1 {
+		return nil, fmt.Errorf("--fix: %s has several SetPlacements; add the rules that `check` shows by hand", in.fleet.config.name)
 	}
 	all, broken := in.expand(env)
 	if all == nil {
-		return Result{}, report.Run{}, broken
+		return nil, broken
 	}
-	destinations, err := all.destinationsWith(d, d.Plan.WithoutChanges())
-	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !in.canJudgeTheRest(destinations)) {
-		return Result{}, report.Run{}, broken
-	}
-	results, diff, err := r.judge(env, in, all, &d, destinations)
+	assigned, err := in.fleet.assign(all)
 	if err != nil {
-		return Result{}, report.Run{}, err
+		return nil, errors.Join(err, broken)
 	}
-	run := report.Run{Home: tree.Name(cmp.Or(r.Config, in.files[0].Path))}
-	run.Report = diagnose.ReviewRepository(results, all.reach(), slices.Concat(all.notBuilt(d.Plan.Accept), all.notRendered(), all.unplaced(d))...)
-	if run.Tables = check.Tables(results, run.Findings); len(run.Tables) == 0 {
-		return Result{}, run, errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
+	destinations, err := assigned.asDeployed()
+	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !in.canJudgeTheRest(destinations)) {
+		return nil, broken
 	}
-	result := Result{Findings: run.Findings, Gate: finding.Gate{Strict: in.Settings.Strict, JudgesPods: true}}
-	if broken != nil {
-		result.IsBadInput = true
-		result.Told = finding.OfError(broken)
-		run.Findings = slices.Concat(result.Told, run.Findings)
-		result.Findings = run.Findings
+	v := &verdict{input: in, assigned: assigned, results: check.Run(destinations...), broken: broken}
+	if err := r.findFixes(env, v); err != nil {
+		return nil, err
 	}
-	if r.Diff { // stdout is for the diff alone
-		result.Told = run.Entries
-		result.Answer = [][]byte{diff}
+	counted := assigned.counted().deployments()
+	v.reach = counted.reach()
+	v.problems = slices.Concat(assigned.notBuilt(), counted.notRendered(), assigned.unplaced(), assigned.conflictingNodes())
+	if slices.Contains(in.folders(), ".") && broken == nil {
+		v.problems = append(v.problems, in.fleet.idleSettings(all)...)
 	}
-	return result, run, nil
+	return v, nil
 }
 
 // canJudgeTheRest reports whether a verdict is worth giving although a part of the input is broken.
@@ -95,42 +143,50 @@ func (in *input) canJudgeTheRest(destinations []check.Destination) bool {
 	return in.hasDirectory() && slices.ContainsFunc(destinations, func(d check.Destination) bool { return len(d.Bundle.Workloads) > 0 })
 }
 
-// judge returns the results with the safe fixes written into the config, if that is asked for; or else their diff.
-func (r CheckRequest) judge(env Env, in *input, all deployments, d *check.Destination, destinations []check.Destination) ([]*check.Result, []byte, error) {
-	results := check.Run(destinations...)
-	search := fix.ForBundles(results)
-	if !r.Fix {
-		return results, nil, nil
+// findFixes gives each workload its fix. If that is asked for, it writes the safe fixes into the config and judges again, or keeps their diff.
+func (r CheckRequest) findFixes(env Env, v *verdict) error {
+	var safe finding.Addition
+	for _, results := range check.BySettings(v.results) {
+		if search := fix.ForBundles(results); r.Fix {
+			safe.Rules = append(safe.Rules, search.Safe().Rules...)
+		}
 	}
-	safe := search.Safe()
 	if len(safe.Rules) == 0 {
-		return results, nil, nil
+		return nil
 	}
-	edit, err := in.configWith(safe.Rules)
+	edit, err := v.configWith(safe.Rules)
 	if err != nil || r.Diff {
-		return results, report.Diff(tree.Name(edit.Path), edit.Text(), edit.Edited), err
+		v.diff = report.Diff(tree.Name(edit.Path), edit.Text(), edit.Edited)
+		return err
 	}
-	if d.Plan, err = d.Plan.With(safe); err != nil {
-		return nil, nil, err
+	fixed, err := v.assigned.matched()[0].settings.Plan.With(safe)
+	if err != nil {
+		return err
 	}
-	if destinations, err = all.destinationsWith(*d, d.Plan.WithoutChanges()); err != nil {
-		return nil, nil, err
+	for i, a := range v.assigned {
+		if a.isMatched {
+			v.assigned[i].settings.Plan = fixed
+		}
 	}
-	results = judge(destinations...)
+	destinations, err := v.assigned.asDeployed()
+	if err != nil {
+		return err
+	}
+	v.results = judge(destinations...)
 	if err := save([]*tree.File{edit.File}, []tree.Edit{edit}); err != nil {
-		return nil, nil, err
+		return err
 	}
 	fmt.Fprintf(env.Stderr, "Rules added to %s: %d.\n", tree.Name(r.Config), len(safe.Rules))
-	return results, nil, nil
+	return nil
 }
 
 // configWith returns the edit that appends some rules to the config.
 func (in *input) configWith(rules []finding.AddedRule) (edit tree.Edit, err error) {
 	missingProfile := ""
-	if !in.Given("profile") { // a config with rules needs a profile
+	if !in.fleet.members[0].Given("profile") { // a config with rules needs a profile
 		missingProfile = profile.None
 	}
-	edit.File = &tree.File{Stream: stream.Cut(in.configText, 1), Path: in.Config}
+	edit.File = &tree.File{Stream: stream.Cut(in.fleet.config.text, 1), Path: in.Config}
 	if edit.Edited, err = config.AppendRules(edit.Stream, rules, missingProfile); err != nil {
 		err = fmt.Errorf("%s: %w", in.Config, err)
 	}

@@ -3,7 +3,7 @@ package run
 import (
 	"errors"
 	"fmt"
-	"reflect"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -16,9 +16,7 @@ import (
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
-	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
@@ -48,84 +46,53 @@ func (in *input) expand(env Env) (deployments, error) {
 
 func (in *input) buildOptions(env Env) (gitops.Options, error) {
 	options := gitops.Options{
-		Deployers: deployers.All(), Charts: in.Charts, Remotes: &fetch.Store{Scope: env.scope(), Pull: in.Pull},
+		Deployers: deployers.All(in.fleet.clusters()...), Fleet: in.fleet, Charts: in.Charts, Remotes: &fetch.Store{Scope: env.scope(), Pull: in.Pull},
 		Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer,
 	}
 	if err := tree.CheckFolder(in.Charts); in.Charts != "" && err != nil {
 		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)
 	}
-	var err error
-	options.Server, err = in.server(env, in.Sources)
-	return options, err
+	if in.fleet.isUniform() {
+		_, err := in.fleet.members[0].server()
+		return options, err
+	}
+	return options, nil
 }
 
 // compileTransformer gives a kustomization's own SetPlacement the run's cluster, unless it has nodes.
 func (in *input) compileTransformer(file string, object *yaml.Node) (check.Destination, error) {
 	var loader config.Loader
 	loader.Object(file, object)
-	if len(loader.Settings.Nodes) == 0 {
-		loader.Settings.Nodes = in.Settings.Nodes
-		loader.Settings.Cluster = in.Settings.Cluster
+	if m := in.fleet.memberFor(in.namesAround(file)); m != nil && len(loader.Settings.Nodes) == 0 {
+		loader.Settings.Nodes = m.Settings.Nodes
+		loader.Settings.Cluster = m.withCluster().Settings.Cluster
 	}
 	return loader.Destination()
 }
 
-// destinations places each bundle with the run's settings, for a verdict alone.
-func (all deployments) destinations(ofRun check.Destination) ([]check.Destination, error) {
-	return all.destinationsWith(ofRun, ofRun.Plan)
-}
-
-// destinationsWith has another plan for what a deployer applies. With an error, the destinations lack the objects that it names.
-func (all deployments) destinationsWith(ofRun check.Destination, ofDeployed *plan.Plan) ([]check.Destination, error) {
-	type placed struct {
-		check.Destination
-		err error
+// namesAround returns the folders that hold a file, as `match` would name them.
+func (in *input) namesAround(file string) []string {
+	var names []string
+	below, _ := filepath.Rel(in.fleet.config.tree.Root, tree.RealPath(file)) // without a config there is nothing to match
+	for dir := filepath.Dir(below); filepath.IsLocal(dir) && dir != "."; dir = filepath.Dir(dir) {
+		names = append(names, filepath.ToSlash(dir))
 	}
-	outcomes := parallel.Map(all, func(b *gitops.Destination) (d placed) {
-		d.Destination = ofRun
-		d.Name = all.nameOf(b.Name)
-		if own := b.Settings; own != nil && ofRun.Real() == nil && (own.Real() != nil || len(ofRun.Clusters) == 0) {
-			d.Clusters = own.Clusters
-		}
-		d.Bundle, d.err = placeBundle(ofRun, ofDeployed, b, d.Name)
-		return d
-	})
-	destinations := lists.Map(outcomes, func(p placed) check.Destination { return p.Destination })
-	shareEqualClusters(destinations)
-	return destinations, errors.Join(lists.Map(outcomes, func(p placed) error { return p.err })...)
+	return names
 }
 
-// shareEqualClusters gives one cluster to the destinations whose settings list the same nodes.
-func shareEqualClusters(destinations []check.Destination) {
-	var known []*cluster.Cluster
-	for i, d := range destinations {
-		own := d.Real()
-		if own == nil {
-			continue
-		}
-		if j := slices.IndexFunc(known, func(c *cluster.Cluster) bool { return c == own || reflect.DeepEqual(c.Nodes, own.Nodes) }); j >= 0 {
-			destinations[i].Clusters = known[j : j+1]
-		} else {
-			known = append(known, own)
-		}
-	}
-}
-
-// unplaced returns a problem for the workloads that a deployer applies, and that the settings would still change.
-func (all deployments) unplaced(d check.Destination) []diagnose.Problem {
+// unplacedIn returns a problem for the workloads that a deployer applies, and that the settings would still change.
+func unplacedIn(b *gitops.Destination, d check.Destination) []diagnose.Problem {
 	if d.Plan.OnlyLooks() {
 		return nil
 	}
 	var inputs []bundle.Input
-	for _, b := range all {
-		stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
-		for _, o := range lists.Keep(b.Objects, b.IsDeployed) {
-			if _, result, _ := stage.Object(o.Node); result != nil { // placeBundle tells of an error
-				for _, m := range result.Moves {
-					m.Bundle = all.nameOf(b.Name)
-				}
-				inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}})
+	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
+	for _, o := range lists.Keep(b.Objects, b.IsDeployed) {
+		if _, result, _ := stage.Object(o.Node); result != nil { // placeBundle tells of an error
+			for _, m := range result.Moves {
+				m.Bundle = d.Name
 			}
+			inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}})
 		}
 	}
 	return diagnose.Unplaced(bundle.New(inputs...).Moves)
@@ -160,7 +127,7 @@ func placeLooseFiles(stage *rewrite.Stage, b *gitops.Destination) ([]bundle.Inpu
 	return inputs, errors.Join(errs...)
 }
 
-func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destination, name string) (*bundle.Bundle, error) {
+func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destination) (*bundle.Bundle, error) {
 	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
 	asDeployed := *stage
 	asDeployed.Plan = ofDeployed
@@ -185,24 +152,16 @@ func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destinati
 	placed := bundle.New(inputs...)
 	placed.OnlyChecked = true
 	for _, m := range placed.Moves {
-		m.Bundle = name
+		m.Bundle = d.Name
 	}
 	for _, g := range placed.Gaps {
-		g.Bundle = name
+		g.Bundle = d.Name
 	}
 	placed.Gaps = slices.DeleteFunc(placed.Gaps, func(g *rewrite.Gap) bool {
 		return (g.Why == rewrite.Rendered || g.Why == rewrite.Built) && b.IsFollowed(manifest.Origin{File: g.Input, Line: g.Line}, g.Kind, g.Name)
 	})
 	placed.UnlistedKinds = slices.DeleteFunc(placed.UnlistedKinds, b.IsDeployersKind)
 	return placed, errors.Join(errs...)
-}
-
-// nameOf returns a bundle's name, or "" if there is no other bundle to tell it from.
-func (all deployments) nameOf(name string) string {
-	if len(all) <= 2 { // the last bundle holds the files
-		return ""
-	}
-	return name
 }
 
 // reach counts the sources of all the destinations.
@@ -226,17 +185,6 @@ func (all deployments) reach() diagnose.Reach {
 	}
 	delete(reach.ByFlag, "")
 	return reach
-}
-
-// notBuilt returns a problem for each thing that the builds have left out.
-func (all deployments) notBuilt(accepted []string) []diagnose.Problem {
-	var unreached []manifest.Unreached
-	for _, b := range all {
-		unreached = append(unreached, b.Unreached...)
-	}
-	return lists.Map(lists.Unique(unreached), func(u manifest.Unreached) diagnose.Problem {
-		return diagnose.NotBuilt(accepted, u.File, u.Line, u.What, u.Remedy)
-	})
 }
 
 // notRendered gives the reason for each release that was not rendered. The reasons are info, since one warning counts them all.

@@ -3,10 +3,13 @@ package run
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 )
@@ -23,13 +26,23 @@ type Manifests struct {
 // An input is the manifests and the settings of a run, as they were read.
 type input struct {
 	Manifests
-	settings
-	files  []*tree.File
-	runner functionRunner
+	settings // of a command that takes one SetPlacement
+	fleet    *fleet
+	files    []*tree.File
+	runner   functionRunner
 }
 
-// read never returns nil: a function runner is answered after an error too.
+// read is for a command that takes one SetPlacement. It never returns nil: a function runner is answered after an error too.
 func read(env Env, m Manifests) (*input, error) {
+	in, err := readWithFleet(env, m)
+	if err == nil {
+		in.settings = in.fleet.only(in.folders())
+		in.fleet = fleetOf(env, m.Sources, &in.settings, in.fleet.config)
+	}
+	return in, err
+}
+
+func readWithFleet(env Env, m Manifests) (*input, error) {
 	in := &input{Manifests: m}
 	paths := m.Paths
 	if len(paths) == 0 {
@@ -52,26 +65,56 @@ func read(env Env, m Manifests) (*input, error) {
 	}
 	if in.runner.sentList() && in.runner.FunctionConfig != nil {
 		in.Object(tree.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)
+		in.Target = config.Target{} // a function has no destinations
 	}
-	in.load(env, m.Sources)
+	file := namedConfig(env, m.Config)
+	if m.Config == "" && in.hasDirectory() {
+		file = configOf(tree.RepositoryOf(in.files))
+	}
+	in.fleet = loadFleet(env, m.Sources, in.settings, file)
 	return in, nil
 }
 
-// readRepository is read for the commands that take a directory for what it builds.
+// folders returns the input's directories, from the root of the repository.
+func (in *input) folders() []string {
+	if !in.hasDirectory() {
+		return nil
+	}
+	root := tree.RepositoryOf(in.files).Root
+	return lists.Map(in.Paths, func(path string) string {
+		below, _ := filepath.Rel(root, tree.RealPath(path)) // both are absolute
+		return filepath.ToSlash(below)
+	})
+}
+
+// readRepository is for the commands that take a directory for what it builds. Their settings are in the input's fleet.
 func readRepository(env Env, m Manifests) (*input, error) {
 	if err := tree.CheckLinks(m.Paths, m.Exclude); err != nil {
 		return nil, err
 	}
-	return read(env, m)
+	in, err := readWithFleet(env, m)
+	if err == nil && !in.hasDirectory() && len(in.fleet.members) == 1 { // files have no destination to match
+		in.fleet.members[0].Target.Match = nil
+	}
+	return in, err
 }
 
 // destination compiles the settings. Empty manifests are one more mistake.
 func (in *input) destination() (check.Destination, error) {
 	d, err := in.Destination()
+	return d, errors.Join(err, in.checkNotEmpty())
+}
+
+// validate returns the mistakes in the fleet's settings. Empty manifests are one more mistake.
+func (in *input) validate() error {
+	return errors.Join(in.fleet.validate(), in.checkNotEmpty())
+}
+
+func (in *input) checkNotEmpty() error {
 	if !slices.ContainsFunc(in.files, func(f *tree.File) bool { return f.Stream == nil || !f.IsEmpty() }) {
-		err = errors.Join(err, fmt.Errorf("%s: the input is empty", tree.Name(in.files[0].Path)))
+		return fmt.Errorf("%s: the input is empty", tree.Name(in.files[0].Path))
 	}
-	return d, err
+	return nil
 }
 
 func (in *input) hasDirectory() bool {

@@ -43,27 +43,27 @@ func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
 	if m.all == nil {
 		return Result{}, report.Matrix{}, broken
 	}
-	d, err := m.in.destination()
+	assigned, err := m.in.fleet.assign(m.all)
 	if err != nil {
-		return Result{}, report.Matrix{}, err
+		return Result{}, report.Matrix{}, errors.Join(err, broken)
 	}
-	destinations, err := m.all.destinationsWith(d, d.Plan.WithoutChanges())
+	destinations, err := assigned.asDeployed()
 	if broken = errors.Join(broken, err); broken != nil && !m.in.canJudgeTheRest(destinations) {
 		return Result{}, report.Matrix{}, broken
 	}
 	verdict := verdictOn(samplesOf(distributions), destinations)
-	unjudged := diagnose.FindingsOf(slices.Concat(m.all.notBuilt(m.in.Settings.Accept), verdict.Unjudged))
+	unjudged := diagnose.FindingsOf(slices.Concat(assigned.notBuilt(), verdict.Unjudged))
 	table := report.Matrix{Summary: verdict.Summary}
 	for _, d := range distributions {
 		row := m.row(d, verdict.Failures)
 		row.HasUnjudged = len(unjudged) > 0 || broken != nil
 		table.Rows = append(table.Rows, row)
 	}
-	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings), diagnose.FindingsOf(m.all.unplaced(d)))
+	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings), diagnose.FindingsOf(assigned.unplaced()))
 	if broken != nil {
 		findings = append(finding.OfError(broken), findings...)
 	}
-	result := resultOf(diagnose.Report{Findings: findings, Entries: findings}, &m.in.settings)
+	result := Result{Findings: findings, Told: findings, Gate: assigned.gate()}
 	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted })
 	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(unjudged)
 	result.IsBadInput = broken != nil
@@ -74,7 +74,10 @@ func loadMatrix(env Env, manifests Manifests) (m matrix, err error) {
 	if m.in, err = readRepository(env, manifests); err != nil {
 		return m, err
 	}
-	if err := m.in.defaultToNone("matrix", "none"); err != nil {
+	if err := m.in.fleet.defaultToNone("matrix", "none"); err != nil {
+		return m, err
+	}
+	if err := m.in.validate(); err != nil {
 		return m, err
 	}
 	m.in.takeSealedAsManifests()
@@ -121,13 +124,11 @@ func samplesOf(distributions []distribution) []*cluster.Cluster {
 
 // verdictWith places the manifests with a profile and the run's other settings, and judges them on some samples.
 func (m matrix) verdictWith(name string, samples []*cluster.Cluster) (diagnose.Verdict, error) {
-	in := *m.in
-	in.Settings.Profile = name
-	d, err := in.destination()
+	assigned, err := m.in.fleet.withProfile(name).assign(m.all)
 	if err != nil {
 		return diagnose.Verdict{}, err
 	}
-	destinations, err := m.all.destinations(d)
+	destinations, err := assigned.asRewritten()
 	if err != nil {
 		return diagnose.Verdict{}, err
 	}

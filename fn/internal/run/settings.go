@@ -3,14 +3,13 @@ package run
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kubectl"
-	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/inventory"
@@ -26,8 +25,9 @@ type Sources struct {
 	Live    bool
 	Context string // kubectl's
 
-	fallbackNamespace string // where --live reads what it may not list across the cluster; may be empty
-	placeByNodes      bool   // the config's nodes decide the placement, even if a real cluster is given
+	dumpsRead         *sync.Map // each func() dump by its dumpKey, so that a source is read once
+	fallbackNamespace string    // where --live reads what it may not list across the cluster; may be empty
+	placeByNodes      bool      // the config's nodes decide the placement, even if a real cluster is given
 }
 
 // dumps leaves out an empty --nodes, which a script gives for a variable that is not set.
@@ -47,54 +47,11 @@ func (s Sources) guardStdin(paths ...string) error {
 // settings are the settings of a run as they were read.
 type settings struct {
 	config.Loader
-	configText []byte
 }
 
-// load reads the sources over what the settings have so far. Each mistake comes out of Destination.
+// load reads the sources over what the settings have so far, for a command that takes one SetPlacement. Each mistake comes out of Destination.
 func (s *settings) load(env Env, from Sources) {
-	if from.Config != "" {
-		if text, err := tree.ReadText(from.Config, env.Stdin, stream.MaxInput); err != nil {
-			s.Fail(tree.Name(from.Config), err)
-		} else {
-			s.configText = text
-			s.File(tree.Name(from.Config), text)
-		}
-	}
-	if from.Live {
-		if err := s.loadLive(env, from); err != nil {
-			s.Fail("--live", err)
-		}
-	} else if from.Context != "" {
-		s.Fail("--context", errors.New("it names the cluster that --live reads; give that too"))
-	}
-	for _, path := range from.dumps() {
-		if err := s.loadDump(env, path); err != nil {
-			s.Fail(tree.Name(path), err)
-		}
-	}
-	s.Flags(from.Flags)
-	s.Settings.PlaceByNodes = from.placeByNodes
-	if names := s.Settings.NodeNames(); len(names) > 0 && s.Settings.Cluster != nil && !from.placeByNodes {
-		fmt.Fprintf(env.Stderr, "Not used, since the real cluster takes their place: the nodes in the settings (%s).\n", strings.Join(names, ", "))
-	}
-}
-
-func (s *settings) loadLive(env Env, from Sources) error {
-	snapshot, err := takeSnapshot(env, from.Context, from.fallbackNamespace)
-	if err != nil {
-		return err
-	}
-	s.Context = from.Context
-	s.Settings.IsClusterPartial = snapshot.IsPartial()
-	s.Settings.ContextNamespace = snapshot.ContextNamespace
-	return s.Cluster("--live", snapshot.Reader())
-}
-
-func (s *settings) loadDump(env Env, path string) error {
-	if folder, isFolder := tree.Folder(path); isFolder {
-		return s.ClusterFolder(path, folder)
-	}
-	return tree.Use(path, env.Stdin, func(dump io.Reader) error { return s.Cluster(tree.Name(path), dump) })
+	*s = loadFleet(env, from, *s, namedConfig(env, from.Config)).only(nil)
 }
 
 // defaultToNone is for a command that judges manifests as they are unless it is given a profile. none is how its error
@@ -113,7 +70,7 @@ func (s *settings) defaultToNone(command, none string) error {
 // server returns what is known of the real cluster's API server.
 func (s *settings) server(env Env, from Sources) (helm.Server, error) {
 	if from.Live {
-		server, err := kubectl.Kubectl{Scope: env.scope(), Context: from.Context}.Server(env.Context)
+		server, err := kubectl.Kubectl{Scope: env.scope(), Context: s.Context}.Server(env.Context)
 		return helm.Server(server), err
 	}
 	return helm.Server{Version: inventory.Version(s.Settings.Cluster)}, nil

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/edit"
+	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -41,25 +42,42 @@ func valuesOfRepository(env Env, r ValuesRequest) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	d, err := in.Destination()
+	err = in.fleet.validate()
 	options, optionsErr := in.buildOptions(env)
-	if err := cmp.Or(err, optionsErr, checkForValues(d.Plan)); err != nil {
+	if err := cmp.Or(err, optionsErr); err != nil {
 		return Result{}, err
 	}
 	editor, err := edit.NewEditor(tree.RepositoryOf(in.files), options)
 	if err != nil {
 		return Result{}, err
 	}
-	editReleases := placeReleases
-	if d.Plan.Mode == plan.Restore {
-		editReleases = restoreReleases
+	all, err := in.fleet.assign(editor.Destinations)
+	if err != nil {
+		return Result{}, err
 	}
-	edits, report, err := editReleases(env, d, editor, r.Write)
-	return valuesResult(in, report, edits), err
+	all = all.matched()
+	restoring := lists.Count(all, func(a assignment) bool { return a.settings.Plan.Mode == plan.Restore })
+	editReleases := placeReleases
+	switch {
+	case len(all) == 0:
+		return Result{}, in.fleet.errNoneMatched()
+	case restoring == len(all):
+		editReleases = restoreReleases
+	case restoring > 0:
+		return Result{}, errors.New("the profile original is for all the destinations of a run; give the folders of those that are to be restored")
+	}
+	if err := cmp.Or(lists.Map(all, func(a assignment) error { return checkForValues(a.settings.Plan) })...); err != nil {
+		return Result{}, err
+	}
+	edits, report, err := editReleases(env, all, editor, r.Write)
+	result := valuesResult(in, report, edits)
+	result.Gate = all.gate()
+	return result, err
 }
 
-func restoreReleases(_ Env, d check.Destination, editor *edit.Editor, isWritten bool) ([]mark.Edit, diagnose.ValuesReport, error) {
-	releases, updates := releasesUnder(d.Plan, editor)
+func restoreReleases(_ Env, all assignments, editor *edit.Editor, isWritten bool) ([]mark.Edit, diagnose.ValuesReport, error) {
+	d := all[0].settings
+	releases, updates := releasesUnder(all, editor)
 	edits, err := editor.Restore(updates)
 	outcomes := lists.Map(releases, func(r *placedRelease) diagnose.ReleaseOutcome {
 		outcome := r.outcome()
@@ -69,41 +87,48 @@ func restoreReleases(_ Env, d check.Destination, editor *edit.Editor, isWritten 
 	return edits, diagnose.ReviewRestored(d.Plan, append(outcomes, notReached(d.Plan, editor.Unrestored())...), handEdits(edits), isWritten), err
 }
 
-func placeReleases(env Env, d check.Destination, editor *edit.Editor, isWritten bool) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
-	all := deployments(editor.Destinations)
-	releases, updates := releasesUnder(d.Plan, editor)
+func placeReleases(env Env, all assignments, editor *edit.Editor, isWritten bool) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
+	releases, updates := releasesUnder(all, editor)
 	if err := editor.OpenCharts(); err != nil {
 		return nil, report, err
 	}
-	if err := findValues(env, d, releases, editor); err != nil {
+	if err := findValues(env, releases, editor); err != nil {
 		return nil, report, err
 	}
 	if edits, err = editor.Place(updates); err != nil {
 		return nil, report, err
 	}
 	outcome := diagnose.RepositoryOutcome{
-		HandEdits: handEdits(edits), NotBuilt: all.notBuilt(d.Plan.Accept), PlainWorkloads: all.plainWorkloads(d), IsWritten: isWritten,
+		HandEdits: handEdits(edits), NotBuilt: all.notBuilt(), PlainWorkloads: all.plainWorkloads(), IsWritten: isWritten,
 	}
 	var destinations []check.Destination
 	for _, r := range releases {
 		if r.outcome().Answer != nil {
-			destinations = append(destinations, d.With(r.bundle(all.nameOf(r.Destination))))
+			destinations = append(destinations, r.target.With(r.bundle(r.target.Name)))
 		}
 		outcome.Releases = append(outcome.Releases, r.outcome())
-		outcome.Releases = append(outcome.Releases, notReached(d.Plan, r.Nested)...)
+		outcome.Releases = append(outcome.Releases, notReached(r.target.Plan, r.Nested)...)
 	}
-	for _, b := range all {
-		outcome.Releases = append(outcome.Releases, notReached(d.Plan, edit.Generators(b))...)
+	for _, a := range all {
+		outcome.Releases = append(outcome.Releases, notReached(a.settings.Plan, edit.Generators(a.Destination))...)
 	}
-	if len(destinations) > 0 {
-		first := destinations[0].Bundle
-		first.Rules = append(first.Rules, rulesForReleases(d.Plan, outcome.Releases)...)
+	results := check.Run(destinations...)
+	for _, some := range check.BySettings(results) {
+		first := some[0]
+		first.Bundle.Rules = append(first.Bundle.Rules, rulesForReleases(first.Plan, releases, all)...)
 	}
-	return edits, diagnose.ReviewReleases(d.Plan, check.Run(destinations...), outcome), nil
+	return edits, diagnose.ReviewReleases(all[0].settings.Plan, results, outcome), nil
 }
 
 // rulesForReleases returns the indexes of the rules that skip a release, or accept a code for it.
-func rulesForReleases(p *plan.Plan, outcomes []diagnose.ReleaseOutcome) []int {
+func rulesForReleases(p *plan.Plan, releases []*placedRelease, all assignments) []int {
+	var outcomes []diagnose.ReleaseOutcome
+	for _, r := range lists.Keep(releases, func(r *placedRelease) bool { return r.target.Plan == p }) {
+		outcomes = append(append(outcomes, r.outcome()), notReached(p, r.Nested)...)
+	}
+	for _, a := range lists.Keep(all, func(a assignment) bool { return a.settings.Plan == p }) {
+		outcomes = append(outcomes, notReached(p, edit.Generators(a.Destination))...)
+	}
 	var rules []int
 	for _, o := range outcomes {
 		rules = append(rules, lists.Keep(o.Settings.Rules, func(i int) bool { return p.Rules[i].Skip || len(p.Rules[i].Accept) > 0 })...)
@@ -114,14 +139,27 @@ func rulesForReleases(p *plan.Plan, outcomes []diagnose.ReleaseOutcome) []int {
 // A placedRelease is the update of one release, with the settings for that release.
 type placedRelease struct {
 	*edit.Update
-	settings plan.Match // the rules that target its own object
+	target   check.Destination // the settings of its destination
+	settings plan.Match        // the rules that target its own object
 }
 
-// releasesUnder returns an editor's releases. Each wants its author's values, unless the settings skip it.
-func releasesUnder(p *plan.Plan, editor *edit.Editor) (releases []*placedRelease, updates []*edit.Update) {
+// releasesUnder returns the releases of some destinations. Each wants its author's values, unless the settings skip it.
+// The updates are all the editor's: a release of another destination wants to stay.
+func releasesUnder(all assignments, editor *edit.Editor) (releases []*placedRelease, updates []*edit.Update) {
+	targets := map[*gitops.Release]check.Destination{}
+	for _, a := range all {
+		for _, release := range a.Releases {
+			targets[release] = a.settings
+		}
+	}
 	updates = editor.Updates()
 	for _, update := range updates {
-		r := &placedRelease{Update: update, settings: settingsFor(p, update.Node)}
+		target, isMatched := targets[update.Release]
+		if !isMatched {
+			update.Wanted = nil
+			continue
+		}
+		r := &placedRelease{Update: update, target: target, settings: settingsFor(target.Plan, update.Node)}
 		if r.settings.Skip {
 			r.Wanted = nil
 		}
@@ -140,14 +178,14 @@ func settingsFor(p *plan.Plan, node *yaml.Node) plan.Match {
 }
 
 // findValues gives each release the values that it is to have. A release that cannot be rendered stays as it is.
-func findValues(env Env, d check.Destination, releases []*placedRelease, editor *edit.Editor) error {
+func findValues(env Env, releases []*placedRelease, editor *edit.Editor) error {
 	progress := env.progress()
 	defer progress.erase()
 	count := parallel.Counter(len(releases), progress.counting("Placing releases"))
 	_, err := parallel.Try(releases, func(r *placedRelease) (_ struct{}, err error) {
 		defer count()
 		if r.Obstacle == nil && r.Wanted != nil {
-			err = r.Explain(editor.FindValues(r.Update, stageForValues(d), d.Clusters))
+			err = r.Explain(editor.FindValues(r.Update, stageForValues(r.target), r.target.Clusters))
 		}
 		if r.Obstacle != nil {
 			r.Wanted = nil
@@ -183,18 +221,19 @@ func notReached(p *plan.Plan, all []edit.UnreachedObject) []diagnose.ReleaseOutc
 }
 
 // plainWorkloads counts the workloads that are in no release.
-func (all deployments) plainWorkloads(d check.Destination) int {
-	var objects []*yaml.Node
-	for _, b := range all {
-		objects = append(objects, manifest.NodesOf(b.Objects)...)
-		for _, f := range b.Files {
+func (all assignments) plainWorkloads() int {
+	count := 0
+	for _, a := range all {
+		objects := manifest.NodesOf(a.Objects)
+		for _, f := range a.Files {
 			if f.Kind == "" {
 				found, _ := f.VisitedObjects() // a broken file that holds no release is no matter for values
 				objects = append(objects, found...)
 			}
 		}
+		count += countWorkloads(stageForValues(a.settings), objects)
 	}
-	return countWorkloads(stageForValues(d), objects)
+	return count
 }
 
 // bundle returns the release's workloads. All that is said of the workloads gets the release's place, and what the release accepts.

@@ -42,3 +42,9 @@ func IsOnDisk(path string) bool {
 }
 
 var descriptorPath = regexp.MustCompile(`^/(dev/stdin$|dev/fd/|proc/[^/]+/fd/)`)
+
+// IsLink reports whether a path is a symbolic link.
+func IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().Type() == fs.ModeSymlink
+}

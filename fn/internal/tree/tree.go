@@ -141,3 +141,21 @@ func (t Tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := folder.ReadDir(-1)
 	return entries, WithoutPath(err)
 }
+
+// FS returns the files that the Tree holds below a folder.
+func (t Tree) FS(dir string) fs.FS {
+	return folderFS{t, dir}
+}
+
+type folderFS struct {
+	tree Tree
+	dir  string
+}
+
+func (f folderFS) Open(name string) (fs.File, error) {
+	file, err := f.tree.Open(filepath.Join(f.dir, name))
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return file, nil
+}

@@ -33,14 +33,15 @@ type applicationSet struct {
 	manifest.Object
 	spec      applicationSetSpec
 	env       gitops.Env
+	deployer  Deployer
 	paths     map[string][]string // of the files and folders below each root
 	renderGo  gotemplate.Render   // nil without goTemplate
 	budget    limit.Budget
 	generated gitops.Generated
 }
 
-func generate(o manifest.Object, env gitops.Env) (gitops.Generated, error) {
-	set := &applicationSet{Object: o, spec: manifest.Decode[struct{ Spec applicationSetSpec }](o.Node).Spec, env: env}
+func (d Deployer) generate(o manifest.Object, env gitops.Env) (gitops.Generated, error) {
+	set := &applicationSet{Object: o, spec: manifest.Decode[struct{ Spec applicationSetSpec }](o.Node).Spec, env: env, deployer: d}
 	set.paths = map[string][]string{}
 	var err error
 	if set.spec.GoTemplate {

@@ -3,7 +3,6 @@ package argocd
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +20,9 @@ import (
 const group = "argoproj.io"
 
 // Deployer reads Applications and ApplicationSets, and the Secrets of their clusters.
-type Deployer struct{}
+type Deployer struct {
+	Clusters []gitops.KnownCluster // which count as if they had Secrets
+}
 
 type applicationSpec struct {
 	Source      source
@@ -56,29 +57,13 @@ func specOf(o manifest.Object) applicationSpec {
 }
 
 // Kinds implements gitops.Deployer.
-func (Deployer) Kinds() []gitops.Kind {
+func (d Deployer) Kinds() []gitops.Kind {
 	return []gitops.Kind{
-		{Group: group, Name: "Application", DeploysFolders: true, InstallsCharts: true},
-		{Group: group, Name: "ApplicationSet", Generate: generate},
+		{Group: group, Name: "Application", DeploysFolders: true, InstallsCharts: true, OtherNames: d.otherNames},
+		{Group: group, Name: "ApplicationSet", Generate: d.generate},
 		{Name: "Secret"},
 	}
 }
-
-// Destination returns the server or the name of the Application's cluster.
-func (Deployer) Destination(o manifest.Object) gitops.Cluster {
-	destination := specOf(o).Destination
-	server := strings.TrimSuffix(strings.TrimRight(destination.Server, "/"), ":443")
-	switch {
-	case ownServer.MatchString(server), server == "" && (destination.Name == "" || destination.Name == "in-cluster"):
-		return gitops.Cluster{}
-	case server == "":
-		return gitops.Cluster{Name: destination.Name, NamedBy: "name", Key: destination.Name}
-	}
-	return gitops.Cluster{Name: server, NamedBy: "server", Key: server}
-}
-
-// ownServer matches the addresses at which a pod reaches the API server of its own cluster.
-var ownServer = regexp.MustCompile(`^https://kubernetes\.default(\.svc(\.cluster\.local)?)?$`)
 
 // sourcesOfManifests leaves out a source that only has files of values.
 func sourcesOfManifests(o manifest.Object, env gitops.Env) []placedSource {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gotemplate"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/internal/lists"
@@ -23,22 +24,52 @@ type clusterSecret struct {
 	Data, StringData struct{ Name, Server, Project string } // the credentials are never read
 }
 
+const secretTypeLabel = "argocd.argoproj.io/secret-type"
+
 func isClusterSecret(o manifest.Object) bool {
-	return o.Is("", "Secret") && yamltree.Text(o.Node, "metadata", "labels", "argocd.argoproj.io/secret-type") == "cluster"
+	return o.Is("", "Secret") && yamltree.Text(o.Node, "metadata", "labels", secretTypeLabel) == "cluster"
 }
 
-// clusterSecrets returns the Secrets in the ApplicationSet's cluster, or else the Secrets in any file.
-func (set *applicationSet) clusterSecrets() []manifest.Object {
-	if known := lists.Keep(set.env.Known, isClusterSecret); len(known) > 0 {
+// clusterSecrets returns the Secrets in an object's cluster, or else the Secrets in any file.
+func clusterSecrets(env gitops.Env) []manifest.Object {
+	if known := lists.Keep(env.Known, isClusterSecret); len(known) > 0 {
 		return known
 	}
-	return lists.Keep(set.env.Written, isClusterSecret)
+	return lists.Keep(env.Written, isClusterSecret)
+}
+
+// A registeredCluster is a cluster that Argo CD knows.
+type registeredCluster struct {
+	gitops.KnownCluster
+	project string
+}
+
+// clustersIn returns the clusters of the Secrets that can be read, and then the clusters of the settings.
+func (d Deployer) clustersIn(env gitops.Env) []registeredCluster {
+	var all []registeredCluster
+	for _, o := range slices.DeleteFunc(clusterSecrets(env), manifest.Object.IsSealed) {
+		secret := manifest.Decode[clusterSecret](o.Node)
+		c := registeredCluster{project: secretField(secret.StringData.Project, secret.Data.Project)}
+		c.Name, c.Server = secretField(secret.StringData.Name, secret.Data.Name), secretField(secret.StringData.Server, secret.Data.Server)
+		c.Labels, c.Annotations = secret.Metadata.Labels, secret.Metadata.Annotations
+		delete(c.Annotations, "kubectl.kubernetes.io/last-applied-configuration") // a copy of the whole Secret
+		if !slices.ContainsFunc(d.Clusters, func(known gitops.KnownCluster) bool { return known.Name == c.Name }) {
+			all = append(all, c)
+		}
+	}
+	for _, c := range d.Clusters {
+		labels := map[string]string{secretTypeLabel: "cluster"}
+		maps.Copy(labels, c.Labels)
+		c.Labels = labels
+		all = append(all, registeredCluster{KnownCluster: c})
+	}
+	return all
 }
 
 func (set *applicationSet) clusters(g clustersGenerator) ([]parameters, error) {
-	const remedy = "Put each cluster's Secret into the repository, unsealed and without its `config`."
-	secrets := set.clusterSecrets()
-	if len(secrets) == 0 || slices.ContainsFunc(secrets, manifest.Object.IsSealed) {
+	const remedy = "Give each cluster a SetPlacement with `destination.labels`, or put its Secret into the repository, unsealed and without its `config`."
+	secrets := clusterSecrets(set.env)
+	if len(set.deployer.Clusters) == 0 && (len(secrets) == 0 || slices.ContainsFunc(secrets, manifest.Object.IsSealed)) {
 		unknown := unreachedGenerator{"the clusters whose Secrets cannot be read here", remedy}
 		if len(secrets) == 0 && !g.Selector.isEmpty() {
 			return nil, unknown
@@ -47,17 +78,15 @@ func (set *applicationSet) clusters(g clustersGenerator) ([]parameters, error) {
 	}
 	byName := map[string]parameters{}
 	hasOwnCluster := false
-	for _, o := range slices.DeleteFunc(secrets, manifest.Object.IsSealed) {
-		secret := manifest.Decode[clusterSecret](o.Node)
-		name, server := secretField(secret.StringData.Name, secret.Data.Name), secretField(secret.StringData.Server, secret.Data.Server)
-		hasOwnCluster = hasOwnCluster || ownServer.MatchString(server)
-		if g.Selector.matches(secret.Metadata.Labels) {
-			byName[name] = clusterParameters(name, server, secretField(secret.StringData.Project, secret.Data.Project))
-			byName[name]["metadata"] = secret.metadata()
+	for _, c := range set.deployer.clustersIn(set.env) {
+		hasOwnCluster = hasOwnCluster || ownServer.MatchString(c.Server)
+		if g.Selector.matches(c.Labels) {
+			byName[c.Name] = clusterParameters(c.Name, c.Server, c.project)
+			byName[c.Name]["metadata"] = c.metadata()
 		}
 	}
 	if g.Selector.isEmpty() && !hasOwnCluster {
-		byName["in-cluster"] = clusterParameters("in-cluster", "https://kubernetes.default.svc", "")
+		byName[ownClusterName] = clusterParameters(ownClusterName, ownClusterServer, "")
 	}
 	var all []parameters
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -82,11 +111,9 @@ func secretField(plain, encoded string) string {
 	return cmp.Or(plain, string(decoded))
 }
 
-// metadata leaves out the annotation in which kubectl keeps a copy of the whole Secret.
-func (s clusterSecret) metadata() map[string]any {
-	delete(s.Metadata.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
+func (c registeredCluster) metadata() map[string]any {
 	metadata := map[string]any{}
-	for field, texts := range map[string]map[string]string{"labels": s.Metadata.Labels, "annotations": s.Metadata.Annotations} {
+	for field, texts := range map[string]map[string]string{"labels": c.Labels, "annotations": c.Annotations} {
 		if len(texts) > 0 {
 			metadata[field] = gotemplate.TextMap(texts)
 		}

@@ -46,7 +46,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		release := &gitops.Release{
 			Object: o, ChartReference: chart, IsNeverUpgraded: true,
 			ReleaseName: cmp.Or(options.ReleaseName, o.Name()), TargetNamespace: cmp.Or(options.Namespace, spec.Destination.Namespace),
-			Server: options.server(env.Server), SkipsValidation: options.SkipSchemaValidation, Omits: isSkipped, Source: i,
+			Server: options.server(env.Server()), SkipsValidation: options.SkipSchemaValidation, Omits: isSkipped, Source: i,
 		}
 		if chart.Path != "" && s.lacksRevision {
 			release.Block("whose chart is at the revision "+s.TargetRevision, gitops.OtherRevision)

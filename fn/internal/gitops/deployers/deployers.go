@@ -10,10 +10,10 @@ import (
 )
 
 // All returns the deployer of each package beside this package.
-func All() gitops.Deployers {
+func All(clusters ...gitops.KnownCluster) gitops.Deployers {
 	return gitops.Deployers{
 		flux.Deployer{},
-		argocd.Deployer{},
+		argocd.Deployer{Clusters: clusters},
 		k3s.Deployer{},
 		unfollowed.Deployer{},
 	}

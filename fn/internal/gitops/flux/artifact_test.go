@@ -9,7 +9,7 @@ import (
 func TestThePathOfAnExternalArtifact(t *testing.T) {
 	const (
 		content    = "{from: '@repo/apps/web/**', to: '@artifact/web/'"
-		isDeployed = "files:shop/web"
+		isDeployed = ".:shop/web"
 		isLeftOut  = "apps/web:web"
 	)
 	for copies, want := range map[string]string{

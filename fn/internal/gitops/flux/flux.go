@@ -56,7 +56,7 @@ func hasOldPatches(settings *yaml.Node) bool {
 // Kinds implements gitops.Deployer.
 func (Deployer) Kinds() []gitops.Kind {
 	return []gitops.Kind{
-		{Group: kustomizeGroup, Name: "Kustomization", DeploysFolders: true},
+		{Group: kustomizeGroup, Name: "Kustomization", DeploysFolders: true, NamesClusterByFolder: true},
 		{Group: helmGroup, Name: "HelmRelease", InstallsCharts: true},
 		{Group: sourceGroup, Name: "GitRepository"},
 		{Group: sourceGroup, Name: "HelmRepository"},
@@ -125,7 +125,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 			return r.Kind == "ConfigMap" && r.Find(o, env.Known).Node == nil
 		})
 		folder.PostBuild = func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
-			variables := spec.PostBuild.variables(o, slices.Concat(env.Known, built))
+			variables := spec.PostBuild.variables(o, slices.Concat(env.Known, built), env.Variables)
 			if err := variables.checkNames(); err != nil {
 				return nil, fmt.Errorf("%s: line %d: %s: %w", o.File, o.Line, o, err)
 			}

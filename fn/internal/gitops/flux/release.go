@@ -69,7 +69,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	release := &gitops.Release{
 		Object: o, ReleaseName: spec.releaseName(o.Name()), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace()),
 		PostRenderers: &gitops.PostRenderers{At: postRenderersAt(), PatchLists: patchLists},
-		Server:        env.Server, SkipsValidation: spec.Install.DisableSchemaValidation || spec.Upgrade.DisableSchemaValidation, Omits: spec.isDisabledHook,
+		Server:        env.Server(), SkipsValidation: spec.Install.DisableSchemaValidation || spec.Upgrade.DisableSchemaValidation, Omits: spec.isDisabledHook,
 		KeepsBareWords: o.IsLoose, // kustomize would put quotes around them
 	}
 	if spec.PostRenderStrategy == "nohooks" {

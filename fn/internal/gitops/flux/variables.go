@@ -45,12 +45,13 @@ func checkVariables(substitute *yaml.Node) error {
 	return nil
 }
 
-func (p postBuild) variables(from manifest.Object, known []manifest.Object) variables {
+func (p postBuild) variables(from manifest.Object, known []manifest.Object, standIns map[string]string) variables {
 	v := variables{values: map[string]string{}, areAllSet: true, isAlways: p.SubstituteStrategy == "Always"}
 	for _, reference := range p.SubstituteFrom {
 		source := reference.Find(from, known)
 		if reference.Kind != "ConfigMap" || source.Node == nil || source.IsSealed() {
 			v.areAllSet = false
+			maps.Copy(v.values, standIns)
 			continue
 		}
 		maps.Copy(v.values, manifest.Decode[configMap](source.Node).Data)

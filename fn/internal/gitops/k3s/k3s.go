@@ -63,7 +63,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		return nil
 	}
 	spec := specOf(o)
-	release := &gitops.Release{Object: o, ReleaseName: o.Name(), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace()), Server: env.Server}
+	release := &gitops.Release{Object: o, ReleaseName: o.Name(), TargetNamespace: cmp.Or(spec.TargetNamespace, o.Namespace()), Server: env.Server()}
 	release.ChartReference = helm.Reference{Name: filepath.Base(spec.Chart), Version: spec.Version, Repository: spec.Repo}
 	if strings.HasPrefix(spec.Chart, "oci://") {
 		release.ChartReference = helm.InRegistry(spec.Chart, spec.Version)
