@@ -45,7 +45,7 @@ func (v *verdict) judgeStarts(together []*controller.Rollout) {
 	starts.judgeLostPlugins(v.before)
 	for i, rollout := range together {
 		switch {
-		case starts.isNeedless:
+		case starts.isNeedless || slices.Contains(v.unchecked[i], Unchecked{Kind: UncheckedNamesake}):
 		case rollout != nil:
 			unready := lists.Keep(rollout.Current, func(pod *cluster.Pod) bool { return pod.Unready })
 			starts.judge(&v.results[i], append(unready, rollout.Created...))

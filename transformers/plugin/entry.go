@@ -34,6 +34,11 @@ var known = sync.OnceValue(func() *table {
 	return t
 })
 
+// Preload reads the embedded data now, and not when it is first needed.
+func Preload() {
+	known()
+}
+
 func readTable() (*table, error) {
 	parsed, err := yaml.Parse(string(data))
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/plugin"
 )
 
 //go:embed data
@@ -50,7 +51,17 @@ func read[T any](name string) (value T, err error) {
 
 // Standard returns the projects whose kinds are always reached.
 func Standard() []Project {
-	return load[[]Project]("data/workloads.yaml")
+	return standard()
+}
+
+var standard = sync.OnceValue(func() []Project { return load[[]Project]("data/workloads.yaml") })
+
+// Preload starts to read the embedded data that every run needs, so that this overlaps with the reading of the input.
+func Preload() {
+	go func() {
+		standard()
+		plugin.Preload()
+	}()
 }
 
 // Operators returns the projects whose kinds are reached if the user asks, by API group.

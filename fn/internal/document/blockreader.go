@@ -9,58 +9,50 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A blockReader reads the YAML that kubectl prints: maps and lists in block style, with simple scalars on one line.
-// It hands any other entry to the full parser. Its methods return nil if the whole text needs that parser.
+// A blockReader reads the YAML that most manifests are written in: maps and lists in block style, with simple scalars on one
+// line. It gives the same nodes as the full parser, several times as fast, and hands any other entry to that parser. Its
+// methods return nil if the whole text needs that parser.
 type blockReader struct {
 	builder
 	text   []byte
 	unread Unread
-	lines  []blockLine // the lines that are yet to be read
+	lines  []blockLine  // the lines that are yet to be read
+	below  commentLines // after the last line
 	depth  int
+
+	known knownEntries // from an earlier text; may be nil
+	noted knownEntries // of this text; nil if they are not wanted
+
+	hasComment        bool
+	hasUnclearComment bool // so the nodes may have other comments than the full parser gives them
 }
 
-// A blockLine is a line that is neither blank nor a comment.
-type blockLine struct {
-	number     int
-	indent     int
-	start, end int // in the text, without the indent and the line break
-}
-
-func readBlockStyle(text []byte, firstLine int, unread Unread) *yaml.Node {
-	r := blockReader{text: text, unread: unread, lines: blockLines(text, firstLine)}
-	if len(r.lines) == 0 {
-		return nil
+// read returns nil for a text that needs the full parser.
+func (r *blockReader) read(text []byte, firstLine int) (root *yaml.Node, hasAllComments bool) {
+	r.text = text
+	if r.lines, r.below = blockLines(text, firstLine); len(r.lines) == 0 {
+		return nil, false
 	}
-	root := r.collection()
-	if len(r.lines) > 0 {
-		return nil
+	if root = r.collection(); len(r.lines) > 0 {
+		return nil, false
 	}
-	return root
-}
-
-// blockLines returns none if a comment could hide a line break from it.
-func blockLines(text []byte, firstLine int) []blockLine {
-	lines := make([]blockLine, 0, bytes.Count(text, []byte("\n"))+1)
-	for at, number := 0, firstLine; at < len(text); number++ {
-		whole, _, _ := bytes.Cut(text[at:], []byte("\n"))
-		line := bytes.TrimSuffix(whole, []byte("\r"))
-		content := bytes.TrimLeft(line, " ")
-		indent := len(line) - len(content)
-		switch {
-		case len(content) == 0:
-		case content[0] != '#':
-			lines = append(lines, blockLine{number: number, indent: indent, start: at + indent, end: at + len(line)})
-		case !isPrintableASCII(content):
-			return nil
-		}
-		at += len(whole) + 1
-	}
-	return lines
+	// The parser takes a comment that ends in CRLF to be followed by an empty line.
+	mayDiffer := r.hasUnclearComment || r.below.areUnclear() || r.hasComment && bytes.Contains(text, []byte("\r"))
+	return root, !mayDiffer
 }
 
 // current returns the content of the next line.
 func (r *blockReader) current() []byte {
 	return r.text[r.lines[0].start:r.lines[0].end]
+}
+
+// nodeAt returns a node that starts where some text does, which reaches to the end of the next line.
+func (r *blockReader) nodeAt(kind yaml.Kind, tag string, restOfLine int) *yaml.Node {
+	line := &r.lines[0]
+	n := r.node(kind, line.number)
+	n.Tag = tag
+	n.Column = line.end - restOfLine - line.lineStart + 1
+	return n
 }
 
 func startsItem(line []byte) bool {
@@ -77,15 +69,18 @@ func (r *blockReader) collection() *yaml.Node {
 
 	indent := r.lines[0].indent
 	isList := startsItem(r.current())
-	n := r.node(yaml.MappingNode, r.lines[0].number)
+	n := r.nodeAt(yaml.MappingNode, yaml.NodeTagMap, len(r.current()))
 	if isList {
 		n.Kind = yaml.SequenceNode
+		n.Tag = yaml.NodeTagSeq
 	}
 	first := len(r.children)
 	for len(r.lines) > 0 && r.lines[0].indent == indent && startsItem(r.current()) == isList {
 		var key, value *yaml.Node
+		comment, line := r.takeHeadComment(), r.lines[0].number
 		if isList {
 			value = r.item()
+			key = value
 		} else {
 			key, value = r.entry()
 			r.children = append(r.children, key)
@@ -93,23 +88,45 @@ func (r *blockReader) collection() *yaml.Node {
 		if value == nil {
 			return nil
 		}
+		if comment != "" {
+			key.HeadComment = comment
+			r.hasUnclearComment = r.hasUnclearComment || key.Value == "" && (key.Kind != yaml.MappingNode || key.Style != 0 || key.Line != line)
+		}
 		r.children = append(r.children, value)
 	}
 	n.Content = r.takeChildren(first)
 	return n
 }
 
+// takeHeadComment returns the comment right above the next line.
+func (r *blockReader) takeHeadComment() string {
+	above := r.lines[0].above
+	if above.start == above.end {
+		return ""
+	}
+	r.lines[0].above = commentLines{}
+	r.hasComment = true
+	r.hasUnclearComment = r.hasUnclearComment || above.areUnclear()
+	return above.textIn(r.text)
+}
+
+// goesOn reports whether a later line belongs to the entry or the item that starts on the next line.
+func (r *blockReader) goesOn(later int) bool {
+	if later >= len(r.lines) {
+		return false
+	}
+	// A list may have the indent of its key.
+	line, indent := &r.lines[later], r.lines[0].indent
+	return line.indent > indent || line.indent == indent && !startsItem(r.current()) && startsItem(r.text[line.start:line.end])
+}
+
 // extent counts the lines of the entry or the item that starts on the next line.
 func (r *blockReader) extent() int {
-	indent := r.lines[0].indent
-	isEntry := !startsItem(r.current())
-	for i, line := range r.lines[1:] {
-		// A list may have the indent of its key.
-		if line.indent < indent || line.indent == indent && (!isEntry || !startsItem(r.text[line.start:line.end])) {
-			return i + 1
-		}
+	count := 1
+	for r.goesOn(count) {
+		count++
 	}
-	return len(r.lines)
+	return count
 }
 
 func (r *blockReader) item() *yaml.Node {
@@ -119,9 +136,8 @@ func (r *blockReader) item() *yaml.Node {
 		r.lines[0].start += len("- ")
 		return r.collection()
 	}
-	if r.extent() == 1 {
-		if value := r.scalar(rest, r.lines[0].number); value != nil {
-			r.lines = r.lines[1:]
+	if !r.goesOn(1) && len(rest) > 0 {
+		if value := r.lastOnLine(rest); value != nil {
 			return value
 		}
 	}
@@ -133,26 +149,15 @@ func (r *blockReader) item() *yaml.Node {
 
 func (r *blockReader) entry() (key, value *yaml.Node) {
 	name, rest, isSimple := cutKey(r.current())
-	line := r.lines[0].number
-	extent := r.extent()
-	switch {
-	case !isSimple:
-	case extent == 1:
-		if value = r.scalar(rest, line); value != nil {
-			r.lines = r.lines[1:]
-			return r.plainScalar(name, line), value
-		}
-	case len(rest) == 0 && startsCollection(r.text[r.lines[1].start:r.lines[1].end]):
-		if r.unread[string(name)] {
-			r.lines = r.lines[extent:]
-			return r.plainScalar(name, line), r.plainScalar(nil, line)
-		}
-		r.lines = r.lines[1:]
-		unread := r.unread
-		r.unread = unread.below(string(name))
-		value = r.collection()
-		r.unread = unread
-		return r.plainScalar(name, line), value
+	if isSimple {
+		key = r.plainScalar(name, len(r.current()))
+		value = r.value(key.Value, rest)
+	}
+	if value != nil {
+		return key, value
+	}
+	if len(r.lines) == 0 || key != nil && r.lines[0].number != key.Line { // a collection in it needs the full parser
+		return nil, nil
 	}
 	if bytes.Contains(r.current(), []byte("<<")) && !isSimple { // a merge key depends on the other entries
 		return nil, nil
@@ -163,102 +168,150 @@ func (r *blockReader) entry() (key, value *yaml.Node) {
 	return nil, nil
 }
 
+// value reads what follows a key. rest is what is left of the key's line.
+func (r *blockReader) value(key string, rest []byte) *yaml.Node {
+	switch {
+	case !r.goesOn(1):
+		return r.lastOnLine(rest)
+	case len(rest) > 0 || !startsCollection(r.text[r.lines[1].start:r.lines[1].end]):
+		return nil
+	case r.unread[key]:
+		null := r.plainScalar(nil, 0)
+		r.lines = r.lines[r.extent():]
+		return null
+	}
+	if value := r.skipKnown(key); value != nil {
+		return value
+	}
+	start, unread := r.lines[0].lineStart, r.unread
+	r.lines = r.lines[1:]
+	r.unread = unread.below(key)
+	value := r.collection()
+	r.unread = unread
+	r.note(key, start, value)
+	return value
+}
+
 func startsCollection(line []byte) bool {
 	_, _, isEntry := cutKey(line)
 	return isEntry || startsItem(line)
 }
 
-// parseInFull gives the entry or the item that starts on the next line to the full parser.
-func (r *blockReader) parseInFull() *yaml.Node {
-	first := r.lines[0]
-	r.lines = r.lines[r.extent():]
-	end := len(r.text)
-	if len(r.lines) > 0 {
-		end = r.lines[0].start - r.lines[0].indent
+// lastOnLine reads the value that ends the next line, with its comment. If the value is not simple, the line stays unread.
+func (r *blockReader) lastOnLine(rest []byte) *yaml.Node {
+	value := r.simpleValue(rest, len(rest))
+	if value == nil {
+		text, comment := cutComment(rest)
+		if value = r.simpleValue(text, len(rest)); value == nil || comment == "" || value.Value == "" {
+			return nil
+		}
+		value.LineComment = comment
 	}
-	text := append(bytes.Repeat([]byte(" "), first.indent), r.text[first.start:end]...)
-	doc, err := Parse(text, first.number)
-	if err != nil || doc.Value == nil || doc.HasAnchors() || doc.Value.Style != 0 || doc.Value.Column != first.indent+1 {
-		return nil
+	if len(rest) == 0 { // an omitted value is right after its colon
+		value.Column -= len(r.current()) - len(bytes.TrimRight(r.current(), " "))
 	}
-	return doc.Value
+	if next := r.commentsAfter(1); next.start < next.end && (len(rest) == 0 || value.Kind != yaml.ScalarNode) {
+		r.hasUnclearComment = true
+	}
+	r.lines = r.lines[1:]
+	return value
 }
 
-// maxKey is well below the length up to which YAML takes a key without a question mark.
-const maxKey = 512
-
-// cutKey cuts `key: rest`, if the key is a simple scalar.
-func cutKey(line []byte) (key, rest []byte, found bool) {
-	key, rest, found = bytes.Cut(line, []byte(": "))
-	if !found {
-		key, found = bytes.CutSuffix(line, []byte(":"))
-	}
-	return key, rest, found && len(key) < maxKey && isSimplePlain(key)
-}
-
-// scalar returns nil unless text is a simple scalar, with or without quotes, or an empty collection.
-func (r *blockReader) scalar(text []byte, line int) *yaml.Node {
+// simpleValue returns nil unless text is a simple scalar, an empty map, or a list of simple scalars in brackets.
+func (r *blockReader) simpleValue(text []byte, restOfLine int) *yaml.Node {
 	switch {
-	case len(text) == 0 || isSimplePlain(text):
-		return r.plainScalar(text, line)
+	case len(text) == 0:
+		return r.plainScalar(text, restOfLine)
 	case string(text) == "{}":
-		return r.node(yaml.MappingNode, line)
-	case string(text) == "[]":
-		return r.node(yaml.SequenceNode, line)
-	case !isSimpleQuoted(text):
+		n := r.nodeAt(yaml.MappingNode, yaml.NodeTagMap, restOfLine)
+		n.Style = yaml.FlowStyle
+		return n
+	case text[0] == '[' && text[len(text)-1] == ']':
+		return r.flowList(text[1:len(text)-1], restOfLine)
+	}
+	return r.scalar(text, restOfLine)
+}
+
+func (r *blockReader) flowList(inner []byte, restOfLine int) *yaml.Node {
+	n := r.nodeAt(yaml.SequenceNode, yaml.NodeTagSeq, restOfLine)
+	n.Style = yaml.FlowStyle
+	if len(inner) == 0 {
+		return n
+	}
+	restOfLine -= len("[")
+	for spaced := range bytes.SplitSeq(inner, []byte(",")) {
+		text := bytes.TrimLeft(spaced, " ")
+		item := r.scalar(bytes.TrimRight(text, " "), restOfLine-(len(spaced)-len(text)))
+		if item == nil || item.Style == 0 && strings.ContainsAny(item.Value, "[]{}:?") {
+			return nil
+		}
+		n.Content = append(n.Content, item)
+		restOfLine -= len(spaced) + len(",")
+	}
+	return n
+}
+
+// scalar returns nil unless text is a simple scalar, with or without quotes.
+func (r *blockReader) scalar(text []byte, restOfLine int) *yaml.Node {
+	if isSimplePlain(text) {
+		return r.plainScalar(text, restOfLine)
+	}
+	if !isSimpleQuoted(text) {
 		return nil
 	}
-	n := r.node(yaml.ScalarNode, line)
-	n.Tag = yaml.NodeTagString
+	n := r.nodeAt(yaml.ScalarNode, yaml.NodeTagString, restOfLine)
 	n.Style = yaml.DoubleQuotedStyle
+	if text[0] == '\'' {
+		n.Style = yaml.SingleQuotedStyle
+	}
 	n.Value = string(text[1 : len(text)-1])
 	return n
 }
 
-func (r *blockReader) plainScalar(text []byte, line int) *yaml.Node {
-	n := r.node(yaml.ScalarNode, line)
+func (r *blockReader) plainScalar(text []byte, restOfLine int) *yaml.Node {
+	n := r.nodeAt(yaml.ScalarNode, yaml.NodeTagString, restOfLine)
 	n.Value = string(text)
-	if len(text) > len("false") && isLetter(text[0]) { // it is no number, boolean or null
-		n.Tag = yaml.NodeTagString
-	} else {
+	if !isCertainlyText(text) {
+		n.Tag = ""
 		n.Tag = n.ShortTag()
 	}
 	return n
 }
 
-// isSimplePlain reports whether text, written without quotes, stands for just those characters.
-func isSimplePlain(text []byte) bool {
-	isFlag := len(text) > 2 && text[0] == '-' && text[1] == '-' && isLetter(text[2])
-	if len(text) == 0 || !isFlag && !isLetter(text[0]) && strings.IndexByte("0123456789/_", text[0]) < 0 {
-		return false
+// commentsAfter returns the comments that follow so many of the next lines.
+func (r *blockReader) commentsAfter(lines int) *commentLines {
+	if lines < len(r.lines) {
+		return &r.lines[lines].above
 	}
-	for i, c := range text {
-		isLast := i == len(text)-1
-		switch {
-		case c < ' ' || c > '~':
-			return false
-		case c == ':' && (isLast || text[i+1] == ' '):
-			return false
-		case c == ' ' && (isLast || text[i+1] == '#'):
-			return false
-		}
-	}
-	return true
+	return &r.below
 }
 
-// isSimpleQuoted reports whether text is in quotes, and has no escapes.
-func isSimpleQuoted(text []byte) bool {
-	if len(text) < 2 || text[0] != '"' && text[0] != '\'' || text[len(text)-1] != text[0] {
-		return false
+// parseInFull gives the entry or the item that starts on the next line to the full parser.
+func (r *blockReader) parseInFull() *yaml.Node {
+	first, extent := r.lines[0], r.extent()
+	end := r.startOfLine(extent)
+	if after := r.commentsAfter(extent); after.areHead {
+		end = after.start
+	} else {
+		*after = commentLines{} // they may be lines of a scalar
 	}
-	inner := text[1 : len(text)-1]
-	return isPrintableASCII(inner) && bytes.IndexByte(inner, text[0]) < 0 && bytes.IndexByte(inner, '\\') < 0
+	r.lines = r.lines[extent:]
+	text := append(bytes.Repeat([]byte(" "), first.indent), r.text[first.start:end]...)
+	doc, err := parseFully(text, first.number)
+	if err != nil || doc.Value == nil || doc.HasAnchors() || doc.Value.Style != 0 || doc.Value.Column != first.indent+1 {
+		return nil
+	}
+	if signs := bytes.Count(text, []byte("#")); signs > 0 && signs != signsIn(doc.Value) {
+		r.hasUnclearComment = true
+	}
+	return doc.Value
 }
 
-func isLetter(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
-
-func isPrintableASCII(text []byte) bool {
-	return !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+// signsIn counts the number signs in a tree's scalars, which start no comment.
+func signsIn(n *yaml.Node) int {
+	count := strings.Count(n.Value, "#")
+	for _, child := range n.Content {
+		count += signsIn(child)
+	}
+	return count
 }

@@ -26,6 +26,7 @@ type Document struct {
 	isJSON    bool
 	root      *yaml.Node // as written
 	resolved  yamltree.Meanings
+	known     knownEntries
 }
 
 // Parse reads one document. Nodes and errors count lines from firstLine.
@@ -33,6 +34,22 @@ func Parse(text []byte, firstLine int) (*Document, error) {
 	if isTooLarge(text) {
 		return nil, fmt.Errorf("line %d: %w", firstLine, errTooLarge)
 	}
+	if LooksLikeJSON(text) {
+		return parseFully(text, firstLine)
+	}
+	r := blockReader{noted: knownEntries{}}
+	root, hasAllComments := r.read(text, firstLine)
+	if root != nil && hasAllComments {
+		return &Document{Value: root, text: text, firstLine: firstLine, root: root, known: r.noted}, nil
+	}
+	d, err := parseFully(text, firstLine)
+	if err == nil && root != nil {
+		d.known = r.noted
+	}
+	return d, err
+}
+
+func parseFully(text []byte, firstLine int) (*Document, error) {
 	d := &Document{text: text, firstLine: firstLine}
 	if err := d.parse(); err != nil {
 		return nil, err
@@ -130,12 +147,26 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 	s := newSplicer(d)
 	s.value(d.root, want, parentEntry{})
 	for _, text := range s.results() {
-		if got, err := Parse(text, d.firstLine); err == nil && got.isJSON == d.isJSON && d.equal(got.Value, want) {
+		if got, isJSON, err := d.reread(text); err == nil && isJSON == d.isJSON && d.equal(got, want) {
 			return text, nil
 		}
 	}
 	return nil, fmt.Errorf("line %d: this layout cannot be edited without changing something else; "+
 		"write the object in plain block style", s.firstEditLine())
+}
+
+// reread returns the meaning of an edited text.
+func (d *Document) reread(text []byte) (value *yaml.Node, isJSON bool, err error) {
+	if !LooksLikeJSON(text) {
+		if value, _ = (&blockReader{known: d.known}).read(text, d.firstLine); value != nil {
+			return value, false, nil
+		}
+	}
+	got, err := Parse(text, d.firstLine)
+	if err != nil {
+		return nil, false, err
+	}
+	return got.Value, got.isJSON, nil
 }
 
 // Format returns the text of a new document, in block style.

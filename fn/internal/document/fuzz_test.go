@@ -3,6 +3,7 @@ package document
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -54,7 +55,7 @@ func means(got, want *yaml.Node) bool {
 	case got.Kind != want.Kind:
 		return false
 	case got.Kind == yaml.ScalarNode:
-		return got.Tag == want.Tag && (got.Value == want.Value || yamltree.IsNull(got))
+		return tagOf(got) == tagOf(want) && (got.Value == want.Value || yamltree.IsNull(got))
 	case got.Kind == yaml.SequenceNode:
 		return slices.EqualFunc(got.Content, want.Content, means)
 	}
@@ -64,6 +65,14 @@ func means(got, want *yaml.Node) bool {
 		}
 	}
 	return true
+}
+
+// tagOf takes a scalar with a tag of the author's own for text, as Kubernetes does.
+func tagOf(n *yaml.Node) string {
+	if !strings.HasPrefix(n.Tag, "!!") {
+		return yaml.NodeTagString
+	}
+	return n.Tag
 }
 
 // mutate adds, removes or replaces one entry somewhere in n.

@@ -16,8 +16,8 @@ func (u Unread) below(key string) Unread {
 	return u
 }
 
-// Read returns what Parse would give as the Value, for a text that will not be edited. It is several times as fast on
-// what kubectl prints. The nodes may lack their columns, styles and comments, and an unread key may have null as its value.
+// Read returns what Parse would give as the Value, for a text that will not be edited. It is faster on JSON, and
+// on YAML with many comments. The nodes may lack their columns, styles and comments, and an unread key may have null as its value.
 func Read(text []byte, firstLine int, unread Unread) (*yaml.Node, error) {
 	if !isTooLarge(text) {
 		if root := readQuickly(text, firstLine, unread); root != nil {
@@ -34,7 +34,8 @@ func Read(text []byte, firstLine int, unread Unread) (*yaml.Node, error) {
 // readQuickly returns nil for a text that needs the full parser, which also words all errors.
 func readQuickly(text []byte, firstLine int, unread Unread) *yaml.Node {
 	if !LooksLikeJSON(text) {
-		return readBlockStyle(text, firstLine, unread)
+		root, _ := (&blockReader{unread: unread}).read(text, firstLine)
+		return root
 	}
 	root, _ := parseJSON(text, firstLine, unread)
 	return root

@@ -15,6 +15,7 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // A Delivery says what becomes of the files that change. If it asks for neither, the output is printed.
@@ -41,6 +42,7 @@ func Rewrite(env Env, r RewriteRequest) (Result, error) {
 		result Result
 		texts  []stream.Parts
 	)
+	workload.Preload()
 	in, err := read(env, r.Manifests)
 	if err == nil {
 		result, texts, err = r.place(env, in)
