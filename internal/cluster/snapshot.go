@@ -17,6 +17,7 @@ import (
 type Snapshot struct {
 	*Catalog
 	parent *Snapshot
+	id     *identity
 	nodes  []*NodeInfo // by index; nil for one that was removed
 
 	// These hold only the changes since the fork.
@@ -41,8 +42,11 @@ type NodeInfo struct {
 	ScoredCPU, ScoredMemory int64
 	cpu, memory, slots      room // apart from the others, since every pod asks about them
 	requested               Amounts
-	owner                   *Snapshot // the one that may modify it
+	owner                   *identity // of the snapshot that may modify it
 }
+
+// An identity stands for a snapshot. A result that holds a node then does not keep the node's whole snapshot in memory.
+type identity struct{ _ byte }
 
 type room struct {
 	allocatable, requested int64
@@ -51,7 +55,7 @@ type room struct {
 
 // NewSnapshot returns the snapshot of a cluster. A pod on a node that was not given is left out.
 func NewSnapshot(c *Cluster) *Snapshot {
-	s := &Snapshot{Catalog: newCatalog(c)}
+	s := &Snapshot{Catalog: newCatalog(c), id: new(identity)}
 	for i := range c.Nodes {
 		s.AddNode(&c.Nodes[i])
 	}
@@ -66,13 +70,13 @@ func NewSnapshot(c *Cluster) *Snapshot {
 
 // Fork returns a snapshot that starts as s is, and can be changed without changing s.
 func (s *Snapshot) Fork() *Snapshot {
-	return &Snapshot{Catalog: s.Catalog, parent: s, nodes: slices.Clone(s.nodes)}
+	return &Snapshot{Catalog: s.Catalog, parent: s, id: new(identity), nodes: slices.Clone(s.nodes)}
 }
 
 // Branch is Fork for a snapshot that will be forked in its turn. The branch has its own copy of all the changes since the
 // cluster was read, so that no chain of forks grows, which every lookup would have to walk.
 func (s *Snapshot) Branch() *Snapshot {
-	branch := &Snapshot{Catalog: s.Catalog, parent: s.asRead(), nodes: slices.Clone(s.nodes)}
+	branch := &Snapshot{Catalog: s.Catalog, parent: s.asRead(), id: new(identity), nodes: slices.Clone(s.nodes)}
 	forks := slices.Collect(s.layers())
 	for _, fork := range slices.Backward(forks[:len(forks)-1]) {
 		putAll(&branch.nodeIndex, fork.nodeIndex)
@@ -129,7 +133,7 @@ func (s *Snapshot) Node(name string) *NodeInfo {
 
 // AddNode adds a node with no pods.
 func (s *Snapshot) AddNode(node *Node) *NodeInfo {
-	info := &NodeInfo{Node: node, Index: len(s.nodes), IsCordoned: node.hasCordon(), LowestPriority: math.MaxInt32, owner: s}
+	info := &NodeInfo{Node: node, Index: len(s.nodes), IsCordoned: node.hasCordon(), LowestPriority: math.MaxInt32, owner: s.id}
 	info.cpu.allocatable, info.cpu.known = node.Allocatable[corev1.ResourceCPU]
 	info.memory.allocatable, info.memory.known = node.Allocatable[corev1.ResourceMemory]
 	info.slots.allocatable, info.slots.known = node.Allocatable[corev1.ResourcePods]
@@ -203,9 +207,9 @@ func (s *Snapshot) HasPod(pod *Pod) bool {
 
 func (s *Snapshot) modifiable(name string) *NodeInfo {
 	node := s.Node(name)
-	if node.owner != s {
+	if node.owner != s.id {
 		node = new(*node)
-		node.owner = s
+		node.owner = s.id
 		node.Pods = slices.Clone(node.Pods)
 		node.requested = maps.Clone(node.requested)
 		s.nodes[node.Index] = node

@@ -7,7 +7,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 )
 
-// maxCandidates is how many nodes with a way to preempt are compared, if one of them breaks no budget.
+// maxCandidates is how many nodes with pods to preempt are compared, if a preemption on one of them breaks no budget.
 const maxCandidates = 100
 
 // A preemption is a way to make room on one node.
@@ -57,10 +57,17 @@ func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
 	)
 	found := 0
 	for _, node := range s.candidates(pod) {
-		if node == nil || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown || best.isAsGoodAsAnyOn(node, pod) {
+		if found >= maxCandidates && best.violations == 0 {
+			break
+		}
+		if !pod.mayUse(node) || node.LowestPriority >= pod.Priority && !pod.PriorityUnknown {
 			continue
 		}
-		if !pod.mayUse(node) || !slices.ContainsFunc(node.Pods, pod.outranks) {
+		if best.isAsGoodAsAnyOn(node, pod) {
+			found++
+			continue
+		}
+		if !slices.ContainsFunc(node.Pods, pod.outranks) {
 			continue
 		}
 		if trial == nil {
@@ -74,9 +81,6 @@ func (s *Scheduler) preempt(pod PodInfo) (*cluster.NodeInfo, []*cluster.Pod) {
 			best = p
 		}
 		found++
-		if found >= maxCandidates && best.violations == 0 {
-			break
-		}
 	}
 	return best.node, best.victims
 }

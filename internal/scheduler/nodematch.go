@@ -155,25 +155,45 @@ func (m *NodeMatch) Reasons(node *cluster.NodeInfo) []Reason {
 	return reasons
 }
 
+// mostTaintSets is how many different sets of lasting taints Explain tells apart.
+const mostTaintSets = 16
+
 // Explain gives the first reason of each of some nodes, none of which admits the pod.
 func (m *NodeMatch) Explain(nodes []*cluster.NodeInfo) []Rejection {
 	const mostCompared = 8
-	var rejections []Rejection
+	var byLabels, byTaints []Rejection
+	further := Rejection{Reason: FurtherTaints{}}
 	for _, node := range nodes {
-		latest := rejections[max(len(rejections)-mostCompared, 0):]
-		if i := slices.IndexFunc(latest, func(r Rejection) bool { return m.hasSameFirstReason(r.Nodes[0], node) }); i >= 0 {
-			latest[i].Nodes = append(latest[i].Nodes, node)
-		} else {
-			rejections = append(rejections, Rejection{Reason: m.Reasons(node)[0], Nodes: []*cluster.NodeInfo{node}})
+		hasSameReason := func(r Rejection) bool { return m.hasSameFirstReason(r.Nodes[0], node) }
+		known := &byLabels
+		compared := byLabels[max(len(byLabels)-mostCompared, 0):]
+		if m.failuresOf(node) == failsTaints {
+			known, compared = &byTaints, byTaints
+		}
+		switch i := slices.IndexFunc(compared, hasSameReason); {
+		case i >= 0:
+			compared[i].Nodes = append(compared[i].Nodes, node)
+		case known == &byTaints && len(byTaints) >= mostTaintSets && len(cluster.Lasting(node.Taints)) == len(node.Taints):
+			further.Nodes = append(further.Nodes, node)
+		default:
+			*known = append(*known, Rejection{Reason: m.Reasons(node)[0], Nodes: []*cluster.NodeInfo{node}})
 		}
 	}
-	merged := Merge(rejections...)
-	if len(merged) < len(rejections) {
-		for _, r := range merged {
-			slices.SortFunc(r.Nodes, func(a, b *cluster.NodeInfo) int { return a.Index - b.Index })
-		}
+	rejections := inOrderOfNodes(Merge(slices.Concat(byLabels, byTaints)...))
+	if len(further.Nodes) > 0 {
+		rejections = append(rejections, further)
 	}
-	return merged
+	return rejections
+}
+
+// inOrderOfNodes sorts the nodes of each rejection, and the rejections by their first nodes.
+func inOrderOfNodes(rejections []Rejection) []Rejection {
+	byIndex := func(a, b *cluster.NodeInfo) int { return a.Index - b.Index }
+	for _, r := range rejections {
+		slices.SortFunc(r.Nodes, byIndex)
+	}
+	slices.SortFunc(rejections, func(a, b Rejection) int { return byIndex(a.Nodes[0], b.Nodes[0]) })
+	return rejections
 }
 
 // hasSameFirstReason is true only of nodes that have, and takes much less time than to work the reason out.

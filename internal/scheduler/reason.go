@@ -57,6 +57,8 @@ type (
 	}
 	// UntoleratedTaints has all of a node's that the pod does not tolerate.
 	UntoleratedTaints struct{ Taints []corev1.Taint }
+	// FurtherTaints stands for the untolerated taints of many nodes that each have their own.
+	FurtherTaints struct{}
 	// Cordoned is for a node that is unschedulable.
 	Cordoned struct{}
 )
@@ -200,6 +202,7 @@ const (
 func (OtherNodeName) Cause() Cause        { return CauseNodeName }
 func (MissingLabels) Cause() Cause        { return CauseLabel }
 func (UntoleratedTaints) Cause() Cause    { return CauseTaint }
+func (FurtherTaints) Cause() Cause        { return CauseTaint }
 func (Cordoned) Cause() Cause             { return CauseCordoned }
 func (InsufficientResource) Cause() Cause { return CauseRoom }
 func (PortInUse) Cause() Cause            { return CausePort }
@@ -229,6 +232,7 @@ func (IgnoredByAutoscaler) Cause() Cause  { return CauseGroup }
 func (OtherNodeName) isReason()        {}
 func (MissingLabels) isReason()        {}
 func (UntoleratedTaints) isReason()    {}
+func (FurtherTaints) isReason()        {}
 func (Cordoned) isReason()             {}
 func (InsufficientResource) isReason() {}
 func (PortInUse) isReason()            {}

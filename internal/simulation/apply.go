@@ -24,6 +24,7 @@ type Apply struct {
 
 	validation sync.Once           // for all the clusters that the step is played on
 	invalid    []admission.Refusal // by workload
+	onSamples  sampleWorkloads
 }
 
 // An application is a bundle that was applied to one cluster.
@@ -69,8 +70,9 @@ func newApplication(step *Apply, m *controller.Manager) *application {
 	own, controllers := ownPods(step.Workloads, c.Pods), liveObjects(c)
 	counter := admission.NewObjectCounter(m.Catalog)
 	counted := map[cluster.WorkloadKey]bool{}
+	adapted := step.onSamples.on(c, step.Workloads)
 	for i, w := range step.Workloads {
-		revision := controller.NewRevision(m.Scheduler, asSampleHasIt(w, c), own[i], controllers[w.Key()])
+		revision := controller.NewRevision(m.Scheduler, adapted[i], own[i], controllers[w.Key()])
 		revision.Refusal = cmp.Or(step.invalid[i], a.validateUpdate(i, revision, own[i], controllers[w.Key()]), revision.Refusal)
 		a.stranded = append(a.stranded, deferRefusal(m, revision))
 		if revision.Refusal == nil && !counted[w.Key()] {

@@ -97,12 +97,13 @@ func (t tracer) whyNotStarted(wait Wait) ([]Wait, *Absence) {
 	plugin, absence := wait.Plugin, &Absence{Wait: wait}
 	isLocal := plugin.ServesOwnNodeOnly(wait.Need)
 	pods, bare := t.podsFor(wait, isLocal)
-	if isLocal && len(bare) > 0 {
+	switch {
+	case isLocal && len(bare) > 0:
 		absence.Nodes = bare
 		absence.PodFailure = t.failureOn(plugin, bare)
-	} else if len(pods) == 0 {
+	case len(pods) == 0:
 		absence.PodFailure = t.failureOn(plugin, nil)
-	} else {
+	default:
 		return t.waitsOfPluginPods(plugin, pods, absence)
 	}
 	waits := t.waitsOfFailure(plugin.Workload, &absence.PodFailure)

@@ -68,8 +68,9 @@ func (a *application) noteUnchecked(result *Result, rollout *controller.Rollout)
 			result.Unchecked = append(result.Unchecked, u)
 		}
 	}
+	requested := requestedResources(pod.Pod)
 	noteIf(slices.ContainsFunc(a.start.Nodes(), func(node *cluster.NodeInfo) bool {
-		return !knowsRoom(node, pod.Pod) && !node.IsNodePool() && rollout.Nodes.Admits(node)
+		return !knowsRoom(node, requested) && !node.IsNodePool() && rollout.Nodes.Admits(node)
 	}), UncheckedRoom, "")
 	noteIf(w.Spec.Resources.Unknown, UncheckedRequests, "")
 	noteIf(w.Operated && asksForOtherLabels(rollout), UncheckedOperatorLabels, "")
@@ -108,10 +109,19 @@ func uncheckedOfPods(s *cluster.Snapshot, pods []*cluster.Pod) []Unchecked {
 	return slices.Compact(found)
 }
 
-// knowsRoom reports whether the node gives its allocatable, for all that the pod requests.
-func knowsRoom(node *cluster.NodeInfo, pod *cluster.Pod) bool {
+func requestedResources(pod *cluster.Pod) (names []corev1.ResourceName) {
 	for name, amount := range pod.Requests {
-		if _, _, known := node.Room(name); !known && amount > 0 {
+		if amount > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// knowsRoom reports whether the node gives its allocatable, for each of some resources.
+func knowsRoom(node *cluster.NodeInfo, resources []corev1.ResourceName) bool {
+	for _, name := range resources {
+		if _, _, known := node.Room(name); !known {
 			return false
 		}
 	}

@@ -267,7 +267,7 @@ func (r *Result) noteAbsence(absence *Absence) {
 		return
 	}
 	names := sets.New(lists.Map(known, func(node *cluster.NodeInfo) string { return node.Name })...)
-	more := slices.DeleteFunc(slices.Clone(absence.Nodes), func(node *cluster.NodeInfo) bool { return names.Has(node.Name) || absence.Plugin.Nodes.Admits(node) })
+	more := lists.Keep(absence.Nodes, func(node *cluster.NodeInfo) bool { return !names.Has(node.Name) && !absence.Plugin.Nodes.Admits(node) })
 	r.Absence.Nodes = slices.Concat(known, more)
 	r.Absence.Rejections = scheduler.Merge(slices.Concat(r.Absence.Rejections, absence.Plugin.Nodes.Explain(more))...)
 }

@@ -106,6 +106,8 @@ func nodeClause(reason scheduler.Reason) clause {
 		return labelClause(r)
 	case scheduler.UntoleratedTaints:
 		return clause{verb: has, rest: theTaints(r.Taints), advice: taintAdvice(r.Taints)}
+	case scheduler.FurtherTaints:
+		return clause{verb: has, rest: "other taints", advice: "tolerate the taints of the nodes where it belongs"}
 	}
 	return clause{verb: is, rest: "cordoned", advice: "keep a cordoned node in use (`kubectl uncordon`), or let the pod run on other nodes too"}
 }

@@ -126,16 +126,22 @@ func picksItsNodes(p placement.Placement) bool {
 // taintSets returns all the taints of one kind of node that it selects, for the likeliest kinds, and then those of all
 // the kinds together. The control plane comes last. A daemon is meant for them all.
 func (w stuckWorkload) taintSets(match *scheduler.NodeMatch) [][]string {
-	const mostKinds = 2
+	const mostKinds, mostSets = 2, 32
 	namesOS := w.placement().NodeRules().Mentions(corev1.LabelOSStable, "beta."+corev1.LabelOSStable)
 	var sets [][]string
 	for _, node := range w.Nodes {
+		if len(sets) == mostSets && !w.Workload.Daemon {
+			break
+		}
 		if !match.Selects(node) || match.Admits(node) || check.IsWindows(node.Node) && !namesOS {
 			continue
 		}
 		untolerated, _ := match.Reasons(node)[0].(scheduler.UntoleratedTaints)
 		if taints := untolerated.Taints; len(taints) > 0 && len(cluster.Lasting(taints)) == len(taints) {
-			sets = append(sets, slices.Sorted(slices.Values(cluster.FormatTaints(taints))))
+			set := slices.Sorted(slices.Values(cluster.FormatTaints(taints)))
+			if !slices.ContainsFunc(sets, func(known []string) bool { return slices.Equal(known, set) }) {
+				sets = append(sets, set)
+			}
 		}
 	}
 	rank := func(set []string) int {
@@ -146,7 +152,7 @@ func (w stuckWorkload) taintSets(match *scheduler.NodeMatch) [][]string {
 		return len(set)
 	}
 	slices.SortFunc(sets, func(a, b []string) int { return cmp.Or(rank(a)-rank(b), slices.Compare(a, b)) })
-	if sets = slices.CompactFunc(sets, slices.Equal); len(sets) < 2 {
+	if len(sets) < 2 {
 		return sets
 	}
 	all := lists.Unique(slices.Concat(sets...))
