@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,13 +16,15 @@ import (
 // IdleSettings returns the problem of a SetPlacement that matches no destination.
 func IdleSettings(accepted []string, name, file string, line int) Problem {
 	cause := fmt.Sprintf("The SetPlacement %s matches no destination (%s:%d).", name, file, line)
-	return general(finding.Unmatched, finding.Warning, accepted, cause, "Correct its `destination.match`; `set-placement init` lists the names.").at(file, line)
+	const remedy = "Correct its `destination.match`; `set-placement init .` lists the names."
+	return general(finding.Unmatched, finding.Warning, accepted, cause, remedy).at(file, line).on("SetPlacement "+name, 1)
 }
 
 // OtherNodes returns the problem of a SetPlacement whose nodes are not those on which its workloads were judged.
 func OtherNodes(accepted []string, file string, line int) Problem {
 	cause := fmt.Sprintf("Not checked: the nodes of the SetPlacement at %s:%d, since a later SetPlacement lists other nodes for the same cluster.", file, line)
-	return general(finding.Unchecked, finding.Warning, accepted, cause, "Give both the same `nodes`, or give the cluster with --nodes.").at(file, line)
+	const remedy = "Give both the same `nodes`, or give the cluster with --nodes."
+	return general(finding.Unchecked, finding.Warning, accepted, cause, remedy).at(file, line).on("other nodes", 1)
 }
 
 // withoutCluster returns a problem for each destination whose workloads were not judged, although another destination has a cluster.
@@ -38,7 +41,7 @@ func withoutCluster(r *review) []Problem {
 			}
 			p := general(finding.Unchecked, finding.Warning, result.Plan.Accept,
 				fmt.Sprintf("Not checked: %s of %s, for which no cluster is given.", english.Counted(len(workloads), "workload"), where),
-				"Give its settings `nodes` or a `destination.snapshot`, or give --nodes or --live.")
+				"Give its settings `nodes` or a `destination.snapshot`, or give --nodes or --live.").on("no cluster", len(workloads))
 			p.Bundle = result.Name
 			problems = append(problems, p)
 		}
@@ -72,6 +75,7 @@ func ofSettings(r *review, find func(*review) []Problem) []Problem {
 	for _, part := range r.bySettings() {
 		for _, p := range find(part) {
 			if first := part.results[0]; first.SettingsName != "" {
+				p.Topic = cmp.Or(p.Topic, p.Cause)
 				p.Cause = "SetPlacement " + first.SettingsName + ": " + p.Cause
 				p.Bundle = first.Name
 			}

@@ -26,7 +26,7 @@ func outOfReach(r *review) []Problem {
 	}
 	subject := func(g *rewrite.Gap) rewrite.Subject { return g.Subject }
 	return slices.Concat(problems,
-		jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, rendered))
+		jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, r.rendered))
 }
 
 // gaps returns the gaps of a kind that the user has not skipped.
@@ -96,9 +96,13 @@ func operated(gaps []*rewrite.Gap) (cause, remedy string) {
 		"Set `operators: true` to place them; `set-placement kinds` lists what that reaches."
 }
 
-func rendered(gaps []*rewrite.Gap) (cause, remedy string) {
-	return english.Enumerate(lists.Map(byKind(gaps), func(k kindCount) string { return english.Counted(k.count, k.kind) })) +
-			english.Plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
+func (r *review) rendered(gaps []*rewrite.Gap) (cause, remedy string) {
+	const mostNames = 10
+	names := lists.Map(byKind(gaps), func(k kindCount) string { return english.Counted(k.count, k.kind) })
+	if r.namesReleases {
+		names = english.FirstFew(lists.Map(gaps, func(g *rewrite.Gap) string { return g.String() }), mostNames)
+	}
+	return english.Enumerate(names) + english.Plural(len(gaps), " is", " are") + " rendered in the cluster, and not placed or checked.",
 		"To have a chart rendered, give `check` or `values` its repository's directory, with --charts DIR or --pull; --verbose then says what each lacks. " +
 			"Or use `set-placement patches` on what it renders, or `set-placement policy`."
 }

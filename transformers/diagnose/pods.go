@@ -21,6 +21,7 @@ func problemsOfPods(pods check.Pods) []Problem {
 			problems = append(problems, Problem{
 				Code: f.Code, Severity: f.Severity, Subjects: []rewrite.Subject{pods.Subject}, Form: form, Cause: w.Cause, Remedy: w.Advice,
 				RemedyNames: w.AdviceNames, StopsPods: f.WillNotSchedule(), IsCause: w.IsCause || f.On[0].Absence != nil,
+				Extent: extentOf(f),
 			})
 		}
 	}

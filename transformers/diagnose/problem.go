@@ -30,6 +30,12 @@ type Problem struct {
 	File        string // where to show a problem that has no subject, if anywhere
 	Line        int
 	Items       []string // of a Sentence without subjects: what follows its cause
+
+	// These tell the problem from the problems of another state of a repository.
+	Topic  string // of a problem without subjects, if its cause has a file, a line or a figure
+	Extent Extent
+
+	reword func(indexes []int) Problem // returns a Sentence for only some of its subjects
 }
 
 // A Form says how a problem's cause is joined to its subjects.
@@ -79,13 +85,34 @@ func jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subjec
 	var problems []Problem
 	for _, severity := range []finding.Severity{finding.Warning, finding.Info} {
 		some := lists.Keep(items, func(item T) bool { return code.SeverityAfterAccept(finding.Warning, subject(item).Accept) == severity })
+		problemOf := func(indexes []int) Problem {
+			chosen := lists.Map(indexes, func(i int) T { return some[i] })
+			p := Problem{Code: code, Severity: severity, Subjects: lists.Map(chosen, subject), Form: Sentence}
+			p.Cause, p.Remedy = word(chosen)
+			return p
+		}
 		if len(some) > 0 {
-			p := Problem{Code: code, Severity: severity, Subjects: lists.Map(some, subject), Form: Sentence}
-			p.Cause, p.Remedy = word(some)
+			p := problemOf(lists.Indexes(some))
+			p.reword = problemOf
 			problems = append(problems, p)
 		}
 	}
 	return problems
+}
+
+// onlyAbout returns the problem for the subjects with some indexes.
+func (p Problem) onlyAbout(indexes []int) Problem {
+	if p.reword == nil || len(indexes) == len(p.Subjects) {
+		return p
+	}
+	return p.reword(indexes)
+}
+
+// on returns a problem that has no subject, with its topic and the count of what it is about.
+func (p Problem) on(topic string, count int) Problem {
+	p.Topic = topic
+	p.Extent.Count = count
+	return p
 }
 
 // withFix gives a fix, which may be nil, to the problems that stop pods. The fix takes the place of their advice if it is safe, or

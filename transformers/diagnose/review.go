@@ -31,6 +31,8 @@ type review struct {
 	reach   Reach
 	Plan    *plan.Plan     // of the first destination that has workloads
 	Bundle  *bundle.Bundle // the union of their bundles, for what is counted and said once
+
+	namesReleases bool // that were not rendered, as well as counting them
 }
 
 func newReview(results []*check.Result) *review {
@@ -57,20 +59,25 @@ func Review(results []*check.Result, others ...Problem) Report {
 func ReviewRepository(results []*check.Result, reach Reach, others ...Problem) Report {
 	r := newReview(results)
 	r.reach = reach
+	problems, unchecked := r.problems(others)
+	report := reportOf(problems)
+	report.Unchecked = unchecked
+	report.Summary = r.summary(unchecked)
+	return report
+}
+
+func (r *review) problems(others []Problem) ([]Problem, []Unchecked) {
 	var moves []check.Move
-	for _, result := range results {
+	for _, result := range r.results {
 		moves = append(moves, result.Moves...)
 	}
 	unchecked := r.unchecked()
-	report := reportOf(slices.Concat(
+	return slices.Concat(
 		slices.Concat(lists.Map(moves, problemsOfMove)...),
 		orphanedEntries(r), leftUnread(r), outOfReach(r), admitted(moves),
 		ofSettings(r, unmatched), noWorkload(r), ofSettings(r, ignoredSettings), withoutCluster(r), remediesFor(unchecked), passedOver(r),
 		others,
-	))
-	report.Unchecked = unchecked
-	report.Summary = r.summary(unchecked)
-	return report
+	), unchecked
 }
 
 // problemsOfMove is the list of all that can be said of one workload of a bundle.
@@ -91,12 +98,12 @@ func stanceSetting(m check.Move) string {
 
 // NotBuilt returns the problem of something in a repository that was not built or rendered.
 func NotBuilt(accepted []string, file string, line int, what, remedy string) Problem {
-	p := general(finding.OutOfReach, finding.Warning, accepted, "Not built, and so not checked:", remedy).at(file, line)
+	p := general(finding.OutOfReach, finding.Warning, accepted, "Not built, and so not checked:", remedy).at(file, line).on(what, 1)
 	p.Items = []string{fmt.Sprintf("%s (%s:%d)", what, file, line)}
 	return p
 }
 
 // NotRendered returns the reason why a release was not rendered.
 func NotRendered(file string, line int, what, remedy string) Problem {
-	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).at(file, line)
+	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).at(file, line).on(what, 1)
 }

@@ -41,7 +41,7 @@ func remediesFor(all []Unchecked) []Problem {
 			severity = finding.Warning
 		}
 		if u.remedy != "" {
-			problems = append(problems, general(finding.Unchecked, severity, nil, "Not checked: "+u.phrase+".", u.remedy))
+			problems = append(problems, general(finding.Unchecked, severity, nil, "Not checked: "+u.phrase+".", u.remedy).on(u.What+" "+u.Why, u.Count))
 		}
 	}
 	return problems

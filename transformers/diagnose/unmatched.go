@@ -25,14 +25,14 @@ func unmatched(r *review) []Problem {
 				what += ", or give it `classes: [pinnedDaemons]` to move a pinned DaemonSet"
 			}
 			problems = append(problems, orAccept(general(finding.Unmatched, finding.Warning, slices.Concat(accepted, d.Accept),
-				d.Setting+" matches no workload.", "Correct its "+what+", or add `unmatched` to its own `accept`."))...)
+				d.Setting+" matches no workload.", "Correct its "+what+", or add `unmatched` to its own `accept`.").on(what, 1))...)
 		}
 	}
 	for i, row := range r.Plan.Kinds.Own() {
 		if slices.Contains(b.RowsMet, i) && !slices.Contains(b.RowsUsed, i) {
 			problems = append(problems, general(finding.Unmatched, finding.Warning, accepted,
 				fmt.Sprintf("podSpecs[%d] is for %s, but none in the input has %s.", i, row.Kind, row.Path),
-				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway."))
+				"Correct its `path`, or give it `create: true` if the operator makes those pods anyway.").on(fmt.Sprint(row.Kind, " ", row.Path), 1))
 		}
 	}
 	return problems

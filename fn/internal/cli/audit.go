@@ -27,6 +27,7 @@ It changes nothing, and exits with 1 if a pod is Pending or stranded.`,
 			return err
 		}
 		result, verdict, err := run.Audit(envOf(cmd), o.Sources, *namespace)
+		verdict.Fails = result.Fails()
 		return o.deliver(result, err, func() error { return verdict.Write(cmd.OutOrStdout(), o.format, o.style()) })
 	}
 	return cmd

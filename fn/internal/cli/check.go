@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"placement.fn/set-placement/fn/internal/report"
@@ -17,13 +19,15 @@ It asks the real cluster if you give --live or --nodes, and else the profile's s
 With a profile it shows before and after; without one, the manifests as they are.
 
 A directory stands for what it builds: each kustomization, with its Flux and Argo CD releases.
+Without --config, its settings are in .set-placement.yaml at the root of its repository.
 
 It ends by saying what it did not check, and exits with 1 if pods would stay Pending.`,
 		Example: `  set-placement check --live driver.yaml
   set-placement check --profile k0s driver.yaml
   kustomize build . | set-placement check --live -o json
   set-placement check --live --fix --config placement.yaml driver.yaml
-  set-placement check --config placement.yaml --exclude 'testdata' -o github .`,
+  set-placement check --config placement.yaml --exclude 'testdata' -o github .
+  set-placement check --pull --since origin/main -o markdown .`,
 	}
 	o := addRunFlags(cmd)
 	o.addFormatFlag()
@@ -31,13 +35,20 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 	var request run.CheckRequest
 	cmd.Flags().BoolVar(&request.Fix, "fix", false, "write the safe fixes into the file of --config, and report as on a new run")
 	cmd.Flags().BoolVar(&request.Diff, "diff", false, "with --fix, print them as a unified diff and write nothing")
+	cmd.Flags().StringVar(&request.Since, "since", "", "report only what is new since the branch, tag or commit `REF`")
 	o.addChartFlags()
 	o.runOnManifests(func() error {
 		if err := report.CheckFormat(o.format); err != nil {
 			return o.deliver(run.Result{}, err, nil)
 		}
+		if cmd.Flags().Changed("since") && request.Since == "" {
+			return o.deliver(run.Result{}, errors.New("--since: want a branch, a tag or a commit, found nothing"), nil)
+		}
 		request.Manifests = o.Manifests
 		result, verdict, err := run.Check(envOf(cmd), request)
+		if err != nil && o.format == "markdown" { // an empty comment would leave an earlier pass standing
+			err = errors.Join(err, report.OfError(err).Write(cmd.OutOrStdout(), o.format, o.style()))
+		}
 		if request.Diff {
 			return o.deliver(result, err, nil)
 		}

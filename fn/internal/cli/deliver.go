@@ -29,7 +29,7 @@ func (o *output) addDiffFlags(instead string) {
 }
 
 func (o *output) addFormatFlag() {
-	o.cmd.Flags().StringVarP(&o.format, "output", "o", "table", "the `FORMAT`: table, wide, json, sarif or github")
+	o.cmd.Flags().StringVarP(&o.format, "output", "o", "table", "the `FORMAT`: table, wide, json, sarif, github or markdown")
 	complete(o.cmd, "output", report.FormatNames)
 }
 

@@ -51,6 +51,7 @@ or if the drain would never end.`,
 			w.Add = add
 		}
 		result, verdict, err := run.WhatIf(envOf(cmd), w)
+		verdict.Fails = result.Fails()
 		return o.deliver(result, err, func() error { return verdict.Write(cmd.OutOrStdout(), o.format, o.style()) })
 	}
 	return cmd

@@ -24,8 +24,8 @@ func (s *Store) Revision(root, revision string) (tree.Copy, error) {
 	if !revisionName.MatchString(revision) {
 		return tree.Copy{}, errNoRevision
 	}
-	dir, err := s.once(root+"\x00"+revision, func() (string, error) {
-		git := repository{s, filepath.Join(root, ".git")}
+	git := repository{s, tree.GitFolder(root)}
+	dir, err := s.once(git.dir+"\x00"+revision, func() (string, error) {
 		for _, name := range []string{"refs/remotes/origin/" + strings.TrimPrefix(revision, "refs/heads/"), revision} {
 			if files, err := git.filesAt(name); err == nil {
 				return git.export(files)
@@ -56,15 +56,31 @@ type blob struct {
 
 // filesAt leaves out submodules.
 func (r repository) filesAt(revision string) ([]blob, error) {
+	files, _, err := r.entriesAt(revision)
+	return files, err
+}
+
+// entriesAt gives each submodule the ID of its commit.
+func (r repository) entriesAt(revision string) (files, submodules []blob, err error) {
 	listing, err := r.read(nil, "ls-tree", "-r", "-z", "--full-tree", revision)
-	var blobs []blob
 	for entry := range strings.SplitSeq(string(listing), "\x00") {
 		head, path, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(head); len(fields) == 3 && fields[1] == "blob" && !tree.IsOfGit(path) {
-			blobs = append(blobs, blob{id: fields[2], path: filepath.FromSlash(path), isLink: fields[0] == "120000"})
+		switch fields := strings.Fields(head); {
+		case len(fields) != 3 || tree.IsOfGit(path):
+		case fields[1] == "blob":
+			files = append(files, blob{id: fields[2], path: filepath.FromSlash(path), isLink: fields[0] == "120000"})
+		case fields[1] == "commit":
+			submodules = append(submodules, blob{id: fields[2], path: filepath.FromSlash(path)})
 		}
 	}
-	return blobs, err
+	return files, submodules, err
+}
+
+// A missingFile is the path of a file that a partial clone has not fetched.
+type missingFile string
+
+func (m missingFile) Error() string {
+	return "git lacks the file " + string(m)
 }
 
 // export writes files into a temporary folder, and returns its real path.
@@ -95,7 +111,7 @@ func (r repository) write(blobs []blob, folder string) error {
 		header, rest, _ := bytes.Cut(contents, []byte("\n"))
 		size, err := strconv.Atoi(string(header))
 		if err != nil || size >= len(rest) {
-			return errors.New("git lacks the file " + b.path)
+			return missingFile(b.path)
 		}
 		if err := b.writeInto(root, rest[:size]); err != nil {
 			return err

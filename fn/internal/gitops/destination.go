@@ -22,6 +22,9 @@ import (
 type Destination struct {
 	Name           string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
 	Names          []string          // all that settings may match; a folder counts from the root of the repository
+	RootPath       string            // of its root, from the root of the repository; empty for the remaining files
+	Cluster        string            // as a deployer names it; empty for the root's own cluster
+	Err            error             // of the builds and renders of its root that have failed, if it is the root's own cluster
 	Files          []*tree.File      // deployed as they are
 	Objects        []manifest.Object // built or rendered
 	Releases       []*Release
@@ -92,6 +95,10 @@ func (e *Expansion) Destinations() []*Destination {
 			d := byRoot[i][cluster]
 			d.Name = cmp.Or(cluster, ownNames[root])
 			d.Names = e.namesOf(root, cluster)
+			d.Cluster = cluster
+			if root.Name != "" {
+				d.RootPath = e.inRepository(root.Name)
+			}
 			if cluster != "" && root.Name != "" && claims[cluster] > 1 {
 				d.Name += " from " + ownNames[root]
 			}
@@ -130,6 +137,7 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	own := in("")
 	own.Files = unusedFiles(root.files, used)
 	own.DeploysFolders = len(root.visited) > 0
+	own.Err = root.Err
 	own.reached = len(root.Reached)
 	own.Generators = root.generators
 	own.Unreached = slices.Concat(root.Unreached, deployedByOtherTools(own.Files))

@@ -31,6 +31,9 @@ type Options struct {
 
 	Scope   *process.Scope  // owns the programs and the copies of charts
 	Workers *kustomize.Pool // build the kustomizations
+	Renders *helm.Cache     // may be nil
+
+	WorkingTree tree.Tree // as in helm.Store
 
 	TraceLayers bool // so that the releases can be edited
 
@@ -54,7 +57,10 @@ func New(repository *tree.Repository, options Options) *Expansion {
 	if options.TraceLayers {
 		builder.TracedKinds = options.Deployers.kindNames(func(k Kind) bool { return k.InstallsCharts })
 	}
-	charts := &helm.Store{Scope: options.Scope, Tree: repository.Unedited(), Folder: options.Charts, Pull: options.Remotes.Pull}
+	charts := &helm.Store{
+		Scope: options.Scope, Tree: repository.Unedited(), Folder: options.Charts, Pull: options.Remotes.Pull,
+		Cache: options.Renders, WorkingTree: options.WorkingTree,
+	}
 	return &Expansion{Builder: builder, options: options, charts: charts}
 }
 

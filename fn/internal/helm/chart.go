@@ -53,6 +53,9 @@ type Chart struct {
 	path     string // of the copy, in the folder
 	defaults *yaml.Node
 	words    func() redact.Words // of its files and their names
+
+	cache  *Cache                 // of its renders; may be nil
+	digest func() (string, error) // of the copy
 }
 
 // chartFiles are the files of a chart that may name a value, by their paths in it.
@@ -83,6 +86,7 @@ func OpenChart(scope *process.Scope, from ChartSource) (*Chart, error) {
 	chart.Values = cmp.Or(from.Defaults, chart.Values)
 	chart.Sources = copier.sources
 	chart.LacksSchema = copier.lacksSchema
+	chart.digest = sync.OnceValues(func() (string, error) { return digestOfFolder(chart.folder) })
 	chart.words = sync.OnceValue(func() redact.Words {
 		words := redact.Words{}
 		words.Add(reader.texts...)

@@ -76,7 +76,7 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 		args = append(args, `--values="`+strings.ReplaceAll(file.Path, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
 	}
 	call := helmCall{args: append(args, "--values=-", "--", t.Release, t.Chart.path), inputs: inputs, tempDir: t.Chart.folder}
-	out, err := call.run(t.Chart.scope)
+	out, err := t.Chart.cache.render(t.Chart, call)
 	if reason, isHelms := errors.AsType[helmError](err); isHelms {
 		return nil, t.withoutValues(reason, lastValues)
 	} else if err != nil {

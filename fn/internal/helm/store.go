@@ -41,8 +41,12 @@ type Store struct {
 	Tree   tree.Tree // the repository
 	Folder string    // has charts by name and version; may be empty
 	Pull   bool
+	Cache  *Cache // may be nil
 
-	pulled sync.Map // each func() (string, error) that pulls a chart, by its Reference
+	// WorkingTree is the repository as the user has it, if the Tree is a copy. The Folder may be in it.
+	WorkingTree tree.Tree
+
+	own    Cache    // in the place of a nil Cache
 	opened sync.Map // each func() (*Chart, error) that opens a chart, by its chartKey
 }
 
@@ -95,7 +99,13 @@ func (s *Store) Open(chart Reference, defaults *yaml.Node) (*Chart, error) {
 		}
 		key.defaults = string(text)
 	}
-	once, _ := s.opened.LoadOrStore(key, sync.OnceValues(func() (*Chart, error) { return OpenChart(s.Scope, from) }))
+	once, _ := s.opened.LoadOrStore(key, sync.OnceValues(func() (*Chart, error) {
+		opened, err := OpenChart(s.Scope, from)
+		if err == nil {
+			opened.cache = s.Cache
+		}
+		return opened, err
+	}))
 	return once.(func() (*Chart, error))()
 }
 
@@ -123,7 +133,7 @@ func (s *Store) locate(chart Reference) (string, error) {
 	if !s.Pull || !canBePulled {
 		return "", NotAtHand{CanBePulled: canBePulled}
 	}
-	pull, _ := s.pulled.LoadOrStore(chart, sync.OnceValues(func() (string, error) { return chart.pull(s.Scope) }))
+	pull, _ := cmp.Or(s.Cache, &s.own).pulled.LoadOrStore(chart, sync.OnceValues(func() (string, error) { return chart.pull(s.Scope) }))
 	return pull.(func() (string, error))()
 }
 
@@ -158,7 +168,14 @@ var fetchable = regexp.MustCompile(`^(https?|oci)://`)
 // isFolderInRepository reports whether the folder of charts is the repository's own, so that its links are not the user's.
 func (s *Store) isFolderInRepository() bool {
 	_, err := tree.Of(s.Folder)
-	return err != nil || tree.IsBelow(s.Tree.Root, tree.RealPath(s.Folder))
+	return err != nil || tree.IsBelow(s.treeOfFolder().Root, tree.RealPath(s.Folder))
+}
+
+func (s *Store) treeOfFolder() tree.Tree {
+	if s.WorkingTree.Root != "" {
+		return s.WorkingTree
+	}
+	return s.Tree
 }
 
 // inChartsFolder returns the newest chart there with the name and a version that suits, as a folder or as NAME-VERSION.tgz.
@@ -174,7 +191,7 @@ func (s *Store) inChartsFolder(chart Reference) string {
 	isOwn := s.isFolderInRepository()
 	for _, entry := range entries {
 		location := tree.RealPath(filepath.Join(s.Folder, entry.Name()))
-		if isOwn && !s.Tree.Holds(location) {
+		if isOwn && !s.treeOfFolder().Holds(location) {
 			continue
 		}
 		version, err := semver.NewVersion(s.versionOf(location, chart))

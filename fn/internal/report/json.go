@@ -45,6 +45,10 @@ func writeReportFields[Row any](out *bufio.Writer, workloads iter.Seq[Row], run 
 	writeArray(out, "findings", slices.Values(run.Findings))
 	fmt.Fprint(out, ", ")
 	writeArray(out, "unchecked", slices.Values(run.Unchecked))
+	if run.Since != nil {
+		fmt.Fprint(out, `, "since": `)
+		writeValue(out, run.Since, "")
+	}
 	fmt.Fprint(out, "}\n")
 }
 

@@ -51,3 +51,24 @@ func markdownText(text string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// quoted matches a command or a setting that a message has in backquotes, as a word of its own.
+var quoted = regexp.MustCompile("(?:^| )`([^`]+)`([.,;:)]*)")
+
+// markdownMessage is markdownText for a message, which may have code spans already.
+func markdownMessage(message string) string {
+	var parts []string
+	addProse := func(text string) {
+		if text = strings.TrimSpace(text); text != "" {
+			parts = append(parts, markdownText(text))
+		}
+	}
+	end := 0
+	for _, match := range quoted.FindAllStringSubmatchIndex(message, -1) {
+		addProse(message[end:match[0]])
+		parts = append(parts, codeSpan(message[match[2]:match[3]])+message[match[4]:match[5]])
+		end = match[1]
+	}
+	addProse(message[end:])
+	return strings.Join(parts, " ")
+}

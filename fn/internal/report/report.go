@@ -19,6 +19,10 @@ type Run struct {
 	Style
 	Tables []check.Table
 	Home   string // the file to show a finding at that is about no file
+
+	Since    *diagnose.Comparison // nil unless the findings are only the new findings
+	Failures []finding.Finding    // the first of the Findings: what is broken. They are not among the Entries
+	Fails    bool
 }
 
 // A Style is how the user wants a run shown.
@@ -32,7 +36,9 @@ type Style struct {
 type Format func(out *bufio.Writer, run Run)
 
 func formats() map[string]Format {
-	return map[string]Format{"table": writeTables, "wide": writeWideTables, "json": writeJSON, "sarif": writeSARIF, "github": writeGitHub}
+	return map[string]Format{
+		"table": writeTables, "wide": writeWideTables, "json": writeJSON, "sarif": writeSARIF, "github": writeGitHub, "markdown": writeComment,
+	}
 }
 
 // FormatNames returns the names that --output takes.
@@ -43,9 +49,15 @@ func FormatNames() []string {
 // CheckFormat fails for a name that --output does not take.
 func CheckFormat(name string) error {
 	if formats()[name] == nil {
-		return fmt.Errorf("--output: want table, wide, json, sarif or github, found %q", name)
+		return fmt.Errorf("--output: want table, wide, json, sarif, github or markdown, found %q", name)
 	}
 	return nil
+}
+
+// OfError returns a run that has nothing to show but why it has failed.
+func OfError(err error) Run {
+	failures := finding.OfError(err)
+	return Run{Report: diagnose.Report{Findings: failures}, Failures: failures, Fails: true}
 }
 
 // Write writes the run in the format with a name.

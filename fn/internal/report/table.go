@@ -25,6 +25,10 @@ type grid struct {
 // writeTables prints the findings, the workloads by node group, and what was checked. Tables that would not fit one screen
 // keep to the workloads with a finding.
 func writeTables(out *bufio.Writer, run Run) {
+	if run.Since != nil {
+		writeChanges(out, run)
+		return
+	}
 	s := newScreen(out, run.Terminal)
 	s.findingsAboveTables(run)
 	if whole := grids(run.Tables, everything); s.heightOf(whole) <= s.height {

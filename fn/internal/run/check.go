@@ -20,14 +20,17 @@ import (
 // A CheckRequest asks where some manifests would run.
 type CheckRequest struct {
 	Manifests
-	Fix  bool // write the safe fixes into the config, and judge again
-	Diff bool // only show them
+	Fix   bool   // write the safe fixes into the config, and judge again
+	Diff  bool   // only show them
+	Since string // a revision; only what is new since then is reported. May be empty
 }
 
 func (r CheckRequest) validate() error {
 	switch {
 	case r.Diff && !r.Fix:
 		return errors.New("--diff needs --fix")
+	case r.Fix && r.Since != "":
+		return errors.New("--fix mends old findings too; give it without --since")
 	case !r.Fix:
 		return nil
 	case r.Config == "" || r.Config == tree.Stdin:
@@ -49,13 +52,17 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
-	v, err := r.judge(env, in)
+	judge := r.judgeAll
+	if r.Since != "" {
+		judge = r.judgeSince
+	}
+	v, run, err := judge(env, in)
 	if err != nil {
 		return Result{}, report.Run{}, err
 	}
-	run := v.report(diagnose.ReviewRepository(v.results, v.reach, v.problems...))
+	run.Home = tree.Name(cmp.Or(v.Config, v.fleet.config.name, v.files[0].Path))
 	if run.Tables = check.Tables(v.results, run.Findings); len(run.Tables) == 0 {
-		return Result{}, run, v.errNoCluster()
+		return Result{}, run, errors.Join(v.errNoCluster(), v.failures.err())
 	}
 	result := v.result(&run)
 	if r.Diff { // stdout is for the diff alone
@@ -65,6 +72,30 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	return result, run, nil
 }
 
+// judgeAll reports every finding of the input.
+func (r CheckRequest) judgeAll(env Env, in *input) (*verdict, report.Run, error) {
+	v, err := r.judge(env, in)
+	if err != nil {
+		return nil, report.Run{}, err
+	}
+	return v, report.Run{Report: diagnose.ReviewRepository(v.results, v.reach, v.problems...)}, nil
+}
+
+// judgeSince reports the findings that the input did not have at a revision.
+func (r CheckRequest) judgeSince(env Env, in *input) (v *verdict, run report.Run, err error) {
+	at, err := in.checkOut(r.Since)
+	if err != nil {
+		return nil, run, err
+	}
+	if v, err = r.judge(env, in); err != nil {
+		return nil, run, err
+	}
+	now := v.state()
+	baseline, err := r.baseline(env, at, v)
+	run.Report, run.Since = diagnose.ReviewSince(now, baseline)
+	return v, run, err
+}
+
 // A verdict is what becomes of the workloads of one state of a repository.
 type verdict struct {
 	*input
@@ -72,23 +103,21 @@ type verdict struct {
 	results  []*check.Result
 	reach    diagnose.Reach
 	problems []diagnose.Problem // of the repository, and not of a workload
-	broken   error              // the part of the input that was not judged
+	failures failures           // the parts of the input that were not judged
 	diff     []byte             // of the config, with the safe fixes
-}
-
-func (v *verdict) report(found diagnose.Report) report.Run {
-	return report.Run{Report: found, Home: tree.Name(cmp.Or(v.Config, v.fleet.config.name, v.files[0].Path))}
 }
 
 // result puts the errors of what is broken before a run's findings.
 func (v *verdict) result(run *report.Run) Result {
-	result := Result{Gate: v.assigned.gate(), IsBadInput: v.broken != nil}
+	result := Result{Gate: v.assigned.gate(), IsBadInput: len(v.failures) > 0}
 	result.Gate.JudgesPods = true
-	if v.broken != nil {
-		result.Told = finding.OfError(v.broken)
-		run.Findings = slices.Concat(result.Told, run.Findings)
+	if result.IsBadInput {
+		result.Told = finding.OfError(v.failures.err())
 	}
-	result.Findings = run.Findings
+	result.Findings = slices.Concat(result.Told, run.Findings)
+	run.Failures = result.Told
+	run.Findings = result.Findings
+	run.Fails = result.IsBadInput || result.Fails()
 	return result
 }
 
@@ -99,8 +128,22 @@ func (v *verdict) errNoCluster() error {
 	return errors.New("there is no cluster to check against: give --live or --nodes, or a --profile that has sample clusters")
 }
 
-// judge expands an input, and applies each bundle to its cluster.
+// judge expands an input, applies each bundle to its cluster, and looks for fixes.
 func (r CheckRequest) judge(env Env, in *input) (*verdict, error) {
+	v, err := r.expand(env, in)
+	if err != nil {
+		return nil, err
+	}
+	destinations := v.place()
+	if len(v.failures) > 0 && r.Since == "" && (r.Fix || !in.canJudgeTheRest(destinations)) {
+		return nil, v.failures.err()
+	}
+	v.play(destinations)
+	return v, r.findFixes(env, v)
+}
+
+// expand returns a verdict that has its destinations with their settings, and no results yet.
+func (r CheckRequest) expand(env Env, in *input) (*verdict, error) {
 	if err := in.fleet.defaultToNone("check", "`none`"); err != nil {
 		return nil, err
 	}
@@ -121,21 +164,29 @@ func (r CheckRequest) judge(env Env, in *input) (*verdict, error) {
 	if err != nil {
 		return nil, errors.Join(err, broken)
 	}
-	destinations, err := assigned.asDeployed()
-	if broken = errors.Join(broken, err); broken != nil && (r.Fix || !in.canJudgeTheRest(destinations)) {
-		return nil, broken
-	}
-	v := &verdict{input: in, assigned: assigned, results: check.Run(destinations...), broken: broken}
-	if err := r.findFixes(env, v); err != nil {
-		return nil, err
-	}
-	counted := assigned.counted().deployments()
-	v.reach = counted.reach()
-	v.problems = slices.Concat(assigned.notBuilt(), counted.notRendered(), assigned.unplaced(), assigned.conflictingNodes())
-	if slices.Contains(in.folders(), ".") && broken == nil {
-		v.problems = append(v.problems, in.fleet.idleSettings(all)...)
+	v := &verdict{input: in, assigned: assigned}
+	for i, a := range assigned {
+		v.failures = append(v.failures, failuresOf(&assigned[i], a.Err)...)
 	}
 	return v, nil
+}
+
+// place returns the destinations with their bundles.
+func (v *verdict) place() []check.Destination {
+	destinations, err := v.assigned.asDeployed()
+	v.failures = append(v.failures, failuresOf(nil, err)...)
+	return destinations
+}
+
+// play applies each bundle to its cluster.
+func (v *verdict) play(destinations []check.Destination) {
+	v.results = check.Run(destinations...)
+	counted := v.assigned.counted().deployments()
+	v.reach = counted.reach()
+	v.problems = slices.Concat(v.assigned.notBuilt(), counted.notRendered(), v.assigned.unplaced(), v.assigned.conflictingNodes())
+	if slices.Contains(v.folders(), ".") && len(v.failures) == 0 {
+		v.problems = append(v.problems, v.fleet.idleSettings(v.assigned.deployments())...)
+	}
 }
 
 // canJudgeTheRest reports whether a verdict is worth giving although a part of the input is broken.
@@ -172,7 +223,8 @@ func (r CheckRequest) findFixes(env Env, v *verdict) error {
 	if err != nil {
 		return err
 	}
-	v.results = judge(destinations...)
+	v.play(destinations)
+	fix.ForBundles(v.results)
 	if err := save([]*tree.File{edit.File}, []tree.Edit{edit}); err != nil {
 		return err
 	}

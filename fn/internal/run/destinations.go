@@ -10,10 +10,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/config"
-	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/gitops/deployers"
-	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
@@ -39,6 +37,7 @@ func (in *input) expand(env Env) (deployments, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Renders = in.tools.charts
 	progress := env.progress()
 	defer progress.erase()
 	return gitops.Expand(tree.RepositoryOf(in.files), options, progress.counting("Rendering releases"))
@@ -46,8 +45,8 @@ func (in *input) expand(env Env) (deployments, error) {
 
 func (in *input) buildOptions(env Env) (gitops.Options, error) {
 	options := gitops.Options{
-		Deployers: deployers.All(in.fleet.clusters()...), Fleet: in.fleet, Charts: in.Charts, Remotes: &fetch.Store{Scope: env.scope(), Pull: in.Pull},
-		Scope: env.scope(), Workers: kustomize.NewPool(env.scope()), Compile: in.compileTransformer,
+		Deployers: deployers.All(in.fleet.clusters()...), Fleet: in.fleet, Charts: in.Charts, Remotes: in.tools.remotes,
+		Scope: env.scope(), Workers: in.tools.workers, WorkingTree: in.tools.workingTree, Compile: in.compileTransformer,
 	}
 	if err := tree.CheckFolder(in.Charts); in.Charts != "" && err != nil {
 		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)

@@ -87,11 +87,14 @@ func unusedWorkloads(stage *rewrite.Stage, listed, built []*tree.File) []string 
 		isUnused[f.Path] = isUnused[f.Path] || f.Kind == bundle.Unused
 	}
 	unused := lists.Keep(listed, func(f *tree.File) bool { return isUnused[f.Path] && f.Kind == "" })
-	holdsWorkload := func(f *tree.File) bool {
-		objects, _ := f.VisitedObjects() // a broken file that nothing builds is no matter
-		return countWorkloads(stage, objects) > 0
-	}
-	return lists.Map(lists.Keep(unused, holdsWorkload), func(f *tree.File) string { return f.Path })
+	withWorkloads := lists.Keep(unused, func(f *tree.File) bool { return holdsWorkload(stage, f) })
+	return lists.Map(withWorkloads, func(f *tree.File) string { return f.Path })
+}
+
+// holdsWorkload is false for a file that does not parse.
+func holdsWorkload(stage *rewrite.Stage, f *tree.File) bool {
+	objects, _ := f.VisitedObjects()
+	return countWorkloads(stage, objects) > 0
 }
 
 // countWorkloads passes over an object that is nil or cannot be read.

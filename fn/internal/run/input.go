@@ -21,6 +21,8 @@ type Manifests struct {
 	Exclude []string
 	Charts  string // a folder; may be empty
 	Pull    bool
+
+	tools *tools // nil until the manifests are read
 }
 
 // An input is the manifests and the settings of a run, as they were read.
@@ -67,11 +69,12 @@ func readWithFleet(env Env, m Manifests) (*input, error) {
 		in.Object(tree.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)
 		in.Target = config.Target{} // a function has no destinations
 	}
-	file := namedConfig(env, m.Config)
+	in.Manifests = m.withTools(env)
+	file := in.tools.config
 	if m.Config == "" && in.hasDirectory() {
 		file = configOf(tree.RepositoryOf(in.files))
 	}
-	in.fleet = loadFleet(env, m.Sources, in.settings, file)
+	in.fleet = loadFleet(env, in.Sources, in.settings, file)
 	return in, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
@@ -37,6 +39,7 @@ func (f *fleet) assign(all deployments) (assignments, error) {
 	lookOnly, err := transformers.Settings{Profile: profile.None}.Compile()
 	errs := make([]error, len(all))
 	assigned := make(assignments, len(all))
+	hasNames := !f.isUniform() || len(all) > 2 || len(all) == 2 && err == nil && filesHaveWorkloads(all[1], lookOnly.Stage())
 	parallel.Each(lists.Indexes(all), func(i int) {
 		a := assignment{Destination: all[i]}
 		a.settings, a.isMatched, errs[i] = f.settingsOf(a.Destination)
@@ -46,12 +49,18 @@ func (f *fleet) assign(all deployments) (assignments, error) {
 				errs[i] = f.errUnmatched(a.Destination)
 			}
 		}
-		if len(all) > 2 || !f.isUniform() { // the last destination holds the files
+		if hasNames {
 			a.settings.Name = a.Name
 		}
 		assigned[i] = a
 	})
 	return assigned, joinDistinct(append(errs, err))
+}
+
+// filesHaveWorkloads reports whether the last destination, which holds the files that nothing uses, is a bundle to tell from another.
+func filesHaveWorkloads(last *gitops.Destination, stage *rewrite.Stage) bool {
+	isManifest := func(f *tree.File) bool { return f.Kind == "" && holdsWorkload(stage, f) }
+	return len(last.Releases) > 0 || countWorkloads(stage, manifest.NodesOf(last.Objects)) > 0 || slices.ContainsFunc(last.Files, isManifest)
 }
 
 // deploysWorkloads takes a release that was not rendered to have workloads.
@@ -150,10 +159,14 @@ func (all assignments) notBuilt() []diagnose.Problem {
 		for _, u := range a.Unreached {
 			p := diagnose.NotBuilt(a.settings.Plan.Accept, u.File, u.Line, u.What, u.Remedy)
 			key := fmt.Sprint(u)
-			if i, isSeen := indexes[key]; !isSeen {
+			i, isSeen := indexes[key]
+			if !isSeen {
 				indexes[key] = len(problems)
 				problems = append(problems, p)
-			} else if p.Severity != finding.Info {
+				continue
+			}
+			problems[i].Extent.Count++
+			if p.Severity != finding.Info {
 				problems[i].Severity = p.Severity
 			}
 		}

@@ -50,6 +50,12 @@ func gitFolders(root string) (own, common string) {
 	return own, own
 }
 
+// GitFolder returns the folder that git has for a working tree. That folder need not exist.
+func GitFolder(root string) string {
+	own, _ := gitFolders(root)
+	return own
+}
+
 // gitConfig returns the text of a repository's settings, or "".
 func gitConfig(root string) string {
 	_, common := gitFolders(root)
