@@ -5,26 +5,25 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// This file chooses the manifest or patch that each change of a release is written into.
+// This file chooses the manifest or patch that each change of a source is written into.
 
-// A request asks for the edits with which a release is built as wanted.
+// A request asks for the edits with which a source is built as wanted.
 type request struct {
-	*gitops.Release // as it is built from the texts that are to be edited
-	layers          []*layer
-	update          *Update // nil for a release that the run was not given, which must not change
-	wanted          *yaml.Node
-	changes         []fieldChange
+	*Source         // as it is built from the texts that are to be edited
+	update  *Update // nil for a source that the run was not given, which must not change
+	wanted  *yaml.Node
+	changes []fieldChange
 }
 
-func newRequest(release *gitops.Release, wanted *yaml.Node, update *Update) *request {
-	r := &request{Release: release, layers: layersOf(release), update: update, wanted: wanted}
-	for _, c := range changesTo(release, wanted, release.Node) {
+func newRequest(s *Source, wanted *yaml.Node, update *Update) *request {
+	r := &request{Source: s, update: update, wanted: wanted}
+	for _, c := range s.changesTo(wanted, s.node) {
 		r.addChange(c)
 	}
 	return r
@@ -44,21 +43,6 @@ func (r *request) addChange(c fieldChange) {
 	r.changes = append(r.changes, c.byItem(r.appendersTo(c))...)
 }
 
-// changesTo returns the changes that give a build of the release the values and post-renderers of another build.
-func changesTo(r *gitops.Release, wanted, object *yaml.Node) []fieldChange {
-	if r.ValuesAt == nil { // it is sealed
-		return nil
-	}
-	changes := changesIn(object, wanted, r.ValuesAt)
-	for i := range changes {
-		changes[i].isText = r.IsText
-	}
-	if r.PostRenderers != nil {
-		changes = append(changes, changesIn(object, wanted, r.PostRenderers.At)...)
-	}
-	return changes
-}
-
 // appendersTo returns the operations that the last items of a change's list are from.
 func (r *request) appendersTo(c fieldChange) []*layer {
 	return slices.DeleteFunc(slices.Clone(r.layers[r.lastToSet(c):]), func(l *layer) bool { return !l.appendsTo(c.path) })
@@ -73,17 +57,23 @@ func (r *request) lastToSet(c fieldChange) int {
 	return last
 }
 
-// An assigner holds the requests of all the releases of a repository.
+// An assigner holds the requests of all the sources of a repository.
 type assigner struct {
 	requests []*request
 	users    map[string][]*request // by the id of a layer
 	locked   map[string]refusal    // why each of some files may not be edited
 	display  func(real string) string
+
+	namespaces map[string][]string // of the manifests with each kind and name
 }
 
 func newAssigner(requests []*request, locked map[string]refusal, display func(real string) string) *assigner {
-	a := &assigner{requests: requests, users: map[string][]*request{}, locked: locked, display: display}
+	a := &assigner{requests: requests, users: map[string][]*request{}, locked: locked, display: display, namespaces: map[string][]string{}}
 	for _, r := range requests {
+		written := manifest.Object{Node: r.layers[0].Node}
+		if known := a.namespaces[kindAndName(written)]; r.update != nil && !slices.Contains(known, written.Namespace()) {
+			a.namespaces[kindAndName(written)] = append(known, written.Namespace())
+		}
 		for _, l := range r.layers {
 			a.users[l.id()] = append(a.users[l.id()], r)
 		}
@@ -91,63 +81,98 @@ func newAssigner(requests []*request, locked map[string]refusal, display func(re
 	return a
 }
 
+func kindAndName(o manifest.Object) string {
+	return o.Kind() + "/" + o.Name()
+}
+
 // assign gives each change to a layer. If it has to refuse an update, the other updates must be assigned again.
 func (a *assigner) assign() (edited []*editedLayer, isComplete bool) {
+	isComplete = true
 	byID := map[string]*editedLayer{}
 	for _, r := range a.requests {
 		for _, c := range r.changes {
 			l, why := a.layerFor(r, c)
 			if l == nil {
 				r.update.refusal = why
-				return nil, false
+				isComplete = false
+				break
 			}
 			if byID[l.id()] == nil {
-				byID[l.id()] = &editedLayer{layer: l, hasNamesake: l.Kind.IsNew() && a.hasSameNameElsewhere(r)}
+				byID[l.id()] = &editedLayer{layer: l, hasNamesake: len(a.namespaces[kindAndName(manifest.Object{Node: l.Node})]) > 1}
 				edited = append(edited, byID[l.id()])
 			}
-			for _, v := range r.editsOf(l, c) {
-				byID[l.id()].set(v.path, v.value)
-			}
+			byID[l.id()].take(c, r.editsOf(l, c))
 		}
 	}
-	return edited, true
+	return edited, isComplete
 }
 
-// hasSameNameElsewhere reports whether a manifest in another namespace has the kind and name of a release's.
-func (a *assigner) hasSameNameElsewhere(r *request) bool {
-	own := manifest.Object{Node: r.layers[0].Node}
-	return slices.ContainsFunc(a.requests, func(other *request) bool {
-		theirs := manifest.Object{Node: other.layers[0].Node}
-		return other.update != nil && theirs.Kind() == own.Kind() && theirs.Name() == own.Name() && theirs.Namespace() != own.Namespace()
+// layerFor returns the first of these layers in which a change takes effect, and suits all who use the layer:
+//
+//  1. a manifest or a patch that only destinations with the same result use, the weakest first;
+//  2. a new patch in the destination's own kustomizations, the last first, or else in its deployer's object;
+//  3. any other manifest or patch, and then any other new patch.
+func (a *assigner) layerFor(r *request, c fieldChange) (*layer, refusal) {
+	candidates := r.layers[r.lastToSet(c):]
+	if appenders := r.appendersTo(c); c.appended() == nil && len(appenders) > 0 {
+		if r.Release != nil {
+			return nil, appendedTo
+		}
+		candidates = r.layers[slices.Index(r.layers, appenders[len(appenders)-1])+1:]
+	}
+	candidates = lists.Keep(candidates, func(l *layer) bool { return r.canWrite(c, l) })
+	written := lists.Keep(candidates, func(l *layer) bool { return !l.Kind.IsNew() })
+	fresh := lists.Keep(candidates, func(l *layer) bool { return l.Kind.IsNew() })
+	own := lists.Keep(fresh, func(l *layer) bool { return a.isOnlyUsedBy(l, r.isInDestinationOf) })
+	slices.SortStableFunc(own, func(x, y *layer) int { return y.Order - x.Order })
+	for _, l := range slices.Concat(
+		lists.Keep(written, func(l *layer) bool { return a.isOnlyUsedBy(l, r.hasResultOf) }),
+		lists.Keep(own, (*layer).isInKustomization), own, written, fresh,
+	) {
+		if a.objectionTo(l, r, c) == (refusal{}) {
+			return l, refusal{}
+		}
+	}
+	if len(candidates) == 0 {
+		return nil, overridden
+	}
+	return nil, a.objectionTo(slices.Concat(written, fresh)[0], r, c)
+}
+
+func (a *assigner) isOnlyUsedBy(l *layer, isUser func(*request) bool) bool {
+	return !slices.ContainsFunc(a.users[l.id()], func(other *request) bool { return !isUser(other) })
+}
+
+func (r *request) isInDestinationOf(other *request) bool {
+	return r.Destination == other.Destination
+}
+
+// hasResultOf reports whether another request is for the same destination, or has the same changes.
+func (r *request) hasResultOf(other *request) bool {
+	return r.isInDestinationOf(other) || slices.EqualFunc(r.changes, other.changes, func(x, y fieldChange) bool {
+		return slices.Equal(x.path, y.path) && yamltree.Equal(x.after, y.after)
 	})
 }
 
-// layerFor returns the weakest layer in which a change takes effect and suits all who use it. A new patch comes last.
-func (a *assigner) layerFor(r *request, c fieldChange) (*layer, refusal) {
-	if c.appended() == nil && len(r.appendersTo(c)) > 0 {
-		return nil, appendedTo
+// canWrite reports whether a layer has a file and a form for a change. A manifest gets one new patch where that is sure to serve:
+// operations if a merge patch cannot hold all its changes.
+func (r *request) canWrite(c fieldChange, l *layer) bool {
+	switch {
+	case l.File == "":
+		return false
+	case r.Release != nil:
+		return l.canHold(c)
+	case l.Kind == kustomize.NewOperations:
+		return true
+	case r.update.needsOperations:
+		return false
+	case l.Kind == kustomize.NewMergePatch && !slices.ContainsFunc(r.layers, func(later *layer) bool { return later.Order > l.Order && !later.Kind.IsNew() }):
+		return !slices.ContainsFunc(r.changes, func(other fieldChange) bool { return !l.canHold(other) })
 	}
-	candidates := r.layers[r.lastToSet(c):]
-	var reasons []refusal
-	for _, isNew := range []bool{false, true} {
-		for _, l := range candidates {
-			if l.Kind.IsNew() != isNew || l.File == "" || !l.canHold(c) {
-				continue
-			}
-			why := a.objectionTo(l, r, c)
-			if why == (refusal{}) {
-				return l, why
-			}
-			reasons = append(reasons, why)
-		}
-	}
-	if candidates[0].File == "" || len(reasons) == 0 {
-		return nil, overridden
-	}
-	return nil, reasons[0]
+	return l.canHold(c)
 }
 
-// objectionTo says why a change cannot go into a layer. It can if each other release that is built from the layer needs
+// objectionTo says why a change cannot go into a layer. It can if each other source that is built from the layer needs
 // the same edit, or overrides it.
 func (a *assigner) objectionTo(l *layer, r *request, c fieldChange) refusal {
 	if why, isLocked := a.locked[l.File]; isLocked {
@@ -159,9 +184,9 @@ func (a *assigner) objectionTo(l *layer, r *request, c fieldChange) refusal {
 	)
 	for _, other := range a.users[l.id()] {
 		switch {
-		case other.Node == r.Node || a.isSafeFor(other, l, r, c): // the first is itself, or another source of its Application
+		case other.node == r.node || a.isSafeFor(other, l, r, c): // the first is itself, or another source of its Application
 		case other.update == nil:
-			notGiven = append(notGiven, deployedBy(other.Release, a.display))
+			notGiven = append(notGiven, deployedBy(other.Source, a.display))
 		default:
 			why = shared
 		}
@@ -173,7 +198,7 @@ func (a *assigner) objectionTo(l *layer, r *request, c fieldChange) refusal {
 }
 
 func (a *assigner) isSafeFor(other *request, l *layer, r *request, c fieldChange) bool {
-	if !l.sets(c) && other.layers[0].id() != r.layers[0].id() { // a patch for many releases gains no key
+	if !l.sets(c) && other.manifestID() != r.manifestID() { // a patch for many objects gains no key
 		return false
 	}
 	index := slices.IndexFunc(other.layers, l.is)
@@ -187,7 +212,7 @@ func (a *assigner) needs(r *request, l *layer, path yamltree.Path, value *yaml.N
 		isSame := func(c fieldChange) bool {
 			return slices.Equal(c.path, path) && yamltree.Equal(source.valueFor(l, c), value)
 		}
-		if source.Node == r.Node && slices.ContainsFunc(source.changes, isSame) {
+		if source.node == r.node && slices.ContainsFunc(source.changes, isSame) {
 			return true
 		}
 	}
@@ -218,12 +243,16 @@ func (r *request) isSetBefore(l *layer, c fieldChange) bool {
 	return false
 }
 
-// valueFor returns what a layer is to have for a change, or nil for nothing. For new operations, it is the items to append.
+// valueFor returns what a layer is to have for a change, or nil for nothing. For new operations that append, it is the new items.
 func (r *request) valueFor(l *layer, c fieldChange) *yaml.Node {
 	isInAnother := func(other *layer) bool { return other.Order < l.Order && other.valueOf(c) != nil }
 	switch {
-	case l.Kind == kustomize.NewOperations:
+	case l.Kind == kustomize.NewOperations && c.appended() != nil:
 		return yamltree.WithItems(nil, c.appended())
+	case l.Kind == kustomize.NewOperations:
+		return c.after
+	case c.after == nil && l.isOperationOn(c) && r.Release == nil:
+		return nil
 	case c.after == nil && l.isOperationOn(c) && yamltree.IsMap(c.before):
 		return yamltree.Map()
 	case c.after == nil && l.Kind != kustomize.Operation && slices.ContainsFunc(r.layers, isInAnother):
@@ -232,14 +261,17 @@ func (r *request) valueFor(l *layer, c fieldChange) *yaml.Node {
 	return c.madeIn(l.valueOf(c))
 }
 
-// isBuiltAs reports whether a new build of the release, which may be nil, is as wanted.
-func (r *request) isBuiltAs(built *gitops.Release) bool {
-	if built == nil {
+// isBuiltAs reports whether a new build of the source, which may be nil, is as wanted.
+func (r *request) isBuiltAs(built *Source) bool {
+	switch {
+	case built == nil:
 		return false
+	case r.Release == nil:
+		return r.isSameManifest(r.wanted, built.node)
 	}
-	for _, difference := range changesTo(r.Release, r.wanted, built.Node) {
+	for _, difference := range r.changesTo(r.wanted, built.node) {
 		isEmpty := func(n *yaml.Node) bool { return n == nil || yamltree.IsMap(n) && yamltree.IsHollow(n) }
-		isMade := func(c fieldChange) bool { return slices.Equal(c.path, difference.path) && c.isIn(built.Node) }
+		isMade := func(c fieldChange) bool { return slices.Equal(c.path, difference.path) && c.isIn(built.node) }
 		if (!isEmpty(difference.before) || !isEmpty(difference.after)) && !slices.ContainsFunc(r.changes, isMade) {
 			return false
 		}
@@ -247,26 +279,32 @@ func (r *request) isBuiltAs(built *gitops.Release) bool {
 	return true
 }
 
-// refuseFor refuses the updates to blame for some releases that are not built as wanted: their own, or else the updates of
-// releases with their names, or else all.
-func (a *assigner) refuseFor(wrong []*request) (hasRefused bool) {
-	sameName := slices.DeleteFunc(slices.Clone(a.requests), func(r *request) bool {
+// refuseFor refuses the updates to blame for some sources that are not built as wanted: their own, or else the updates of
+// sources with their names, or else all.
+func (e *Editor) refuseFor(wrong, all []*request) (hasRefused bool) {
+	sameName := slices.DeleteFunc(slices.Clone(all), func(r *request) bool {
 		return !slices.ContainsFunc(wrong, func(other *request) bool { return other.Name() == r.Name() })
 	})
 	why := harmful
 	if i := slices.IndexFunc(wrong, func(r *request) bool { return r.update == nil }); i >= 0 {
-		why = usedByOthers("its files", []string{deployedBy(wrong[i].Release, a.display)})
+		why = usedByOthers("its files", []string{deployedBy(wrong[i].Source, e.display)})
 	}
-	return refuseChanged(wrong, overridden) || refuseChanged(sameName, why) || refuseChanged(a.requests, why)
+	return refuseChanged(wrong, overridden) || refuseChanged(sameName, why) || refuseChanged(all, why)
 }
 
-// refuseChanged refuses the requests that have changes, and reports whether any had.
+// refuseChanged refuses the requests that have changes, and reports whether any had. A manifest first gets another attempt, with
+// operations: a merge patch also merges the items of other lists, and a transformer may override the manifest.
 func refuseChanged(requests []*request, why refusal) (hasRefused bool) {
 	for _, r := range requests {
-		if len(r.changes) > 0 {
+		switch {
+		case len(r.changes) == 0:
+			continue
+		case r.Release == nil && !r.update.needsOperations:
+			r.update.needsOperations = true
+		default:
 			r.update.refusal = why
-			hasRefused = true
 		}
+		hasRefused = true
 	}
 	return hasRefused
 }

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // This file looks for edits with which the whole repository is built as wanted.
@@ -27,7 +27,7 @@ func (e *Editor) edit(updates []*Update, assign assignFunc) ([]mark.Edit, error)
 	if err := e.readWholeRepository(); err != nil {
 		return nil, err
 	}
-	e.lockFilesOfOthers()
+	e.lockFiles()
 	edited, err := e.attempt(updates, assign)
 	for errors.Is(err, errTryAgain) {
 		edited, err = e.attempt(updates, assign)
@@ -37,36 +37,66 @@ func (e *Editor) edit(updates []*Update, assign assignFunc) ([]mark.Edit, error)
 
 // attempt starts from the authors' texts, chooses a layer for each change, writes the changes, and builds everything again.
 func (e *Editor) attempt(updates []*Update, assign assignFunc) (tree.Texts, error) {
-	start := e.restoredTexts()
-	staying := len(e.stays)
-	requests := slices.Concat(e.requestsOfRun(start, updates), e.requestsOfOthers(start))
-	if len(e.stays) > staying {
+	texts := e.restoredTexts()
+	if e.keepMarksOfUnchanged(texts, updates) {
 		return nil, errTryAgain
 	}
-
-	a := newAssigner(requests, e.locked, e.display)
-	layers, isComplete := assign(a)
-	if !isComplete {
+	var (
+		requests []*request
+		written  []string
+	)
+	for _, isInStep := range stepsFor(updates) {
+		step := e.requestsFor(texts, updates, isInStep)
+		layers, isComplete := assign(newAssigner(step, e.locked, e.display))
+		if !isComplete {
+			return nil, errTryAgain
+		}
+		edited, failure := editedTexts(layers, func(path string) []byte { return e.textAmong(texts, path) })
+		if failure != nil {
+			return nil, e.lockFor(failure)
+		}
+		maps.Copy(texts, edited)
+		written = slices.AppendSeq(written, maps.Keys(edited))
+		requests = append(requests, step...)
+	}
+	if failure := e.markFiles(texts, written); failure != nil {
+		return nil, e.lockFor(failure)
+	}
+	maps.DeleteFunc(texts, func(path string, text []byte) bool { return bytes.Equal(text, e.textNow(path)) })
+	if e.lockFilesThatChangeOtherObjects(texts, updates) {
 		return nil, errTryAgain
 	}
-
-	edited, failure := e.markedTexts(start, layers)
-	if failure != nil {
-		e.lock(failure.path, notEditable(e.display(failure.path), failure.err))
-		return nil, errTryAgain
-	}
-
-	if e.lockFilesThatChangeOtherObjects(edited) {
-		return nil, errTryAgain
-	}
-	unmet := e.unmetRequests(requests, edited)
+	unmet := e.unmetRequests(requests, texts)
 	switch {
 	case len(unmet) == 0:
-		return edited, nil
-	case a.refuseFor(unmet):
+		return texts, e.ofRun.with(texts).err
+	case e.refuseFor(unmet, requests):
 		return nil, errTryAgain
 	}
-	return nil, fmt.Errorf("%s: line %d: without the values that set-placement wrote, %s is not built any more", unmet[0].File, unmet[0].Line, unmet[0])
+	return nil, fmt.Errorf("%s: line %d: without what set-placement wrote, %s is not built any more", unmet[0].File, unmet[0].Line, unmet[0])
+}
+
+// stepsFor returns the sources to edit in each step. What helmCharts render needs patches only where their new values do not reach.
+func stepsFor(updates []*Update) []func(*Source) bool {
+	if !slices.ContainsFunc(updates, (*Update).IsInflated) {
+		return []func(*Source) bool{func(*Source) bool { return true }}
+	}
+	return []func(*Source) bool{
+		func(s *Source) bool { return s.Release != nil },
+		func(s *Source) bool { return s.Release == nil },
+	}
+}
+
+func (e *Editor) textAmong(texts tree.Texts, real string) []byte {
+	if text, isThere := texts[real]; isThere {
+		return text
+	}
+	return e.textNow(real)
+}
+
+func (e *Editor) lockFor(failure *fileError) error {
+	e.lock(failure.path, notEditable(e.display(failure.path), failure.err))
+	return errTryAgain
 }
 
 // restoredTexts returns the originals of the marked files that need not stay.
@@ -80,71 +110,80 @@ func (e *Editor) restoredTexts() tree.Texts {
 	return restored
 }
 
-// requestsOfRun returns a request for each update, from the release as the start texts build it.
-func (e *Editor) requestsOfRun(start tree.Texts, updates []*Update) []*request {
-	built := e.ofRun.with(start)
-	var requests []*request
-	for _, u := range updates {
-		release := cmp.Or(built.releases[u.Key()], u.Release)
-		wanted := u.Wanted
-		if u.isKept() {
-			wanted = release.Node
-			for _, path := range restoredFilesThatChange(e.now.releases[u.Key()], release, start) {
-				e.stays[path] = shared
+// keepMarksOfUnchanged has each marked file stay whose original would change a source that is to stay, or that the run was not
+// given. It reports whether it has found such a file.
+func (e *Editor) keepMarksOfUnchanged(restored tree.Texts, updates []*Update) bool {
+	if len(restored) == 0 {
+		return false
+	}
+	staying := len(e.stays)
+	keep := func(now, built *Source, why func(path string) refusal) {
+		if now == nil || built == nil || len(now.changesTo(now.node, built.node)) == 0 {
+			return
+		}
+		for _, path := range now.files() {
+			if _, isRestored := restored[path]; isRestored {
+				e.stays[path] = why(path)
 			}
 		}
-		requests = append(requests, newRequest(release, wanted, u))
 	}
-	return requests
+	built := e.ofRun.with(restored)
+	for _, u := range lists.Keep(updates, (*Update).isKept) {
+		for _, s := range u.main.withValuesFiles() {
+			keep(e.now.byKey[s.key], built.byKey[s.key], func(path string) refusal { return e.whyItStays(u, path) })
+		}
+	}
+	now := e.ofAll.with(nil)
+	for _, s := range e.sourcesOfOthers(restored) {
+		keep(now.byKey[s.key], s, func(path string) refusal { return usedByOthers(e.display(path), []string{deployedBy(s, e.display)}) })
+	}
+	return len(e.stays) > staying
 }
 
-// requestsOfOthers returns a request not to change for each release that the run was not given.
-func (e *Editor) requestsOfOthers(start tree.Texts) []*request {
+func (e *Editor) whyItStays(kept *Update, path string) refusal {
+	if e.scope == Releases && kept.Release == nil {
+		return refusal{"since " + e.display(path) + " also places " + kept.String(), "Use `set-placement place`."}
+	}
+	return shared
+}
+
+// requestsFor returns a request for some sources, as some texts build them: what the updates want, and that the rest does not change.
+func (e *Editor) requestsFor(texts tree.Texts, updates []*Update, isWanted func(*Source) bool) []*request {
+	variant := e.ofRun.with(texts)
 	var requests []*request
-	for _, release := range e.releasesOfOthers(start) {
-		for _, path := range restoredFilesThatChange(e.ofAll.with(nil).releases[release.Key()], release, start) {
-			e.stays[path] = usedByOthers(e.display(path), []string{deployedBy(release, e.display)})
+	for _, u := range updates {
+		for _, s := range lists.Keep(u.main.withValuesFiles(), isWanted) {
+			built := cmp.Or(variant.byKey[s.key], s)
+			wanted := u.wantedOf(s)
+			switch {
+			case u.isKept():
+				wanted = built.node
+			case u.isSettled:
+				wanted = e.now.byKey[s.key].node
+			case u.entry != nil:
+				wanted = u.inflatedAsWanted(built.node)
+			}
+			requests = append(requests, newRequest(built, wanted, u))
 		}
-		requests = append(requests, newRequest(release, release.Node, nil))
+	}
+	for _, s := range lists.Keep(e.sourcesOfOthers(texts), isWanted) {
+		requests = append(requests, newRequest(s, s.node, nil))
 	}
 	return requests
 }
 
-// restoredFilesThatChange returns the files of a release that have their originals among the start texts, if those texts build
-// the release otherwise than it is built now. now may be nil.
-func restoredFilesThatChange(now, restored *gitops.Release, start tree.Texts) []string {
-	if now == nil || len(changesTo(now, now.Node, restored.Node)) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(now.Files(), func(path string) bool {
-		_, isRestored := start[path]
-		return !isRestored
-	})
-}
-
-// markedTexts returns the texts with the layers edited, and with their marks.
-func (e *Editor) markedTexts(start tree.Texts, layers []*editedLayer) (tree.Texts, *fileError) {
-	edited, failure := editedTexts(layers, func(path string) []byte {
-		if text, isRestored := start[path]; isRestored {
-			return text
-		}
-		return e.textNow(path)
-	})
-	if failure != nil {
-		return nil, failure
-	}
-	all := maps.Clone(start)
-	for _, path := range slices.Sorted(maps.Keys(edited)) {
-		original, err := mark.OriginalOf(e.given[path])
+// markFiles gives some of the texts their marks.
+func (e *Editor) markFiles(texts tree.Texts, paths []string) *fileError {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		original, err := mark.OriginalOf(e.editable[path])
 		if err == nil {
-			all[path], err = mark.Write(path, original, edited[path])
+			texts[path], err = mark.Write(path, original, texts[path])
 		}
 		if err != nil {
-			return nil, &fileError{path, err}
+			return &fileError{path, err}
 		}
 	}
-	maps.DeleteFunc(all, func(path string, text []byte) bool { return bytes.Equal(text, e.textNow(path)) })
-	return all, nil
+	return nil
 }
 
 // unmetRequests builds the repository with some texts, and returns the requests that they do not meet.
@@ -152,16 +191,16 @@ func (e *Editor) unmetRequests(requests []*request, edited tree.Texts) []*reques
 	ofRun, ofAll := e.ofRun.with(edited), e.ofAll.with(edited)
 	return slices.DeleteFunc(slices.Clone(requests), func(r *request) bool {
 		if r.update == nil {
-			return r.isBuiltAs(ofAll.releases[r.Key()])
+			return r.isBuiltAs(ofAll.byKey[r.key])
 		}
-		return r.isBuiltAs(ofRun.releases[r.Key()])
+		return r.isBuiltAs(ofRun.byKey[r.key])
 	})
 }
 
 func (e *Editor) editsFor(edited tree.Texts) []mark.Edit {
 	var edits []mark.Edit
 	for _, path := range slices.Sorted(maps.Keys(edited)) {
-		edits = append(edits, mark.Edit{Edit: tree.Edit{File: e.given[path], Edited: edited[path]}, Original: e.originals[path]})
+		edits = append(edits, mark.Edit{Edit: tree.Edit{File: e.editable[path], Edited: edited[path]}, Original: e.originals[path]})
 	}
 	return edits
 }

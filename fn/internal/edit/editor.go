@@ -1,5 +1,5 @@
-// Package edit turns wanted releases and patches into edits of files. It expands the repository again with the edits, and returns
-// only edits that build what was wanted.
+// Package edit turns wanted manifests, releases and patches into edits of files. It expands the repository again with the edits,
+// and returns only edits that build what was wanted.
 package edit
 
 import (
@@ -7,84 +7,112 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
-	"placement.fn/set-placement/internal/parallel"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
-// An Editor changes the releases of a repository. It always starts from the values that their authors wrote, and returns
+// A Scope is what an Editor is for.
+type Scope int
+
+// The scopes.
+const (
+	Releases   Scope = iota // in the files that the run was given
+	Everything              // that the run's destinations deploy, in any file of the repository
+)
+
+// An Editor changes the sources of a repository. It always starts from what their authors wrote, and returns
 // no edit before it has built again all that uses the file.
 type Editor struct {
-	// Destinations are as they would be built if set-placement had never edited a file. Their charts are not rendered.
+	// Destinations are as they would be built if set-placement had never edited a file.
 	Destinations []*gitops.Destination
 
-	given   map[string]*tree.File // the files that may be edited, by real path
-	ofRun   *variants             // of the files that the run was given
-	ofAll   *variants             // of the whole repository; nil until there is something to edit. It may be ofRun
-	now     *variant              // the run's files as they are
-	authors *variant              // the run's files without what set-placement wrote
+	scope    Scope
+	given    map[string]*tree.File // the run's files, by real path
+	editable map[string]*tree.File // likewise, the files that may be edited
+	ofRun    *variants             // of the files that the run was given
+	ofAll    *variants             // of the whole repository; nil until it is needed. It may be ofRun
+	now      *variant              // the run's files as they are
+	authors  *variant              // the run's files without what set-placement wrote
 
 	originals map[string]mark.Original // of the files that have a mark
+	damaged   map[string]refusal       // the files whose mark cannot be undone
 	stays     map[string]refusal       // why a marked file stays as it is. Any other is edited from its original
 	locked    map[string]refusal       // why a file is not edited at all
-	damaged   map[*gitops.Release]bool // a file of the release has a mark that cannot be undone
+
+	dependencies map[string]bool // the folders of the charts that other charts name; nil until it is needed
 }
 
-// NewEditor builds a repository. It leaves the charts unread.
-func NewEditor(repository *tree.Repository, options gitops.Options) (*Editor, error) {
+// NewEditor builds a repository.
+func NewEditor(repository *tree.Repository, options gitops.Options, scope Scope) (*Editor, error) {
 	e := &Editor{
-		given: map[string]*tree.File{}, ofRun: newVariants(repository, options), originals: map[string]mark.Original{},
-		stays: map[string]refusal{}, locked: map[string]refusal{}, damaged: map[*gitops.Release]bool{},
+		scope: scope, given: editableAmong(repository.Files), ofRun: newVariants(repository, options),
+		originals: map[string]mark.Original{}, damaged: map[string]refusal{},
 	}
-	var errs []error
-	for _, f := range repository.Files {
-		if f.Kind == "" || f.Kind == bundle.Patches || f.Kind == bundle.Foreign && f.Root == "" {
-			e.given[tree.RealPath(f.Path)] = f
-		}
-		errs = append(errs, checkMayHoldRelease(f))
-	}
-	if err := errors.Join(errs...); err != nil {
+	e.editable = e.given
+	if err := errors.Join(lists.Map(repository.Files, checkMayHoldRelease)...); err != nil {
 		return nil, err
+	}
+	if scope == Everything {
+		if err := e.readWholeRepository(); err != nil {
+			return nil, err
+		}
+		e.editable = editableAmong(slices.Concat(e.ofAll.repository.Files, repository.Files))
+		maps.DeleteFunc(e.editable, func(path string, _ *tree.File) bool { return isExcluded(repository, path) })
 	}
 	e.now = e.ofRun.with(nil)
-	if err := e.now.Err(); err != nil {
-		return nil, err
-	}
 	e.readMarks()
 	e.authors = e.ofRun.with(e.restoredTexts())
-	e.Destinations = e.authors.Destinations()
-	for _, release := range e.authors.Releases() {
-		for _, path := range release.Files() {
-			if why, isDamaged := e.locked[path]; isDamaged {
-				release.Obstacle = new(why.of(release.Origin, release.String()))
-				e.damaged[release] = true
-			}
-		}
-	}
-	return e, e.authors.Err()
+	e.Destinations = e.authors.destinations
+	return e, e.authors.err // an old patch of ours may fail on a new base, and is then replaced
 }
 
-// Updates returns an update for each release, which wants its author's values. A release with a damaged mark wants to stay.
+func editableAmong(files []*tree.File) map[string]*tree.File {
+	editable := map[string]*tree.File{}
+	for _, f := range files {
+		if f.Stream != nil && (f.Kind == "" || f.Kind == bundle.Patches || f.Kind == bundle.Foreign) {
+			editable[tree.RealPath(f.Path)] = f
+		}
+	}
+	return editable
+}
+
+// isExcluded reports whether the run passes over a file, or over a folder above it.
+func isExcluded(repository *tree.Repository, real string) bool {
+	for path := real; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if repository.ExcludesFile(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Updates returns an update for each release and manifest, which wants what its author wrote.
 func (e *Editor) Updates() []*Update {
 	var updates []*Update
-	for _, release := range e.authors.Releases() {
-		u := &Update{Release: release}
-		if !e.damaged[release] {
-			u.Wanted = release.Node
+	bySource := map[*Source]*Update{}
+	for _, s := range e.authors.sources {
+		if s.valuesFile.Path != "" {
+			continue
 		}
+		u := &Update{Source: s, Wanted: s.node, main: s, entry: bySource[s.inflatedBy]}
+		if s.Release != nil {
+			u.alternatives = e.placesForValues(s)
+			u.takeNextPlace()
+		}
+		for _, path := range u.files() {
+			u.damage = cmp.Or(u.damage, e.damaged[path])
+		}
+		bySource[s] = u
 		updates = append(updates, u)
 	}
 	return updates
-}
-
-// OpenCharts finds and reads the chart of each release.
-func (e *Editor) OpenCharts() error {
-	return cmp.Or(parallel.Map(e.authors.Releases(), e.authors.OpenChart)...)
 }
 
 var mentionsRelease = regexp.MustCompile(`(?i)helm|chart|application|kustomization`)
@@ -100,21 +128,27 @@ func checkMayHoldRelease(f *tree.File) error {
 	return nil
 }
 
-// readMarks finds the original of each file that was given, or that a release is built from.
+// readMarks finds the original of each file that a build uses, and of each other file that was given. But the values
+// of some other chart count only if their file was named.
 func (e *Editor) readMarks() {
-	isInUse := map[string]bool{}
-	for _, release := range e.now.releases {
-		for _, path := range release.Files() {
-			isInUse[path] = true
+	paths := slices.Collect(maps.Keys(e.now.rootsOf))
+	for path, f := range e.given {
+		if f.Kind != bundle.Foreign || f.Root == "" {
+			paths = append(paths, path)
 		}
 	}
-	for _, path := range slices.Concat(slices.Collect(maps.Keys(e.given)), slices.Collect(maps.Keys(isInUse))) {
+	for _, root := range e.now.Roots {
+		if root.Err != nil {
+			paths = slices.AppendSeq(paths, maps.Keys(root.Used))
+		}
+	}
+	for _, path := range lists.Unique(paths) {
 		text := e.textNow(path)
-		if _, isRead := e.originals[path]; isRead || !mark.IsIn(text) {
+		if !mark.IsIn(text) {
 			continue
 		}
 		if original, err := mark.Undo(text); err != nil {
-			e.locked[path] = notEditable(e.display(path), err)
+			e.damaged[path] = notEditable(e.display(path), err)
 		} else {
 			e.originals[path] = original
 		}
@@ -122,7 +156,7 @@ func (e *Editor) readMarks() {
 }
 
 func (e *Editor) textNow(real string) []byte {
-	if f := e.given[real]; f != nil {
+	if f := e.editable[real]; f != nil {
 		return f.Text()
 	}
 	return []byte(e.now.Builder.TextOf(real))
@@ -132,43 +166,79 @@ func (e *Editor) display(real string) string {
 	return e.now.Builder.Display(real)
 }
 
-// Place returns the edits for the updates that it does not refuse. It needs all the Updates.
-func (e *Editor) Place(updates []*Update) ([]mark.Edit, error) {
+// Place returns the edits for the updates that it does not refuse. It needs all the Updates. find says what some of them want.
+// It is called again for the releases whose values have to go into another file or field.
+func (e *Editor) Place(updates []*Update, find func([]*Update) error) ([]mark.Edit, error) {
+	for open := updates; ; {
+		if err := find(lists.Keep(open, func(u *Update) bool { return u.Wanted != nil && u.damage == refusal{} })); err != nil {
+			return nil, err
+		}
+		edits, err := e.placeAsWanted(updates)
+		if err != nil {
+			return nil, err
+		}
+		open = lists.Keep(updates, func(u *Update) bool {
+			return u.refusal != refusal{} && u.damage == refusal{} && len(u.alternatives) > 0
+		})
+		for _, u := range open {
+			u.takeNextPlace()
+		}
+		if len(open) == 0 && lists.Count(updates, (*Update).yieldToPatches) == 0 {
+			return edits, nil
+		}
+	}
+}
+
+// startOver forgets what earlier attempts have ruled out.
+func (e *Editor) startOver(updates []*Update) {
+	e.stays = map[string]refusal{}
+	e.locked = maps.Clone(e.damaged)
+	for _, u := range updates {
+		u.refusal = refusal{}
+		if u.Wanted != nil {
+			u.refusal = u.damage
+		}
+		u.needsOperations = false
+	}
+}
+
+func (e *Editor) placeAsWanted(updates []*Update) ([]mark.Edit, error) {
+	e.startOver(updates)
 	hasPending := map[string]bool{} // by the file of a manifest
 	for _, u := range updates {
-		u.IsPending = !u.isKept() && !u.isMetBy(e.now.releases[u.Key()])
-		hasPending[u.Files()[0]] = hasPending[u.Files()[0]] || u.IsPending
+		u.IsPending = !u.isKept() && !u.isMetIn(e.now)
+		hasPending[u.manifestFile()] = hasPending[u.manifestFile()] || u.IsPending
 	}
-	// The releases of one manifest choose their layers together. All other files stay as the user has arranged them.
+	// The sources of one manifest choose their layers together. All other files stay as the user has arranged them.
 	isConcerned := map[string]bool{}
 	for _, u := range updates {
-		if hasPending[u.Files()[0]] {
-			for _, path := range u.Files() {
+		u.isSettled = !hasPending[u.manifestFile()]
+		if !u.isSettled {
+			for _, path := range u.files() {
 				isConcerned[path] = true
 			}
-		} else if !u.isKept() {
-			u.Wanted = e.now.releases[u.Key()].Node
 		}
 	}
 	if len(isConcerned) == 0 {
-		return nil, nil
+		return nil, e.now.err
 	}
 	for path := range e.originals {
-		if !isConcerned[path] {
+		if !isConcerned[path] && e.now.err == nil {
 			e.stays[path] = shared
 		}
 	}
 	return e.edit(updates, (*assigner).assign)
 }
 
-// Restore returns the edits that give each marked file its original back. It refuses the updates of the releases that would
+// Restore returns the edits that give each marked file its original back. It refuses the updates of the sources that would
 // still not be as their authors wrote them.
 func (e *Editor) Restore(updates []*Update) ([]mark.Edit, error) {
+	e.startOver(updates)
 	if len(e.originals) == 0 {
 		return nil, nil
 	}
 	for _, u := range updates {
-		u.IsPending = !u.isKept() && len(changesTo(u.Release, u.Wanted, e.now.releases[u.Key()].Node)) > 0
+		u.IsPending = !u.isKept() && slices.ContainsFunc(u.main.withValuesFiles(), e.isEdited)
 	}
 	return e.edit(updates, func(a *assigner) ([]*editedLayer, bool) {
 		isComplete := true
@@ -176,7 +246,7 @@ func (e *Editor) Restore(updates []*Update) ([]mark.Edit, error) {
 			if len(r.changes) == 0 {
 				continue
 			}
-			for _, path := range r.Files() {
+			for _, path := range r.files() {
 				r.update.refusal = cmp.Or(r.update.refusal, e.stays[path])
 			}
 			r.update.refusal = cmp.Or(r.update.refusal, overridden)
@@ -184,4 +254,10 @@ func (e *Editor) Restore(updates []*Update) ([]mark.Edit, error) {
 		}
 		return nil, isComplete
 	})
+}
+
+// isEdited reports whether one of the authors' sources is built otherwise now.
+func (e *Editor) isEdited(s *Source) bool {
+	now := e.now.byKey[s.key]
+	return now == nil || len(s.changesTo(s.node, now.node)) > 0
 }

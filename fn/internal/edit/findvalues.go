@@ -1,12 +1,12 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/internal/cluster"
@@ -21,41 +21,52 @@ import (
 // FindValues gives the wanted object the values that place the release, and patches for what no value reaches if the object
 // can have patches. It is safe to call for several updates at once.
 func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster.Cluster) (err error) {
+	r := u.Release
 	var findNested sync.Once // in the first render of the author's values
 	input := values.Input{
-		Chart: u.Chart, Earlier: u.BaseValues, Own: u.Values, Sources: u.Sources,
-		Final: FinalIn(e.textsOf(u.Release)...), Stage: stage, Clusters: clusters,
+		Chart: r.Chart, Earlier: r.BaseValues, Own: r.Values, Sources: r.Sources,
+		Final: FinalIn(e.textsOf(u)...), Stage: stage, Clusters: clusters,
 		Render: func(own *yaml.Node) ([]*yaml.Node, error) {
-			objects, err := u.Render(u.asKept(own), false)
-			if own == u.Values && err == nil {
-				findNested.Do(func() { u.Nested = renderedBy(u.Release, e.authors.ReleasesAmong(u.Release, objects)) })
+			objects, err := r.Render(u.asKept(own), false)
+			if own == r.Values && err == nil && !r.IsFollowed() && !u.IsInflated() {
+				findNested.Do(func() { u.Nested = e.renderedBy(r, objects) })
 			}
 			return objects, err
 		},
 	}
-	if !u.IsNeverUpgraded {
-		input.RenderUpgrade = func(own *yaml.Node) ([]*yaml.Node, error) { return u.AsUpgrade().Render(u.asKept(own), false) }
+	if !r.IsNeverUpgraded {
+		input.RenderUpgrade = func(own *yaml.Node) ([]*yaml.Node, error) { return r.AsUpgrade().Render(u.asKept(own), false) }
 	}
 	if u.Answer, err = values.Find(input); err != nil {
 		return err
 	}
 	u.Answer.Nulls = nil
 	own := u.asKept(u.Answer.Own)
-	if err := u.setValues(own); err != nil || u.PostRenderers == nil {
+	if err := u.setValues(own); err != nil || r.PostRenderers == nil {
 		return err
 	}
 	return u.setPatches(own, stage)
 }
 
-// HasMark reports whether a release is built from a file that has a mark.
-func (e *Editor) HasMark(release *gitops.Release) bool {
-	return slices.ContainsFunc(e.textsOf(release), mark.IsIn)
+// OpenChart finds and reads the chart of a release, with the values.yaml that its author wrote.
+func (e *Editor) OpenChart(u *Update) error {
+	for _, file := range u.main.valuesFiles {
+		if _, isMarked := e.originals[file.valuesFile.Path]; isMarked && file.Release.ChartDefaults != u.main.Release.ChartDefaults {
+			u.Release.ChartDefaults = cmp.Or(u.Release.ChartDefaults, file.node)
+		}
+	}
+	return e.authors.OpenChart(u.Release)
 }
 
-// textsOf returns the texts, as they are now, of the files that a release is built from.
-func (e *Editor) textsOf(release *gitops.Release) [][]byte {
+// HasMark reports whether a source is built from a file that has a mark.
+func (e *Editor) HasMark(u *Update) bool {
+	return slices.ContainsFunc(e.textsOf(u), mark.IsIn)
+}
+
+// textsOf returns the texts, as they are now, of the files that a source is built from.
+func (e *Editor) textsOf(u *Update) [][]byte {
 	var all [][]byte
-	for _, path := range slices.Compact(release.Files()) {
+	for _, path := range slices.Compact(u.files()) {
 		all = append(all, e.textNow(path))
 	}
 	return all
@@ -63,10 +74,10 @@ func (e *Editor) textsOf(release *gitops.Release) [][]byte {
 
 // asKept returns values as the deployer keeps them: it may drop a null from a map.
 func (u *Update) asKept(own *yaml.Node) *yaml.Node {
-	if u.IsText {
+	if u.Release.IsText || u.valuesFile.Path != "" {
 		return own
 	}
-	return withoutNewNulls(u.Values, own)
+	return withoutNewNulls(u.Release.Values, own)
 }
 
 func withoutNewNulls(before, after *yaml.Node) *yaml.Node {
@@ -81,21 +92,21 @@ func withoutNewNulls(before, after *yaml.Node) *yaml.Node {
 }
 
 func (u *Update) setValues(own *yaml.Node) error {
-	if yamltree.Equal(own, u.Values) {
+	if yamltree.Equal(own, u.Release.Values) {
 		return nil
 	}
-	if u.IsText {
-		file, err := ParseValues("", []byte(yamltree.Text(u.ValuesAt.In(u.Node))))
+	if u.Release.IsText {
+		file, err := ParseValues("", []byte(yamltree.Text(u.Release.ValuesAt.In(u.Node))))
 		if err != nil {
 			return err
 		}
-		text, err := file.Edited(yamltree.Merge(file.Values, u.Values, own))
+		text, err := file.Edited(yamltree.Merge(file.Values, u.Release.Values, own))
 		if err != nil {
 			return err
 		}
 		own = manifest.Literal(text)
 	}
-	u.Wanted = u.ValuesAt.Set(u.Wanted, own)
+	u.Wanted = u.Release.ValuesAt.Set(u.Wanted, own)
 	return nil
 }
 
@@ -108,7 +119,7 @@ func (u *Update) setPatches(own *yaml.Node, stage *rewrite.Stage) error {
 	carrier.FollowOtherPatches()
 	var rendered []*yaml.Node
 	if slices.ContainsFunc(u.Answer.Shortfalls, needsPatch) {
-		if rendered, err = u.Render(own, false); err != nil {
+		if rendered, err = u.Release.Render(own, false); err != nil {
 			return err
 		}
 	}
@@ -141,7 +152,7 @@ func (u *Update) setPatches(own *yaml.Node, stage *rewrite.Stage) error {
 
 // tryPatches renders the release with its new patches, and takes the workloads that they place for placed.
 func (u *Update) tryPatches(own *yaml.Node, stage *rewrite.Stage, written patch.Written, before []*yaml.Node) error {
-	after, err := u.WithPostRenderersOf(written.Object).Render(own, true)
+	after, err := u.Release.WithPostRenderersOf(written.Object).Render(own, true)
 	if err != nil {
 		return err
 	}

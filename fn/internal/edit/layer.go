@@ -7,31 +7,38 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// A layer is a manifest or a patch that a change of a release could be written into.
+// A layer is a manifest or a patch that a change of a source could be written into.
 type layer kustomize.Layer
 
-// layersOf returns the layers of a release, the weakest first.
-func layersOf(release *gitops.Release) []*layer {
-	layers := make([]*layer, len(release.Layers))
-	for i, l := range release.Layers {
-		layers[i] = (*layer)(l)
-	}
-	return layers
+func asLayer(l *kustomize.Layer) *layer {
+	return (*layer)(l)
+}
+
+// isInKustomization reports whether the layer is a new patch for a kustomization. A deployer's object has its patches deeper down.
+func (l *layer) isInKustomization() bool {
+	return l.Kind.IsNew() && len(l.Field) == 1
 }
 
 // id is the same for a layer in each build that has it.
 func (l *layer) id() string {
 	id := fmt.Sprint(l.Kind, l.Location)
-	if l.Kind.IsNew() {
+	if l.Kind.IsNew() || l.File == "" {
 		id += manifest.Object{Node: l.Node}.ID()
 	}
 	return id
+}
+
+// manifestID is the same for a manifest's layer in any variant, although its line may move.
+func (l *layer) manifestID() string {
+	if l.Below != nil { // a template or an entry has no name of its own
+		return fmt.Sprint(l.Location)
+	}
+	return l.File + " " + manifest.Object{Node: l.Node}.ID()
 }
 
 func (l *layer) is(other *layer) bool {
@@ -41,7 +48,7 @@ func (l *layer) is(other *layer) bool {
 // sets reports whether the layer decides what is at a change's path, whatever the layers before it have there.
 func (l *layer) sets(c fieldChange) bool {
 	switch l.Kind {
-	case kustomize.Manifest:
+	case kustomize.Manifest, kustomize.Values:
 		return true
 	case kustomize.Operation:
 		return yamltree.Text(l.Node, "op") != "test" && c.path.HasPrefix(l.target(c))

@@ -1,16 +1,21 @@
 package edit
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/bundle"
 )
 
 // This file locks the files that must not be edited.
@@ -23,33 +28,42 @@ func (e *Editor) lock(real string, why refusal) {
 	}
 }
 
-// lockFilesOfOthers locks each file that the run was not given, or that a root uses which cannot be built.
-func (e *Editor) lockFilesOfOthers() {
-	paths := slices.Collect(maps.Keys(e.originals))
-	for _, release := range e.now.releases {
-		paths = append(paths, release.Files()...)
-	}
+// lockFiles locks each file that may not be edited, or that a root uses which cannot be built.
+func (e *Editor) lockFiles() {
 	all := e.ofAll.with(nil)
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if e.given[path] == nil {
-			e.lock(path, notGiven(e.display(path)))
-		} else if users := all.unbuiltUsersOf(path); len(users) > 0 {
-			e.lock(path, usedByUnbuilt(e.display(path), users))
+	if e.now.err != nil {
+		all = e.ofAll.with(e.restoredTexts())
+	}
+	for _, path := range lists.Unique(slices.Concat(slices.Sorted(maps.Keys(e.originals)), slices.Sorted(maps.Keys(e.authors.rootsOf)))) {
+		name := e.display(path)
+		switch users := all.unbuiltUsersOf(path); {
+		case e.editable[path] == nil:
+			e.lock(path, notGiven(name))
+		case len(users) > 0:
+			e.lock(path, usedByUnbuilt(name, users))
+		case isGenerated(e.textNow(path)): // an earlier edit may still be taken back
+			e.locked[path] = generated(name)
+		case e.scope == Everything && e.editable[path].Kind != bundle.Foreign && strings.EqualFold(filepath.Ext(path), ".json"):
+			e.locked[path] = withoutComments(name)
 		}
 	}
 }
 
-// unbuiltUsersOf names the roots that use a file, and whose build has failed or stopped before it gave the file's releases.
+// doNotEdit matches those words in a comment at the top of a file, or in capitals in any comment that starts a line.
+var doNotEdit = regexp.MustCompile(`\A(?:(?:#.*|---.*|\s*)\n)*#.*(?i:do not edit)|(?m:^#.*DO NOT EDIT)`)
+
+func isGenerated(text []byte) bool {
+	return bytes.Contains(bytes.ToLower(text), []byte("do not edit")) && doNotEdit.Match(text)
+}
+
+// unbuiltUsersOf names the roots that use a file, and whose build has failed or stopped before it gave the file's sources.
 func (v *variant) unbuiltUsersOf(real string) []string {
 	var names []string
 	for _, root := range v.Roots {
-		if root.Err == nil && (len(root.Unreached) == 0 || anyIsBuiltFrom(root.Releases, real)) {
+		if root.Err == nil && (len(root.Unreached) == 0 || slices.Contains(v.rootsOf[real], root.Name)) {
 			continue
 		}
-		named := map[string]bool{}
-		if root.Name != "" {
-			gitops.MarkNamed(v.Builder.Tree, tree.RealPath(root.Name), named)
-		}
+		named := v.namedBy(root)
 		if root.Uses(real) || named[real] || named[filepath.Dir(real)] {
 			names = append(names, cmp.Or(root.Name, "a Flux Kustomization or an Application"))
 		}
@@ -57,9 +71,24 @@ func (v *variant) unbuiltUsersOf(real string) []string {
 	return names
 }
 
-// lockFilesThatChangeOtherObjects locks the edited files of each root in which more than releases would be built
+// namedBy returns the real paths that a root's kustomizations name, whether or not its build has got that far.
+func (v *variant) namedBy(root *gitops.Root) map[string]bool {
+	if v.named[root] == nil && root.Name != "" {
+		v.named[root] = map[string]bool{}
+		gitops.MarkNamed(v.Builder.Tree, tree.RealPath(root.Name), v.named[root])
+	}
+	return v.named[root]
+}
+
+// lockFilesThatChangeOtherObjects locks the edited files of each root in which more than the updates' sources would be built
 // otherwise, as through `replacements`. It reports whether it has locked a file.
-func (e *Editor) lockFilesThatChangeOtherObjects(edited tree.Texts) (hasLocked bool) {
+func (e *Editor) lockFilesThatChangeOtherObjects(edited tree.Texts, updates []*Update) (hasLocked bool) {
+	mayChange := map[string]bool{}
+	for _, u := range updates {
+		if u.IsPending || !u.isKept() && e.isEdited(u.main) {
+			mayChange[u.manifestID()] = true
+		}
+	}
 	before, after := e.ofAll.with(nil), e.ofAll.with(edited)
 	rootsAfter := map[string]*gitops.Root{}
 	for _, root := range after.Roots {
@@ -68,10 +97,10 @@ func (e *Editor) lockFilesThatChangeOtherObjects(edited tree.Texts) (hasLocked b
 	for _, root := range before.Roots {
 		paths := slices.DeleteFunc(slices.Collect(maps.Keys(edited)), func(path string) bool { return !root.Uses(path) })
 		rootAfter := rootsAfter[root.Name]
-		if len(paths) == 0 || rootAfter == nil || rootAfter.Err != nil {
+		if len(paths) == 0 || rootAfter == nil || rootAfter.Err != nil || root.Err != nil {
 			continue
 		}
-		if changed := e.firstChangedObject(before.BuiltBy(root), after.BuiltBy(rootAfter)); changed != "" {
+		if changed := firstChanged(e.otherObjects(before, root, mayChange), e.otherObjects(after, rootAfter, mayChange)); changed != "" {
 			for _, path := range paths {
 				e.lock(path, changesObject(e.display(path), changed, root.Name))
 			}
@@ -81,18 +110,24 @@ func (e *Editor) lockFilesThatChangeOtherObjects(edited tree.Texts) (hasLocked b
 	return hasLocked
 }
 
-// firstChangedObject names an object that two builds do not agree on, apart from the objects that deploy, or returns "".
-func (e *Editor) firstChangedObject(before, after []manifest.Object) string {
-	deploys := func(o manifest.Object) bool {
+// otherObjects returns what is built for a root, without the objects that deploy, what helmCharts render, and some manifests.
+func (e *Editor) otherObjects(v *variant, root *gitops.Root, manifestIDs map[string]bool) []manifest.Object {
+	return slices.DeleteFunc(v.BuiltBy(root), func(o manifest.Object) bool {
 		kind, _ := e.ofRun.options.Deployers.KindOf(o)
-		return kind.Deploys()
-	}
-	before = slices.DeleteFunc(before, deploys)
-	after = slices.DeleteFunc(after, deploys)
+		written := asLayer(v.Builder.LayersOf(o)[0])
+		return kind.Deploys() || written.Inflation != nil || manifestIDs[written.manifestID()]
+	})
+}
+
+// firstChanged names an object that two builds do not agree on, or returns "".
+func firstChanged(before, after []manifest.Object) string {
 	for i, o := range before {
 		if i >= len(after) || !yamltree.Equal(kustomize.WithoutOrigin(o.Node), kustomize.WithoutOrigin(after[i].Node)) {
-			return o.Kind() + "/" + o.Name()
+			return kindAndName(o)
 		}
+	}
+	if len(after) > len(before) {
+		return kindAndName(after[len(before)])
 	}
 	return ""
 }

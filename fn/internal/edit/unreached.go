@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -8,7 +9,6 @@ import (
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
-	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -18,45 +18,40 @@ type UnreachedObject struct {
 	Node *yaml.Node // for the rules that may target it
 }
 
-// Generators returns the templates of a destination, whose releases are not known.
-func Generators(d *gitops.Destination) []UnreachedObject {
-	var all []UnreachedObject
-	for _, o := range d.Generators {
-		why := refusal{"whose generators would have to be run", "Find the values with `set-placement values --chart`, and put them into its template."}
-		all = append(all, UnreachedObject{why.of(o.Origin, "the "+o.Kind()+" "+o.Name()), o.Node})
-	}
-	return all
-}
-
-// renderedBy returns the releases that a chart renders.
-func renderedBy(parent *gitops.Release, releases []manifest.Object) []UnreachedObject {
+// renderedBy returns the objects of a chart's render that deploy more, as far as the editor's scope has that.
+func (e *Editor) renderedBy(parent *gitops.Release, rendered []*yaml.Node) []UnreachedObject {
 	why := refusal{
 		"which the chart of " + parent.String() + " renders, so that no file has its values",
 		"Find its values with `set-placement values --chart`, and put them into the template or the values that it is rendered from.",
 	}
 	var all []UnreachedObject
-	for _, o := range releases {
+	isNamed := map[string]bool{}
+	for _, o := range e.authors.ReleasesAmong(parent, rendered) {
 		all = append(all, UnreachedObject{why.of(o.Origin, o.String()), o.Node})
+		isNamed[o.ID()] = true
+	}
+	if e.scope == Releases {
+		return all
+	}
+	why = refusal{"which the chart of " + parent.String() + " renders, so that what it deploys was not followed", "Run this on its path."}
+	for _, node := range rendered {
+		o := manifest.At(parent.Origin, node)
+		kind, _ := e.ofRun.options.Deployers.KindOf(o)
+		if kind.DeploysFolders && !isNamed[o.ID()] {
+			all = append(all, UnreachedObject{why.of(o.Origin, o.String()), o.Node})
+		}
 	}
 	return all
 }
 
-// Unrestored says why each marked file that was given, and that no release is built from, keeps its mark.
+// Unrestored says why each marked file that was given, and that no source is built from, keeps its mark.
 func (e *Editor) Unrestored() []UnreachedObject {
 	var all []UnreachedObject
 	for _, path := range slices.Sorted(maps.Keys(e.given)) {
-		why := e.stays[path]
-		if _, isRead := e.originals[path]; !isRead && mark.IsIn(e.textNow(path)) {
-			why = e.locked[path]
-		}
-		if why != (refusal{}) && !anyIsBuiltFrom(e.now.Releases(), path) {
+		if why := cmp.Or(e.damaged[path], e.stays[path]); why != (refusal{}) && !e.now.uses(path) {
 			name := e.given[path].Path
 			all = append(all, UnreachedObject{why.of(manifest.Origin{File: name, Line: 1}, "the file "+name), yamltree.Map()})
 		}
 	}
 	return all
-}
-
-func anyIsBuiltFrom(releases []*gitops.Release, real string) bool {
-	return slices.ContainsFunc(releases, func(r *gitops.Release) bool { return slices.Contains(r.Files(), real) })
 }

@@ -9,25 +9,38 @@ import (
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/values"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-// An Update is what a release's object is to be built as. Only its values and post-renderers may differ.
+// An Update is what a release or a manifest is to be built as. Of a release, only the values and post-renderers may differ.
 type Update struct {
-	*gitops.Release            // as its author wrote it
-	Wanted          *yaml.Node // nil to keep the release as its files have it now
+	*Source            // as its author wrote it. For a release, that is the file or the object that is to take the values
+	Wanted  *yaml.Node // nil to keep it as its files have it now
 
-	// FindValues sets these fields.
+	// FindValues sets these fields of a release.
 	Answer        *values.Answer // nil if the release has an obstacle
 	PatchProblems []patch.Problem
-	Nested        []UnreachedObject // the releases that its chart renders
+	Nested        []UnreachedObject // what its chart renders that deploys more, and was not followed
+
+	// Rewrite sets these fields of a manifest.
+	Result *rewrite.Result // nil if it has no pods
+	stage  *rewrite.Stage
+	fields []yamltree.Path // where its placement is, or would be
 
 	// The editor sets these fields.
-	IsPending bool // the files do not give the release what is wanted yet
-	refusal   refusal
+	IsPending       bool      // the files do not give what is wanted yet
+	isSettled       bool      // no source of its manifest is pending
+	main            *Source   // the release's or the manifest's own object
+	alternatives    []*Source // the other places that may take a release's values
+	entry           *Update   // of helmCharts, that renders the manifest; may be nil
+	needsOperations bool      // other edits of the manifest were not built as wanted
+	damage          refusal   // a file of the source has a mark that cannot be undone
+	refusal         refusal
 }
 
 // A refusal is why an update is not written, and the way out.
@@ -48,6 +61,18 @@ var (
 		"whose values the build sets in a way that no edit of a manifest or a patch changes",
 		"Find its values with `set-placement values --chart`, and put them where they take effect.",
 	}
+	sharedManifest = refusal{
+		"which shares its file with a workload that needs another placement, and has no kustomization or deployer of its own to patch it",
+		"Deploy it through a kustomization for each destination, and run this again.",
+	}
+	overriddenManifest = refusal{
+		"whose placement the build sets in a way that no edit of a manifest or a patch changes",
+		"Edit what sets it, such as a transformer or a replacement, or use `set-placement policy`.",
+	}
+	harmfulManifest = refusal{
+		"since with the edits another object would be built otherwise",
+		"Give it a kustomization of its own, and run this again.",
+	}
 	harmful = refusal{
 		"since with the edits another release would be built otherwise",
 		"Find its values with `set-placement values --chart`, and put them where only it takes them from.",
@@ -56,7 +81,7 @@ var (
 
 func notGiven(file string) refusal {
 	return refusal{
-		"whose values are in " + file + ", which is not among the files given",
+		"which is built from " + file + ", which is not among the files given",
 		"Give the directory that has all its files and their overlays.",
 	}
 }
@@ -82,6 +107,20 @@ func changesObject(file, object, bundle string) refusal {
 	}
 }
 
+func generated(file string) refusal {
+	return refusal{
+		"since " + file + " is generated, and no kustomization or deployer of its own can patch it",
+		"Deploy it through a kustomization, or change what generates the file.",
+	}
+}
+
+func withoutComments(file string) refusal {
+	return refusal{
+		"since " + file + " is JSON, which has no comment for the mark, and no kustomization or deployer of its own can patch it",
+		"Name the file .yaml.",
+	}
+}
+
 func notEditable(file string, err error) refusal {
 	return refusal{"since " + file + " cannot be edited: " + err.Error(), ""}
 }
@@ -92,13 +131,54 @@ func (u *Update) Refused() *manifest.Unreached {
 		return nil
 	}
 	name := u.String()
-	if u.Destination != "" {
-		name += " in " + u.Destination
+	if u.Destination.Name != "" {
+		name += " in " + u.Destination.Name
 	}
-	return new(u.refusal.of(u.Origin, name))
+	why := u.refusal
+	if u.Release == nil {
+		why = cmp.Or(map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}[why], why)
+	}
+	return new(why.of(u.Origin, name))
 }
 
-// isKept reports whether the release is to stay as its files have it now.
+// IsInflated reports whether the update is for an entry of helmCharts, or for a manifest that such an entry renders.
+func (u *Update) IsInflated() bool {
+	return u.main.isInflation || u.entry != nil
+}
+
+// files returns the real paths of all the files that the update may concern.
+func (u *Update) files() []string {
+	return slices.Concat(lists.Map(u.main.withValuesFiles(), (*Source).files)...)
+}
+
+// manifestFile returns the file that has the update's manifest, or its entry of helmCharts.
+func (u *Update) manifestFile() string {
+	return cmp.Or(u.inflatedBy, u.main).layers[0].File
+}
+
+// wantedOf returns what one of the update's sources is to be. A place that does not take the values is to be as its author wrote it.
+func (u *Update) wantedOf(s *Source) *yaml.Node {
+	if s == u.Source {
+		return u.Wanted
+	}
+	return s.node
+}
+
+// isMetIn reports whether a variant has all that is wanted.
+func (u *Update) isMetIn(v *variant) bool {
+	return !slices.ContainsFunc(u.main.withValuesFiles(), func(s *Source) bool {
+		switch built := v.byKey[s.key]; {
+		case built == nil:
+			return true
+		case s.Release == nil:
+			return !u.isManifestMetBy(built)
+		default:
+			return !hasValuesOf(built.Release, u.wantedOf(s))
+		}
+	})
+}
+
+// isKept reports whether the source is to stay as its files have it now.
 func (u *Update) isKept() bool {
 	return u.Wanted == nil || u.refusal != refusal{}
 }
@@ -108,15 +188,18 @@ func (r refusal) of(origin manifest.Origin, name string) manifest.Unreached {
 	return manifest.Unreached{Origin: origin, What: name + ", " + r.why, Remedy: r.remedy}
 }
 
-// isMetBy reports whether a build of the release has what is wanted. The order of a list does not count, since the user may
+// hasValuesOf reports whether a build of a release has the values and patches of a wanted node. The order of a list does not count, since the user may
 // have added an item by hand, unless it is the order of post-renderers that set placement.
-func (u *Update) isMetBy(built *gitops.Release) bool {
-	wanted := gitops.Release{Object: manifest.Object{Node: u.Wanted}}
-	wanted.TakeValuesAt(u.ValuesAt, u.IsText)
-	if hasValues := values.SameButForOrder(withoutEmptyMaps(built.Values), withoutEmptyMaps(wanted.Values)); !hasValues || u.PostRenderers == nil {
+func hasValuesOf(built *gitops.Release, node *yaml.Node) bool {
+	if built.ValuesAt == nil { // it is sealed
+		return true
+	}
+	wanted := gitops.Release{Object: manifest.Object{Node: node}}
+	wanted.TakeValuesAt(built.ValuesAt, built.IsText)
+	if hasValues := values.SameButForOrder(withoutEmptyMaps(built.Values), withoutEmptyMaps(wanted.Values)); !hasValues || built.PostRenderers == nil {
 		return hasValues
 	}
-	has, wants := u.PostRenderers.At.In(built.Node), u.PostRenderers.At.In(u.Wanted)
+	has, wants := built.PostRenderers.At.In(built.Node), built.PostRenderers.At.In(node)
 	return yamltree.Equal(has, wants) || values.SameButForOrder(has, wants) && !hasUsersPlacement(built)
 }
 

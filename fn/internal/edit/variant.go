@@ -1,19 +1,29 @@
 package edit
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/parallel"
 )
 
-// A variant is the expansion of a repository with other texts in some files. Its charts are not opened.
+// A variant is the expansion of a repository with other texts in some files. Only the charts that may deploy more are rendered.
 type variant struct {
 	*gitops.Expansion
-	releases map[string]*gitops.Release // by key
+	err          error
+	destinations []*gitops.Destination
+	sources      []*Source // with the sources of the files of values
+	byKey        map[string]*Source
+	rootsOf      map[string][]string // the names of the roots that have a source in each file
+
+	named map[*gitops.Root]map[string]bool // see namedBy
 }
 
 // variants expands one repository with different texts, each only once.
@@ -21,24 +31,61 @@ type variants struct {
 	repository *tree.Repository
 	options    gitops.Options
 	built      map[[sha256.Size]byte]*variant
+	deploying  map[string]bool // whether each chart may deploy more, by its folder
 }
 
 func newVariants(repository *tree.Repository, options gitops.Options) *variants {
 	options.TraceLayers = true
-	return &variants{repository, options, map[[sha256.Size]byte]*variant{}}
+	return &variants{repository, options, map[[sha256.Size]byte]*variant{}, map[string]bool{}}
 }
 
 // with returns a variant even if a root does not build: that root has its error.
 func (v *variants) with(edited tree.Texts) *variant {
 	digest := digestOf(edited)
 	if v.built[digest] == nil {
-		built := &variant{gitops.Build(v.repository.With(edited), v.options), map[string]*gitops.Release{}}
-		for _, release := range built.Releases() {
-			built.releases[release.Key()] = release
-		}
-		v.built[digest] = built
+		v.built[digest] = v.expand(edited)
 	}
 	return v.built[digest]
+}
+
+func (v *variants) expand(edited tree.Texts) *variant {
+	built := &variant{
+		Expansion: gitops.Build(v.repository.With(edited), v.options),
+		byKey:     map[string]*Source{}, rootsOf: map[string][]string{}, named: map[*gitops.Root]map[string]bool{},
+	}
+	built.err = cmp.Or(built.Follow(v.mayDeployMore, func(int, int) {}), built.Err())
+	built.destinations = built.Destinations()
+	sourcesIn := func(d *gitops.Destination) []*Source { return sourcesOf(d, built.Expansion, v.options.Deployers) }
+	for _, s := range slices.Concat(parallel.Map(built.destinations, sourcesIn)...) {
+		built.sources = append(built.sources, s.withValuesFiles()...)
+	}
+	for _, s := range built.sources {
+		built.byKey[s.key] = s
+		for _, path := range s.files() {
+			if roots := built.rootsOf[path]; !slices.Contains(roots, s.Destination.Root) {
+				built.rootsOf[path] = append(roots, s.Destination.Root)
+			}
+		}
+	}
+	return built
+}
+
+var deployersKind = regexp.MustCompile(`(?m)^\s*kind:\s*["']?(Application|ApplicationSet|Kustomization|HelmRelease|HelmChart)["']?\s*$`)
+
+// mayDeployMore reports whether a release's chart is in the repository, and has a template for a deployer's object.
+func (v *variants) mayDeployMore(release *gitops.Release) bool {
+	dir := release.ChartReference.Path
+	if _, isKnown := v.deploying[dir]; !isKnown && dir != "" {
+		v.deploying[dir] = slices.ContainsFunc(v.repository.PathsBelow(filepath.Join(dir, "templates")), func(path string) bool {
+			return deployersKind.MatchString(v.repository.TextOf(path))
+		})
+	}
+	return v.deploying[dir]
+}
+
+// uses reports whether a source is built from a file.
+func (v *variant) uses(real string) bool {
+	return len(v.rootsOf[real]) > 0
 }
 
 func digestOf(texts tree.Texts) [sha256.Size]byte {

@@ -21,7 +21,8 @@ import (
 type editedLayer struct {
 	*layer
 	values      []valueAt
-	hasNamesake bool // a release in another namespace has its name, so that a new patch must target the namespace too
+	changes     []fieldChange // that the values are for
+	hasNamesake bool          // an object in another namespace has its name, so that a new patch must target the namespace too
 }
 
 type valueAt struct {
@@ -29,10 +30,15 @@ type valueAt struct {
 	value *yaml.Node // nil to remove the key
 }
 
-// set takes a path once, however many releases ask for it.
-func (l *editedLayer) set(path yamltree.Path, value *yaml.Node) {
-	if !slices.ContainsFunc(l.values, func(v valueAt) bool { return slices.Equal(v.path, path) }) {
-		l.values = append(l.values, valueAt{path, value})
+// take takes a path once, however many sources ask for it.
+func (l *editedLayer) take(c fieldChange, edits []valueAt) {
+	if !slices.ContainsFunc(l.changes, func(other fieldChange) bool { return slices.Equal(other.path, c.path) }) {
+		l.changes = append(l.changes, c)
+	}
+	for _, edit := range edits {
+		if !slices.ContainsFunc(l.values, func(v valueAt) bool { return slices.Equal(v.path, edit.path) }) {
+			l.values = append(l.values, edit)
+		}
 	}
 }
 
@@ -44,21 +50,39 @@ func editedTexts(layers []*editedLayer, textOf func(real string) []byte) (tree.T
 	}
 	edited := tree.Texts{}
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
-		text, err := manifest.RewriteText(textOf(path), func(object *yaml.Node) (_ *yaml.Node, err error) {
-			at := kustomize.PositionOf(object)
-			for _, l := range byFile[path] {
-				if l.Object == at && err == nil {
-					object, err = l.writeInto(object, byFile[path])
-				}
-			}
-			return object, err
-		})
+		text, err := editedText(textOf(path), byFile[path])
 		if err != nil {
 			return nil, &fileError{path, err}
 		}
 		edited[path] = text
 	}
 	return edited, nil
+}
+
+// editedText takes the layers of one file.
+func editedText(text []byte, layers []*editedLayer) ([]byte, error) {
+	if only := layers[0]; only.Kind == kustomize.Values {
+		file, err := ParseValues(only.File, text)
+		if err != nil {
+			return nil, err
+		}
+		return file.withValues(only.withValues(file.Values))
+	}
+	byObject := map[kustomize.Position][]*editedLayer{}
+	for _, l := range layers {
+		byObject[l.Object] = append(byObject[l.Object], l)
+	}
+	return manifest.RewriteText(text, func(object *yaml.Node) (*yaml.Node, error) {
+		ofObject := byObject[kustomize.PositionOf(object)]
+		for _, l := range ofObject {
+			part, err := l.writeInto(l.Below.In(object), ofObject)
+			if err != nil {
+				return nil, err
+			}
+			object = l.Below.Set(object, part)
+		}
+		return object, nil
+	})
 }
 
 // A fileError is why a file cannot be edited.
@@ -68,8 +92,8 @@ type fileError struct {
 }
 
 // writeInto edits the object of the file that is the layer, or has it inline. An edit moves the lines after it, so the
-// first layer of an inline text writes all the layers of its file that share the text.
-func (l *editedLayer) writeInto(object *yaml.Node, ofFile []*editedLayer) (*yaml.Node, error) {
+// first layer of an inline text writes all the layers of its object that share the text.
+func (l *editedLayer) writeInto(object *yaml.Node, ofObject []*editedLayer) (*yaml.Node, error) {
 	switch {
 	case l.Field == nil:
 		return l.withValues(object), nil
@@ -77,8 +101,8 @@ func (l *editedLayer) writeInto(object *yaml.Node, ofFile []*editedLayer) (*yaml
 		list := l.Field.In(object)
 		return l.Field.Set(object, yamltree.WithItems(list, append(slices.Clip(yamltree.Items(list)), l.newPatch()))), nil
 	}
-	ofText := slices.DeleteFunc(slices.Clone(ofFile), func(other *editedLayer) bool {
-		return other.Object != l.Object || !slices.Equal(other.Field, l.Field)
+	ofText := slices.DeleteFunc(slices.Clone(ofObject), func(other *editedLayer) bool {
+		return !slices.Equal(other.Below, l.Below) || !slices.Equal(other.Field, l.Field)
 	})
 	if ofText[0] != l {
 		return object, nil
@@ -112,11 +136,7 @@ func (l *editedLayer) newPatch() *yaml.Node {
 		patch = manifest.MapOf("apiVersion", yamltree.Text(l.Node, "apiVersion"), "kind", kind)
 		patch = l.withValues(yamltree.With(patch, "metadata", manifest.MapOf("name", name)))
 	} else {
-		for _, v := range l.values {
-			for _, item := range v.value.Content {
-				patch.Content = append(patch.Content, yamltree.With(manifest.MapOf("op", "add", "path", v.path.Pointer()+"/-"), "value", item))
-			}
-		}
+		patch.Content = operationsFor(l.changes, l.Node)
 	}
 	return yamltree.With(yamltree.With(yamltree.Map(), "target", target), "patch", manifest.Literal(document.Format(patch)))
 }

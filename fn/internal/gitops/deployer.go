@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -46,6 +47,8 @@ type Kind struct {
 type Generated struct {
 	Objects   []manifest.Object
 	Unreached []manifest.Unreached
+
+	TemplateAt yamltree.Path // in the object that has generated them
 }
 
 // Deploys reports whether objects of the kind name a folder or a chart, or are templates for such objects.

@@ -22,13 +22,13 @@ import (
 type Destination struct {
 	Name           string            // as a deployer names the cluster, or else the root's folder; empty for the remaining files
 	Names          []string          // all that settings may match; a folder counts from the root of the repository
+	Root           string            // the name of its Root
 	RootPath       string            // of its root, from the root of the repository; empty for the remaining files
 	Cluster        string            // as a deployer names it; empty for the root's own cluster
 	Err            error             // of the builds and renders of its root that have failed, if it is the root's own cluster
 	Files          []*tree.File      // deployed as they are
 	Objects        []manifest.Object // built or rendered
 	Releases       []*Release
-	Generators     []manifest.Object // templates for objects that deploy, which were not expanded
 	Unreached      []manifest.Unreached
 	Broken         []string                // the kustomizations that do not build, and that nothing deploys
 	HasDeployer    bool                    // in its repository, so that the Files are probably never applied
@@ -95,6 +95,7 @@ func (e *Expansion) Destinations() []*Destination {
 			d := byRoot[i][cluster]
 			d.Name = cmp.Or(cluster, ownNames[root])
 			d.Names = e.namesOf(root, cluster)
+			d.Root = root.Name
 			d.Cluster = cluster
 			if root.Name != "" {
 				d.RootPath = e.inRepository(root.Name)
@@ -139,7 +140,6 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	own.DeploysFolders = len(root.visited) > 0
 	own.Err = root.Err
 	own.reached = len(root.Reached)
-	own.Generators = root.generators
 	own.Unreached = slices.Concat(root.Unreached, deployedByOtherTools(own.Files))
 	own.HasDeployer = len(own.Files) > 0 && e.hasDeployer()
 	if root.isBroken {

@@ -35,7 +35,7 @@ type Options struct {
 
 	WorkingTree tree.Tree // as in helm.Store
 
-	TraceLayers bool // so that the releases can be edited
+	TraceLayers bool // so that the objects can be edited
 
 	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
 	Compile func(file string, config *yaml.Node) (check.Destination, error)
@@ -54,9 +54,7 @@ type Expansion struct {
 // New returns an Expansion that has built nothing yet.
 func New(repository *tree.Repository, options Options) *Expansion {
 	builder := &kustomize.Builder{Repository: repository, Workers: options.Workers, Remotes: options.Remotes, Compile: options.Compile}
-	if options.TraceLayers {
-		builder.TracedKinds = options.Deployers.kindNames(func(k Kind) bool { return k.InstallsCharts })
-	}
+	builder.TracesLayers = options.TraceLayers
 	charts := &helm.Store{
 		Scope: options.Scope, Tree: repository.Unedited(), Folder: options.Charts, Pull: options.Remotes.Pull,
 		Cache: options.Renders, WorkingTree: options.WorkingTree,
@@ -68,9 +66,7 @@ func New(repository *tree.Repository, options Options) *Expansion {
 // keeps its error.
 func Build(repository *tree.Repository, options Options) *Expansion {
 	e := New(repository, options)
-	if !options.TraceLayers { // the values of helmCharts are not edited, so they have to be reported
-		e.Builder.Charts = e.charts
-	}
+	e.Builder.Charts = e.charts
 	e.written = options.Deployers.ObjectsIn(repository.Files)
 	e.buildRoots()
 	e.findReleases()
@@ -81,23 +77,34 @@ func Build(repository *tree.Repository, options Options) *Expansion {
 // such as a limit, it returns no destination. progress counts the renders.
 func Expand(repository *tree.Repository, options Options, progress func(done, total int)) ([]*Destination, error) {
 	e := Build(repository, options)
+	if err := e.Follow(func(*Release) bool { return true }, progress); err != nil {
+		return nil, err
+	}
+	for _, root := range e.Roots {
+		root.Unreached = append(root.Unreached, root.possibleAliases()...)
+	}
+	return e.Destinations(), e.Err()
+}
+
+// Follow renders the wanted releases, and follows what they deploy. It returns only an error that ends the expansion.
+func (e *Expansion) Follow(isWanted func(*Release) bool, progress func(done, total int)) error {
 	for !isFatal(e.Err()) {
-		pending := slices.DeleteFunc(e.Releases(), func(r *Release) bool { return r.isRendered })
+		pending := slices.DeleteFunc(e.Releases(), func(r *Release) bool { return r.isRendered || !isWanted(r) })
 		if len(pending) == 0 {
 			for _, root := range e.Roots {
-				root.Unreached = slices.Concat(root.Unreached, root.possibleAliases(), e.unfollowedNamesakes(root))
+				root.Unreached = append(root.Unreached, e.unfollowedNamesakes(root)...)
 			}
 			e.excuseWhatNothingDeploys()
-			return e.Destinations(), e.Err()
+			return nil
 		}
 		if err := e.render(pending, progress); err != nil {
-			return nil, err
+			return err
 		}
 		parallel.Each(e.Roots, e.work)
 		e.dropWhatOthersDeploy()
 		e.findReleases()
 	}
-	return nil, e.Err()
+	return e.Err()
 }
 
 // isFatal reports whether an error ends the expansion.

@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -10,6 +9,7 @@ import (
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -47,11 +47,12 @@ type Release struct {
 	Layers      []*kustomize.Layer // that its object is built from, the weakest first
 	Chart       *values.Chart      // nil until it is opened
 
+	valuesFiles     []ValuesFile
+	laterValues     []*yaml.Node // stronger than Values, and weaker than Overrides
 	filesInChart    []fileInChart
 	defaultsInChart []fileInChart
 	template        helm.Template
 	workers         *kustomize.Pool
-	index           int  // among the releases of its Root whose objects have its ID
 	position        step // of its object; the objects that it renders are one step further
 	namesCluster    bool
 	isRendered      bool
@@ -63,20 +64,6 @@ type PostRenderers struct {
 	At         yamltree.Path                           // the list in the object
 	PatchLists func(object *yaml.Node) []yamltree.Path // where each post-renderer has its patches
 	Skips      func(object *yaml.Node) bool            // what gets no patch; may be nil
-}
-
-// Key is the same for the release in another expansion of its repository.
-func (r *Release) Key() string {
-	return fmt.Sprint(r.Root, " ", r.ID(), " ", r.index)
-}
-
-// Files returns the real paths of the files that the release's object is built from, its manifest's first.
-func (r *Release) Files() []string {
-	var paths []string
-	for _, layer := range r.Layers {
-		paths = append(paths, layer.File)
-	}
-	return paths
 }
 
 // Block notes the first reason why the release cannot be rendered.
@@ -120,6 +107,7 @@ func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
 	}
 	switch text, err := env.ReadText(filepath.Join(dir, name)); {
 	case err == nil:
+		r.valuesFiles = append(r.valuesFiles, ValuesFile{tree.RealPath(filepath.Join(dir, name)), len(r.BaseValues)})
 		r.AddBaseValues("file "+name, text)
 	case !mayBeMissing:
 		r.Block("whose file "+name+" is not in this repository", RenderByHand)

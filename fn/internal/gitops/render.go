@@ -43,7 +43,10 @@ func (e *Expansion) OpenChart(release *Release) error {
 		release.Block("whose chart cannot be read ("+err.Error()+")", RenderByHand)
 	default:
 		release.Chart = chart.Chart
-		release.template = chart.Template(release.ReleaseName, release.TargetNamespace)
+		template := chart.Template(release.ReleaseName, release.TargetNamespace)
+		template.HasTests = release.template.HasTests
+		template.SkipsHooks = release.template.SkipsHooks
+		release.template = template
 		release.template.Server = release.Server
 		release.template.Parameters = release.Parameters
 		release.template.SkipsValidation = release.SkipsValidation
@@ -79,7 +82,7 @@ func (r *Release) Render(own *yaml.Node, withOurPatches bool) ([]*yaml.Node, err
 	if !r.KeepsBareWords {
 		own = helm.WithYAML11Booleans(own)
 	}
-	text, err := yamltree.JSON(helm.Merge(slices.Concat(r.BaseValues, []*yaml.Node{own, r.Overrides})))
+	text, err := yamltree.JSON(helm.Merge(slices.Concat(r.BaseValues, []*yaml.Node{own}, r.laterValues, []*yaml.Node{r.Overrides})))
 	if err != nil {
 		return nil, err
 	}

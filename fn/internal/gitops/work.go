@@ -38,7 +38,6 @@ type Root struct {
 	files        []*tree.File                       // nil for a kustomization
 	loose        []deployed                         // the deployers' objects in the files
 	built        []deployed
-	generators   []manifest.Object
 	chartFiles   map[string]bool // by real path
 	isBroken     bool            // it does not build, and that is no error
 
@@ -203,8 +202,8 @@ func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 		err = errTooDeep(o)
 	case kind.Generate == nil:
 		err = e.buildFolders(o, folders, deployer.Destination(o.Object))
-	case !e.options.TraceLayers: // no file has the values of a generated release
-		err = root.generate(o, kind, env)
+	default:
+		err = e.generate(o, kind, env)
 	}
 	if err != nil {
 		root.Err = errors.Join(root.Err, err)
@@ -218,10 +217,14 @@ func (r *Root) hasReplaced(o deployed) bool {
 	return isBuilt && !o.isFromChart && r.built[i].Node != o.Node
 }
 
-func (r *Root) generate(template deployed, kind Kind, env Env) error {
+func (e *Expansion) generate(template deployed, kind Kind, env Env) error {
+	r := template.root
 	generated, err := kind.Generate(template.Object, env)
 	if err != nil {
 		return fmt.Errorf("%s: line %d: %s: %w", template.File, template.Line, template.Object, err)
+	}
+	if e.options.TraceLayers {
+		e.Builder.TraceToTemplate(generated.Objects, template.Object, generated.TemplateAt)
 	}
 	r.Unreached = append(r.Unreached, generated.Unreached...)
 	r.add(template.next("").with(generated.Objects))
@@ -284,8 +287,6 @@ func (e *Expansion) findReleases() {
 // findReleasesOf passes over an object in a file that a build has used: the built object takes its place.
 func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 	root.Releases = nil
-	root.generators = nil
-	counts := map[string]int{} // by ID
 	isInstalled := map[objectKey]bool{}
 	fromCharts := 0
 	for queue := slices.Concat(root.loose, root.built); len(queue) > 0; queue = queue[1:] {
@@ -294,16 +295,11 @@ func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 		if deployer == nil || e.Builder.ExcludesFile(o.File) || o.IsLoose && used[tree.RealPath(o.File)] {
 			continue
 		}
-		if kind.Generate != nil {
-			root.generators = append(root.generators, o.Object)
-		}
 		if !kind.InstallsCharts || o.isFromChart && isInstalled[o.key()] {
 			continue
 		}
 		isInstalled[o.key()] = true
 		for _, release := range e.releasesOf(o, deployer) {
-			release.index = counts[o.ID()]
-			counts[o.ID()]++
 			root.Releases = append(root.Releases, release)
 			queue = append(queue, release.rendered...)
 			if o.isFromChart {
@@ -335,6 +331,7 @@ func (e *Expansion) releasesOf(o deployed, deployer Deployer) []*Release {
 	for _, release := range releases {
 		release.Root = root.Name
 		release.Layers = e.Builder.LayersOf(o.Object)
+		release.addChartsOwnValues()
 		release.position = o.step
 		release.namesCluster = deployer.Destination(o.Object).Name != ""
 		if dir := release.ChartReference.Path; dir != "" && !root.chartFiles[dir] {

@@ -34,8 +34,8 @@ type Builder struct {
 	// Compile returns the settings of a SetPlacement that a kustomization has under transformers.
 	Compile func(file string, config *yaml.Node) (check.Destination, error)
 
-	// TracedKinds are the kinds whose objects are to be edited. Without any, LayersOf knows no patch.
-	TracedKinds []string
+	// TracesLayers is for objects that are to be edited. Without it, LayersOf knows no patch.
+	TracesLayers bool
 
 	inflated sync.Map // each func() ([]byte, error) that renders an entry of helmCharts
 	marked   sync.Map // each file with its objects' origins, by its real path

@@ -18,6 +18,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 )
@@ -25,11 +26,25 @@ import (
 // This file renders a kustomization's helmCharts, and gives kustomize each render as a resource. kustomize itself would
 // run helm on the repository's own folder, and pull charts into that folder.
 
-// An inflation is an entry of helmCharts.
-type inflation struct {
+// An Inflation is an entry of helmCharts.
+type Inflation struct {
 	types.HelmChart
+	Origin manifest.Origin
+	Entry  *Layer // as its kustomization has it
+
+	// These are set once the chart is found.
+	Reference helm.Reference
+	Template  helm.Template
+	// Files are the valuesFile, or else the chart's values, and then the additionalValuesFiles.
+	Files []ValuesFile
+
 	file, chartHome string // the file is the kustomization
-	origin          manifest.Origin
+}
+
+// A ValuesFile is a file that helm is given with -f.
+type ValuesFile struct {
+	Path   string // a real path; empty for the chart's own values
+	Values *yaml.Node
 }
 
 // inflate puts resources in the place of a kustomization's helmCharts.
@@ -48,31 +63,37 @@ func (run *buildRun) inflate(k *types.Kustomization, file string) (resources []s
 	home := cmp.Or(cmp.Or(k.HelmGlobals, &types.HelmGlobals{}).ChartHome, types.HelmDefaultHome)
 	for i, entry := range entries {
 		entry.Namespace = cmp.Or(entry.Namespace, run.namespace)
-		in := inflation{entry, file, home, run.placeOfEntry(file, i)}
+		in := Inflation{HelmChart: entry, file: file, chartHome: home}
+		in.Entry, in.Origin = run.entryOf(file, i)
 		served := fmt.Sprintf(".helm-chart-%d.yaml", i)
 		text, err := run.inflateEntry(in, fmt.Sprint(file, " ", i, " ", entry.Namespace))
 		switch {
 		case err == nil:
 			run.served[filepath.Join(filepath.Dir(file), served)] = append(slices.Clip(text), '\n')
-			run.record.Reached[Source{in.origin, entry.Name}] = true
+			run.record.Reached[Source{in.Origin, entry.Name}] = true
 			resources = append(resources, served)
 		case !errors.Is(err, errUnreached):
-			return nil, fmt.Errorf("%s: line %d: the chart %s: %w", in.origin.File, in.origin.Line, entry.Name, err)
+			return nil, fmt.Errorf("%s: line %d: the chart %s: %w", in.Origin.File, in.Origin.Line, entry.Name, err)
 		}
 	}
 	return resources, nil
 }
 
-func (b *Builder) placeOfEntry(file string, index int) manifest.Origin {
+func (b *Builder) entryOf(file string, index int) (*Layer, manifest.Origin) {
 	documents, _ := stream.Cut([]byte(b.TextOf(file)), 1).Objects() // kustomize has parsed it
-	if entries := yamltree.Items(yamltree.Get(cmp.Or(documents...), "helmCharts")); index < len(entries) {
-		return manifest.Origin{File: b.Display(file), Line: entries[index].Line}
+	at := yamltree.Path{}.Key("helmCharts").Item(index)
+	entry := at.In(cmp.Or(documents...))
+	if entry == nil { // it is in the deprecated list
+		return manifestLayer("", yamltree.Map()), b.placeOf("helmChart", file)
 	}
-	return b.placeOf("helmChart", file)
+	layer := manifestLayer(tree.RealPath(file), documents[0])
+	layer.Below = at
+	layer.Node = entry
+	return layer, manifest.Origin{File: b.Display(file), Line: entry.Line}
 }
 
 // inflateEntry renders once for each key, since many overlays may share a base.
-func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
+func (run *buildRun) inflateEntry(in Inflation, key string) ([]byte, error) {
 	in.AdditionalValuesFiles = slices.Clone(in.AdditionalValuesFiles)
 	for _, path := range append(pointersTo(in.AdditionalValuesFiles), &in.ValuesFile) {
 		if err := run.prepareFile(path, in.file); err != nil {
@@ -82,8 +103,8 @@ func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
 	if strings.Contains(in.NameTemplate, "{{") { // helm would let it read the environment
 		return nil, run.leaveOutChart(in, "whose release has a nameTemplate", "Give it a releaseName.", "")
 	}
-	reference := run.chartOf(in)
-	chart, err := run.Charts.Open(reference, nil)
+	in.Reference = run.chartOf(in)
+	chart, err := run.Charts.Open(in.Reference, nil)
 	switch missing, isMissing := errors.AsType[helm.NotAtHand](err); {
 	case isMissing:
 		return nil, run.leaveOutChart(in, "whose "+missing.Error(), missing.Remedy(), missing.Flag())
@@ -109,14 +130,14 @@ func (run *buildRun) inflateEntry(in inflation, key string) ([]byte, error) {
 	return text, err
 }
 
-func (run *buildRun) leaveOutChart(in inflation, why, remedy, flag string) error {
+func (run *buildRun) leaveOutChart(in Inflation, why, remedy, flag string) error {
 	what := in.Name + " under helmCharts, " + why
-	run.note(manifest.Unreached{Origin: in.origin, Kind: manifest.InflatedChart, What: what, Remedy: remedy, Flag: flag})
+	run.note(manifest.Unreached{Origin: in.Origin, Kind: manifest.InflatedChart, What: what, Remedy: remedy, Flag: flag})
 	return errUnreached
 }
 
 // chartOf prefers the folder that kustomize would have pulled the chart into.
-func (b *Builder) chartOf(in inflation) helm.Reference {
+func (b *Builder) chartOf(in Inflation) helm.Reference {
 	home := in.chartHome
 	if in.Repo != "" && in.Version != "" {
 		home = filepath.Join(home, in.Name+"-"+in.Version)
@@ -127,8 +148,12 @@ func (b *Builder) chartOf(in inflation) helm.Reference {
 	return helm.Reference{Name: in.Name, Version: in.Version, Repository: in.Repo}
 }
 
-func (b *Builder) render(in inflation, chart *helm.Chart, server helm.Server) ([]byte, error) {
-	values, err := b.valuesOf(in, chart)
+func (b *Builder) render(in Inflation, chart *helm.Chart, server helm.Server) ([]byte, error) {
+	var err error
+	if in.Files, err = b.valuesFilesOf(in, chart); err != nil {
+		return nil, err
+	}
+	values, err := in.values()
 	if err != nil {
 		return nil, err
 	}
@@ -140,35 +165,47 @@ func (b *Builder) render(in inflation, chart *helm.Chart, server helm.Server) ([
 	template.HasTests = !in.SkipTests
 	template.HasCRDs = in.IncludeCRDs
 	template.SkipsHooks = in.SkipHooks
+	in.Template = template
 	objects, err := template.Render(values)
 	if err != nil {
 		return nil, err
 	}
-	annotations := map[string]string{originKey: originAnnotation(in.origin), konfig.HelmGeneratedAnnotation: "true"}
-	return serialize(lists.Map(lists.Keep(objects, yamltree.IsMap), func(object *yaml.Node) *yaml.Node { return withAnnotations(object, annotations) }))
+	annotations := map[string]string{originKey: originAnnotation(in.Origin), konfig.HelmGeneratedAnnotation: "true"}
+	return serialize(lists.Map(lists.Keep(objects, yamltree.IsMap), func(object *yaml.Node) *yaml.Node {
+		if b.TracesLayers {
+			object = b.traced(object, &Layer{Kind: Manifest, Node: object, Inflation: &in})
+		}
+		return withAnnotations(object, annotations)
+	}))
 }
 
-// valuesOf returns the JSON of all that kustomize would give helm.
-func (b *Builder) valuesOf(in inflation, chart *helm.Chart) (text []byte, err error) {
-	files := make([]*yaml.Node, 1+len(in.AdditionalValuesFiles))
-	files[0] = chart.Values
+func (b *Builder) valuesFilesOf(in Inflation, chart *helm.Chart) (files []ValuesFile, err error) {
+	files = make([]ValuesFile, 1+len(in.AdditionalValuesFiles))
+	files[0].Values = chart.Values
 	for i, name := range append([]string{in.ValuesFile}, in.AdditionalValuesFiles...) {
 		if name == "" {
 			continue
 		}
-		if files[i], err = b.readValues(namedBy(in.file, name)); err != nil {
+		files[i].Path = namedBy(in.file, name)
+		if files[i].Values, err = b.readValues(files[i].Path); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	for i := range files {
 		if i > 0 || len(in.ValuesInline) == 0 { // kustomize merges the inline values as YAML 1.2, where a bare no is a string
-			files[i] = helm.WithYAML11Booleans(files[i])
+			files[i].Values = helm.WithYAML11Booleans(files[i].Values)
 		}
 	}
-	if files[0], err = in.withInlineValues(files[0]); err != nil {
+	return files, nil
+}
+
+// values returns the JSON of all that kustomize would give helm.
+func (in Inflation) values() (text []byte, err error) {
+	all := lists.Map(in.Files, func(f ValuesFile) *yaml.Node { return f.Values })
+	if all[0], err = in.withInlineValues(all[0]); err != nil {
 		return nil, err
 	}
-	return yamltree.JSON(helm.Merge(files))
+	return yamltree.JSON(helm.Merge(all))
 }
 
 func (b *Builder) readValues(real string) (*yaml.Node, error) {
@@ -183,7 +220,7 @@ func (b *Builder) readValues(real string) (*yaml.Node, error) {
 	return helm.Merge(documents), err
 }
 
-func (in inflation) withInlineValues(base *yaml.Node) (*yaml.Node, error) {
+func (in Inflation) withInlineValues(base *yaml.Node) (*yaml.Node, error) {
 	if len(in.ValuesInline) == 0 {
 		return base, nil
 	}

@@ -18,6 +18,8 @@ type Layer struct {
 	Kind  LayerKind
 	Node  *yaml.Node // the manifest, the merge patch or the operation. For a new patch, the manifest
 	Order int        // a later layer overrides an earlier layer
+
+	Inflation *Inflation // the entry of helmCharts that renders the manifest; may be nil
 }
 
 // A LayerKind says how a Layer changes the object.
@@ -26,6 +28,7 @@ type LayerKind int
 // The last two kinds are patches that a kustomization could be given.
 const (
 	Manifest LayerKind = iota
+	Values             // a file of them, which is the only layer of its values
 	MergePatch
 	Operation // of a JSON 6902 patch
 	NewMergePatch
@@ -41,7 +44,8 @@ func (k LayerKind) IsNew() bool {
 type Location struct {
 	File   string        // a real path; empty if the build has made or changed the text, so that no file has it
 	Object Position      // in the file
-	Field  yamltree.Path // of the object: the text of an inline patch, or the list for a new patch
+	Below  yamltree.Path // of the object: its template or entry, if the layer is only about that part
+	Field  yamltree.Path // of that part: the text of an inline patch, or the list for a new patch
 	Inline Position      // in that text
 }
 
@@ -53,10 +57,6 @@ type Position struct {
 // PositionOf returns the position of a parsed node.
 func PositionOf(n *yaml.Node) Position {
 	return Position{n.Line, n.Column}
-}
-
-func (b *Builder) tracesLayers() bool {
-	return len(b.TracedKinds) > 0
 }
 
 // at returns the location of a node of the file, or of the inline patch.
@@ -72,6 +72,34 @@ func (l Location) at(n *yaml.Node) Location {
 // layerPrefix starts the annotations by which a build tells the layers of an object. kustomize keeps the annotations of this
 // domain when a JSON 6902 patch replaces all annotations.
 const layerPrefix = "internal.config.kubernetes.io/placement-layer-"
+
+// takesPatchesKey is the annotation of the objects that a build tells of the places for a new patch.
+const takesPatchesKey = layerPrefix + "takes-patches"
+
+// MayBePlaced reports whether an object may have pods or a chart. Tracing all objects would slow each build down.
+func MayBePlaced(o manifest.Object) bool {
+	isWithoutPods := o.Group() == "" && o.Kind() != "Pod" && o.Kind() != "PodTemplate" && o.Kind() != "ReplicationController"
+	return !isWithoutPods && o.Kind() != "CustomResourceDefinition" && o.Group() != "rbac.authorization.k8s.io"
+}
+
+// traced returns an object that tells of its manifest.
+func (b *Builder) traced(object *yaml.Node, manifestOf *Layer) *yaml.Node {
+	annotations := map[string]string{b.annotationFor(manifestOf): ""}
+	if MayBePlaced(manifest.Object{Node: object}) {
+		annotations[takesPatchesKey] = ""
+	}
+	return withAnnotations(object, annotations)
+}
+
+// TraceToTemplate gives generated objects the template at a path of their generator for their manifest.
+func (b *Builder) TraceToTemplate(generated []manifest.Object, generator manifest.Object, at yamltree.Path) {
+	template := *b.LayersOf(generator)[0]
+	template.Below = slices.Concat(template.Below, at)
+	template.Node = at.In(template.Node)
+	for i := range generated {
+		generated[i].Node = b.traced(generated[i].Node, &template)
+	}
+}
 
 // annotationFor returns the key that stands for some layers.
 func (b *Builder) annotationFor(layers ...*Layer) string {

@@ -40,11 +40,10 @@ func (b *Builder) readMarked(real string) ([]byte, error) {
 			if err := checkMetadataKeys(object); err != nil {
 				return nil, err
 			}
-			annotations := map[string]string{originKey: originAnnotation(o.Origin)}
-			if b.tracesLayers() {
-				annotations[b.annotationFor(manifestLayer(real, object))] = ""
+			if b.TracesLayers {
+				object = b.traced(object, manifestLayer(real, object))
 			}
-			return withAnnotations(object, annotations), nil
+			return withAnnotations(object, map[string]string{originKey: originAnnotation(o.Origin)}), nil
 		})
 	}))
 	return once.(func() ([]byte, error))()

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	sigsyaml "sigs.k8s.io/yaml"
 
@@ -65,7 +64,7 @@ func (run *buildRun) markPatches(k *types.Kustomization, file string, overlay *O
 
 // locationOf returns the location of a kustomization. It has no file if the folder has no kustomization, or if layers are not traced.
 func (run *buildRun) locationOf(file string) Location {
-	if !run.tracesLayers() {
+	if !run.TracesLayers {
 		return Location{}
 	}
 	objects, err := stream.Cut([]byte(run.TextOf(file)), 1).Objects()
@@ -93,15 +92,15 @@ func (run *buildRun) markPatchesOf(overlay *Overlay, patches []types.Patch) ([]t
 	return append(patches, run.markForNewPatches(source.Location, list)...), nil
 }
 
-// markForNewPatches returns a patch that tells each release that an object's list could take a new patch for that release.
+// markForNewPatches returns a patch that tells each workload and release that an object's list could take a new patch for it.
 func (run *buildRun) markForNewPatches(object Location, list yamltree.Path) []types.Patch {
-	if !run.tracesLayers() || object.File == "" {
+	if !run.TracesLayers || object.File == "" {
 		return nil
 	}
 	object.Field = list
 	order := run.next()
 	key := run.annotationFor(&Layer{Location: object, Kind: NewMergePatch, Order: order}, &Layer{Location: object, Kind: NewOperations, Order: order})
-	target := &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: strings.Join(run.TracedKinds, "|")}}}
+	target := &types.Selector{AnnotationSelector: takesPatchesKey}
 	return []types.Patch{{Target: target, Patch: withAnnotationsFirst(nil, map[string]string{key: ""})}}
 }
 
@@ -156,16 +155,16 @@ func (run *buildRun) markedPatch(patch string, at Location, origin func(line int
 		if isOrigin {
 			all[originKey] = originAnnotation(origin(line))
 		}
-		if run.tracesLayers() {
+		if run.TracesLayers {
 			layers := make([]*Layer, len(nodes))
 			for i, node := range nodes {
-				layers[i] = &Layer{at.at(node), kind, node, order}
+				layers[i] = &Layer{Location: at.at(node), Kind: kind, Node: node, Order: order}
 			}
 			all[run.annotationFor(layers...)] = ""
 		}
 		return all
 	}
-	if !isOrigin && !run.tracesLayers() {
+	if !isOrigin && !run.TracesLayers {
 		return patch, nil
 	}
 	if operations := operationsOf(patch); operations != nil {

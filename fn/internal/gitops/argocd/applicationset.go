@@ -43,6 +43,7 @@ type applicationSet struct {
 func (d Deployer) generate(o manifest.Object, env gitops.Env) (gitops.Generated, error) {
 	set := &applicationSet{Object: o, spec: manifest.Decode[struct{ Spec applicationSetSpec }](o.Node).Spec, env: env, deployer: d}
 	set.paths = map[string][]string{}
+	set.generated.TemplateAt = yamltree.Path{}.Join("spec.template")
 	var err error
 	if set.spec.GoTemplate {
 		err = gotemplate.With(env.Scope, func(render gotemplate.Render) error {
