@@ -14,20 +14,35 @@ import (
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-// A RepositoryOutcome is what has become of the releases of a repository.
+// A RepositoryOutcome is what has become of the sources of a repository.
 type RepositoryOutcome struct {
-	Releases       []ReleaseOutcome
-	HandEdits      []HandEdit
-	NotBuilt       []Problem
-	PlainWorkloads int  // beside the releases
-	IsWritten      bool // the run writes its edits, and does not only show them
+	Destinations []DestinationOutcome
+	HandEdits    []HandEdit
+	NotBuilt     []Problem
+	Untouched    int  // the plain workloads that the run is not for
+	IsWritten    bool // the run writes its edits, and does not only show them
 }
 
-// A ReleaseOutcome is what has become of one release of a repository.
-type ReleaseOutcome struct {
+// A DestinationOutcome is what has become of the sources of one destination.
+type DestinationOutcome struct {
+	Name     string
+	Sources  []SourceOutcome
+	Gaps     []*rewrite.Gap // of its manifests
+	NotBuilt int
+}
+
+func (r RepositoryOutcome) sources() []SourceOutcome {
+	return slices.Concat(lists.Map(r.Destinations, func(d DestinationOutcome) []SourceOutcome { return d.Sources })...)
+}
+
+// A SourceOutcome is what has become of one release or manifest of a repository.
+type SourceOutcome struct {
 	File     string
 	Line     int
-	Settings plan.Match // for the release's own object
+	Settings plan.Match // for the source's own object
+
+	IsRelease bool
+	Manifest  *rewrite.Result // nil for a release
 
 	ChartOutcome       // with no Answer if the release was skipped or not reached
 	Patches            []patch.Problem
@@ -36,7 +51,7 @@ type ReleaseOutcome struct {
 }
 
 // located names the release in the problems that are about no workload.
-func (o ReleaseOutcome) located(problems []Problem) []Problem {
+func (o SourceOutcome) located(problems []Problem) []Problem {
 	return lists.Map(problems, func(p Problem) Problem {
 		if len(p.Subjects) > 0 {
 			return p
@@ -46,47 +61,54 @@ func (o ReleaseOutcome) located(problems []Problem) []Problem {
 	})
 }
 
-// notReached returns a problem for each release that was not reached. A release that several bundles have is named once.
-func notReached(outcomes []ReleaseOutcome, code finding.Code, severity finding.Severity, start string) []Problem {
+// notReached returns a problem for each source that was not reached. A source that several bundles have is named once.
+func notReached(outcomes []SourceOutcome, code finding.Code, severity finding.Severity, start string) []Problem {
 	var problems []Problem
+	isNamed := map[string]bool{}
 	for _, o := range outcomes {
 		problem := general(code, severity, o.Settings.Accept, fmt.Sprintf("%s: %s (%s:%d).", start, o.NotReached, o.File, o.Line), o.Remedy).at(o.File, o.Line)
-		isNamed := slices.ContainsFunc(problems, func(other Problem) bool { return other.Cause == problem.Cause })
-		if o.NotReached != "" && !o.Settings.Skip && !isNamed {
+		if o.NotReached != "" && !o.Settings.Skip && !isNamed[problem.Cause] {
+			isNamed[problem.Cause] = true
 			problems = append(problems, problem)
 		}
 	}
 	return problems
 }
 
-// ReviewReleases takes a result for each release that has an answer.
-func ReviewReleases(p *plan.Plan, results []*check.Result, outcome RepositoryOutcome) ValuesReport {
+// review takes a result for each bundle that was judged.
+func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others ...Problem) ValuesReport {
 	var untried []Problem
-	problems := notReached(outcome.Releases, finding.OutOfReach, finding.Warning, "Not placed")
-	for _, o := range outcome.Releases {
+	problems := notReached(r.sources(), finding.OutOfReach, finding.Warning, "Not placed")
+	for _, o := range r.sources() {
 		if o.Answer != nil {
 			problems = append(problems, o.located(slices.Concat(o.problems(o.Settings.Accept), PatchProblems(o.Patches)))...)
 			untried = append(untried, o.located(o.untried())...)
 		}
 	}
-	hasNoRelease := general(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
-		"For plain manifests, use `set-placement --in-place`.")
-	if len(outcome.Releases) == 0 {
-		problems = append(problems, hasNoRelease)
+	problems = slices.Concat(problems, others, editedByHand(p, r.HandEdits), r.NotBuilt)
+	if len(results) == 0 {
+		return newValuesReport(reportOf(problems), "", untried)
 	}
-	problems = slices.Concat(problems, editedByHand(p, outcome.HandEdits), outcome.NotBuilt)
-	report := reportOf(problems)
-	if len(results) > 0 {
-		report = Review(results, problems...)
-	}
-	result := newValuesReport(report, outcome.summary(report.Findings), untried)
-	result.IsIncomplete = result.IsIncomplete || len(outcome.Releases) == 0 && hasNoRelease.Severity != finding.Info
-	return result
+	return newValuesReport(Review(results, problems...), "", untried)
 }
 
-func (r RepositoryOutcome) summary(findings []finding.Finding) string {
+// ReviewReleases takes a result for each release that has an answer.
+func ReviewReleases(p *plan.Plan, results []*check.Result, outcome RepositoryOutcome) ValuesReport {
+	var problems []Problem
+	releases := lists.Keep(outcome.sources(), func(o SourceOutcome) bool { return o.IsRelease })
+	if len(releases) == 0 {
+		problems = append(problems, general(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
+			"For plain manifests, use `set-placement place`."))
+	}
+	report := outcome.review(p, results, problems...)
+	report.Summary = outcome.summaryOf(releases, report.Findings)
+	report.IsIncomplete = report.IsIncomplete || len(problems) > 0 && problems[0].Severity != finding.Info
+	return report
+}
+
+func (r RepositoryOutcome) summaryOf(releases []SourceOutcome, findings []finding.Finding) string {
 	var placed, partly, unreached, pending, skipped int
-	for _, o := range r.Releases {
+	for _, o := range releases {
 		switch {
 		case o.Settings.Skip:
 			skipped++
@@ -107,15 +129,15 @@ func (r RepositoryOutcome) summary(findings []finding.Finding) string {
 	if skipped > 0 {
 		counts = append(counts, fmt.Sprint(skipped, " skipped"))
 	}
-	summary := fmt.Sprintf("Of %s: %s.", english.Counted(len(r.Releases), "release"), strings.Join(counts, ", "))
-	if r.PlainWorkloads > 0 {
-		summary += fmt.Sprintf(" Not touched: %s, which `set-placement --in-place` places.", english.Counted(r.PlainWorkloads, "plain workload"))
+	summary := fmt.Sprintf("Of %s: %s.", english.Counted(len(releases), "release"), strings.Join(counts, ", "))
+	if r.Untouched > 0 {
+		summary += fmt.Sprintf(" Not touched: %s, which `set-placement place` places.", english.Counted(r.Untouched, "plain workload"))
 	}
 	return summary
 }
 
 // isWhollyPlaced reports whether every workload of the release has its place, and a node there.
-func (o ReleaseOutcome) isWhollyPlaced(findings []finding.Finding) bool {
+func (o SourceOutcome) isWhollyPlaced(findings []finding.Finding) bool {
 	for _, result := range o.Answer.Results {
 		if result == nil {
 			continue
@@ -131,21 +153,41 @@ func (o ReleaseOutcome) isWhollyPlaced(findings []finding.Finding) bool {
 	})
 }
 
-// ReviewRestored reports on the profile original. A release that cannot be restored is an error, so no file changes.
-func ReviewRestored(p *plan.Plan, outcomes []ReleaseOutcome, edits []HandEdit, isWritten bool) ValuesReport {
-	problems := slices.Concat(notReached(outcomes, finding.LeftAlone, finding.Error, "Not restored"), editedByHand(p, edits))
-	for _, o := range lists.Keep(outcomes, func(o ReleaseOutcome) bool { return o.KeepsMark }) {
-		cause := fmt.Sprintf("Not restored: the release at %s:%d, which is skipped.", o.File, o.Line)
+// A RestoredOutcome is what the profile original has done to a repository.
+type RestoredOutcome struct {
+	Sources      []SourceOutcome
+	HandEdits    []HandEdit
+	Files        int  // that change
+	OnlyReleases bool // the run is for no manifest
+	IsWritten    bool
+}
+
+// ReviewRestored reports on the profile original. A source that cannot be restored is an error, so no file changes.
+func ReviewRestored(p *plan.Plan, r RestoredOutcome) ValuesReport {
+	problems := slices.Concat(notReached(r.Sources, finding.LeftAlone, finding.Error, "Not restored"), editedByHand(p, r.HandEdits))
+	for _, o := range lists.Keep(r.Sources, func(o SourceOutcome) bool { return o.KeepsMark }) {
+		what := "manifest"
+		if o.IsRelease {
+			what = "release"
+		}
+		cause := fmt.Sprintf("Not restored: the %s at %s:%d, which is skipped.", what, o.File, o.Line)
 		problems = append(problems, general(finding.LeftAlone, finding.Warning, o.Settings.Accept, cause, "Remove its `skip` first.").at(o.File, o.Line))
 	}
-	restored := lists.Count(outcomes, func(o ReleaseOutcome) bool { return o.IsPending })
-	summary := ""
-	if len(outcomes) > 0 {
-		state := "to be restored"
-		if isWritten {
-			state = "restored"
-		}
-		summary = fmt.Sprintf("Of %s: %d %s.", english.Counted(len(outcomes), "release"), restored, state)
+	return newValuesReport(reportOf(problems), r.summary(), nil)
+}
+
+func (r RestoredOutcome) summary() string {
+	state := "to be restored"
+	if r.IsWritten {
+		state = "restored"
 	}
-	return newValuesReport(reportOf(problems), summary, nil)
+	releases := lists.Keep(r.Sources, func(o SourceOutcome) bool { return o.IsRelease })
+	switch {
+	case !r.OnlyReleases:
+		return fmt.Sprintf("%s %s.", english.Counted(r.Files, "file"), state)
+	case len(releases) == 0:
+		return ""
+	}
+	restored := lists.Count(releases, func(o SourceOutcome) bool { return o.IsPending })
+	return fmt.Sprintf("Of %s: %d %s.", english.Counted(len(releases), "release"), restored, state)
 }

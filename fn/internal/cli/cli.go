@@ -37,7 +37,7 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
 	root.AddCommand(
-		checkCommand(), auditCommand(), whatIfCommand(), matrixCommand(), valuesCommand(), patchesCommand(), policyCommand(),
+		checkCommand(), auditCommand(), whatIfCommand(), matrixCommand(), placeCommand(), valuesCommand(), patchesCommand(), policyCommand(),
 		initCommand(), profilesCommand(), kindsCommand(), snapshotCommand(),
 	)
 	if isKubectlPlugin(program) {

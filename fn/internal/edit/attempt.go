@@ -160,7 +160,7 @@ func (e *Editor) requestsFor(texts tree.Texts, updates []*Update, isWanted func(
 				wanted = built.node
 			case u.isSettled:
 				wanted = e.now.byKey[s.key].node
-			case u.entry != nil:
+			case u.Entry != nil:
 				wanted = u.inflatedAsWanted(built.node)
 			}
 			requests = append(requests, newRequest(built, wanted, u))

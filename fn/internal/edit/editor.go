@@ -101,7 +101,7 @@ func (e *Editor) Updates() []*Update {
 		if s.valuesFile.Path != "" {
 			continue
 		}
-		u := &Update{Source: s, Wanted: s.node, main: s, entry: bySource[s.inflatedBy]}
+		u := &Update{Source: s, Wanted: s.node, main: s, Entry: bySource[s.inflatedBy]}
 		if s.Release != nil {
 			u.alternatives = e.placesForValues(s)
 			u.takeNextPlace()

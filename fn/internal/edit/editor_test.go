@@ -51,7 +51,7 @@ func editValues(t *testing.T, files repository, wanted map[string]string, given,
 	if err != nil {
 		t.Fatal(err)
 	}
-	editor, err := edit.NewEditor(tree.RepositoryOf(read), gitopstest.Options(t))
+	editor, err := edit.NewEditor(tree.RepositoryOf(read), gitopstest.Options(t), edit.Releases)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +62,7 @@ func editValues(t *testing.T, files repository, wanted map[string]string, given,
 			u.Wanted = release.ValuesAt.Set(release.Node, yamltree.With(yaml.MustParse(values).YNode(), "image", yamltree.Get(release.Values, "image")))
 		}
 	}
-	edits, err := editor.Place(updates)
+	edits, err := editor.Place(updates, func([]*edit.Update) error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -268,7 +268,7 @@ func TestAReleaseThatAChartRendersIsNamed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	editor, err := edit.NewEditor(tree.RepositoryOf(files), gitopstest.Options(t))
+	editor, err := edit.NewEditor(tree.RepositoryOf(files), gitopstest.Options(t), edit.Releases)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -279,7 +279,7 @@ func TestAReleaseThatAChartRendersIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	top := editor.Updates()[0]
-	if err := cmp.Or(editor.OpenCharts(), editor.FindValues(top, settings.Stage(), nil)); err != nil {
+	if err := cmp.Or(editor.OpenChart(top), editor.FindValues(top, settings.Stage(), nil)); err != nil {
 		t.Fatal(err)
 	}
 	if len(top.Nested) != 1 || !strings.HasPrefix(top.Nested[0].What, "Application/top-chart, which the chart of Application/top renders") {

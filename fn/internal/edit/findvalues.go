@@ -28,7 +28,7 @@ func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster
 		Final: FinalIn(e.textsOf(u)...), Stage: stage, Clusters: clusters,
 		Render: func(own *yaml.Node) ([]*yaml.Node, error) {
 			objects, err := r.Render(u.asKept(own), false)
-			if own == r.Values && err == nil && !r.IsFollowed() && !u.IsInflated() {
+			if own == r.Values && err == nil && !r.IsRendered() && !u.IsInflated() {
 				findNested.Do(func() { u.Nested = e.renderedBy(r, objects) })
 			}
 			return objects, err
@@ -58,8 +58,11 @@ func (e *Editor) OpenChart(u *Update) error {
 	return e.authors.OpenChart(u.Release)
 }
 
-// HasMark reports whether a source is built from a file that has a mark.
+// HasMark reports whether a release is built from a file that has a mark, or whether set-placement has changed a manifest.
 func (e *Editor) HasMark(u *Update) bool {
+	if u.Release == nil {
+		return e.isEdited(u.main)
+	}
 	return slices.ContainsFunc(e.textsOf(u), mark.IsIn)
 }
 

@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"fmt"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/kustomize"
@@ -16,12 +18,17 @@ import (
 var recordPath = yamltree.Path{}.Join("metadata.annotations").Key(workload.RecordKey)
 
 // Rewrite has a manifest want the placement that a stage gives it. The manifest gains no record, since the mark leads back.
+// A manifest that is to stay gets only its Result.
 func (u *Update) Rewrite(stage *rewrite.Stage) error {
 	placed, result, err := stage.Object(u.node)
 	if err != nil {
-		return err
+		u.Wanted = nil
+		return fmt.Errorf("%s: in what is built from line %d: %w", u.File, u.Line, err)
 	}
 	u.Result = result
+	if u.Wanted == nil {
+		return nil
+	}
 	u.stage = stage
 	if result != nil {
 		for _, m := range result.Moves {
@@ -62,9 +69,9 @@ func (u *Update) inflatedAsWanted(built *yaml.Node) *yaml.Node {
 // isManifestMetBy reports whether a build of the manifest is as wanted.
 func (u *Update) isManifestMetBy(built *Source) bool {
 	switch {
-	case u.entry == nil:
+	case u.Entry == nil:
 		return u.isSameManifest(u.Wanted, built.node)
-	case u.entry.IsPending:
+	case u.Entry.IsPending:
 		return false
 	}
 	setsPlacement := func(l *layer) bool {

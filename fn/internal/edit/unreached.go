@@ -18,6 +18,18 @@ type UnreachedObject struct {
 	Node *yaml.Node // for the rules that may target it
 }
 
+// Unfollowed returns the deployers' objects of a destination that name a source which was not built, and which is not in its Unreached.
+func Unfollowed(d *gitops.Destination) []UnreachedObject {
+	why := refusal{"which deploys a source that is not in this repository", "Run this in that repository, or use `set-placement patches` on what it deploys."}
+	var all []UnreachedObject
+	for _, o := range d.WithUnbuiltSources() {
+		if !slices.ContainsFunc(d.Unreached, func(u manifest.Unreached) bool { return u.Origin == o.Origin }) {
+			all = append(all, UnreachedObject{why.of(o.Origin, o.String()), o.Node})
+		}
+	}
+	return all
+}
+
 // renderedBy returns the objects of a chart's render that deploy more, as far as the editor's scope has that.
 func (e *Editor) renderedBy(parent *gitops.Release, rendered []*yaml.Node) []UnreachedObject {
 	why := refusal{

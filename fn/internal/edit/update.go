@@ -33,11 +33,11 @@ type Update struct {
 	fields []yamltree.Path // where its placement is, or would be
 
 	// The editor sets these fields.
+	Entry           *Update   // of helmCharts, that renders the manifest; may be nil
 	IsPending       bool      // the files do not give what is wanted yet
 	isSettled       bool      // no source of its manifest is pending
 	main            *Source   // the release's or the manifest's own object
 	alternatives    []*Source // the other places that may take a release's values
-	entry           *Update   // of helmCharts, that renders the manifest; may be nil
 	needsOperations bool      // other edits of the manifest were not built as wanted
 	damage          refusal   // a file of the source has a mark that cannot be undone
 	refusal         refusal
@@ -143,7 +143,7 @@ func (u *Update) Refused() *manifest.Unreached {
 
 // IsInflated reports whether the update is for an entry of helmCharts, or for a manifest that such an entry renders.
 func (u *Update) IsInflated() bool {
-	return u.main.isInflation || u.entry != nil
+	return u.main.isInflation || u.Entry != nil
 }
 
 // files returns the real paths of all the files that the update may concern.

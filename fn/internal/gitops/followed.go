@@ -23,6 +23,12 @@ type following struct {
 	byOrigin map[followedObject]bool
 	byID     map[string]bool
 	kinds    map[string]bool // of all the deployers' objects
+	unbuilt  []manifest.Object
+}
+
+// WithUnbuiltSources returns the objects in the destination that name a source which is no release, and was not built.
+func (d *Destination) WithUnbuiltSources() []manifest.Object {
+	return d.followed.unbuilt
 }
 
 // IsFollowed reports whether all that an object of the destination deploys was built or rendered, for this or another destination.
@@ -68,7 +74,7 @@ func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[stri
 			continue
 		}
 		if _, isThere := byCluster[o.cluster]; !isThere {
-			byCluster[o.cluster] = following{map[followedObject]bool{}, map[string]bool{}, map[string]bool{}}
+			byCluster[o.cluster] = following{byOrigin: map[followedObject]bool{}, byID: map[string]bool{}, kinds: map[string]bool{}}
 		}
 		in := byCluster[o.cluster]
 		in.kinds[kind.Name] = true
@@ -76,7 +82,13 @@ func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[stri
 			continue
 		}
 		key := followedObject{o.Origin, o.Kind(), o.Name()}
-		in.byID[o.ID()] = root.hasFollowed(o, installers[o.key()])
+		releases := root.releasesLike(o, installers[o.key()])
+		isBuilt := root.hasBuiltFolders(o, len(releases))
+		in.byID[o.ID()] = isBuilt && !slices.ContainsFunc(releases, func(release *Release) bool { return !release.isRendered || release.Obstacle != nil })
+		if !isBuilt {
+			in.unbuilt = append(in.unbuilt, o.Object)
+			byCluster[o.cluster] = in
+		}
 		if isFollowed, isSeen := in.byOrigin[key]; isFollowed || !isSeen {
 			in.byOrigin[key] = in.byID[o.ID()]
 		}
@@ -102,23 +114,25 @@ func (e *Expansion) unfollowedNamesakes(root *Root) []manifest.Unreached {
 	return all
 }
 
-// hasFollowed also holds for a copy of a followed object, as a chart renders that manages its own Application.
+// releasesLike also serves for a copy of an object, as a chart renders that manages its own Application.
 // installers are the objects with the same ID whose releases were read.
-func (r *Root) hasFollowed(o deployed, installers []deployed) bool {
+func (r *Root) releasesLike(o deployed, installers []deployed) []*Release {
 	releases := r.releasesOf[o.Node]
 	if i := slices.IndexFunc(installers, o.hasSpecOf); releases == nil && i >= 0 {
-		releases = r.releasesOf[installers[i].Node]
+		return r.releasesOf[installers[i].Node]
 	}
-	if slices.ContainsFunc(releases, func(release *Release) bool { return !release.isRendered || release.Obstacle != nil }) {
-		return false
-	}
+	return releases
+}
+
+// hasBuiltFolders reports whether each source of an object was built, or is one of its releases.
+func (r *Root) hasBuiltFolders(o deployed, releases int) bool {
 	v, isVisited := r.visited[o.key()]
 	if !isVisited {
-		return len(releases) > 0
+		return releases > 0
 	}
 	builtForObject := 0
 	if o.hasSpecOf(v.deployed) {
 		builtForObject = v.built
 	}
-	return v.sources > 0 && builtForObject+len(releases) >= v.sources
+	return v.sources > 0 && builtForObject+releases >= v.sources
 }

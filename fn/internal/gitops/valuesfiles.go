@@ -127,8 +127,3 @@ func (d *Destination) Manifests() []manifest.Object {
 	}
 	return slices.DeleteFunc(slices.Clone(d.Objects), func(o manifest.Object) bool { return isRendered[o.Node] })
 }
-
-// IsFollowed reports whether the expansion has rendered the release, and so has what the release deploys.
-func (r *Release) IsFollowed() bool {
-	return r.isRendered
-}

@@ -1,95 +1,141 @@
 package run
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/fn/internal/edit"
+	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
-	"placement.fn/set-placement/transformers/bundle"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
-	"placement.fn/set-placement/transformers/fix"
-	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/plan"
 )
 
-// This file takes files through the stages that all commands share.
+// A PlaceRequest asks for the edits with which each destination of a repository deploys its rewrite.
+type PlaceRequest struct {
+	Manifests
+	Delivery
+}
 
-// stageFor returns a stage that knows the other objects of a bundle: the objects in its files, and the built objects.
-func stageFor(d check.Destination, files []*tree.File, built []*yaml.Node) *rewrite.Stage {
-	stage := d.Stage()
-	stage.Edit = editEmbedded
-	surroundings := slices.Clip(built)
-	for _, f := range files {
-		if f.Kind == "" {
-			surroundings = append(surroundings, f.Find(stage.SurroundingKinds())...)
-		}
+// Place edits the releases and the manifests of a repository.
+func Place(env Env, r PlaceRequest) (Result, error) {
+	return r.edit(env, edit.Everything)
+}
+
+func (r PlaceRequest) validate() error {
+	if r.prints() || slices.Contains(r.Paths, tree.Stdin) {
+		return errors.New("a repository needs --in-place or --diff, and files or directories")
 	}
-	return stage.Beside(surroundings)
+	return cmp.Or(lists.Map(r.Paths, tree.CanReplace)...)
 }
 
-func editEmbedded(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node, rewrite.Result, error)) ([]byte, []rewrite.Result, error) {
-	edited, results, err := stream.Rewrite(stream.Cut(text, firstLine), visit)
-	return edited.Bytes(), results, err
+// A repositoryEdit is one run of place, or of values on a repository.
+type repositoryEdit struct {
+	editor    *edit.Editor
+	scope     edit.Scope
+	all       assignments
+	updates   []*edit.Update // all the editor's
+	sources   []*source      // the updates that the run is for
+	isWritten bool
 }
 
-// placeFiles works out what each file becomes, and changes nothing. The text of a file that was not placed is nil.
-func placeFiles(stage *rewrite.Stage, files []*tree.File) ([]bundle.Input, []stream.Parts, error) {
-	texts := make([]stream.Parts, len(files))
-	inputs, err := inputsOf(stage, files, func(i int, input *bundle.Input) (err error) {
-		texts[i], input.Results, err = stream.Rewrite(files[i].Stream, stage.Object)
-		return err
+func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
+	if err := r.validate(); err != nil {
+		return Result{}, err
+	}
+	in, err := readRepository(env, r.Manifests)
+	if err != nil {
+		return Result{}, err
+	}
+	err = in.fleet.validate()
+	options, optionsErr := in.buildOptions(env)
+	if err := cmp.Or(err, optionsErr); err != nil {
+		return Result{}, err
+	}
+	e := &repositoryEdit{scope: scope, isWritten: r.Write}
+	if e.editor, err = edit.NewEditor(tree.RepositoryOf(in.files), options, scope); err != nil {
+		return Result{}, err
+	}
+	if e.all, err = in.fleet.assign(e.editor.Destinations); err != nil {
+		return Result{}, err
+	}
+	matched := e.all.matched()
+	restoring := lists.Count(matched, func(a assignment) bool { return a.settings.Plan.Mode == plan.Restore })
+	work := e.place
+	switch {
+	case len(matched) == 0:
+		return Result{}, in.fleet.errNoneMatched()
+	case restoring == len(matched):
+		work = e.restore
+	case restoring > 0:
+		return Result{}, errors.New("the profile original is for all the destinations of a run; give the folders of those that are to be restored")
+	}
+	if err := cmp.Or(lists.Map(matched, func(a assignment) error { return checkForValues(a.settings.Plan) })...); err != nil {
+		return Result{}, err
+	}
+	e.chooseSources()
+	edits, report, err := work(env)
+	result := valuesResult(in, report, edits)
+	result.Gate = e.all.gate()
+	return result, err
+}
+
+func (e *repositoryEdit) restore(Env) ([]mark.Edit, diagnose.ValuesReport, error) {
+	p := e.all.matched()[0].settings.Plan
+	edits, err := e.editor.Restore(e.updates)
+	outcomes := lists.Map(e.sources, func(s *source) diagnose.SourceOutcome {
+		outcome := s.outcome()
+		outcome.KeepsMark = s.settings.Skip && e.editor.HasMark(s.Update)
+		return outcome
 	})
-	return inputs, texts, err
-}
-
-// inputsOf returns an input for each file. fill gives the input of a plain manifest its results.
-func inputsOf(stage *rewrite.Stage, files []*tree.File, fill func(i int, input *bundle.Input) error) ([]bundle.Input, error) {
-	inputs := make([]bundle.Input, len(files))
-	var errs []error
-	for i, f := range files {
-		inputs[i].PassedOver = f.Kind
-		if f.Path != tree.Stdin {
-			inputs[i].File = f.Path
-		}
-		var err error
-		switch {
-		case f.Kind == "":
-			inputs[i].Repeat = stage.RepeatOf(f.VisitedObjects)
-			err = fill(i, &inputs[i])
-		case f.Kind == bundle.Foreign && f.Stream != nil:
-			err = f.Validate()
-		}
-		if err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", tree.Name(f.Path), err))
-		}
+	restored := diagnose.RestoredOutcome{
+		Sources: append(outcomes, notReached(p, e.editor.Unrestored())...), HandEdits: handEdits(edits),
+		Files: len(edits), OnlyReleases: e.scope == edit.Releases, IsWritten: e.isWritten,
 	}
-	return inputs, errors.Join(errs...)
+	return edits, diagnose.ReviewRestored(p, restored), err
 }
 
-// bundleToEdit returns the bundle of files that a run edits. It learns which of their kustomize patches are for workloads.
-// A patch need not be a valid object, so an error is no matter.
-func bundleToEdit(stage *rewrite.Stage, files []*tree.File, inputs []bundle.Input) *bundle.Bundle {
-	for i, f := range files {
-		if f.Kind == bundle.Patches {
-			inputs[i].Text = f.Text()
-			_, inputs[i].Results, _ = stream.Rewrite(f.Stream, stage.Object)
-		}
+func (e *repositoryEdit) place(env Env) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
+	manifests, err := e.rewriteManifests()
+	if err != nil {
+		return nil, report, err
 	}
-	return bundle.New(inputs...)
+	if edits, err = e.editor.Place(e.updates, func(open []*edit.Update) error { return e.findValues(env, open) }); err != nil {
+		return nil, report, err
+	}
+	outcome, destinations := e.outcome(manifests)
+	outcome.HandEdits = handEdits(edits)
+	review := diagnose.ReviewPlaced
+	if e.scope == edit.Releases {
+		review = diagnose.ReviewReleases
+	}
+	return edits, review(e.all.matched()[0].settings.Plan, check.Run(destinations...), outcome), nil
 }
 
-// judge plays some destinations out, and gives their faults the fixes that are found.
-func judge(destinations ...check.Destination) []*check.Result {
-	results := check.Run(destinations...)
-	fix.ForBundles(results)
-	return results
-}
-
-// review judges one destination, and words the result.
-func review(d check.Destination, others ...diagnose.Problem) diagnose.Report {
-	return diagnose.Review(judge(d), others...)
+// findValues gives the releases among some updates the values that they are to have. A release that cannot be rendered stays as it is.
+func (e *repositoryEdit) findValues(env Env, updates []*edit.Update) error {
+	isOpen := map[*edit.Update]bool{}
+	for _, u := range updates {
+		isOpen[u] = true
+	}
+	releases := lists.Keep(e.sources, func(s *source) bool { return isOpen[s.Update] && s.Release != nil })
+	progress := env.progress()
+	defer progress.erase()
+	count := parallel.Counter(len(releases), progress.counting("Placing releases"))
+	_, err := parallel.Try(releases, func(s *source) (struct{}, error) {
+		defer count()
+		err := e.editor.OpenChart(s.Update)
+		if err == nil && s.Release.Obstacle == nil {
+			err = s.Release.Explain(e.editor.FindValues(s.Update, stageForValues(s.target), s.target.Clusters))
+		}
+		if s.Release.Obstacle != nil {
+			s.Wanted = nil
+		}
+		return struct{}{}, err
+	})
+	return err
 }

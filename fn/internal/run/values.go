@@ -3,6 +3,7 @@ package run
 import (
 	"errors"
 
+	"placement.fn/set-placement/fn/internal/edit"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
@@ -22,10 +23,13 @@ type ValuesRequest struct {
 
 // Values places charts through their own values.
 func Values(env Env, r ValuesRequest) (Result, error) {
-	if len(r.Paths) > 0 {
-		return valuesOfRepository(env, r)
+	switch {
+	case len(r.Paths) == 0:
+		return valuesOfChart(env, r)
+	case r.Chart+r.Version+r.Release != "" || len(r.Files) > 0:
+		return Result{}, errors.New("give a chart with --chart and -f, or a repository's files and directories, and not both")
 	}
-	return valuesOfChart(env, r)
+	return PlaceRequest{r.Manifests, r.Delivery}.edit(env, edit.Releases)
 }
 
 func valuesResult(in *input, report diagnose.ValuesReport, edits []mark.Edit) Result {
@@ -41,12 +45,12 @@ func valuesResult(in *input, report diagnose.ValuesReport, edits []mark.Edit) Re
 
 func checkForValues(p *plan.Plan) error {
 	if p.Embedded {
-		return errors.New("values hold no embedded manifests; leave out `embedded`")
+		return errors.New("values hold no embedded manifests, and neither does `place` edit them; leave out `embedded`")
 	}
 	return nil
 }
 
-// stageForValues returns a stage that writes no record into what a chart renders: the mark is in the values.
+// stageForValues returns a stage that writes no record into what is deployed: the mark is a comment in the file.
 func stageForValues(d check.Destination) *rewrite.Stage {
 	stage := d.Stage()
 	stage.Plan = new(*d.Plan)

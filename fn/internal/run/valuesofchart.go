@@ -57,7 +57,7 @@ func valuesOfChart(env Env, r ValuesRequest) (Result, error) {
 		return Result{}, errors.New("the profile `original` needs -f, the file to restore")
 	default:
 		change.Edited = change.Original.Text
-		report = diagnose.ReviewRestored(d.Plan, nil, handEdits([]mark.Edit{change}), r.Write)
+		report = diagnose.ReviewRestored(d.Plan, diagnose.RestoredOutcome{HandEdits: handEdits([]mark.Edit{change}), OnlyReleases: true})
 	}
 	result := valuesResult(in, report, lists.Keep([]mark.Edit{change}, func(e mark.Edit) bool { return !bytes.Equal(e.Edited, e.Text()) }))
 	if r.prints() {
