@@ -133,7 +133,10 @@ func (a *assigner) layerFor(r *request, c fieldChange) (*layer, refusal) {
 			return l, refusal{}
 		}
 	}
-	if len(candidates) == 0 {
+	switch {
+	case len(candidates) == 0 && r.Release != nil && r.Release.IsFromChart():
+		return nil, renderedBy("a chart")
+	case len(candidates) == 0:
 		return nil, overridden
 	}
 	return nil, a.objectionTo(slices.Concat(written, fresh)[0], r, c)
@@ -147,10 +150,11 @@ func (r *request) isInDestinationOf(other *request) bool {
 	return r.Destination == other.Destination
 }
 
-// hasResultOf reports whether another request is for the same destination, or has the same changes.
+// hasResultOf reports whether another request is for the same destination, or has the same changes. A list may gain
+// the same items beside different items.
 func (r *request) hasResultOf(other *request) bool {
 	return r.isInDestinationOf(other) || slices.EqualFunc(r.changes, other.changes, func(x, y fieldChange) bool {
-		return slices.Equal(x.path, y.path) && yamltree.Equal(x.after, y.after)
+		return slices.Equal(x.path, y.path) && yamltree.Equal(x.gain(), y.gain())
 	})
 }
 

@@ -261,8 +261,8 @@ func TestAReleaseThatAChartRendersIsNamed(t *testing.T) {
 	gitopstest.Enter(t, repository{
 		"top.yaml":         gitopstest.Application("top", "source: {path: chart}"),
 		"chart/Chart.yaml": "{apiVersion: v2, name: apps, version: 1.0.0}",
-		"chart/templates/apps.yaml": gitopstest.Application("'{{ .Release.Name }}-chart'", "source: {chart: web}") + "---\n" +
-			gitopstest.Application("folder", "source: {path: web}"),
+		"chart/templates/apps.yaml": strings.ReplaceAll(gitopstest.Application("'{{ .Release.Name }}-chart'", "source: {chart: web}")+"---\n"+
+			gitopstest.Application("folder", "source: {path: web}"), "kind: Application", `kind: {{ "Application" }}`), // which only a render shows
 	})
 	files, err := tree.Read([]string{"."}, nil, nil)
 	if err != nil {

@@ -67,6 +67,14 @@ func (c fieldChange) appended() []*yaml.Node {
 	return copyOf(c.after).Content[len(before):]
 }
 
+// gain returns the items that a list gains at its end, or else the whole new value.
+func (c fieldChange) gain() *yaml.Node {
+	if items := c.appended(); items != nil {
+		return yamltree.WithItems(nil, items)
+	}
+	return c.after
+}
+
 // byItem returns a list's change as changes of its last items, if only they change. Each item has an operation that appends it.
 func (c fieldChange) byItem(appenders []*layer) []fieldChange {
 	before, after := yamltree.Items(c.before), yamltree.Items(c.after)

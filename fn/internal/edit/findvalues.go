@@ -29,7 +29,7 @@ func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster
 		Render: func(own *yaml.Node) ([]*yaml.Node, error) {
 			objects, err := r.Render(u.asKept(own), false)
 			if own == r.Values && err == nil && !r.IsRendered() && !u.IsInflated() {
-				findNested.Do(func() { u.Nested = e.renderedBy(r, objects) })
+				findNested.Do(func() { u.Nested = e.nestedIn(r, objects) })
 			}
 			return objects, err
 		},

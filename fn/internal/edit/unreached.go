@@ -30,12 +30,9 @@ func Unfollowed(d *gitops.Destination) []UnreachedObject {
 	return all
 }
 
-// renderedBy returns the objects of a chart's render that deploy more, as far as the editor's scope has that.
-func (e *Editor) renderedBy(parent *gitops.Release, rendered []*yaml.Node) []UnreachedObject {
-	why := refusal{
-		"which the chart of " + parent.String() + " renders, so that no file has its values",
-		"Find its values with `set-placement values --chart`, and put them into the template or the values that it is rendered from.",
-	}
+// nestedIn returns the objects of a chart's render that deploy more, as far as the editor's scope has that.
+func (e *Editor) nestedIn(parent *gitops.Release, rendered []*yaml.Node) []UnreachedObject {
+	why := renderedBy("the chart of " + parent.String())
 	var all []UnreachedObject
 	isNamed := map[string]bool{}
 	for _, o := range e.authors.ReleasesAmong(parent, rendered) {

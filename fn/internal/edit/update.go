@@ -79,6 +79,13 @@ var (
 	}
 )
 
+func renderedBy(chart string) refusal {
+	return refusal{
+		"which " + chart + " renders, so that no file has its values",
+		"Find its values with `set-placement values --chart`, and put them into the template or the values that it is rendered from.",
+	}
+}
+
 func notGiven(file string) refusal {
 	return refusal{
 		"which is built from " + file + ", which is not among the files given",

@@ -127,3 +127,8 @@ func (d *Destination) Manifests() []manifest.Object {
 	}
 	return slices.DeleteFunc(slices.Clone(d.Objects), func(o manifest.Object) bool { return isRendered[o.Node] })
 }
+
+// IsFromChart reports whether a chart renders the release's object, or an object that leads to it.
+func (r *Release) IsFromChart() bool {
+	return r.position.isFromChart
+}
