@@ -20,8 +20,15 @@ type column struct {
 	nodes []*cluster.NodeInfo
 }
 
-// columnsOf parts the nodes by their group, or else by their first taint, and then by their signature.
+// columnsOf returns the columns of a table, each with another name.
 func columnsOf(nodes []*cluster.NodeInfo, signature func(*cluster.NodeInfo) string) []column {
+	columns := splitIntoColumns(nodes, signature)
+	numberNamesakes(columns)
+	return columns
+}
+
+// splitIntoColumns parts the nodes by their group, or else by their first taint, and then by their signature.
+func splitIntoColumns(nodes []*cluster.NodeInfo, signature func(*cluster.NodeInfo) string) []column {
 	type key struct{ group, taint, signature string }
 	var columns []column
 	indexes := map[key]int{}
@@ -40,19 +47,23 @@ func columnsOf(nodes []*cluster.NodeInfo, signature func(*cluster.NodeInfo) stri
 		columns[indexes[k]].nodes = append(columns[indexes[k]].nodes, node)
 	}
 
-	inCluster, namesakes := countNames(nodes), map[string]int{}
+	inCluster := countNames(nodes)
 	for i, c := range columns {
-		name := c.name
-		if name == "" {
-			name = describeNodes(c.nodes, inCluster, len(nodes))
+		if c.name == "" {
+			columns[i].name = describeNodes(c.nodes, inCluster, len(nodes))
 		}
-		namesakes[name]++
-		if namesakes[name] > 1 {
-			name += fmt.Sprintf(" (%d)", namesakes[name])
-		}
-		columns[i].name = name
 	}
 	return columns
+}
+
+func numberNamesakes(columns []column) {
+	namesakes := map[string]int{}
+	for i, c := range columns {
+		namesakes[c.name]++
+		if namesakes[c.name] > 1 {
+			columns[i].name += fmt.Sprintf(" (%d)", namesakes[c.name])
+		}
+	}
 }
 
 // possibleNames returns what may describe a node, the most telling first: its labels, and then the word that its name starts with.
@@ -82,7 +93,7 @@ func countNames(nodes []*cluster.NodeInfo) map[string]int {
 	return counts
 }
 
-// describeNodes names some that are in no named group, by what they all have and no other does.
+// describeNodes names nodes that are in no named group, by what they all have and no other node does.
 func describeNodes(nodes []*cluster.NodeInfo, inCluster map[string]int, clusterSize int) string {
 	shared := countNames(nodes)
 	for _, name := range possibleNames(nodes[0]) {
@@ -93,6 +104,11 @@ func describeNodes(nodes []*cluster.NodeInfo, inCluster map[string]int, clusterS
 	if len(nodes) == 1 {
 		return nodes[0].Name
 	}
+	return describeTaints(nodes)
+}
+
+// describeTaints names some nodes that no label tells from the other nodes.
+func describeTaints(nodes []*cluster.NodeInfo) string {
 	if taints := cluster.Lasting(nodes[0].Taints); len(taints) > 0 {
 		return "tainted " + taints[0].Key
 	}

@@ -14,11 +14,11 @@ type Destination struct {
 	Name     string // empty if the run has no other
 	Plan     *plan.Plan
 	Clusters []*cluster.Cluster // the real cluster alone, or else the profile's samples
-	Context  string             // kubectl's, if the real cluster was read from a context that was named
 	IsAtPeak bool               // every autoscaler is at its maximum, and every CronJob and Job runs
 	Bundle   *bundle.Bundle     // nil for a question about the cluster's own workloads
 
-	SettingsName string // of its SetPlacement, if the run has several
+	KubectlFlags []string // that reach the real cluster, if it was read live
+	SettingsName string   // of its SetPlacement, if the run has several
 	IsStrict     bool
 	IsUnmatched  bool // it has workloads and no settings, so its bundle was emptied
 }

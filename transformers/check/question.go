@@ -3,10 +3,14 @@ package check
 import (
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/rewrite"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // A Question is about the workloads that the real cluster of a destination has already. It can be asked again of that
@@ -55,7 +59,10 @@ func (q Question) answer(c *cluster.Cluster, start *simulation.State, nodes []st
 func (q Question) judge(outcome *simulation.Outcome, result int) Pods {
 	w := outcome.Results[result].Workload
 	source := rewrite.Source{APIVersion: w.APIVersion, Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
-	pods := Pods{Subject: rewrite.Subject{Source: source, Accept: q.Plan.Accept}, On: []OnCluster{{outcome, &outcome.Results[result]}}}
+	object := workload.Object{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
+	object.Group, object.Version = resid.ParseGroupVersion(w.APIVersion)
+	accepted := q.Plan.AcceptedFor(object, placement.Placement(w.Spec.PodPlacement).Class(w.Daemon))
+	pods := Pods{Subject: rewrite.Subject{Source: source, Accept: accepted}, On: []OnCluster{{outcome, &outcome.Results[result]}}}
 	pods.judgeRunning()
 	return pods
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/simulation"
 	"placement.fn/set-placement/transformers/bundle"
@@ -87,15 +88,29 @@ func (r *Result) judgeMoves() {
 // Unlike Run, it also judges on samples the workloads that were left alone.
 func (r *Result) OnEachCluster() []Move {
 	var all []Move
-	for i, m := range r.Bundle.Workloads {
+	for i := range r.Bundle.Workloads {
 		for _, outcome := range r.Settled {
-			pods := Pods{Subject: m.Subject, On: []OnCluster{{outcome, &outcome.Results[i]}}}
-			pods.Accept = nil
-			pods.judgeApplied(m.Class == placement.Agents, true)
-			all = append(all, Move{Move: m, Plan: r.Plan, Pods: pods})
+			all = append(all, r.asPublished(i, outcome))
 		}
 	}
 	return all
+}
+
+// OnAllClusters is OnEachCluster, with one Move for a workload on all the clusters.
+func (r *Result) OnAllClusters() []Move {
+	return lists.Map(lists.Indexes(r.Bundle.Workloads), func(i int) Move { return r.asPublished(i, r.Settled...) })
+}
+
+// asPublished judges a workload with every replica, and whatever the user accepts.
+func (r *Result) asPublished(workload int, outcomes ...*simulation.Outcome) Move {
+	m := r.Bundle.Workloads[workload]
+	pods := Pods{Subject: m.Subject}
+	for _, outcome := range outcomes {
+		pods.On = append(pods.On, OnCluster{outcome, &outcome.Results[workload]})
+	}
+	pods.Accept = nil
+	pods.judgeApplied(m.Class == placement.Agents, true)
+	return Move{Move: m, Plan: r.Plan, Pods: pods}
 }
 
 // before returns what becomes of the bundle as it is in the input.

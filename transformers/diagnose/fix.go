@@ -38,10 +38,20 @@ func FixHeading(f *finding.Fix) string {
 		return fmt.Sprintf("With --surge %d, the upgrade gets through.", f.Surge)
 	case f.Settings == nil:
 		return "This command mends it:"
-	case f.Safe:
-		return "These settings mend it, and keep what its author asked for:"
 	}
-	return "These settings mend it, but loosen what was asked for:"
+	settings := "These settings"
+	if continuesRules(f) {
+		settings = "At the end of `rules`, these settings"
+	}
+	if f.Safe {
+		return settings + " mend it, and keep what its author asked for:"
+	}
+	return settings + " mend it, but loosen what was asked for:"
+}
+
+// continuesRules reports whether the fix's rules are shown without the key, which the config has already.
+func continuesRules(f *finding.Fix) bool {
+	return f.FollowsRules && len(f.Settings.Rules) > 0
 }
 
 // FixLines returns the command, or the settings as YAML.
@@ -53,15 +63,15 @@ func FixLines(f *finding.Fix) []string {
 		return []string{shell.Join(f.Command...)}
 	}
 	var lines []string
-	if f.Settings.Spread != "" {
-		lines = append(lines, "spread: "+f.Settings.Spread)
-	}
-	if len(f.Settings.Rules) > 0 {
+	if len(f.Settings.Rules) > 0 && !continuesRules(f) {
 		lines = append(lines, "rules:")
 	}
 	rules, _ := yamltree.Encode(f.Settings.Rules) // texts cannot fail
 	for _, rule := range yamltree.Items(rules) {
 		lines = append(lines, "- "+flow(rule))
+	}
+	if f.Settings.Spread != "" {
+		lines = append(lines, "spread: "+f.Settings.Spread)
 	}
 	return lines
 }
@@ -71,8 +81,8 @@ func fixLine(f *finding.Fix) string {
 	if len(FixLines(f)) == 0 {
 		return FixHeading(f)
 	}
-	if f.Settings == nil {
-		return FixHeading(f) + " `" + FixLines(f)[0] + "`"
+	if f.Settings == nil || continuesRules(f) {
+		return FixHeading(f) + " `" + strings.Join(FixLines(f), "` `") + "`"
 	}
 	settings, _ := yamltree.Encode(f.Settings) // texts cannot fail
 	return FixHeading(f) + " `" + flow(settings) + "`"

@@ -30,14 +30,33 @@ type Verdict struct {
 	Failures []Failure
 	Unjudged []Problem // why workloads were not judged, or that there is none. A problem is info if the user has accepted it
 	Warnings []Problem // of the rules that were loosened, and the settings that have no effect
-	Summary  string
+
+	Unchecked []Unchecked
+	Summary   string
+}
+
+// ReviewFailures returns a finding for each way in which a workload fails, which names the samples. The other problems follow.
+func ReviewFailures(results []*check.Result, others []Problem) Report {
+	var problems []Problem
+	for _, result := range results {
+		for _, m := range result.OnAllClusters() {
+			m.Pods.Faults = lists.Keep(m.Pods.Faults, check.Fault.WillNotSchedule)
+			for _, p := range problemsOfPods(m.Pods) {
+				p.Severity = p.Code.SeverityAfterAccept(p.Severity, m.Accept)
+				p.Remedy = "`set-placement check --profile NAME` tries the profile of a distribution."
+				problems = append(problems, p)
+			}
+		}
+	}
+	return reportOf(append(problems, others...))
 }
 
 // VerdictOf words what becomes of each workload on each sample. It leaves out what is info whatever the user accepts: an
 // agent with no node, or a workload with no replicas.
 func VerdictOf(results []*check.Result) Verdict {
 	r := newReview(results)
-	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Summary: r.summary(r.unchecked())}
+	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Unchecked: r.unchecked()}
+	v.Summary = r.summary(v.Unchecked)
 	for _, result := range results {
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, loosened)...)...)
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, problemsFromCold)...)...)

@@ -214,7 +214,7 @@ func merge(problems []Problem) []Problem {
 	}
 	for i, p := range merged {
 		if p.Fix != nil && p.Fix.Settings != nil {
-			merged[i].Fix = &finding.Fix{Safe: p.Fix.Safe, Settings: new(finding.Combine(fixes[i]...))}
+			merged[i].Fix = &finding.Fix{Safe: p.Fix.Safe, Settings: new(finding.Combine(fixes[i]...)), FollowsRules: p.Fix.FollowsRules}
 		}
 	}
 	return merged

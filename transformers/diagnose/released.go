@@ -29,5 +29,5 @@ func releaseRemedy(m check.Move) string {
 	if pool := m.Decision.Pool; pool.Exists() && !pool.IsControlPlane() {
 		return "set " + stanceSetting(m) + " to `require`"
 	}
-	return "use the profile `dedicated-controller-pool`"
+	return "use the profile `dedicated-controller-pool` with `--others keep`, and name tainted nodes for it with `--pool-selector` and `--pool-taints`"
 }

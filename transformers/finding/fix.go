@@ -14,6 +14,8 @@ type Fix struct {
 	Command  []string    `json:"command,omitempty"`
 	Nodes    *AddedNodes `json:"nodes,omitempty"`
 	Surge    int         `json:"surge,omitempty"` // of what-if --replace
+
+	FollowsRules bool `json:"-"` // the config has the key rules already, and must not get it twice
 }
 
 // AddedNodes are the fewest nodes of one type that serve.

@@ -52,7 +52,7 @@ func ForBundles(results []*check.Result) *BundleSearch {
 		b.search.findNodes(all, lists.Map(moves, func(m *check.Move) shortage { return shortageOf(m.Pods, isRetired) }))
 	}
 	for i, found := range all {
-		moves[i].Pods.Fix = found.offered(results[0].Context)
+		moves[i].Pods.Fix = found.offered(results[0].Destination)
 		if found != nil && found.Safe {
 			b.safe = append(b.safe, attempt{i, found})
 		}

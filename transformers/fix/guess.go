@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/simulation"
+	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -37,14 +38,15 @@ func (g *guess) softens() bool {
 }
 
 // offered returns the fix for the user, or nil for no guess. A command gets kubectl's context, if the cluster was read from one.
-func (g *guess) offered(context string) *finding.Fix {
+func (g *guess) offered(d check.Destination) *finding.Fix {
 	if g == nil {
 		return nil
 	}
 	fix := g.Fix
-	if fix.Command != nil && context != "" {
-		fix.Command = append(slices.Clip(fix.Command), "--context="+context)
+	if fix.Command != nil {
+		fix.Command = slices.Concat(fix.Command, d.KubectlFlags)
 	}
+	fix.FollowsRules = d.Plan.HasOwnRules()
 	return &fix
 }
 

@@ -106,7 +106,7 @@ func ForRunning(q check.Question, candidates []Candidate) map[cluster.WorkloadKe
 	s.findNodes(found, shortages)
 	fixes := map[cluster.WorkloadKey]*finding.Fix{}
 	for key, i := range indexes {
-		fixes[key] = found[i].offered(q.Context)
+		fixes[key] = found[i].offered(q.Destination)
 	}
 	return fixes
 }

@@ -15,7 +15,8 @@ import (
 // A Fold is some nodes that are alike, without anything that identifies one of them.
 type Fold struct {
 	cluster.Node
-	Count int // of the nodes that exist
+	Count   int            // of the nodes that exist
+	Members []cluster.Node // with their names, and with the labels and taints of the fold
 }
 
 // Folded returns the cluster in a form fit to keep in a repository. The labels in keep are never left out. Nodes whose
@@ -50,6 +51,10 @@ func (f *Fold) add(node cluster.Node, c *cluster.Cluster) {
 	for name, amount := range f.Allocatable {
 		f.Allocatable[name] = min(amount, node.Allocatable[name])
 	}
+	member := node
+	member.Labels = f.Labels
+	member.Taints = f.Taints
+	f.Members = append(f.Members, member)
 	if !node.IsTemplate {
 		f.Count++
 		return

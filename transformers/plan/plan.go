@@ -88,6 +88,24 @@ func (p *Plan) Match(o workload.Object, class placement.Class, daemon bool) Matc
 	return m
 }
 
+// AcceptedFor returns the accepted codes of a workload that is known from a cluster. A snapshot has none of the labels and
+// annotations of its object, so a rule that selects by them does not count.
+func (p *Plan) AcceptedFor(o workload.Object, class placement.Class) []string {
+	accepted := p.Accept
+	for _, rule := range p.Rules {
+		isByName := rule.Target.Labels.Empty() && rule.Target.Annotations.Empty()
+		if len(rule.Accept) > 0 && isByName && rule.Target.Matches(o, p.Namespace) && rule.Covers(class) {
+			accepted = slices.Concat(accepted, rule.Accept)
+		}
+	}
+	return accepted
+}
+
+// HasOwnRules reports whether the user's settings have a rule, apart from the rules of the profile.
+func (p *Plan) HasOwnRules() bool {
+	return slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.Setting != "" })
+}
+
 // Relabel returns p with the author's own labels edited, which comes before all else.
 func (m Match) Relabel(p placement.Placement) (placement.Placement, *placement.Contradiction) {
 	for _, i := range m.Rules {

@@ -20,6 +20,7 @@ It changes nothing, and exits with 1 if a pod is Pending or stranded.`,
   set-placement audit --nodes snapshot.json -n shop -o json`,
 		Args: cobra.NoArgs,
 	}
+	cmd.Flags().SortFlags = false
 	namespace := cmd.Flags().StringP("namespace", "n", "", "report only on the workloads of the namespace `NAME`")
 	o := addQuestionFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {

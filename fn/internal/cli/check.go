@@ -11,8 +11,9 @@ import (
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check [flags] [FILE|DIR ...]",
-		Short: "Show where each workload would run, and change nothing",
+		Use:        "check [flags] [FILE|DIR ...]",
+		SuggestFor: []string{"validate", "lint", "verify"},
+		Short:      "Show where each workload would run, and change nothing",
 		Long: `check shows on which nodes each workload may run, and how many of its replicas fit.
 
 It asks the real cluster if you give --live or --nodes, and else the profile's sample clusters.
@@ -29,14 +30,16 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
   set-placement check --config placement.yaml --exclude 'testdata' -o github .
   set-placement check --pull --since origin/main -o markdown .`,
 	}
-	o := addRunFlags(cmd)
+	o := newOptions(cmd)
 	o.addFormatFlag()
 	o.addPeakFlag()
 	var request run.CheckRequest
 	cmd.Flags().BoolVar(&request.Fix, "fix", false, "write the safe fixes into the file of --config, and report as on a new run")
-	cmd.Flags().BoolVar(&request.Diff, "diff", false, "with --fix, print them as a unified diff and write nothing")
+	o.addDiffFlags("writing the fixes of --fix")
 	cmd.Flags().StringVar(&request.Since, "since", "", "report only what is new since the branch, tag or commit `REF`")
 	o.addChartFlags()
+	o.addRunFlags()
+	o.hideSettings("reversible")
 	o.runOnManifests(func() error {
 		if err := report.CheckFormat(o.format); err != nil {
 			return o.deliver(run.Result{}, err, nil)
@@ -45,6 +48,7 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 			return o.deliver(run.Result{}, errors.New("--since: want a branch, a tag or a commit, found nothing"), nil)
 		}
 		request.Manifests = o.Manifests
+		request.Diff = o.Diff
 		result, verdict, err := run.Check(envOf(cmd), request)
 		if err != nil && o.format == "markdown" { // an empty comment would leave an earlier pass standing
 			err = errors.Join(err, report.OfError(err).Write(cmd.OutOrStdout(), o.format, o.style()))

@@ -28,6 +28,13 @@ const (
 	statusBrokenPipe exitStatus = 128 + 13 // as a shell gives for SIGPIPE
 )
 
+// The titles under which the help lists the commands.
+const (
+	changeGroup = "Change where pods run"
+	askGroup    = "Ask whether pods will start"
+	setUpGroup  = "Set up"
+)
+
 func (s exitStatus) Error() string {
 	return fmt.Sprint("exit status ", int(s))
 }
@@ -36,17 +43,17 @@ func (s exitStatus) Error() string {
 func Run(program, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
-	root.AddCommand(
-		checkCommand(), auditCommand(), whatIfCommand(), matrixCommand(), placeCommand(), valuesCommand(), patchesCommand(), policyCommand(),
-		initCommand(), profilesCommand(), kindsCommand(), snapshotCommand(),
-	)
+	addGroup(root, changeGroup, placeCommand(), valuesCommand(), patchesCommand(), policyCommand())
+	addGroup(root, askGroup, checkCommand(), auditCommand(), whatIfCommand(), matrixCommand())
+	addGroup(root, setUpGroup, initCommand(), snapshotCommand(), profilesCommand(), kindsCommand(), versionCommand())
+	root.SetHelpCommandGroupID(setUpGroup)
+	root.SetCompletionCommandGroupID(setUpGroup)
+	root.SetUsageFunc(writeUsage)
 	if isKubectlPlugin(program) {
 		nameAsKubectlPlugin(root)
 	}
 	refuseSecondValues(append(root.Commands(), root)...)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; `%s --help` lists the flags", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)

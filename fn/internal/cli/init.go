@@ -17,14 +17,24 @@ network can check against it. The profile then defaults to auto, and each tainte
 group of nodes gets a commented rule.
 
 The config names the image. With --exec it names this executable, so that no image
-is needed: by its name if it is on PATH, and else by its full path.`,
+is needed: by its name if it is on PATH, and else by its full path.
+
+With --config it prints that file, with the nodes that the cluster has now.`,
 		Example: `  set-placement init --exec --profile k0s > placement.yaml
-  set-placement init --live > placement.yaml`,
+  set-placement init --live > placement.yaml
+  set-placement init --live --config placement.yaml > new.yaml`,
 		Args: cobra.NoArgs,
 	}
-	o := addSettingFlags(cmd)
+	o := newOptions(cmd)
+	o.addSettings()
+	o.addClusterFlags()
 	namesExecutable := cmd.Flags().Bool("exec", false, "name this executable, and not the image")
+	cmd.MarkFlagsMutuallyExclusive("config", "exec")
 	cmd.RunE = func(*cobra.Command, []string) error {
+		if o.Config != "" {
+			text, err := run.RefreshConfig(envOf(cmd), o.Sources)
+			return printText(cmd, text, err)
+		}
 		text, err := run.Init(envOf(cmd), o.Sources, *namesExecutable)
 		return printText(cmd, text, err)
 	}

@@ -14,7 +14,7 @@ func patchesCommand() *cobra.Command {
 as a kustomize Component, which needs no function.
 
 Each patch first tests the fields that it writes and the rules that gave the class,
-so a later release that changes them fails the build. A renamed workload fails
+so a later version that changes them fails the build. A renamed workload fails
 nothing: run with --into FILE --diff --exit-code in CI.
 
 --into builds FILE with the new patches where it can, and fails if one takes no effect.`,
@@ -22,11 +22,13 @@ nothing: run with --into FILE --diff --exit-code in CI.
   helm template app CHART | set-placement patches --profile k0s --into helmrelease.yaml --diff --exit-code
   set-placement patches --profile k0s driver.yaml > placement/kustomization.yaml`,
 	}
-	o := addRunFlags(cmd)
+	o := newOptions(cmd)
 	cmd.Flags().StringVar(&o.into, "into", "",
 		"write them into the Flux HelmRelease or Kustomization, FluxInstance, Argo CD Application or kustomization in `FILE`")
 	o.addDiffFlags("writing the file of --into")
 	o.addChartFlags()
+	o.addRunFlags()
+	o.hideSettings("reversible", "embedded")
 	o.runOnManifests(func() error {
 		o.Write = !o.Diff
 		result, err := run.Patches(envOf(cmd), run.PatchesRequest{Manifests: o.Manifests, Into: o.into, Diff: o.Diff})

@@ -26,9 +26,15 @@ written, and --profile original takes it back. It uses the network only with --p
 	cmd.Flags().BoolVar(&o.Write, "in-place", false, "write the files")
 	o.addDiffFlags("writing the files")
 	o.addRunFlags()
+	o.hideSettings("reversible", "embedded")
 	o.addChartFlags()
+	o.addFilenameFlag()
 	o.addExcludeFlag()
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		paths, err := o.pathsWith(args)
+		if err != nil {
+			return err
+		}
 		if len(paths) == 0 {
 			paths = []string{"."}
 		}

@@ -9,7 +9,7 @@ func TestTheHelpSaysWhatTheUserTypes(t *testing.T) {
 	for _, test := range []struct {
 		program, args, want, unwanted string
 	}{
-		{"/bin/kubectl-placement", "--help", "kubectl placement [command]", "set-placement"},
+		{"/bin/kubectl-placement", "--help", "kubectl placement COMMAND", "set-placement"},
 		{"/bin/kubectl-placement", "--version", "kubectl placement version 1", "set-placement"},
 		{"kubectl-placement.exe", "check --help", "kubectl placement check --live", "set-placement"},
 		{"kubectl-placement", "snapshot --nonsense", "`kubectl placement snapshot --help`", "set-placement"},

@@ -24,16 +24,15 @@ A policy's name follows from its scope, so one with other settings replaces it.`
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
 		Args: cobra.NoArgs,
 	}
+	o := newOptions(cmd)
 	var request run.PolicyRequest
 	scope := &request.Scope
-	cmd.Flags().StringArrayVar(&scope.Namespaces, "namespace", nil, "place the pods of the namespace `NAME`; repeatable")
-	cmd.Flags().BoolVar(&scope.AllNamespaces, "all-namespaces", false, "place the pods of every namespace but kube-system, unless --namespace names it")
+	cmd.Flags().StringArrayVarP(&scope.Namespaces, "namespace", "n", nil, "place the pods of the namespace `NAME`; repeatable")
+	cmd.Flags().BoolVarP(&scope.AllNamespaces, "all-namespaces", "A", false, "place the pods of every namespace but kube-system, unless --namespace names it")
 	cmd.Flags().StringVar(&scope.APIVersion, "api-version", "",
 		"the `VERSION` of the policy's API: v1 from Kubernetes 1.36, or v1beta1 for 1.34 and 1.35 (default: the cluster's, or else v1)")
-	o := addRunFlags(cmd)
-	for _, flag := range []string{"reversible", "embedded", "operators"} { // they are about manifests
-		cmd.Flags().Lookup(flag).Hidden = true
-	}
+	o.addRunFlags()
+	o.hideSettings("reversible", "embedded", "operators")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if err := o.guardInputs(nil); err != nil {
 			return err

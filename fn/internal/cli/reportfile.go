@@ -16,7 +16,7 @@ const longestReport = 256 << 20
 // guardInputs fails if the report would be written over a file that the run reads, or over one that is no report.
 func (o *options) guardInputs(paths []string) error {
 	if target, err := os.Stat(o.report); err == nil && target.Mode().IsRegular() {
-		inputs := append([]string{o.Config, o.into}, o.Nodes...)
+		inputs := append([]string{o.Config, o.into, o.Access.Kubeconfig}, o.Nodes...)
 		files, _ := tree.List(paths, o.Exclude) // reading them tells of any error
 		for _, f := range files {
 			if f.Kind == "" {

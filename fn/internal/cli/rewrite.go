@@ -31,11 +31,13 @@ settings or input.`,
   set-placement check --live driver.yaml
   set-placement init --profile k0s > placement.yaml
   kpt fn eval --exec set-placement -- profile=k0s`,
-		Args: cobra.ArbitraryArgs,
+		Args:                       rejectMistypedCommand,
+		SuggestionsMinimumDistance: 2,
 	}
-	o := addRunFlags(cmd)
+	o := newOptions(cmd)
 	cmd.Flags().BoolVar(&o.Write, "in-place", false, "write the files that change, instead of printing")
 	o.addDiffFlags("the manifests")
+	o.addRunFlags()
 	o.runOnManifests(func() error {
 		result, err := run.Rewrite(envOf(cmd), run.RewriteRequest{Manifests: o.Manifests, Delivery: o.Delivery})
 		return o.deliver(result, err, nil)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"placement.fn/set-placement/fn/internal/kubectl"
 	"placement.fn/set-placement/fn/internal/run"
 	"placement.fn/set-placement/fn/internal/tree"
 )
@@ -25,9 +26,10 @@ A kind that the cluster lacks, or that you may not list, is left out and named o
   set-placement check --nodes prod.json driver.yaml`,
 		Args: cobra.NoArgs,
 	}
-	context := cmd.Flags().String("context", "", "the `NAME` of kubectl's context, if not the current one")
+	var access kubectl.Access
+	addAccessFlags(cmd, &access, "")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		snapshot, err := run.Snapshot(envOf(cmd), *context)
+		snapshot, err := run.Snapshot(envOf(cmd), access)
 		if err != nil {
 			return err
 		}

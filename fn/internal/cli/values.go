@@ -35,6 +35,7 @@ reaches. It prints nothing of a render, and uses the network only with --pull.`,
 	cmd.Flags().BoolVar(&o.Write, "in-place", false, "write the last -f file, or the releases' files")
 	o.addDiffFlags("the values")
 	o.addRunFlags()
+	o.hideSettings("reversible", "embedded")
 	o.addChartFlags()
 	o.addExcludeFlag()
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {

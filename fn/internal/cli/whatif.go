@@ -9,8 +9,9 @@ import (
 
 func whatIfCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "what-if (--live | --nodes DUMP) (NODE... | -l SELECTOR | --each LABEL) CHANGE...",
-		Short: "Say what a change to some nodes would break, or which nodes can go",
+		Use:        "what-if (--live | --nodes DUMP) (NODE... | -l SELECTOR | --each LABEL) CHANGE...",
+		SuggestFor: []string{"drain", "taint", "label"},
+		Short:      "Say what a change to some nodes would break, or which nodes can go",
 		Long: `what-if makes a change to some nodes on a copy of the cluster, lets the controllers
 and the scheduler act, and reports only what is new. With --add or --replace, --label,
 --taint and --allocatable describe the new nodes.
@@ -25,6 +26,7 @@ or if the drain would never end.`,
   set-placement what-if --live -l pool=db --taint db=true:NoExecute --label tier-`,
 	}
 	var w run.WhatIfRequest
+	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&w.Selector, "selector", "l", "", "change the nodes that match `SELECTOR`")
 	cmd.Flags().StringVar(&w.Each, "each", "", "change the nodes of each value of `LABEL` in turn, always from the same start")
 	cmd.Flags().BoolVar(&w.Drain, "drain", false, "cordon the nodes, and evict their pods within the disruption budgets")

@@ -25,7 +25,7 @@ func AddFlags(set *pflag.FlagSet, only ...string) *Flags {
 		case set.Lookup(s.flag()) != nil, len(only) > 0 && !slices.Contains(only, s.name):
 			f.taken = append(f.taken, s.flag())
 		case s.text != nil:
-			set.StringVar(s.text, s.flag(), "", s.usage)
+			set.StringVarP(s.text, s.flag(), s.shorthand, "", s.usage)
 		case s.list != nil:
 			set.StringArrayVar(s.list, s.flag(), nil, s.usage)
 		default:

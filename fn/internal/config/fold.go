@@ -1,9 +1,8 @@
 package config
 
 import (
-	"fmt"
-
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/placement"
@@ -14,14 +13,10 @@ import (
 // entry with a count, and names, labels that identify one machine, and temporary taints are left out.
 func foldedNodes(d check.Destination) []transformers.Node {
 	var nodes []transformers.Node
-	namesakes := map[string]int{}
-	for _, fold := range foldsOf(d) {
-		node := transformers.Node{Name: roleOf(d, fold), Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints),
-			Scales: fold.IsTemplate}
-		namesakes[node.Name]++
-		if n := namesakes[node.Name]; n > 1 {
-			node.Name += fmt.Sprint(n)
-		}
+	folds := foldsOf(d)
+	names := check.GroupNames(lists.Map(folds, func(fold plan.Fold) []cluster.Node { return fold.Members }))
+	for i, fold := range folds {
+		node := transformers.Node{Name: names[i], Count: fold.Count, Labels: fold.Labels, Taints: cluster.FormatTaints(fold.Taints), Scales: fold.IsTemplate}
 		node.Allocatable = formatAmounts(fold.Allocatable)
 		if fold.IsTemplate {
 			node.Limits = formatAmounts(fold.Group.Limits)
@@ -56,16 +51,6 @@ func foldsOf(d check.Destination) []plan.Fold {
 		return plan.Folded(d.Real(), d.Plan.Pool.Selector().Key)
 	}
 	return plan.Folded(d.Real())
-}
-
-func roleOf(d check.Destination, fold plan.Fold) string {
-	switch {
-	case placement.IsControlPlane(fold.Labels):
-		return "control-plane"
-	case d.Plan.Pool.Contains(fold.Labels):
-		return "pool"
-	}
-	return "worker"
 }
 
 func formatAmounts(amounts cluster.Amounts) map[string]string {

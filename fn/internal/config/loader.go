@@ -16,11 +16,12 @@ import (
 // A Loader reads settings from one source after another. A later source beats an earlier one, setting by setting.
 // Mistakes are collected, and all come out of Destination.
 type Loader struct {
-	Context  string // kubectl's, if the cluster is read from one that is named
 	Settings transformers.Settings
 	Name     string // of the SetPlacement
 	Line     int    // likewise
 	Target   Target
+
+	KubectlFlags []string // that reach the cluster, if it was read live
 
 	origins    map[string]string // by the path of a setting or of a part of one, where it was given
 	dumps      []string          // where the cluster was read from
@@ -97,7 +98,7 @@ func (l *Loader) Destination() (check.Destination, error) {
 // compile also reports the mistakes that a command has found in the settings.
 func (l *Loader) compile(mistakes []error) (check.Destination, error) {
 	d, err := l.Settings.Compile()
-	d.Context = l.Context
+	d.KubectlFlags = l.KubectlFlags
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		mistakes = append(mistakes, joined.Unwrap()...)
 	}

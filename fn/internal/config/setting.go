@@ -17,6 +17,7 @@ import (
 // A setting is one that can be given in every form. Just one of its pointers is set.
 type setting struct {
 	name, usage string
+	shorthand   string // of its flag; may be empty
 	text        *string
 	list        *[]string
 	on          *bool
@@ -40,7 +41,7 @@ func settingsOf(s *transformers.Settings) []setting {
 		{name: "reversible", on: &s.Reversible, usage: "record the authors' placement (the default under kpt and --in-place)"},
 		{name: "embedded", on: &s.Embedded, usage: "place the manifests in ConfigMaps and ClusterResourceSet Secrets, and only those"},
 		{name: "operators", on: &s.Operators, usage: "also place operators' custom resources; see the kinds command"},
-		{name: "namespace", text: &s.Namespace, usage: "the `NAME` of the namespace that objects with none belong to; it is not written"},
+		{name: "namespace", shorthand: "n", text: &s.Namespace, usage: "the `NAME` of the namespace that objects with none belong to; it is not written"},
 	}
 }
 

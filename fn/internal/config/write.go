@@ -48,20 +48,25 @@ func (l *Loader) Write(d check.Destination, executable string) string {
 		fmt.Fprintf(&out, execHeader, document.Quote(executable))
 	}
 	for _, s := range settingsOf(&l.Settings) {
-		switch {
-		case !l.Given(s.name) && s.name != "profile" && s.name != "operators":
-		case s.text != nil:
-			fmt.Fprintf(&out, "%s: %s\n", s.name, document.Quote(*s.text))
-		case s.list != nil:
-			fmt.Fprintf(&out, "%s: %s\n", s.name, flowList(*s.list))
-		default:
-			fmt.Fprintf(&out, "%s: %t\n", s.name, *s.on)
+		if l.Given(s.name) || s.name == "profile" || s.name == "operators" {
+			s.write(&out)
 		}
 	}
 	out.WriteString("# For more settings, see set-placement --help.\n")
 	writeRules(&out, suggestedRules(d))
 	writeNodes(&out, foldedNodes(d))
 	return out.String()
+}
+
+func (s setting) write(out *strings.Builder) {
+	switch {
+	case s.text != nil:
+		fmt.Fprintf(out, "%s: %s\n", s.name, document.Quote(*s.text))
+	case s.list != nil:
+		fmt.Fprintf(out, "%s: %s\n", s.name, flowList(*s.list))
+	default:
+		fmt.Fprintf(out, "%s: %t\n", s.name, *s.on)
+	}
 }
 
 func writeRules(out *strings.Builder, rules []transformers.Rule) {
@@ -79,7 +84,7 @@ func writeRules(out *strings.Builder, rules []transformers.Rule) {
 
 func writeNodes(out *strings.Builder, nodes []transformers.Node) {
 	if len(nodes) > 0 {
-		out.WriteString("# The cluster, without what names one machine and without temporary taints. Run init again when it changes.\nnodes:\n")
+		out.WriteString("# The cluster, without what names one machine and without temporary taints. `init --config` refreshes it.\nnodes:\n")
 	}
 	for _, node := range nodes {
 		fmt.Fprintf(out, "- name: %s\n  count: %d\n", document.Quote(node.Name), node.Count)

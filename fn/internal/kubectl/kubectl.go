@@ -19,8 +19,8 @@ import (
 
 // Kubectl is the kubectl on PATH, with the user's contexts and login plugins. It is only ever asked to read.
 type Kubectl struct {
-	Scope   *process.Scope
-	Context string // empty for the current one
+	Scope *process.Scope
+	Access
 
 	// With the first request a login plugin may prompt on Stderr, and read the answer from Stdin. Either may be nil.
 	Stdin  *os.File
@@ -61,7 +61,7 @@ func (k Kubectl) locate(ctx context.Context) (Kubectl, error) {
 			}
 		}
 	}
-	text, err := Kubectl{Scope: k.Scope, Context: k.Context}.run(ctx, "config", "view", "--minify", "--output=json")
+	text, err := Kubectl{Scope: k.Scope, Access: k.Access}.run(ctx, "config", "view", "--minify", "--output=json")
 	switch {
 	case err != nil && strings.Contains(err.Error(), "current-context must exist"): // as in a pod, which has no kubeconfig
 		return k, nil
@@ -97,9 +97,7 @@ func (k Kubectl) run(ctx context.Context, args ...string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if k.Context != "" {
-		args = append(args, "--context="+k.Context)
-	}
+	args = append(args, k.Flags()...)
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command("kubectl", args...)
 	cmd.Stdout = &stdout

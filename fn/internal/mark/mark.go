@@ -117,7 +117,7 @@ func parse(lines []string) (mark, error) {
 		}
 		switch {
 		case m.Version > version:
-			return m, fmt.Errorf("its mark %s has version %d, and this release reads up to %d. Upgrade set-placement", Key, m.Version, version)
+			return m, fmt.Errorf("its mark %s has version %d, and this program reads up to %d. Upgrade set-placement", Key, m.Version, version)
 		case err != nil:
 			return m, errDamaged
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // writeMarkdown prints a matrix as a table for a README.
-func writeMarkdown(out *bufio.Writer, m Matrix) {
+func (m Matrix) writeMarkdown(out *bufio.Writer, _ Run) {
 	fmt.Fprint(out, "| Distribution | Result | What fails | Profile that mends it |\n|---|---|---|---|\n")
 	for _, row := range m.Rows {
 		var lines []string

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 )
 
 // A Matrix says how a bundle fares on some distributions.
 type Matrix struct {
-	Rows     []MatrixRow
-	Summary  string
-	Terminal *Terminal // nil unless the output goes to one
+	Run  // its Tables are empty unless the format lists workloads
+	Rows []MatrixRow
 }
 
 // A MatrixRow is one distribution.
@@ -28,19 +28,42 @@ type MatrixRow struct {
 	HasUnjudged  bool   // some workloads were not judged, or there is none
 }
 
-// A MatrixFormat writes a matrix. out keeps the first error.
-type MatrixFormat func(out *bufio.Writer, m Matrix)
-
-// MatrixFormats returns the formats of a matrix, by the names that --output takes.
-func MatrixFormats() map[string]MatrixFormat {
-	return map[string]MatrixFormat{"table": writeMatrixTable, "markdown": writeMarkdown}
+// ListsWorkloads reports whether a matrix in a format has each workload on each sample, whether it fails or not.
+func ListsWorkloads(format string) bool {
+	return format == "json" || format == "wide"
 }
 
-// Write writes the matrix to w.
-func (f MatrixFormat) Write(w io.Writer, m Matrix) error {
-	out := bufio.NewWriter(w)
-	f(out, m)
-	return out.Flush()
+// Write writes the matrix in the format with a name.
+func (m Matrix) Write(w io.Writer, format string, style Style) error {
+	m.Style = style
+	formats := formats()
+	formats["table"] = m.writeTable
+	formats["wide"] = m.writeTable
+	formats["markdown"] = m.writeMarkdown
+	formats["json"] = m.writeJSON
+	return formats[format].write(w, m.Run)
+}
+
+type jsonDistribution struct {
+	Name     string   `json:"name"`
+	Result   string   `json:"result"`
+	Samples  []string `json:"samples"`
+	Failing  []string `json:"failing,omitempty"`
+	MendedBy string   `json:"mendedBy,omitempty"`
+	Mended   int      `json:"mended,omitempty"`
+}
+
+func (m Matrix) writeJSON(out *bufio.Writer, run Run) {
+	distributions := lists.Map(m.Rows, func(row MatrixRow) jsonDistribution {
+		return jsonDistribution{
+			Name: row.Distribution, Result: row.result().text, Samples: row.Samples,
+			Failing: FailingWorkloads(row.Failures), MendedBy: row.Profile, Mended: row.Mended,
+		}
+	})
+	fmt.Fprint(out, "{")
+	writeArray(out, "distributions", slices.Values(distributions))
+	fmt.Fprint(out, ", ")
+	writeReportFields(out, jsonWorkloads(run.Tables), run)
 }
 
 // FailingWorkloads names each once. The failures of one workload must be next to each other.
@@ -111,8 +134,8 @@ func causesOf(failures []diagnose.Failure) []*cause {
 	return causes
 }
 
-// writeMatrixTable prints the causes, a row for each distribution, and what was checked.
-func writeMatrixTable(out *bufio.Writer, m Matrix) {
+// writeTable prints the causes, the tables of the samples if it has them, a row for each distribution, and what was checked.
+func (m Matrix) writeTable(out *bufio.Writer, run Run) {
 	s := newScreen(out, m.Terminal)
 	var failures []diagnose.Failure
 	names, results, remedies, failing := column{{"DISTRIBUTION", bold}}, column{{"RESULT", bold}}, column{{"MENDED BY", bold}}, column{{"WHAT FAILS", bold}}
@@ -136,8 +159,11 @@ func writeMatrixTable(out *bufio.Writer, m Matrix) {
 		}
 		columns = append(columns, failing)
 	}
+	if len(run.Tables) > 0 {
+		s.wide().grids(grids(run.Tables, everything))
+	}
 	s.rows(columns)
-	s.summary(Run{Report: diagnose.Report{Summary: m.Summary}})
+	s.summary(run)
 }
 
 // firstOf names one workload, and counts the others.

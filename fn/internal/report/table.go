@@ -42,13 +42,18 @@ func writeTables(out *bufio.Writer, run Run) {
 
 // writeWideTables is writeTables with every workload and group. In a pipe, each workload of a table has one line.
 func writeWideTables(out *bufio.Writer, run Run) {
-	s := newScreen(out, run.Terminal)
-	if !s.isTerminal {
-		s.width = math.MaxInt
-	}
+	s := newScreen(out, run.Terminal).wide()
 	s.findingsAboveTables(run)
 	s.grids(grids(run.Tables, everything))
 	s.summary(run)
+}
+
+// wide returns a screen on which a pipe's lines have any length.
+func (s screen) wide() screen {
+	if !s.isTerminal {
+		s.width = math.MaxInt
+	}
+	return s
 }
 
 func (s screen) findingsAboveTables(run Run) {

@@ -68,6 +68,7 @@ func Check(env Env, r CheckRequest) (Result, report.Run, error) {
 	if r.Diff { // stdout is for the diff alone
 		result.Told = run.Entries
 		result.Answer = [][]byte{v.diff}
+		result.Incomplete = len(v.diff) > 0
 	}
 	return result, run, nil
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"placement.fn/set-placement/fn/internal/config"
+	"placement.fn/set-placement/fn/internal/kubectl"
 	"placement.fn/set-placement/fn/internal/tree"
 )
 
@@ -50,11 +51,15 @@ func (r *dumpReader) addTo(s settings) *settings {
 	}
 	switch snapshot := s.Target.Snapshot; {
 	case r.from.Live:
-		s.Context = cmp.Or(r.from.Context, s.Target.Context)
-		live := add("--live", dumpKey{context: s.Context}, func() dump { return r.readLive(s.Context) })
+		s.access = r.from.Access
+		s.access.Context = cmp.Or(s.access.Context, s.Target.Context)
+		s.KubectlFlags = s.access.Flags()
+		live := add("--live", dumpKey{context: s.access.Context}, func() dump { return r.readLive(s.access) })
 		s.Settings.IsClusterPartial = live.isPartial
 		s.Settings.ContextNamespace = live.contextNamespace
-	case r.from.Context != "":
+	case r.from.Access.Kubeconfig != "":
+		s.Fail("--kubeconfig", errors.New("it names the cluster that --live reads; give that too"))
+	case r.from.Access.Context != "":
 		s.Fail("--context", errors.New("it names the cluster that --live reads; give that too"))
 	case snapshot != "" && len(r.from.dumps()) == 0:
 		path := filepath.FromSlash(snapshot)
@@ -72,8 +77,8 @@ func (r *dumpReader) addTo(s settings) *settings {
 	return &s
 }
 
-func (r *dumpReader) readLive(context string) dump {
-	snapshot, err := takeSnapshot(r.env, context, r.from.fallbackNamespace)
+func (r *dumpReader) readLive(access kubectl.Access) dump {
+	snapshot, err := takeSnapshot(r.env, access, r.from.fallbackNamespace)
 	if err != nil {
 		return dump{err: err}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/report"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/transformers"
 	"placement.fn/set-placement/transformers/check"
@@ -18,7 +19,8 @@ import (
 // A MatrixRequest asks on which distributions some manifests run.
 type MatrixRequest struct {
 	Manifests
-	On []string // the distributions; all, if it is empty
+	On             []string // the distributions; all, if it is empty
+	ListsWorkloads bool     // also the workloads that run
 }
 
 // A distribution is a profile's name, and its samples.
@@ -51,21 +53,29 @@ func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
 	if broken = errors.Join(broken, err); broken != nil && !m.in.canJudgeTheRest(destinations) {
 		return Result{}, report.Matrix{}, broken
 	}
-	verdict := verdictOn(samplesOf(distributions), destinations)
-	unjudged := diagnose.FindingsOf(slices.Concat(assigned.notBuilt(), verdict.Unjudged))
-	table := report.Matrix{Summary: verdict.Summary}
+	results := runOn(samplesOf(distributions), destinations)
+	verdict := diagnose.VerdictOf(results)
+	unjudged := slices.Concat(assigned.notBuilt(), verdict.Unjudged)
+	others := slices.Concat(unjudged, verdict.Warnings, assigned.unplaced())
+	table := report.Matrix{Run: report.Run{Report: diagnose.ReviewFailures(results, others), Home: tree.Name(m.in.files[0].Path)}}
+	table.Unchecked = verdict.Unchecked
+	table.Summary = verdict.Summary
+	if r.ListsWorkloads {
+		table.Tables = check.Tables(results, table.Findings)
+	}
 	for _, d := range distributions {
 		row := m.row(d, verdict.Failures)
 		row.HasUnjudged = len(unjudged) > 0 || broken != nil
 		table.Rows = append(table.Rows, row)
 	}
-	findings := slices.Concat(unjudged, diagnose.FindingsOf(verdict.Warnings), diagnose.FindingsOf(assigned.unplaced()))
 	if broken != nil {
-		findings = append(finding.OfError(broken), findings...)
+		table.Failures = finding.OfError(broken)
 	}
+	table.Findings = slices.Concat(table.Failures, table.Findings)
+	findings := slices.Concat(table.Failures, diagnose.FindingsOf(others)) // the rows tell of the workloads that fail
 	result := Result{Findings: findings, Told: findings, Gate: assigned.gate()}
 	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted })
-	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(unjudged)
+	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(diagnose.FindingsOf(unjudged))
 	result.IsBadInput = broken != nil
 	return result, table, nil
 }
@@ -132,14 +142,14 @@ func (m matrix) verdictWith(name string, samples []*cluster.Cluster) (diagnose.V
 	if err != nil {
 		return diagnose.Verdict{}, err
 	}
-	return verdictOn(samples, destinations), nil
+	return diagnose.VerdictOf(runOn(samples, destinations)), nil
 }
 
-func verdictOn(samples []*cluster.Cluster, destinations []check.Destination) diagnose.Verdict {
+func runOn(samples []*cluster.Cluster, destinations []check.Destination) []*check.Result {
 	for i := range destinations {
 		destinations[i].Clusters = samples
 	}
-	return diagnose.VerdictOf(check.Run(destinations...))
+	return check.Run(destinations...)
 }
 
 // row picks a distribution's failures, and tries its own profile on them and then the profile portable. A profile counts

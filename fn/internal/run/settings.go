@@ -18,12 +18,12 @@ import (
 
 // Sources say where the settings and the real cluster come from.
 type Sources struct {
-	Config  string // a file; may be empty
-	Flags   *config.Flags
-	Nodes   []string // files or folders
-	Peak    bool     // judge the cluster at its peak
-	Live    bool
-	Context string // kubectl's
+	Config string // a file; may be empty
+	Flags  *config.Flags
+	Nodes  []string // files or folders
+	Peak   bool     // judge the cluster at its peak
+	Live   bool
+	Access kubectl.Access // of --live
 
 	dumpsRead         *sync.Map // each func() dump by its dumpKey, so that a source is read once
 	fallbackNamespace string    // where --live reads what it may not list across the cluster; may be empty
@@ -47,6 +47,7 @@ func (s Sources) guardStdin(paths ...string) error {
 // settings are the settings of a run as they were read.
 type settings struct {
 	config.Loader
+	access kubectl.Access // of the cluster that was read live
 }
 
 // load reads the sources over what the settings have so far, for a command that takes one SetPlacement. Each mistake comes out of Destination.
@@ -70,7 +71,7 @@ func (s *settings) defaultToNone(command, none string) error {
 // server returns what is known of the real cluster's API server.
 func (s *settings) server(env Env, from Sources) (helm.Server, error) {
 	if from.Live {
-		server, err := kubectl.Kubectl{Scope: env.scope(), Context: s.Context}.Server(env.Context)
+		server, err := kubectl.Kubectl{Scope: env.scope(), Access: s.access}.Server(env.Context)
 		return helm.Server(server), err
 	}
 	return helm.Server{Version: inventory.Version(s.Settings.Cluster)}, nil
