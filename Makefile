@@ -89,6 +89,6 @@ bench:
 	tests/tools.sh kustomize yq time helm4
 	go test -tags peers -run '^$$' -bench . -benchtime 9x ./tests/e2e
 
-# Writes docs/profiles.md, the table in docs/kinds.md, and what the examples and the scripts expect, from what the program does now.
+# Writes the runs that the manual shows, and what the examples and the scripts expect, from what the program does now.
 generate:
 	go test ./tests -update

@@ -3,7 +3,6 @@ package tests
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,100 +25,35 @@ import (
 	"placement.fn/set-placement/transformers/profile"
 )
 
-func code(texts ...string) string {
-	if len(texts) == 0 || texts[0] == "" {
-		return "none"
-	}
-	return "`" + strings.Join(texts, "`, `") + "`"
+// manual returns the paths of the README and of the pages under docs.
+func manual() []string {
+	pages, _ := filepath.Glob("../docs/*.md") // it is valid
+	return append(pages, "../README.md")
 }
 
-func TestProfilesPageIsCurrent(t *testing.T) {
-	var page, samples strings.Builder
-	page.WriteString("# Profiles\n\n<!-- `make generate` writes this page from transformers/profile. -->\n\n" +
-		"A profile is defaults for the [settings](settings.md), and the sample clusters that it must work on. Its output is right\n" +
-		"on all its samples at once. A stance that is not shown is `keep`. `set-placement profiles NAME` prints the same data.\n\n" +
-		"The samples follow each distribution's source or manual. The tests run them as Node objects under a real scheduler.\n")
-	seen := map[string]bool{}
-	for _, p := range profiles(t) {
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n", p.Name, strings.TrimSpace(code(p.Name)+": "+p.Summary+". "+p.Note))
-		if len(p.SampleClusters) == 0 {
-			continue
-		}
-		var defaults, names []string
-		for _, class := range classes {
-			if stance := p.Stances[class]; stance != "" {
-				defaults = append(defaults, class+": "+stance)
-			}
-		}
-		if p.Spread != "" {
-			defaults = append(defaults, "spread: "+p.Spread)
-		}
-		for _, rule := range p.Rules {
-			defaults = append(defaults, fmt.Sprintf("rules: [{classes: [%s], poolSelector: %s, poolTaints: [%s]}]",
-				strings.Join(rule.Classes, ", "), rule.PoolSelector, strings.Join(rule.PoolTaints, ", ")))
-		}
-		for _, sample := range p.SampleClusters {
-			names = append(names, sample.Name)
-			if seen[sample.Name] {
-				continue
-			}
-			seen[sample.Name] = true
-			for _, group := range sample.Groups {
-				var labels []string
-				for _, key := range slices.Sorted(maps.Keys(group.Labels)) {
-					labels = append(labels, key+"="+group.Labels[key])
-				}
-				fmt.Fprintf(&samples, "| %s | %d %s | %s | %s |\n", sample.Name, group.Count, group.Name, code(labels...), code(group.Taints...))
-			}
-		}
-		page.WriteString("\n")
-		if len(p.Aliases) > 0 {
-			fmt.Fprintf(&page, "- Also called: %s\n", code(p.Aliases...))
-		}
-		fmt.Fprintf(&page, "- Pool: %s\n- Taints: %s\n- Defaults: %s\n- Samples: %s\n- Source: %s\n",
-			strings.ReplaceAll(code(append([]string{p.PoolSelector}, p.PoolAlternatives...)...), "`, `",
-				"` or `"), code(p.PoolTaints...), code(defaults...), strings.Join(names, ", "), p.Source)
+func TestTheManualIsShort(t *testing.T) {
+	const most = 13_000
+	words := 0
+	for _, page := range manual() {
+		words += len(strings.Fields(readFile(t, page)))
 	}
-	page.WriteString("\n## Sample clusters\n\nEach node also has a hostname, and the labels of Linux on amd64.\n\n" +
-		"| Sample | Nodes | Labels | Taints |\n|---|---|---|---|\n" + samples.String())
-	assertFile(t, "../docs/profiles.md", page.String())
-}
-
-func TestKindsPageIsCurrent(t *testing.T) {
-	const mark = "<!-- `make generate` writes the rest of this page. -->\n"
-	written, _, _ := strings.Cut(readFile(t, "../docs/kinds.md"), mark)
-	kinds := map[string][]string{} // by the first two cells of their line
-	for _, row := range kindRows(t) {
-		cells, parts := "| "+row[1]+" | "+row[0]+" | ", row[3]
-		kind, _, _ := strings.Cut(row[2], ".")
-		if parts != "pods" {
-			kind += ": " + parts
-		}
-		if !slices.Contains(kinds[cells], kind) {
-			kinds[cells] = append(kinds[cells], kind)
-		}
+	if words > most {
+		t.Errorf("the manual has %d words, and may have %d", words, most)
 	}
-	page := written + mark + "\n| Project | Reached | Kinds, and their parts |\n|---|---|---|\n"
-	for _, cells := range slices.Sorted(maps.Keys(kinds)) {
-		page += cells + strings.Join(kinds[cells], "; ") + " |\n"
-	}
-	assertFile(t, "../docs/kinds.md", page)
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	pages := []string{"../README.md", "../examples/README.md"}
-	for _, pattern := range []string{"../docs/*.md", "../examples/*/README.md"} {
-		found, _ := filepath.Glob(pattern) // it is valid
-		pages = append(pages, found...)
-	}
+	examples, _ := filepath.Glob("../examples/*/README.md") // it is valid
+	pages := slices.Concat(manual(), examples, []string{"../examples/README.md"})
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	inAnchor := strings.NewReplacer("-", " ", ",", "")
 	for _, page := range pages {
 		for _, m := range link.FindAllStringSubmatch(readFile(t, page), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
 			} else if heading := "# " + strings.ReplaceAll(m[2], "-", " ") + "\n"; m[2] != "" &&
-				!strings.Contains(strings.ToLower(readFile(t, target)), heading) {
+				!strings.Contains(inAnchor.Replace(strings.ToLower(readFile(t, target))), heading) {
 				t.Errorf("%s: %s has no heading %s", page, target, m[2])
 			}
 		}
@@ -128,20 +62,22 @@ func TestLinksLeadSomewhere(t *testing.T) {
 
 func TestEverySettingAndFindingIsDocumented(t *testing.T) {
 	for page, names := range map[string][]string{
-		"settings.md": append(keysOf[transformers.Settings](), keysOf[transformers.Rule]()...),
-		"kinds.md":    keysOf[transformers.PodSpec](),
-		"findings.md": choices("accept"),
+		"settings.md":  append(keysOf[transformers.Settings](), keysOf[transformers.Rule]()...),
+		"reference.md": keysOf[transformers.PodSpec](),
+		"findings.md":  choices("accept"),
 	} {
 		for _, name := range names {
-			if !strings.Contains(readFile(t, "../docs/"+page), code(name)) {
+			if !strings.Contains(readFile(t, "../docs/"+page), "`"+name+"`") {
 				t.Errorf("docs/%s lacks %s", page, name)
 			}
 		}
 	}
 }
 
-func TestTheReadmeShowsRealRuns(t *testing.T) {
-	assertShowsRealRuns(t, "..")
+func TestTheManualShowsRealRuns(t *testing.T) {
+	t.Chdir("..")
+	assertPageShowsRealRuns(t, "README.md")
+	assertPageShowsRealRuns(t, "docs/check.md")
 }
 
 func TestExamplesOfARunningClusterShowRealRuns(t *testing.T) {
@@ -160,16 +96,21 @@ func TestTheExampleOfAnAuthorsJobShowsRealRuns(t *testing.T) {
 	assertShowsRealRuns(t, "../examples/portable-bundle")
 }
 
-// A console block in a README starts with a command, and the rest is what that prints in the README's directory.
 func assertShowsRealRuns(t *testing.T, dir string) {
 	t.Helper()
 	t.Chdir(dir)
+	assertPageShowsRealRuns(t, "README.md")
+}
+
+// A console block starts with a command, and the rest is what that prints in the current directory.
+func assertPageShowsRealRuns(t *testing.T, path string) {
+	t.Helper()
 	blocks := regexp.MustCompile("(?s)(```console\n\\$ (?:go run ./fn/cmd/)?set-placement ([^\n]*)\n).*?```")
-	page := readFile(t, "README.md")
+	page := readFile(t, path)
 	if !blocks.MatchString(page) {
-		t.Fatal("the README shows no run")
+		t.Fatalf("%s shows no run", path)
 	}
-	assertFile(t, "README.md", blocks.ReplaceAllStringFunc(page, func(block string) string {
+	assertFile(t, path, blocks.ReplaceAllStringFunc(page, func(block string) string {
 		shown := blocks.FindStringSubmatch(block)
 		r := run("", strings.Fields(shown[2])...)
 		return shown[1] + r.stderr + r.stdout + "```"

@@ -8,7 +8,7 @@ import (
 )
 
 // A PodSpec is a row of the setting podSpecs: it says where one part of a custom resource keeps its placement.
-// A path is keys joined by dots, from the top of the object. docs/kinds.md describes each field in full.
+// A path is keys joined by dots, from the top of the object. docs/reference.md describes each field in full.
 type PodSpec struct {
 	Group  string `json:"group"`            // the API group, without its version
 	Kind   string `json:"kind"`             // one, or several with commas between them

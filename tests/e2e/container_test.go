@@ -91,6 +91,7 @@ func TestImage(t *testing.T) {
 	t.Run("warns once and fails the build", testImageFindings)
 	t.Run("serves kpt fn eval and doc", testImageEvalAndDoc)
 	t.Run("runs the config of init", testImageWithInit)
+	t.Run("runs the commands of the manual", testImageInTheManual)
 	t.Run("agrees with the binary and the Helm plugin", testImageAgrees)
 	t.Run("builds for arm64", func(t *testing.T) {
 		const name = "localhost/set-placement:arm64"
@@ -180,6 +181,14 @@ func testImageWithInit(t *testing.T) {
 			sh.stdin = e.Read(t, "input.yaml")
 		}
 		sh.run("set-placement", "check", "--nodes", "nodes.yaml")
+	}
+}
+
+func testImageInTheManual(t *testing.T) {
+	script := codeUnder(t, "docs/manifests.md", containerHeading)
+	sh := folderOfManifests(t)
+	if printed := sh.run("dash", "-ec", script); strings.Count(printed, "preferredDuringScheduling") != 2 {
+		t.Errorf("want the driver placed by podman and by kustomize, got\n%s", printed)
 	}
 }
 

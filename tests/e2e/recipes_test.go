@@ -89,38 +89,13 @@ func jobScript(t *testing.T, text, job string) string {
 	return script
 }
 
-// recipe returns the first block of code after a heading of the page on hosts.
-func recipe(t *testing.T, heading string) string {
-	t.Helper()
-	found := regexp.MustCompile("(?s)# " + heading + "\n.*?```\\w+\n(.*?)```").FindStringSubmatch(readFile(t, root+"/docs/hosts.md"))
-	if found == nil {
-		t.Fatalf("docs/hosts.md has no recipe under %s", heading)
-	}
-	return found[1]
-}
-
-func TestTheKustomizeRecipeRunsAsWritten(t *testing.T) {
-	sh := shell{TB: t, dir: t.TempDir()}
-	writeFile(t, sh.dir, "input.yaml", underKustomize.Read(t, "input.yaml"))
-	sh.run("kustomize", "create", "--autodetect")
-	manifest.AssertSamePods(t, sh.run("dash", "-ec", recipe(t, "kustomize")), underKustomize.Read(t, "expected.yaml"))
-}
-
-func TestTheKptRecipeRunsAsWritten(t *testing.T) {
-	sh := shell{TB: t, dir: t.TempDir()}
-	input := writeFile(t, sh.dir, "input.yaml", underKustomize.Read(t, "input.yaml"))
-	sh.run("kpt", "pkg", "init")
-	sh.run("dash", "-ec", recipe(t, "kpt"))
-	manifest.AssertSamePods(t, readFile(t, input), underKustomize.Read(t, "expected.yaml"))
-}
-
 func TestTheArgoCDPluginRunsUnderDash(t *testing.T) {
 	type plugin struct {
 		Spec struct {
 			Generate struct{ Command, Args []string }
 		}
 	}
-	generate := manifest.Read[plugin](t, recipe(t, "A config management plugin"))[0].Spec.Generate
+	generate := manifest.Read[plugin](t, codeUnder(t, "docs/helm-flux-argo-cd.md", "An Argo CD plugin"))[0].Spec.Generate
 	command := append(append([]string{"dash"}, generate.Command[1:]...), generate.Args...)
 	sh := kustomization(t, underKustomize.Read(t, "input.yaml"), "")
 	manifest.AssertSamePods(t, sh.run(command...), underKustomize.Read(t, "expected.yaml"))
@@ -128,20 +103,6 @@ func TestTheArgoCDPluginRunsUnderDash(t *testing.T) {
 	must(t, os.Remove(filepath.Join(sh.dir, "input.yaml")))
 	if stdout, _, ok := sh.try(command...); ok || stdout != "" {
 		t.Errorf("a failed build gave %t and %q, which would prune the application", ok, stdout)
-	}
-}
-
-// The steps before clusterctl's own must leave the provider where it looks, with its variables still to be filled in.
-func TestTheClusterctlRecipeFillsTheOverrides(t *testing.T) {
-	e, home := example.Example(root+"/examples/cluster-api-without-workers"), t.TempDir()
-	t.Setenv("XDG_CONFIG_HOME", home)
-	sh := shell{TB: t, dir: t.TempDir()}
-	writeFile(t, sh.dir, "infrastructure-components.yaml", e.Read(t, "input.yaml"))
-	steps, last, _ := strings.Cut(recipe(t, "clusterctl"), "clusterctl init --infrastructure ")
-	sh.run("dash", "-ec", steps)
-	provider := "infrastructure-" + strings.Replace(strings.TrimSpace(last), ":", "/", 1)
-	if got := readFile(t, filepath.Join(home, "cluster-api/overrides", provider, "infrastructure-components.yaml")); got != e.Read(t, "expected.yaml") {
-		t.Errorf("got\n%s", got)
 	}
 }
 

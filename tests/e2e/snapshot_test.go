@@ -84,7 +84,7 @@ func TestSnapshotThroughKubectl(t *testing.T) {
 func documentedRole(t *testing.T) string {
 	t.Helper()
 	const start = "apiVersion: rbac.authorization.k8s.io/v1\n"
-	_, rest, _ := strings.Cut(readFile(t, filepath.Join(root, "docs", "commands.md")), start)
+	_, rest, _ := strings.Cut(readFile(t, filepath.Join(root, "docs", "check.md")), start)
 	role, _, _ := strings.Cut(rest, "```")
 	return start + role
 }

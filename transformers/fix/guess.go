@@ -1,5 +1,8 @@
 // Package fix finds settings and commands that let a workload's pods run. It guesses from the scheduler's reasons, and
 // keeps a guess only after the run was repeated with it.
+//
+// No guess sets or drops a label that tells of hardware, or that a cloud or the kubelet owns. A toleration is not safe if its rule
+// would open the nodes to another part of the same resource. On a sample cluster, only a pin is mended.
 package fix
 
 import (

@@ -1,4 +1,7 @@
 // Package plugin recognises the pods that other pods wait for: network agents, cloud controllers, CSI drivers and device plugins.
+//
+// A CSI driver is named by the first of these that tells: a flag such as --drivername, the folder of its socket, the same workload in
+// the cluster, a named workload with the same socket or image, the CSIDriver that its image or folder is named after, the only driver.
 package plugin
 
 import (

@@ -1,7 +1,14 @@
 // Package values finds by trial the values that make a Helm chart render what a rewrite would give.
 //
-// It renders the chart, and takes the rewrite of that as the goal. It probes the keys that may hold placement, writes the
-// most specific of them, and renders again to see whether every workload has got what it should.
+//  1. The chart is rendered without its tests, and also as an upgrade if it can tell an upgrade. The goal is the rewrite of that render.
+//  2. If a workload is to lose a rule, the rule is taken out of the user's values, and switches such as runOnMaster are turned off.
+//  3. Each key that is named like a placement field, in the values, templates or schema of the chart and its subcharts, gets a
+//     marker. One render shows which workloads each key reaches. For a workload that still lacks a key, a key is guessed.
+//  4. Each workload's most specific key is written, and if that does not serve, the next key. Where a field has no key, a
+//     nodeSelector is written as an affinity, or the other way round.
+//  5. The chart is rendered with the very text that will be written, and all workloads are compared with the goal.
+//
+// A chart may fall back on a nodeSelector of its own once a pin is gone. That stays if it excludes no node.
 package values
 
 import (

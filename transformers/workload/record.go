@@ -14,7 +14,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 )
 
-// RecordKey is the annotation that remembers the authors' placement. Users store it: docs/record.md gives the format,
+// RecordKey is the annotation that remembers the authors' placement. Users store it: docs/reference.md gives the format,
 // and every version of it must be read for ever.
 const RecordKey = "placement.fn/original"
 

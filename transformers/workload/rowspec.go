@@ -6,7 +6,7 @@ import (
 )
 
 // A RowSpec is a row of podSpecs as it is written, built in or the user's. It says where one part of some kinds keeps its
-// placement. docs/kinds.md describes each key, and NewRow parses them.
+// placement. docs/reference.md describes each key, and NewRow parses them.
 type RowSpec struct {
 	Group  string `json:"group"`
 	Kind   string `json:"kind"`

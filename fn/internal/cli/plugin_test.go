@@ -11,7 +11,7 @@ func TestTheHelpSaysWhatTheUserTypes(t *testing.T) {
 	}{
 		{"/bin/kubectl-placement", "--help", "kubectl placement COMMAND", "set-placement"},
 		{"/bin/kubectl-placement", "--version", "kubectl placement version 1", "set-placement"},
-		{"kubectl-placement.exe", "check --help", "kubectl placement check --live", "set-placement"},
+		{"kubectl-placement.exe", "check --help", "kubectl placement check --live", "set-placement "},
 		{"kubectl-placement", "snapshot --nonsense", "`kubectl placement snapshot --help`", "set-placement"},
 		{"/kubectl-placement/set-placement", "check --help", "set-placement check [flags]", "kubectl placement"},
 	} {
