@@ -1,14 +1,11 @@
 package edit
 
 import (
-	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/fn/internal/document"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -92,24 +89,24 @@ type fileError struct {
 }
 
 // writeInto edits the object of the file that is the layer, or has it inline. An edit moves the lines after it, so the
-// first layer of an inline text writes all the layers of its object that share the text.
+// first layer of an inline text, or of a list of patches, writes all the layers of its object that share that field.
 func (l *editedLayer) writeInto(object *yaml.Node, ofObject []*editedLayer) (*yaml.Node, error) {
-	switch {
-	case l.Field == nil:
+	if l.Field == nil {
 		return l.withValues(object), nil
-	case l.Kind.IsNew():
-		list := l.Field.In(object)
-		return l.Field.Set(object, yamltree.WithItems(list, append(slices.Clip(yamltree.Items(list)), l.newPatch()))), nil
 	}
-	ofText := slices.DeleteFunc(slices.Clone(ofObject), func(other *editedLayer) bool {
+	ofField := slices.DeleteFunc(slices.Clone(ofObject), func(other *editedLayer) bool {
 		return !slices.Equal(other.Below, l.Below) || !slices.Equal(other.Field, l.Field)
 	})
-	if ofText[0] != l {
+	if ofField[0] != l {
 		return object, nil
 	}
+	if l.Kind.IsNew() {
+		list := l.Field.In(object)
+		return l.Field.Set(object, yamltree.WithItems(list, slices.Concat(yamltree.Items(list), newPatchesFor(ofField)))), nil
+	}
 	text, err := manifest.RewriteText([]byte(yamltree.Text(l.Field.In(object))), func(node *yaml.Node) (*yaml.Node, error) {
-		if i := slices.IndexFunc(ofText, func(other *editedLayer) bool { return other.Inline == kustomize.PositionOf(node) }); i >= 0 {
-			node = ofText[i].withValues(node)
+		if i := slices.IndexFunc(ofField, func(other *editedLayer) bool { return other.Inline == kustomize.PositionOf(node) }); i >= 0 {
+			node = ofField[i].withValues(node)
 		}
 		return node, nil
 	})
@@ -121,22 +118,4 @@ func (l *editedLayer) withValues(node *yaml.Node) *yaml.Node {
 		node = v.path.Set(node, v.value)
 	}
 	return node
-}
-
-// newPatch returns an entry for a kustomization's patches. kustomize matches an object by the name in its manifest too.
-func (l *editedLayer) newPatch() *yaml.Node {
-	kind, name := yamltree.Text(l.Node, "kind"), yamltree.Text(l.Node, "metadata", "name")
-	target := manifest.MapOf("kind", kind, "name", regexp.QuoteMeta(name))
-	if l.hasNamesake {
-		namespace := cmp.Or(manifest.Object{Node: l.Node}.Namespace(), "default")
-		target = yamltree.With(target, "namespace", yamltree.String(regexp.QuoteMeta(namespace)))
-	}
-	patch := yamltree.WithItems(nil, nil)
-	if l.Kind == kustomize.NewMergePatch {
-		patch = manifest.MapOf("apiVersion", yamltree.Text(l.Node, "apiVersion"), "kind", kind)
-		patch = l.withValues(yamltree.With(patch, "metadata", manifest.MapOf("name", name)))
-	} else {
-		patch.Content = operationsFor(l.changes, l.Node)
-	}
-	return yamltree.With(yamltree.With(yamltree.Map(), "target", target), "patch", manifest.Literal(document.Format(patch)))
 }

@@ -30,7 +30,7 @@ func (run *buildRun) pull(address, file string, kind manifest.SourceKind, get fu
 	}
 	if errors.Is(err, fetch.ErrNotPulled) {
 		u.Flag = "--pull"
-		u.Remedy = "Give `check` --pull, or keep a copy in the repository, or pipe in `kustomize build`."
+		u.Remedy = "Give --pull, or keep a copy in the repository, or pipe in `kustomize build`."
 	} else {
 		u.What += ", which was not pulled: " + err.Error()
 		u.Remedy = "Correct that, or keep a copy in the repository."
