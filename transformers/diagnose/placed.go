@@ -27,7 +27,10 @@ func ReviewPlaced(p *plan.Plan, results []*check.Result, outcome RepositoryOutco
 	}
 	isEmpty := len(lines) == 0
 	if outcome.Untouched > 0 {
-		lines = append(lines, "Not touched: "+english.Counted(outcome.Untouched, "workload")+" that no SetPlacement is for.")
+		const mostNames = 5
+		names := lists.Map(outcome.UntouchedIn, func(name string) string { return cmp.Or(name, "the remaining files") })
+		lines = append(lines, fmt.Sprintf("Not touched: %s that no SetPlacement is for, in %s.",
+			english.Counted(outcome.Untouched, "workload"), english.Enumerate(english.FirstFew(names, mostNames))))
 	}
 	report := outcome.review(p, results)
 	report.Summary = strings.Join(lines, "\n")

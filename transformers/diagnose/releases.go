@@ -19,8 +19,9 @@ type RepositoryOutcome struct {
 	Destinations []DestinationOutcome
 	HandEdits    []HandEdit
 	NotBuilt     []Problem
-	Untouched    int  // the plain workloads that the run is not for
-	IsWritten    bool // the run writes its edits, and does not only show them
+	Untouched    int      // the plain workloads that the run is not for
+	UntouchedIn  []string // the names of their destinations
+	IsWritten    bool     // the run writes its edits, and does not only show them
 }
 
 // A DestinationOutcome is what has become of the sources of one destination.

@@ -52,7 +52,7 @@ type Editor struct {
 // NewEditor builds a repository.
 func NewEditor(repository *tree.Repository, options gitops.Options, scope Scope) (*Editor, error) {
 	e := &Editor{
-		scope: scope, given: editableAmong(repository.Files), ofRun: newVariants(repository, options),
+		scope: scope, given: editableAmong(repository.Files), ofRun: newVariants(repository, options, newChartSurvey()),
 		originals: map[string]mark.Original{}, damaged: map[string]refusal{},
 	}
 	e.editable = e.given
@@ -70,6 +70,11 @@ func NewEditor(repository *tree.Repository, options gitops.Options, scope Scope)
 	e.readMarks()
 	e.authors = e.ofRun.with(e.restoredTexts())
 	e.Destinations = e.authors.destinations
+	if scope == Everything {
+		for _, d := range e.Destinations {
+			d.Unreached = append(d.Unreached, e.uninstalledUmbrellas(d)...)
+		}
+	}
 	return e, e.authors.err // an old patch of ours may fail on a new base, and is then replaced
 }
 

@@ -21,7 +21,7 @@ import (
 // FindValues gives the wanted object the values that place the release, and patches for what no value reaches if the object
 // can have patches. It is safe to call for several updates at once.
 func (e *Editor) FindValues(u *Update, stage *rewrite.Stage, clusters []*cluster.Cluster) (err error) {
-	r := u.Release
+	r := u.Release.InNewSeries()
 	var findNested sync.Once // in the first render of the author's values
 	input := values.Input{
 		Chart: r.Chart, Earlier: r.BaseValues, Own: r.Values, Sources: r.Sources,

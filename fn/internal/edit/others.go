@@ -28,7 +28,7 @@ func (e *Editor) readWholeRepository() error {
 	}
 	e.ofAll = e.ofRun
 	if whole != e.ofRun.repository {
-		e.ofAll = newVariants(whole, e.ofRun.options)
+		e.ofAll = newVariants(whole, e.ofRun.options, e.ofRun.charts.withoutPulling())
 	}
 	return nil
 }

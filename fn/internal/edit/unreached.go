@@ -3,12 +3,14 @@ package edit
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -28,6 +30,34 @@ func Unfollowed(d *gitops.Destination) []UnreachedObject {
 		}
 	}
 	return all
+}
+
+// uninstalledUmbrellas names the umbrella charts among a destination's files. Something deploys such a chart, and it was not found.
+func (e *Editor) uninstalledUmbrellas(d *gitops.Destination) []manifest.Unreached {
+	var all []manifest.Unreached
+	for _, f := range d.Files {
+		if filepath.Base(f.Path) != "Chart.yaml" {
+			continue
+		}
+		if dir := filepath.Dir(tree.RealPath(f.Path)); e.isUmbrella(dir) && !e.isDependency(dir) && !e.mayBeInstalledByName(dir) {
+			all = append(all, manifest.Unreached{
+				Origin: manifest.Origin{File: f.Path, Line: 1},
+				What:   "the umbrella chart " + filepath.Dir(f.Path) + ", which no release installs",
+				Remedy: "Put the Application or the ApplicationSet that installs it into a file, or use `set-placement values --chart`, or --exclude it.",
+			})
+		}
+	}
+	return all
+}
+
+// mayBeInstalledByName reports whether a chart is in the folder of --charts, or whether a release names a chart like it.
+func (e *Editor) mayBeInstalledByName(dir string) bool {
+	if charts := e.ofRun.options.Charts; charts != "" && tree.IsBelow(tree.RealPath(charts), dir) {
+		return true
+	}
+	return slices.ContainsFunc(e.authors.sources, func(s *Source) bool {
+		return s.Release != nil && (s.Release.ChartReference.Path == dir || s.Release.ChartReference.Name == filepath.Base(dir))
+	})
 }
 
 // nestedIn returns the objects of a chart's render that deploy more, as far as the editor's scope has that.

@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path/filepath"
-	"regexp"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/gitops"
@@ -31,12 +29,12 @@ type variants struct {
 	repository *tree.Repository
 	options    gitops.Options
 	built      map[[sha256.Size]byte]*variant
-	deploying  map[string]bool // whether each chart may deploy more, by its folder
+	charts     chartSurvey
 }
 
-func newVariants(repository *tree.Repository, options gitops.Options) *variants {
+func newVariants(repository *tree.Repository, options gitops.Options, charts chartSurvey) *variants {
 	options.TraceLayers = true
-	return &variants{repository, options, map[[sha256.Size]byte]*variant{}, map[string]bool{}}
+	return &variants{repository, options, map[[sha256.Size]byte]*variant{}, charts}
 }
 
 // with returns a variant even if a root does not build: that root has its error.
@@ -53,7 +51,9 @@ func (v *variants) expand(edited tree.Texts) *variant {
 		Expansion: gitops.Build(v.repository.With(edited), v.options),
 		byKey:     map[string]*Source{}, rootsOf: map[string][]string{}, named: map[*gitops.Root]map[string]bool{},
 	}
-	built.err = cmp.Or(built.Follow(v.mayDeployMore, func(int, int) {}), built.Err())
+	mayDeployMore := func(r *gitops.Release) bool { return v.charts.mayDeployMore(built.Expansion, r) }
+	parallel.Map(built.Releases(), mayDeployMore) // so that the charts are pulled at once
+	built.err = cmp.Or(built.Follow(mayDeployMore, func(int, int) {}), built.Err())
 	built.destinations = built.Destinations()
 	sourcesIn := func(d *gitops.Destination) []*Source { return sourcesOf(d, built.Expansion, v.options.Deployers) }
 	for _, s := range slices.Concat(parallel.Map(built.destinations, sourcesIn)...) {
@@ -68,19 +68,6 @@ func (v *variants) expand(edited tree.Texts) *variant {
 		}
 	}
 	return built
-}
-
-var deployersKind = regexp.MustCompile(`(?m)^\s*kind:\s*["']?(Application|ApplicationSet|Kustomization|HelmRelease|HelmChart)["']?\s*$`)
-
-// mayDeployMore reports whether a release's chart is in the repository, and has a template for a deployer's object.
-func (v *variants) mayDeployMore(release *gitops.Release) bool {
-	dir := release.ChartReference.Path
-	if _, isKnown := v.deploying[dir]; !isKnown && dir != "" {
-		v.deploying[dir] = slices.ContainsFunc(v.repository.PathsBelow(filepath.Join(dir, "templates")), func(path string) bool {
-			return deployersKind.MatchString(v.repository.TextOf(path))
-		})
-	}
-	return v.deploying[dir]
 }
 
 // uses reports whether a source is built from a file.

@@ -63,6 +63,13 @@ func (r *Release) AsUpgrade() *Release {
 	return &upgrade
 }
 
+// InNewSeries returns the release for renders that are compared with each other.
+func (r *Release) InNewSeries() *Release {
+	other := *r
+	other.template.Series = &helm.Series{}
+	return &other
+}
+
 // Named returns the release under another release name.
 func (r *Release) Named(name string) *Release {
 	other := *r

@@ -33,7 +33,8 @@ type Template struct {
 	Server                        Server
 	Parameters                    []Parameter // stronger than all values
 	HasTests, HasCRDs, SkipsHooks bool
-	SkipsValidation               bool // of the values against the chart's schema
+	SkipsValidation               bool    // of the values against the chart's schema
+	Series                        *Series // may be nil
 }
 
 // A Server is what a chart may ask of the API server. It is empty if that is not known.
@@ -76,7 +77,7 @@ func (t Template) Render(lastValues []byte) ([]*yaml.Node, error) {
 		args = append(args, `--values="`+strings.ReplaceAll(file.Path, `"`, `""`)+`"`) // helm reads the flag as a line of CSV
 	}
 	call := helmCall{args: append(args, "--values=-", "--", t.Release, t.Chart.path), inputs: inputs, tempDir: t.Chart.folder}
-	out, err := t.Chart.cache.render(t.Chart, call)
+	out, err := t.Chart.cache.render(t.Chart, call, t.Series)
 	if reason, isHelms := errors.AsType[helmError](err); isHelms {
 		return nil, t.withoutValues(reason, lastValues)
 	} else if err != nil {

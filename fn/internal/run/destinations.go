@@ -37,7 +37,6 @@ func (in *input) expand(env Env) (deployments, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.Renders = in.tools.charts
 	progress := env.progress()
 	defer progress.erase()
 	return gitops.Expand(tree.RepositoryOf(in.files), options, progress.counting("Rendering releases"))
@@ -46,7 +45,7 @@ func (in *input) expand(env Env) (deployments, error) {
 func (in *input) buildOptions(env Env) (gitops.Options, error) {
 	options := gitops.Options{
 		Deployers: deployers.All(in.fleet.clusters()...), Fleet: in.fleet, Charts: in.Charts, Remotes: in.tools.remotes,
-		Scope: env.scope(), Workers: in.tools.workers, WorkingTree: in.tools.workingTree, Compile: in.compileTransformer,
+		Scope: env.scope(), Workers: in.tools.workers, Renders: in.tools.charts, WorkingTree: in.tools.workingTree, Compile: in.compileTransformer,
 	}
 	if err := tree.CheckFolder(in.Charts); in.Charts != "" && err != nil {
 		return options, fmt.Errorf("--charts: %s: %w", in.Charts, err)

@@ -25,7 +25,11 @@ func (e *repositoryEdit) outcome(manifests map[*gitops.Destination]*bundle.Bundl
 	for _, a := range e.all {
 		own := sources[a.Destination]
 		if e.scope == edit.Releases || !a.isMatched {
-			outcome.Untouched += plainWorkloads(a, own)
+			count := plainWorkloads(a, own)
+			outcome.Untouched += count
+			if count > 0 {
+				outcome.UntouchedIn = append(outcome.UntouchedIn, a.Name)
+			}
 		}
 		if !a.isMatched && !a.DeploysFolders {
 			continue
@@ -50,7 +54,11 @@ func (e *repositoryEdit) outcomeOf(a assignment, sources []*source, manifests *b
 		outcome := s.outcome()
 		switch {
 		case outcome.Answer != nil:
-			bundles = append(bundles, s.bundle(outcome.Answer))
+			rendered := s.bundle(outcome.Answer)
+			if s.Release.IsRendered() {
+				leaveOutDeployers(rendered, a.Destination)
+			}
+			bundles = append(bundles, rendered)
 		case s.Release == nil && (s.Result == nil || s.Entry != nil && outcome.NotReached == ""):
 			continue
 		}
@@ -61,13 +69,16 @@ func (e *repositoryEdit) outcomeOf(a assignment, sources []*source, manifests *b
 	}
 	if manifests != nil {
 		leaveOutRefused(manifests, sources)
-		manifests.Gaps = slices.DeleteFunc(manifests.Gaps, func(g *rewrite.Gap) bool { // a deployer's object is told of as a source
-			return g.Why == rewrite.Rendered && a.IsDeployersKind(g.Kind)
-		})
+		leaveOutDeployers(manifests, a.Destination)
 		d.Gaps = manifests.Gaps
 		bundles = append(bundles, manifests)
 	}
 	return d, bundles
+}
+
+// leaveOutDeployers takes the gaps of the deployers' objects from a bundle, since each such object is told of as a source.
+func leaveOutDeployers(b *bundle.Bundle, d *gitops.Destination) {
+	b.Gaps = slices.DeleteFunc(b.Gaps, func(g *rewrite.Gap) bool { return g.Why == rewrite.Rendered && d.IsDeployersKind(g.Kind) })
 }
 
 // rulesForSources returns the indexes of the rules that skip a source, or accept a code for it.
