@@ -47,15 +47,19 @@ func (l *Loader) Write(d check.Destination, executable string) string {
 	} else {
 		fmt.Fprintf(&out, execHeader, document.Quote(executable))
 	}
-	for _, s := range settingsOf(&l.Settings) {
-		if l.Given(s.name) || s.name == "profile" || s.name == "operators" {
-			s.write(&out)
-		}
-	}
+	l.writeSettings(&out)
 	out.WriteString("# For more settings, see set-placement --help.\n")
 	writeRules(&out, suggestedRules(d))
 	writeNodes(&out, foldedNodes(d))
 	return out.String()
+}
+
+func (l *Loader) writeSettings(out *strings.Builder) {
+	for _, s := range settingsOf(&l.Settings) {
+		if l.Given(s.name) || s.name == "profile" || s.name == "operators" {
+			s.write(out)
+		}
+	}
 }
 
 func (s setting) write(out *strings.Builder) {

@@ -39,7 +39,7 @@ func (f *fleet) assign(all deployments) (assignments, error) {
 	lookOnly, err := transformers.Settings{Profile: profile.None}.Compile()
 	errs := make([]error, len(all))
 	assigned := make(assignments, len(all))
-	hasNames := !f.isUniform() || len(all) > 2 || len(all) == 2 && err == nil && filesHaveWorkloads(all[1], lookOnly.Stage())
+	hasNames := !f.isUniform() || len(all) > 2 || len(all) == 2 && err == nil && hasWorkloads(all[1], lookOnly.Stage())
 	parallel.Each(lists.Indexes(all), func(i int) {
 		a := assignment{Destination: all[i]}
 		a.settings, a.isMatched, errs[i] = f.settingsOf(a.Destination)
@@ -57,10 +57,10 @@ func (f *fleet) assign(all deployments) (assignments, error) {
 	return assigned, joinDistinct(append(errs, err))
 }
 
-// filesHaveWorkloads reports whether the last destination, which holds the files that nothing uses, is a bundle to tell from another.
-func filesHaveWorkloads(last *gitops.Destination, stage *rewrite.Stage) bool {
+// hasWorkloads takes each release to have workloads.
+func hasWorkloads(d *gitops.Destination, stage *rewrite.Stage) bool {
 	isManifest := func(f *tree.File) bool { return f.Kind == "" && holdsWorkload(stage, f) }
-	return len(last.Releases) > 0 || countWorkloads(stage, manifest.NodesOf(last.Objects)) > 0 || slices.ContainsFunc(last.Files, isManifest)
+	return len(d.Releases) > 0 || countWorkloads(stage, manifest.NodesOf(d.Objects)) > 0 || slices.ContainsFunc(d.Files, isManifest)
 }
 
 // deploysWorkloads takes a release that was not rendered to have workloads.

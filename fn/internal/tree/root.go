@@ -15,11 +15,11 @@ import (
 
 // Root returns the top of the Git repository that a file is in, or else the current directory.
 func Root(path string) string {
-	return cmp.Or(gitRoot(path), RealPath("."))
+	return cmp.Or(GitRoot(path), RealPath("."))
 }
 
-// gitRoot returns the top of the Git repository that a file is in, or "".
-func gitRoot(path string) string {
+// GitRoot returns the top of the Git repository that a file is in, or "".
+func GitRoot(path string) string {
 	for dir := RealPath(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir
@@ -89,7 +89,7 @@ func leaves(root, path string) bool {
 // patchFilesOf returns the patch files of a directory's kustomization. In a Git repository it reads nothing outside the repository.
 func patchFilesOf(dir string) []string {
 	return kustomization.PatchFiles(dir, func(path string) string {
-		if !isRegular(path) || leaves(gitRoot(dir), path) {
+		if !isRegular(path) || leaves(GitRoot(dir), path) {
 			return ""
 		}
 		return textOf(path)
@@ -100,7 +100,7 @@ func patchFilesOf(dir string) []string {
 // in all of its repository. Without git there is no telling where that ends, so it also looks around the file.
 func PatchedBy(path string) string {
 	dirs := slices.Collect((&File{Path: path}).directories())
-	if gitRoot(path) == "" {
+	if GitRoot(path) == "" {
 		dirs = append(dirs, foldersBeside(dirs[:min(len(dirs), nearby+1)])...)
 	}
 	target := RealPath(path)
@@ -151,7 +151,7 @@ func foldersBeside(dirs []string) []string {
 // Its path counts from the top of the Git repository. Without one, the current directory and the file's own are tried.
 func HasKustomization(file, dir string) (has, found bool) {
 	roots := []string{".", filepath.Dir(file)}
-	if root := gitRoot(file); root != "" {
+	if root := GitRoot(file); root != "" {
 		roots = []string{root}
 	}
 	for _, root := range roots {

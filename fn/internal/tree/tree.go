@@ -55,7 +55,7 @@ func Of(path string) (Tree, error) {
 
 // rootAround returns git's root for a real path, or else the current directory if the path is in it, or else "".
 func rootAround(real, current string) string {
-	root := gitRoot(real)
+	root := GitRoot(real)
 	if below, err := filepath.Rel(current, real); root == "" && err == nil && filepath.IsLocal(below) {
 		return current
 	}
