@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
@@ -15,6 +16,7 @@ type Reach struct {
 	Reached, Sources int
 	ByFlag           map[string]int // how many more each flag would reach
 	LeftOut          []string       // the kind of each source that was not reached, unless its object is counted as rendered in the cluster
+	Assumed          []string       // the variables whose values a Secret in the cluster may override
 }
 
 // sentence is empty if all was reached.
@@ -31,8 +33,15 @@ func (r Reach) sentence() string {
 }
 
 func (r Reach) unchecked() []Unchecked {
-	return lists.Map(lists.Unique(r.LeftOut), func(kind string) Unchecked {
+	leftOut := lists.Map(lists.Unique(r.LeftOut), func(kind string) Unchecked {
 		count := lists.Count(r.LeftOut, func(other string) bool { return other == kind })
 		return Unchecked{What: kind, Count: count, Why: "not built", phrase: english.Counted(count, kind)}
+	})
+	const mostNames = 3
+	names := slices.Sorted(slices.Values(lists.Unique(r.Assumed)))
+	return append(leftOut, Unchecked{
+		What: "variables", Count: len(names), Why: "a later entry of substituteFrom may override them: " + strings.Join(names, ", "),
+		phrase: "whether a later entry of substituteFrom overrides " + english.Enumerate(english.FirstFew(names, mostNames)),
+		remedy: "That entry is not in the repository. Give the values that hold under `destination.variables`.",
 	})
 }

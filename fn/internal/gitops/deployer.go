@@ -6,6 +6,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
+	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/tree"
@@ -41,6 +42,9 @@ type Kind struct {
 
 	// Generate returns the objects that a template gives. It is nil for a kind that is no template.
 	Generate func(o manifest.Object, env Env) (Generated, error)
+
+	// Bootstrap returns the objects from which the deployer starts, for a kind that installs the deployer. It is nil for other kinds.
+	Bootstrap func(o manifest.Object, env Env) (Generated, error)
 }
 
 // Generated is what a template gives, and what it would give beside that in a cluster.
@@ -109,6 +113,7 @@ type Env struct {
 	Known   []manifest.Object // in the object's cluster so far. A later object replaces an earlier object
 	Written []manifest.Object // of the deployers' kinds, in all the files of the run
 	Scope   *process.Scope
+	Workers *kustomize.Pool
 
 	Variables map[string]string // stand-ins for what comes from Secrets
 

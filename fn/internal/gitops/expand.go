@@ -49,6 +49,8 @@ type Expansion struct {
 	options Options
 	charts  *helm.Store
 	written []manifest.Object // of the deployers' kinds, in the repository's files
+
+	bootstrapped map[string]bool // the real paths of the folders from which a deployer starts
 }
 
 // New returns an Expansion that has built nothing yet.
@@ -59,7 +61,7 @@ func New(repository *tree.Repository, options Options) *Expansion {
 		Scope: options.Scope, Tree: repository.Unedited(), Folder: options.Charts, Pull: options.Remotes.Pull,
 		Cache: options.Renders, WorkingTree: options.WorkingTree,
 	}
-	return &Expansion{Builder: builder, options: options, charts: charts}
+	return &Expansion{Builder: builder, options: options, charts: charts, bootstrapped: map[string]bool{}}
 }
 
 // Build follows a repository as far as it can without a chart. The releases are found, and not opened. A root that fails
@@ -69,6 +71,7 @@ func Build(repository *tree.Repository, options Options) *Expansion {
 	e.Builder.Charts = e.charts
 	e.written = options.Deployers.ObjectsIn(repository.Files)
 	e.buildRoots()
+	e.followBootstraps()
 	e.findReleases()
 	return e
 }
@@ -102,6 +105,7 @@ func (e *Expansion) Follow(isWanted func(*Release) bool, progress func(done, tot
 		}
 		parallel.Each(e.Roots, e.work)
 		e.dropWhatOthersDeploy()
+		e.followBootstraps()
 		e.findReleases()
 	}
 	return e.Err()
@@ -206,5 +210,7 @@ func (e *Expansion) kindOf(o manifest.Object) Kind {
 }
 
 func (e *Expansion) envWith(known []manifest.Object) Env {
-	return Env{Repository: e.Builder.Repository, Known: known, Written: e.written, Scope: e.options.Scope, remotes: e.options.Remotes}
+	return Env{
+		Repository: e.Builder.Repository, Known: known, Written: e.written, Scope: e.options.Scope, Workers: e.options.Workers, remotes: e.options.Remotes,
+	}
 }

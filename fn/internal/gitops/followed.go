@@ -57,11 +57,8 @@ type visit struct {
 
 // followedByCluster says of each object that deploys whether it was followed.
 func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[string]following {
-	objects := slices.Concat(root.loose, root.built)
+	objects := slices.Concat(root.loose, root.built, root.rendered())
 	installers := map[objectKey][]deployed{}
-	for _, release := range root.Releases {
-		objects = append(objects, release.rendered...)
-	}
 	for _, o := range objects {
 		if len(root.releasesOf[o.Node]) > 0 {
 			installers[o.key()] = append(installers[o.key()], o)

@@ -40,9 +40,9 @@ func (e *Expansion) buildRoots() {
 	e.Roots = append(withoutDeployed(roots, loose), loose...)
 }
 
-// dropWhatOthersDeploy runs after charts were rendered, whose objects may deploy what seemed to be a root.
+// dropWhatOthersDeploy runs after charts were rendered or roots were added, which may deploy what seemed to be a root.
 func (e *Expansion) dropWhatOthersDeploy() {
-	firstLoose := slices.IndexFunc(e.Roots, func(root *Root) bool { return root.files != nil })
+	firstLoose := e.firstRootOfFiles()
 	loose := e.Roots[firstLoose:]
 	roots := withoutDeployed(e.Roots[:firstLoose], loose)
 	used := usedBy(roots)
@@ -51,7 +51,12 @@ func (e *Expansion) dropWhatOthersDeploy() {
 			loose[i] = e.rootOfFiles(root.Name, unusedFiles(root.files, used), e.foldersNamedInFiles())
 		}
 	}
-	e.Roots = slices.Concat(roots, loose)
+	isEmpty := func(root *Root) bool { return root.Name != "" && len(unusedFiles(root.files, used)) == 0 }
+	e.Roots = slices.Concat(roots, slices.DeleteFunc(loose, isEmpty))
+}
+
+func (e *Expansion) firstRootOfFiles() int {
+	return slices.IndexFunc(e.Roots, func(root *Root) bool { return root.files != nil })
 }
 
 func (e *Expansion) rootOfKustomization(dir string) *Root {

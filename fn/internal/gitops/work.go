@@ -12,6 +12,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/check"
 )
@@ -45,6 +46,7 @@ type Root struct {
 	known       map[string][]manifest.Object // by cluster
 	indexes     map[objectKey]int            // in built
 	visited     map[objectKey]visit          // the objects whose folders were looked for
+	bootstraps  map[*yaml.Node]bool          // the objects that install a deployer, once they were followed
 	clusters    []namedCluster
 	settings    map[string]*check.Destination // by cluster
 	releasesOf  map[*yaml.Node][]*Release
@@ -112,12 +114,18 @@ func newRoot(name string) *Root {
 		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string][]manifest.Object{},
 		indexes: map[objectKey]int{}, visited: map[objectKey]visit{}, releasesOf: map[*yaml.Node][]*Release{},
 		settings: map[string]*check.Destination{}, otherNames: map[string][]string{}, transformers: map[string][]kustomize.Transformer{},
+		bootstraps: map[*yaml.Node]bool{},
 	}
 }
 
 // Uses reports whether the root was built from a real path, or has that path in a chart.
 func (r *Root) Uses(real string) bool {
 	return r.Used[real] || r.chartFiles[real]
+}
+
+// rendered returns the objects of all the root's releases.
+func (r *Root) rendered() []deployed {
+	return slices.Concat(lists.Map(r.Releases, func(release *Release) []deployed { return release.rendered })...)
 }
 
 // learn lets later objects refer to some objects.

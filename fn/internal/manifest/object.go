@@ -16,6 +16,8 @@ type Object struct {
 	Origin
 	IsLoose        bool // it is the node of its file, and was not built
 	LacksVariables bool // it has a placeholder that its deployer would fill in
+
+	AssumedVariables []string // were filled in with values that its deployer may take from elsewhere
 }
 
 // An Origin is a place in a source file.

@@ -175,6 +175,9 @@ func (all deployments) reach() diagnose.Reach {
 			}
 			reach.ByFlag[u.Flag]++
 		}
+		for _, o := range b.Objects {
+			reach.Assumed = append(reach.Assumed, o.AssumedVariables...)
+		}
 		for _, release := range b.Releases {
 			if release.Obstacle != nil {
 				reach.ByFlag[release.Obstacle.Flag]++

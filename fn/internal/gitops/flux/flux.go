@@ -63,7 +63,7 @@ func (Deployer) Kinds() []gitops.Kind {
 		{Group: sourceGroup, Name: "OCIRepository"},
 		{Group: sourceGroup, Name: "HelmChart"},
 		{Group: "source.extensions.fluxcd.io", Name: "ArtifactGenerator"},
-		{Group: "fluxcd.controlplane.io", Name: "FluxInstance"},
+		{Group: "fluxcd.controlplane.io", Name: "FluxInstance", Bootstrap: syncObjects},
 		{Name: "ConfigMap"},
 	}
 }

@@ -23,6 +23,12 @@ func TestSubstitutions(t *testing.T) {
 		{"{substituteFrom: [{kind: ConfigMap, name: settings}], substitute: {POOL: db}}", "${POOL}", "db"},
 		{"{substituteFrom: [{kind: Secret, name: settings}]}", "${POOL}", "${POOL}"},
 		{"{substituteFrom: [{kind: Secret, name: settings}]}", "${POOL:=apps}", "${POOL:=apps}"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: unseen}]}", "${POOL}", "batch, assuming POOL"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}, {kind: ConfigMap, name: unseen}]}", "${POOL}", "batch, assuming POOL"},
+		{"{substituteFrom: [{kind: Secret, name: unseen}, {kind: ConfigMap, name: settings}]}", "${POOL}", "batch"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: unseen}], substitute: {POOL: db}}", "${POOL}", "db"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: pool}]}", "${POOL}", "${POOL}"},
+		{"{substituteFrom: [{kind: ConfigMap, name: settings}, {kind: Secret, name: token}]}", "${POOL}", "batch"},
 		{"{substitute: {POOL: DB-1}}", "${POOL,,}", "db-1"},
 		{"{substitute: {POOL: db-1}}", "${POOL%-*}", "db"},
 		{"{substitute: {ZONE: north}}", "${POOL:=${ZONE}}", "north"},
@@ -35,10 +41,12 @@ func TestSubstitutions(t *testing.T) {
 			files := gitopstest.Files{
 				"apps.yaml":     gitopstest.FluxKustomization("apps", "path: apps, postBuild: "+c.postBuild),
 				"settings.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: flux-system}, data: {POOL: batch}}",
+				"pool.yaml":     "{apiVersion: v1, kind: Secret, metadata: {name: pool, namespace: flux-system}, stringData: {POOL: hidden}}",
+				"token.yaml":    "{apiVersion: v1, kind: Secret, metadata: {name: token, namespace: flux-system}, data: {TOKEN: aGlkZGVu}}",
 				"apps/pod.yaml": strings.Replace(gitopstest.Pod("web"), " {}", "\n  nodeSelector:\n    pool: "+c.value, 1),
 			}
 			got := gitopstest.Pods(t, files, func(_ *gitops.Destination, o manifest.Object) string {
-				return yamltree.Text(o.Node, "spec", "nodeSelector", "pool")
+				return strings.Join(append([]string{yamltree.Text(o.Node, "spec", "nodeSelector", "pool")}, o.AssumedVariables...), ", assuming ")
 			})
 			if got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)

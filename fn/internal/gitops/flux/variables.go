@@ -29,8 +29,9 @@ type postBuild struct {
 // variables are what Flux substitutes after a build.
 type variables struct {
 	values    map[string]string
-	areAllSet bool // no variable may come from an object that is not in the repository
-	isAlways  bool // Flux substitutes even if there is no variable
+	assumed   map[string]bool // the names of the values that an object which is not in the repository may override
+	areAllSet bool            // no variable may come from an object that is not in the repository
+	isAlways  bool            // Flux substitutes even if there is no variable
 }
 
 var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
@@ -46,21 +47,41 @@ func checkVariables(substitute *yaml.Node) error {
 }
 
 func (p postBuild) variables(from manifest.Object, known []manifest.Object, standIns map[string]string) variables {
-	v := variables{values: map[string]string{}, areAllSet: true, isAlways: p.SubstituteStrategy == "Always"}
+	v := variables{values: map[string]string{}, assumed: map[string]bool{}, areAllSet: true, isAlways: p.SubstituteStrategy == "Always"}
 	for _, reference := range p.SubstituteFrom {
 		source := reference.Find(from, known)
-		if reference.Kind != "ConfigMap" || source.Node == nil || source.IsSealed() {
-			v.areAllSet = false
-			maps.Copy(v.values, standIns)
+		if reference.Kind == "ConfigMap" && source.Node != nil && !source.IsSealed() {
+			v.set(manifest.Decode[configMap](source.Node).Data)
 			continue
 		}
-		maps.Copy(v.values, manifest.Decode[configMap](source.Node).Data)
+		v.areAllSet = false
+		v.overrideBy(source)
+		v.set(standIns)
 	}
-	maps.Copy(v.values, p.Substitute)
-	for name, value := range v.values {
-		v.values[name] = strings.ReplaceAll(value, "\n", "")
-	}
+	v.set(p.Substitute)
 	return v
+}
+
+func (v variables) set(values map[string]string) {
+	for name, value := range values {
+		v.values[name] = strings.ReplaceAll(value, "\n", "")
+		delete(v.assumed, name)
+	}
+}
+
+// overrideBy takes in a source whose values are not read. Its keys are known if the repository has it, even if it is sealed.
+func (v variables) overrideBy(source manifest.Object) {
+	if source.Node == nil {
+		for name := range v.values {
+			v.assumed[name] = true
+		}
+		return
+	}
+	keys := manifest.Decode[struct{ Data, StringData *yaml.Node }](source.Node)
+	for _, name := range slices.Concat(yamltree.Keys(keys.Data), yamltree.Keys(keys.StringData)) {
+		delete(v.values, name)
+		delete(v.assumed, name)
+	}
 }
 
 var (
@@ -100,6 +121,7 @@ func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) (
 		}
 		objects[i] = manifest.At(o.Origin, filled)
 		objects[i].LacksVariables = s.hasPlaceholder
+		objects[i].AssumedVariables = s.usedAssumed
 	}
 	return objects, nil
 }
@@ -117,7 +139,8 @@ type substitution struct {
 	bytesLeft      int
 	workLeft       float64
 	hasPlaceholder bool
-	err            error // of the first expression that is not valid
+	usedAssumed    []string // the names of the assumed variables that the object has
+	err            error    // of the first expression that is not valid
 }
 
 func (s *substitution) isPastBound() bool {
@@ -156,6 +179,9 @@ func (s *substitution) evaluate(expression string) (value string) {
 	value, err := envsubst.Eval(expression, func(name string) (string, bool) {
 		text, isSet := s.values[name]
 		isKnown = isKnown && (isSet || s.areAllSet)
+		if s.assumed[name] && !slices.Contains(s.usedAssumed, name) {
+			s.usedAssumed = append(s.usedAssumed, name)
+		}
 		s.bytesLeft -= len(text)
 		if isSearch {
 			work *= float64(len(text)+1) * float64(len(text)+1)
