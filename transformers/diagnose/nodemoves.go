@@ -8,6 +8,7 @@ import (
 
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 )
 
@@ -88,7 +89,9 @@ func rankOf(r check.Relocation) moveRank {
 
 // wordForAbsent says that a workload is not deployed only of a state that was wholly built and rendered.
 func (s State) wordForAbsent() string {
-	if s.IsBroken || s.Reach.Reached < s.Reach.Sources {
+	isUnread := func(f bundle.PassedFile) bool { return f.Reason == bundle.Broken || f.Reason == bundle.OtherTemplates }
+	hidesWorkloads := func(r *check.Result) bool { return r.IsUnmatched || slices.ContainsFunc(r.Bundle.PassedOver, isUnread) }
+	if s.IsBroken || s.Reach.Reached < s.Reach.Sources || slices.ContainsFunc(s.Results, hidesWorkloads) {
 		return "not seen"
 	}
 	return "not deployed"
