@@ -1,7 +1,9 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -29,6 +31,7 @@ type Source struct {
 
 	valuesFile  gitops.ValuesFile // that it stands for; empty for any other source
 	valuesFiles []*Source         // of a release, the weakest first
+	missingFile string            // the strongest file of values that a release would read, as messages name it; may be empty
 	isInflation bool              // it is an entry of helmCharts
 	inflatedBy  *Source           // the entry of helmCharts that renders the manifest; may be nil
 }
@@ -89,6 +92,9 @@ func objectsIn(files []*tree.File) []manifest.Object {
 func (s *Source) readValuesFiles(builder *kustomize.Builder) {
 	for _, f := range s.Release.ValuesFiles() {
 		text, err := builder.ReadText(f.Path)
+		if errors.Is(err, fs.ErrNotExist) {
+			s.missingFile = builder.Display(f.Path)
+		}
 		if err != nil {
 			continue
 		}
@@ -99,6 +105,9 @@ func (s *Source) readValuesFiles(builder *kustomize.Builder) {
 				layers: []*layer{{Location: kustomize.Location{File: f.Path}, Kind: kustomize.Values, Node: file.Values}},
 			})
 		}
+	}
+	for _, path := range s.Release.MissingFiles {
+		s.missingFile = builder.Display(path)
 	}
 }
 

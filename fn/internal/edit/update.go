@@ -53,6 +53,10 @@ var (
 		"which shares a list or a patch with a release that needs other values",
 		"Give its overlay a patch that sets that list, and run this again.",
 	}
+	sharedTemplate = refusal{
+		"which has no file of values of its own, and shares its template with a release that needs other values",
+		"Give it a file in this repository under valueFiles, and run this again.",
+	}
 	appendedTo = refusal{
 		"which needs other items in a list that a patch appends to",
 		"Delete the operation that appends to its values or postRenderers, and run this again.",
@@ -141,11 +145,24 @@ func (u *Update) Refused() *manifest.Unreached {
 	if u.Destination.Name != "" {
 		name += " in " + u.Destination.Name
 	}
+	return new(u.refusalForItsKind().of(u.Origin, name))
+}
+
+// refusalForItsKind words the update's refusal for a manifest, or for a release that a template or a chart makes.
+func (u *Update) refusalForItsKind() refusal {
 	why := u.refusal
-	if u.Release == nil {
-		why = cmp.Or(map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}[why], why)
+	switch {
+	case u.Release == nil:
+		return cmp.Or(map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}[why], why)
+	case !isMadeByOthers(u.main):
+		return why
+	case why == shared:
+		why = sharedTemplate
 	}
-	return new(why.of(u.Origin, name))
+	if u.main.missingFile != "" && (why == sharedTemplate || why == renderedBy("a chart")) {
+		why.remedy = "Create " + u.main.missingFile + ", which it would read, as an empty file, and run this again."
+	}
+	return why
 }
 
 // IsInflated reports whether the update is for an entry of helmCharts, or for a manifest that such an entry renders.

@@ -1,6 +1,8 @@
 package gitops
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -42,10 +44,11 @@ type Release struct {
 	IsNeverUpgraded              bool                         // the deployer renders it as an install each time
 
 	// The expansion sets these fields.
-	Root        string             // the name of its Root
-	Destination string             // the name of its Destination
-	Layers      []*kustomize.Layer // that its object is built from, the weakest first
-	Chart       *values.Chart      // nil until it is opened
+	Root         string             // the name of its Root
+	Destination  string             // the name of its Destination
+	Layers       []*kustomize.Layer // that its object is built from, the weakest first
+	MissingFiles []string           // of values, which it would read if they were there; the weakest first
+	Chart        *values.Chart      // nil until it is opened
 
 	valuesFiles     []ValuesFile
 	laterValues     []*yaml.Node // stronger than Values, and weaker than Overrides
@@ -111,6 +114,8 @@ func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
 		r.AddBaseValues("file "+name, text)
 	case !mayBeMissing:
 		r.Block("whose file "+name+" is not in this repository", RenderByHand)
+	case errors.Is(err, fs.ErrNotExist):
+		r.MissingFiles = append(r.MissingFiles, filepath.Join(dir, name))
 	}
 }
 
