@@ -172,3 +172,126 @@ func assertSameDeployment(t *testing.T, got, want string) {
 		t.Fatalf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+const twoPools = `{apiVersion: placement.fn/v1, kind: SetPlacement, metadata: {name: east}, profile: dedicated-controller-pool,
+ destination: {match: [east]}}
+---
+{apiVersion: placement.fn/v1, kind: SetPlacement, metadata: {name: west}, profile: dedicated-controller-pool,
+ destination: {match: [west]}, poolSelector: pool=infra, poolTaints: ["pool=infra:NoSchedule"]}
+`
+
+// addOns returns a repository whose ApplicationSet installs a chart in two clusters, with a file of values for each if it is there.
+func addOns() fleet {
+	return fleet{
+		".set-placement.yaml":             twoPools,
+		".charts/dns/Chart.yaml":          chartHeader + "dns\n",
+		".charts/dns/templates/all.yaml":  workloadTemplate("Deployment", "dns", fromValues("", "nodeSelector", "tolerations")),
+		"values/all/dns.yaml":             "replicas: 2\n",
+		"values/clusters/east/other.yaml": "replicas: 3\n",
+		"set.yaml": `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: dns}
+spec:
+  generators: [{list: {elements: [{cluster: east}, {cluster: west}]}}]
+  template:
+    metadata: {name: "dns-{{cluster}}"}
+    spec:
+      destination: {name: "{{cluster}}", namespace: dns}
+      sources:
+      - {repoURL: "https://git.example.invalid/config.git", ref: own}
+      - repoURL: https://charts.example.invalid
+        chart: dns
+        helm:
+          ignoreMissingValueFiles: true
+          valueFiles: [$own/values/all/dns.yaml, "$own/values/clusters/{{cluster}}/dns.yaml"]
+`,
+	}
+}
+
+func placeIn(sh shell, flags ...string) (stderr string, ok bool) {
+	sh.Helper()
+	_, stderr, ok = sh.try(append([]string{"set-placement", "place", "--charts=.charts", "."}, flags...)...)
+	return stderr, ok
+}
+
+func mustPlace(sh shell, flags ...string) {
+	sh.Helper()
+	if stderr, ok := placeIn(sh, flags...); !ok {
+		sh.Fatalf("%v says\n%s", flags, stderr)
+	}
+}
+
+func TestAClustersMissingFileOfValuesIsCreatedAndRemovedAgain(t *testing.T) {
+	useHelm(t, "helm4")
+	authors := addOns()
+	sh := authors.checkOut(t)
+	mustPlace(sh, "--in-place")
+	sh.files().mustEqual(t, authors, "after place")
+	for cluster, want := range map[string]string{"east": `{"dedicated":"controllers"}`, "west": `{"pool":"infra"}`} {
+		if got := sh.run("helm", "template", ".charts/dns", "-f", "values/clusters/"+cluster+"/dns.yaml"); !strings.Contains(got, want) {
+			t.Errorf("%s gets\n%s", cluster, got)
+		}
+	}
+	mustPlace(sh, "--diff", "--exit-code")
+
+	const east = "values/clusters/east/dns.yaml"
+	writeFile(t, sh.dir, east, sh.files()[east]+"replicas: 5\n")
+	mustPlace(sh, "--in-place", "--profile=original")
+	authors[east] = "replicas: 5\n"
+	if got := sh.files(); !maps.Equal(got, authors) {
+		t.Errorf("original leaves\n%s", got)
+	}
+}
+
+func TestClustersThatNeedTheSameValuesGetNoNewFile(t *testing.T) {
+	useHelm(t, "helm4")
+	authors := addOns()
+	delete(authors, ".set-placement.yaml")
+	sh := authors.checkOut(t)
+	mustPlace(sh, "--in-place", dedicated)
+	if got := sh.files(); len(got) != len(authors) || !strings.Contains(got["values/all/dns.yaml"], "controllers") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestNoFileIsCreatedWhoseFolderAGeneratorWouldList(t *testing.T) {
+	useHelm(t, "helm4")
+	authors := addOns()
+	authors["folders.yaml"] = `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: folders}
+spec:
+  generators: [{git: {directories: [{path: values/clusters/*}]}}]
+  template: {metadata: {name: "{{path.basename}}"}, spec: {destination: {name: east}, source: {path: "{{path}}"}}}
+`
+	sh := authors.checkOut(t)
+	if stderr, _ := placeIn(sh, "--in-place"); !strings.Contains(stderr, "would change what else") || sh.files()["values/clusters/west/dns.yaml"] != "" {
+		t.Errorf("it says\n%s", stderr)
+	}
+}
+
+func TestAnUmbrellaChartIsPlacedOnceSomethingInstallsIt(t *testing.T) {
+	useHelm(t, "helm4")
+	authors := fleet{
+		".charts/dns/Chart.yaml":         chartHeader + "dns\n",
+		".charts/dns/values.yaml":        "{nodeSelector: {}, tolerations: []}\n",
+		".charts/dns/templates/all.yaml": workloadTemplate("Deployment", "dns", fromValues("", "nodeSelector", "tolerations")),
+		".charts/apps/Chart.yaml":        chartHeader + "apps\n",
+		".charts/apps/templates/all.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: system}\n" +
+			"spec: {destination: {namespace: dns}, source: {path: system}}\n",
+		"system/Chart.yaml": chartHeader + "system\ndependencies: [{name: dns, version: '*', repository: 'https://charts.example.invalid'}]\n",
+		"web.yaml":          workloadTemplate("Deployment", "web"),
+	}
+	sh := authors.checkOut(t)
+	mustPlace(sh, "--in-place", dedicated)
+	if stderr, ok := placeIn(sh, "--diff", "--exit-code", dedicated); ok || !strings.Contains(stderr, "the umbrella chart system") {
+		t.Fatalf("the guard says\n%s", stderr)
+	}
+
+	writeFile(t, sh.dir, "root.yaml", application("    repoURL: https://charts.example.invalid\n    chart: apps\n"))
+	mustPlace(sh, "--in-place", dedicated)
+	if got := sh.files()["system/values.yaml"]; !strings.Contains(got, "dns:\n  nodeSelector:\n") {
+		t.Errorf("got the values %q", got)
+	}
+	mustPlace(sh, "--diff", "--exit-code", dedicated)
+}

@@ -63,7 +63,7 @@ func (e *Editor) attempt(updates []*Update, assign assignFunc) (tree.Texts, erro
 		return nil, e.lockFor(failure)
 	}
 	maps.DeleteFunc(texts, func(path string, text []byte) bool { return bytes.Equal(text, e.textNow(path)) })
-	if e.lockFilesThatChangeOtherObjects(texts, updates) {
+	if e.lockNewFilesThatDeployMore(texts) || e.lockFilesThatChangeOtherObjects(texts, updates) {
 		return nil, errTryAgain
 	}
 	unmet := e.unmetRequests(requests, texts)

@@ -67,6 +67,9 @@ func NewEditor(repository *tree.Repository, options gitops.Options, scope Scope)
 		maps.DeleteFunc(e.editable, func(path string, _ *tree.File) bool { return isExcluded(repository, path) })
 	}
 	e.now = e.ofRun.with(nil)
+	if scope == Everything {
+		e.allowNewFiles()
+	}
 	e.readMarks()
 	e.authors = e.ofRun.with(e.restoredTexts())
 	e.Destinations = e.authors.destinations

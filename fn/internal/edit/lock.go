@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -78,6 +79,29 @@ func (v *variant) namedBy(root *gitops.Root) map[string]bool {
 		gitops.MarkNamed(v.Builder.Tree, tree.RealPath(root.Name), v.named[root])
 	}
 	return v.named[root]
+}
+
+// lockNewFilesThatDeployMore locks the files to create if a deployer would take one of them, or its folder, for more to deploy.
+// It reports whether it has locked a file.
+func (e *Editor) lockNewFilesThatDeployMore(edited tree.Texts) bool {
+	created := lists.Keep(slices.Sorted(maps.Keys(edited)), func(path string) bool { return e.editable[path].IsNew })
+	if len(created) == 0 || slices.Equal(e.ofAll.with(nil).outline(), e.ofAll.with(edited).outline()) {
+		return false
+	}
+	for _, path := range created {
+		e.lock(path, deploysMore(e.display(path)))
+	}
+	return true
+}
+
+// outline names the objects of each root, and says whether the root fails.
+func (v *variant) outline() []string {
+	var lines []string
+	for _, root := range v.Roots {
+		lines = append(lines, fmt.Sprint(root.Name, root.Err != nil))
+		lines = append(lines, lists.Map(v.BuiltBy(root), manifest.Object.ID)...)
+	}
+	return lines
 }
 
 // lockFilesThatChangeOtherObjects locks the edited files of each root in which more than the updates' sources would be built

@@ -10,6 +10,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/workload"
@@ -19,11 +20,14 @@ import (
 
 // placesForValues returns a release and some of its files of values, in the order in which they are tried: the place that
 // has our values already, and then the strongest first. A field that the author has not used comes last, and so does a template.
+// Only after that is a missing file created.
 func (e *Editor) placesForValues(release *Source) []*Source {
-	var stronger, weaker []*Source
+	var stronger, weaker, missing []*Source
 	for _, file := range slices.Backward(release.valuesFiles) {
 		switch {
 		case !e.mayTakeValues(file, release):
+		case file.isMissing || e.originals[file.valuesFile.Path].IsAbsent:
+			missing = append(missing, file)
 		case release.Release.Overrules(file.valuesFile):
 			stronger = append(stronger, file)
 		default:
@@ -34,8 +38,24 @@ func (e *Editor) placesForValues(release *Source) []*Source {
 	if len(weaker) > 0 && (len(release.Release.Values.Content) == 0 || isMadeByOthers(release)) {
 		places = slices.Concat(stronger, weaker, []*Source{release})
 	}
+	places = append(places, missing...)
 	isUnedited := func(s *Source) bool { return !e.isEdited(s) }
 	return slices.Concat(lists.Keep(places, e.isEdited), lists.Keep(places, isUnedited))
+}
+
+// allowNewFiles lets the editor create each YAML file of values that a release would read.
+func (e *Editor) allowNewFiles() {
+	repository := e.ofRun.repository
+	for _, s := range e.now.sources {
+		path := s.valuesFile.Path
+		isForValues := slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(path)) && filepath.Base(path) != "Chart.yaml" && !kustomization.IsFile(path)
+		if !s.isMissing || !isForValues || isExcluded(repository, path) {
+			continue
+		}
+		if file := repository.NewFile(path); file != nil {
+			e.editable[path] = file
+		}
+	}
 }
 
 // isMadeByOthers reports whether a generator or a chart makes a release.

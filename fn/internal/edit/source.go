@@ -30,8 +30,8 @@ type Source struct {
 	layers []*layer   // the weakest first
 
 	valuesFile  gitops.ValuesFile // that it stands for; empty for any other source
+	isMissing   bool              // that file is not there
 	valuesFiles []*Source         // of a release, the weakest first
-	missingFile string            // the strongest file of values that a release would read, as messages name it; may be empty
 	isInflation bool              // it is an entry of helmCharts
 	inflatedBy  *Source           // the entry of helmCharts that renders the manifest; may be nil
 }
@@ -88,26 +88,21 @@ func objectsIn(files []*tree.File) []manifest.Object {
 	return objects
 }
 
-// readValuesFiles passes over a file that is missing, or is no single map of values.
+// readValuesFiles passes over a file that cannot be read, or is no single map of values. A missing file has no values.
 func (s *Source) readValuesFiles(builder *kustomize.Builder) {
 	for _, f := range s.Release.ValuesFiles() {
 		text, err := builder.ReadText(f.Path)
-		if errors.Is(err, fs.ErrNotExist) {
-			s.missingFile = builder.Display(f.Path)
-		}
-		if err != nil {
+		isMissing := errors.Is(err, fs.ErrNotExist)
+		if err != nil && !isMissing {
 			continue
 		}
 		if file, err := ParseValues(f.Path, text); err == nil {
 			s.valuesFiles = append(s.valuesFiles, &Source{
 				Object: s.Object, Destination: s.Destination, Release: s.Release.WithValuesIn(f, file.Values), valuesFile: f,
-				key: s.key + f.Path, node: file.Values,
+				key: s.key + f.Path, node: file.Values, isMissing: isMissing,
 				layers: []*layer{{Location: kustomize.Location{File: f.Path}, Kind: kustomize.Values, Node: file.Values}},
 			})
 		}
-	}
-	for _, path := range s.Release.MissingFiles {
-		s.missingFile = builder.Display(path)
 	}
 }
 

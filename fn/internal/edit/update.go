@@ -90,6 +90,13 @@ func renderedBy(chart string) refusal {
 	}
 }
 
+func deploysMore(file string) refusal {
+	return refusal{
+		"since a new file " + file + " would change what else the repository deploys",
+		"Keep the files of values out of the folders that Applications deploy and that generators list.",
+	}
+}
+
 func notGiven(file string) refusal {
 	return refusal{
 		"which is built from " + file + ", which is not among the files given",
@@ -154,13 +161,8 @@ func (u *Update) refusalForItsKind() refusal {
 	switch {
 	case u.Release == nil:
 		return cmp.Or(map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}[why], why)
-	case !isMadeByOthers(u.main):
-		return why
-	case why == shared:
-		why = sharedTemplate
-	}
-	if u.main.missingFile != "" && (why == sharedTemplate || why == renderedBy("a chart")) {
-		why.remedy = "Create " + u.main.missingFile + ", which it would read, as an empty file, and run this again."
+	case why == shared && isMadeByOthers(u.main):
+		return sharedTemplate
 	}
 	return why
 }

@@ -44,11 +44,10 @@ type Release struct {
 	IsNeverUpgraded              bool                         // the deployer renders it as an install each time
 
 	// The expansion sets these fields.
-	Root         string             // the name of its Root
-	Destination  string             // the name of its Destination
-	Layers       []*kustomize.Layer // that its object is built from, the weakest first
-	MissingFiles []string           // of values, which it would read if they were there; the weakest first
-	Chart        *values.Chart      // nil until it is opened
+	Root        string             // the name of its Root
+	Destination string             // the name of its Destination
+	Layers      []*kustomize.Layer // that its object is built from, the weakest first
+	Chart       *values.Chart      // nil until it is opened
 
 	valuesFiles     []ValuesFile
 	laterValues     []*yaml.Node // stronger than Values, and weaker than Overrides
@@ -109,13 +108,11 @@ func (r *Release) AddValuesFile(env Env, dir, name string, mayBeMissing bool) {
 		return
 	}
 	switch text, err := env.ReadText(filepath.Join(dir, name)); {
-	case err == nil:
+	case err == nil, mayBeMissing && errors.Is(err, fs.ErrNotExist):
 		r.valuesFiles = append(r.valuesFiles, ValuesFile{tree.RealPath(filepath.Join(dir, name)), len(r.BaseValues)})
 		r.AddBaseValues("file "+name, text)
 	case !mayBeMissing:
 		r.Block("whose file "+name+" is not in this repository", RenderByHand)
-	case errors.Is(err, fs.ErrNotExist):
-		r.MissingFiles = append(r.MissingFiles, filepath.Join(dir, name))
 	}
 }
 

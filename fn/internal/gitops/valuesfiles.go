@@ -16,7 +16,7 @@ import (
 
 // This file shows an editor the files that a release takes values from, and an entry of helmCharts as a release.
 
-// A ValuesFile is a file of the repository that a release takes values from.
+// A ValuesFile is a file of the repository that a release takes values from, or would if it were there.
 type ValuesFile struct {
 	Path  string // a real path
 	index int    // among all the release's values, or chartsOwn

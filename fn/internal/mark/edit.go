@@ -14,6 +14,9 @@ type Edit struct {
 
 // OriginalOf returns the original of a file that has been read. For a file with no mark, it looks at how the file is saved.
 func OriginalOf(f *tree.File) (Original, error) {
+	if f.IsNew {
+		return Original{IsAbsent: true}, nil
+	}
 	if IsIn(f.Text()) || f.Path == "" {
 		return Undo(f.Text())
 	}
@@ -26,8 +29,10 @@ func OriginalOf(f *tree.File) (Original, error) {
 	return original, err
 }
 
-// ToSave returns the edit with the bytes to write. A file that loses its mark gets its author's encoding back.
+// ToSave returns the edit with the bytes to write. A file that loses its mark gets its author's encoding back, or is
+// removed if set-placement has created it.
 func (e Edit) ToSave() tree.Edit {
+	e.Removes = e.Original.IsAbsent && len(e.Edited) == 0
 	if !IsIn(e.Edited) {
 		e.Edited = e.Original.Encoding.Encode(e.Edited)
 	}

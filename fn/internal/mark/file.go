@@ -17,6 +17,7 @@ import (
 type Original struct {
 	Text     []byte
 	Encoding Encoding
+	IsAbsent bool // there was no file, and the Text is empty
 	// Missing counts the values that set-placement had added, and that were edited or deleted since. An edited value stays.
 	Missing int
 }
@@ -36,6 +37,7 @@ func Undo(text []byte) (Original, error) {
 		original.Text = append(original.Text, undone...)
 		line += strings.Count(part, "\n")
 	}
+	original.IsAbsent = original.IsAbsent && len(original.Text) == 0
 	return original, nil
 }
 
@@ -55,6 +57,7 @@ func undoDocument(text string, original *Original) (string, error) {
 	}
 	undone, missing, err := m.undoValues(d)
 	original.Encoding = cmp.Or(original.Encoding, m.Encoding)
+	original.IsAbsent = original.IsAbsent || m.IsNewFile
 	original.Missing += missing
 	return withLayouts(undone, m.layouts), err
 }
@@ -71,7 +74,7 @@ func Write(path string, original Original, edited []byte) ([]byte, error) {
 	for i, part := range parts {
 		if part, _ = detach(part); part != authors[i] {
 			var err error
-			if part, err = markDocument(authors[i], part, original.Encoding, isJSON); err != nil {
+			if part, err = markDocument(authors[i], part, original, isJSON); err != nil {
 				return nil, fmt.Errorf("%w: %w", errNoWayBack, err)
 			}
 		}
@@ -85,7 +88,7 @@ func Write(path string, original Original, edited []byte) ([]byte, error) {
 
 var errNoWayBack = errors.New("an edit of this layout could not be taken back; write the values in plain block style")
 
-func markDocument(author, edited string, encoding Encoding, isJSON bool) (string, error) {
+func markDocument(author, edited string, original Original, isJSON bool) (string, error) {
 	was, err := parseDocument(author)
 	if err != nil {
 		return "", err
@@ -98,7 +101,8 @@ func markDocument(author, edited string, encoding Encoding, isJSON bool) (string
 		return "", err
 	}
 	m := compare(was.Value, is.Value).mark(is.Value)
-	m.Encoding = encoding
+	m.Encoding = original.Encoding
+	m.IsNewFile = original.IsAbsent
 	undone, _, err := m.undoValues(is)
 	if err != nil {
 		return "", err

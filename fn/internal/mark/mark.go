@@ -30,10 +30,11 @@ type mark struct {
 
 // A header is the first line of a mark. Its lists are fingerprints, with a space between two.
 type header struct {
-	Version  int      `yaml:"version"`
-	Added    string   `yaml:"added,omitempty"`  // the entries and list items that were added
-	Filled   string   `yaml:"filled,omitempty"` // the maps, lists and texts that the author had left empty
-	Encoding Encoding `yaml:"bom,omitempty"`
+	Version   int      `yaml:"version"`
+	Added     string   `yaml:"added,omitempty"`  // the entries and list items that were added
+	Filled    string   `yaml:"filled,omitempty"` // the maps, lists and texts that the author had left empty
+	Encoding  Encoding `yaml:"bom,omitempty"`
+	IsNewFile bool     `yaml:"created,omitempty"` // the author had no such file
 }
 
 // A replacement is a value of the author's that was removed or replaced.

@@ -44,5 +44,6 @@ func (r *Repository) Include(c Copy) *Repository {
 // Unedited returns the files as they are on the disk.
 func (t Tree) Unedited() Tree {
 	t.edited = nil
+	t.added = nil
 	return t
 }

@@ -25,6 +25,7 @@ type File struct {
 	Root           string        // the directory that it was found in; empty if it was named itself
 	Kind           bundle.Reason // empty for plain manifests
 
+	IsNew             bool // it is empty, and not on the disk yet
 	IsGeneratedSecret bool // it holds a Secret that a kustomization has made from passwords or keys, and is on no disk
 }
 

@@ -17,7 +17,8 @@ import (
 // An Edit is a file, and the text that it is to have.
 type Edit struct {
 	*File
-	Edited []byte
+	Edited  []byte
+	Removes bool // the file, and the folders that are empty then
 }
 
 // A replacement is an edit on its way to the disk.
@@ -51,6 +52,9 @@ func Replace(edits []Edit) error {
 				_ = os.Remove(r.draft) // it is hidden, and the run has failed already
 			}
 		}
+		for _, r := range all {
+			r.removeEmptyFolders()
+		}
 	}()
 
 	var refusals []error
@@ -64,7 +68,7 @@ func Replace(edits []Edit) error {
 		return errors.Join(refusals...)
 	}
 	for i := range all {
-		if err := all[i].writeDraft(all[i].Edited); err != nil {
+		if err := all[i].prepare(); err != nil {
 			return all[i].failure(err)
 		}
 		if interrupt.Err() != nil {
@@ -86,6 +90,9 @@ func (r *replacement) failure(err error) error {
 // inspect fails if a new file in its place would not be what the user means, or would lose an edit.
 func (r *replacement) inspect() (err error) {
 	r.target = RealPath(r.Path)
+	if r.IsNew {
+		return r.checkUnchanged()
+	}
 	if r.info, err = os.Stat(r.target); err != nil {
 		return err
 	}
@@ -108,27 +115,73 @@ func (r *replacement) inspect() (err error) {
 	return nil
 }
 
+func (r *replacement) prepare() error {
+	if r.Removes {
+		return nil
+	}
+	if r.IsNew {
+		if err := os.MkdirAll(filepath.Dir(r.target), newFolderMode); err != nil {
+			return err
+		}
+	}
+	return r.writeDraft(r.Edited)
+}
+
+// removeEmptyFolders tidies up after a file that is removed, or that was not created after all.
+func (r *replacement) removeEmptyFolders() {
+	if r.target == "" || !r.Removes && !r.IsNew {
+		return
+	}
+	for dir := filepath.Dir(r.target); syscall.Rmdir(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+}
+
 func (r *replacement) writeDraft(text []byte) error {
 	draft, err := os.CreateTemp(filepath.Dir(r.target), draftPattern())
 	if err != nil {
 		return err
 	}
 	r.draft = draft.Name()
-	keepOwner(draft, r.info)
+	mode := newFileMode
+	if !r.IsNew {
+		keepOwner(draft, r.info)
+		mode = r.info.Mode()
+	}
 	if _, err = draft.Write(text); err == nil {
-		err = errors.Join(draft.Chmod(r.info.Mode()), draft.Sync())
+		err = errors.Join(draft.Chmod(mode), draft.Sync())
 	}
 	return errors.Join(err, draft.Close())
 }
 
 // commit looks at the file once more, since drafting a thousand takes a while.
 func (r *replacement) commit() error {
-	now, err := os.ReadFile(r.target)
-	switch {
-	case err != nil:
+	if err := r.checkUnchanged(); err != nil {
 		return err
-	case !bytes.Equal(now, r.saved):
+	}
+	if r.Removes {
+		return os.Remove(r.target)
+	}
+	return r.rename()
+}
+
+func (r *replacement) checkUnchanged() error {
+	if r.IsNew && isMissing(r.target) {
+		return nil
+	}
+	now, err := os.ReadFile(r.target)
+	if err == nil && (r.IsNew || !bytes.Equal(now, r.saved)) {
 		return errEdited
+	}
+	return err
+}
+
+func (r *replacement) putBack() error {
+	if r.IsNew {
+		return os.Remove(r.target)
+	}
+	if err := r.writeDraft(r.saved); err != nil {
+		return err
 	}
 	return r.rename()
 }
@@ -145,11 +198,7 @@ func (r *replacement) rename() error {
 func undo(done []replacement, failed *replacement, cause error) error {
 	var notRestored []error
 	for i := range done {
-		err := done[i].writeDraft(done[i].saved)
-		if err == nil {
-			err = done[i].rename()
-		}
-		if err != nil {
+		if err := done[i].putBack(); err != nil {
 			notRestored = append(notRestored, fmt.Errorf("%s: it was changed, and cannot be put back: %w", done[i].Path, WithoutPath(err)))
 		}
 	}

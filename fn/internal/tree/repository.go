@@ -62,6 +62,7 @@ func (r *Repository) With(edited Texts) *Repository {
 	other.edited = Texts{}
 	maps.Copy(other.edited, r.edited)
 	maps.Copy(other.edited, edited)
+	other.added = newEntriesFor(other.edited)
 	other.Files = slices.Clone(r.Files)
 	for i, f := range r.Files {
 		if text, isEdited := edited[RealPath(f.Path)]; isEdited && f.Stream != nil {

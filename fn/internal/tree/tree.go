@@ -19,6 +19,7 @@ var ErrOutside = errors.New("it is outside the repository")
 type Tree struct {
 	Root   string // a real path
 	edited Texts
+	added  map[string]newEntry // what the edited texts add, by path
 	copies *copies
 }
 
@@ -70,6 +71,9 @@ func (t Tree) Holds(real string) bool {
 
 // Resolve returns the real path of a file that exists in the Tree. The name is absolute.
 func (t Tree) Resolve(name string) (string, error) {
+	if _, isAdded := t.added[name]; isAdded {
+		return name, nil
+	}
 	real, err := filepath.EvalSymlinks(name)
 	switch {
 	case err == nil && t.Holds(real):
@@ -82,6 +86,9 @@ func (t Tree) Resolve(name string) (string, error) {
 
 // Stat follows links.
 func (t Tree) Stat(name string) (fs.FileInfo, error) {
+	if entry, isAdded := t.added[name]; isAdded {
+		return entry, nil
+	}
 	real, err := t.Resolve(name)
 	if err != nil {
 		return nil, err
@@ -133,13 +140,16 @@ func (t Tree) ReadFile(name string, limit int64) ([]byte, error) {
 
 // ReadDir returns the entries of a folder, in no order.
 func (t Tree) ReadDir(name string) ([]fs.DirEntry, error) {
+	if t.added[name].isDir {
+		return t.newEntriesIn(name), nil
+	}
 	folder, err := t.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 	entries, err := folder.ReadDir(-1)
-	return entries, WithoutPath(err)
+	return append(entries, t.newEntriesIn(name)...), WithoutPath(err)
 }
 
 // FS returns the files that the Tree holds below a folder.

@@ -89,7 +89,7 @@ func TestReplaceChangesAllOrNone(t *testing.T) {
 			files, err := Read([]string{"."}, nil, nil)
 			must(t, err)
 			must(t, test.meanwhile())
-			err = Replace([]Edit{{files[0], []byte("new")}, {files[1], []byte("new")}})
+			err = Replace([]Edit{{File: files[0], Edited: []byte("new")}, {File: files[1], Edited: []byte("new")}})
 			if (err == nil) != (test.wantError == "") || err != nil && !strings.Contains(err.Error(), test.wantError) {
 				t.Errorf("got the error %v, want %q", err, test.wantError)
 			}
