@@ -87,7 +87,8 @@ func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others 
 		}
 	}
 	problems = slices.Concat(problems, others, editedByHand(p, r.HandEdits), r.NotBuilt)
-	if len(results) == 0 {
+	hasWorkloads := func(r *check.Result) bool { return len(r.Bundle.Moves)+len(r.Bundle.Gaps) > 0 }
+	if len(results) == 0 || len(problems) > 0 && !slices.ContainsFunc(results, hasWorkloads) { // the problems say why there is none
 		return newValuesReport(reportOf(problems), "", untried)
 	}
 	return newValuesReport(Review(results, problems...), "", untried)

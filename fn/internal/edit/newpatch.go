@@ -46,7 +46,10 @@ func (p *newPatch) entry() *yaml.Node {
 	names := lists.Unique(p.names)
 	name, pattern := names[0], strings.Join(lists.Map(names, regexp.QuoteMeta), "|")
 	if len(names) > 1 {
-		name, pattern = nameOfSeveral, "("+pattern+")"
+		pattern = "(" + pattern + ")"
+	}
+	if len(names) > 1 || strings.Contains(name, "$") { // the patch itself may have its variables replaced
+		name = nameOfSeveral
 	}
 	target := manifest.MapOf("kind", yamltree.Text(p.Node, "kind"), "name", pattern)
 	if namespace := p.namespaceToTarget(); namespace != "" {

@@ -91,7 +91,7 @@ func idOfLayers(layers []*layer) string {
 	return strings.Join(ids, "\n")
 }
 
-// deployedBy names the root of a source, or else the last file that has it built.
+// deployedBy names the root of a source, or else its destination, or else the last file that has it built.
 func deployedBy(s *Source, display func(real string) string) string {
-	return cmp.Or(s.Destination.Root, display(s.layers[len(s.layers)-1].File))
+	return cmp.Or(s.Destination.Root, s.Destination.Name, display(s.layers[len(s.layers)-1].File))
 }
