@@ -1,6 +1,7 @@
 package scheduler_test
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -83,6 +84,18 @@ func TestNamesLabelsAndTaints(t *testing.T) {
 		{"a nodeName passes NoSchedule", with(tainted("a", "NoSchedule")), "nodeName: a", "a"},
 		{"but not NoExecute", with(tainted("a", "NoExecute")), "nodeName: a", "UntoleratedTaints"},
 		{"a cordon repels", with(Node("a", "unschedulable: true")), "", "Cordoned"},
+	})
+}
+
+func TestOnlyTheFirstSetsOfTaintsAreToldApart(t *testing.T) {
+	var nodes []string
+	for i := range 20 {
+		nodes = append(nodes, Node(fmt.Sprint("node", i), fmt.Sprintf("taints: [{key: team%d, effect: NoSchedule}]", i)))
+	}
+	const first = 16
+	run(t, []rule{
+		{"the other nodes share a reason", nodes, "", strings.Repeat("UntoleratedTaints ", first) + "FurtherTaints"},
+		{"and are still tried", nodes, "tolerations: [{key: team19, operator: Exists}]", "node19"},
 	})
 }
 
