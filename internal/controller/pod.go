@@ -60,7 +60,9 @@ func (m *Manager) Explain(pod scheduler.PodInfo) *PodFailure {
 func (m *Manager) ExplainRun(pod scheduler.PodInfo) *PodFailure {
 	var rejections []scheduler.Rejection
 	for _, rejection := range m.Scheduler.Explain(pod) {
-		rejection.Nodes = slices.DeleteFunc(slices.Clone(rejection.Nodes), isStarted)
+		if slices.ContainsFunc(rejection.Nodes, isStarted) {
+			rejection.Nodes = slices.DeleteFunc(slices.Clone(rejection.Nodes), isStarted)
+		}
 		if len(rejection.Nodes) > 0 {
 			rejections = append(rejections, rejection)
 		}

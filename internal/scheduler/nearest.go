@@ -39,7 +39,16 @@ func nearestOf(nodes []*cluster.NodeInfo, pod PodInfo, filters []filter) (neares
 
 // withHelpingPolicies tries the pod with its spread constraints counting only the nodes that it can use.
 func (s *Scheduler) withHelpingPolicies(skew MaxSkew, pod PodInfo, nodes []*cluster.NodeInfo) MaxSkew {
+	var failed failures // by any node: a policy that leaves out no node changes nothing
+	for _, node := range s.Nodes() {
+		if node != nil {
+			failed |= pod.Match.failuresOf(node)
+		}
+	}
 	for _, honors := range []struct{ taints, affinity bool }{{taints: true}, {affinity: true}, {taints: true, affinity: true}} {
+		if honors.taints && failed&failsTaints == 0 || honors.affinity && failed&failsLabels == 0 && pod.OnlyNode == "" {
+			continue
+		}
 		trial := pod
 		trial.Pod = new(*pod.Pod)
 		trial.PodSpec = new(*pod.PodSpec)

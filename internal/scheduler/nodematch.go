@@ -10,6 +10,7 @@ import (
 
 	"placement.fn/set-placement/internal/cluster"
 	"placement.fn/set-placement/internal/labelexpr"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // A NodeMatch says which nodes admit a pod by their names, labels and taints: the plugins NodeName, NodeAffinity,
@@ -36,6 +37,11 @@ const (
 
 func (f failures) count() int {
 	return bits.OnesCount8(uint8(f))
+}
+
+// first keeps only the bit of the plugin that comes first.
+func (f failures) first() failures {
+	return f & -f
 }
 
 // startingNodes are the nodes as they were before any fork. All forks share what is known of them.
@@ -161,29 +167,57 @@ const mostTaintSets = 16
 // Explain gives the first reason of each of some nodes, none of which admits the pod.
 func (m *NodeMatch) Explain(nodes []*cluster.NodeInfo) []Rejection {
 	const mostCompared = 8
-	var byLabels, byTaints []Rejection
-	further := Rejection{Reason: FurtherTaints{}}
-	for _, node := range nodes {
-		hasSameReason := func(r Rejection) bool { return m.hasSameFirstReason(r.Nodes[0], node) }
+	var (
+		rejections         []Rejection // each has only its first node, until all nodes are counted
+		byLabels, byTaints []int       // indexes of rejections
+		further            = -1        // the index of FurtherTaints
+	)
+	indexes := make([]int32, len(nodes))
+	for n, node := range nodes {
 		known := &byLabels
 		compared := byLabels[max(len(byLabels)-mostCompared, 0):]
 		if m.failuresOf(node) == failsTaints {
 			known, compared = &byTaints, byTaints
 		}
-		switch i := slices.IndexFunc(compared, hasSameReason); {
+		index := len(rejections)
+		switch i := slices.IndexFunc(compared, func(r int) bool { return m.hasSameFirstReason(rejections[r].Nodes[0], node) }); {
 		case i >= 0:
-			compared[i].Nodes = append(compared[i].Nodes, node)
-		case known == &byTaints && len(byTaints) >= mostTaintSets && len(cluster.Lasting(node.Taints)) == len(node.Taints):
-			further.Nodes = append(further.Nodes, node)
+			index = compared[i]
+		case known != &byTaints || len(byTaints) < mostTaintSets || len(cluster.Lasting(node.Taints)) < len(node.Taints):
+			*known = append(*known, index)
+			rejections = append(rejections, Rejection{Reason: m.Reasons(node)[0], Nodes: nodes[n : n+1]})
+		case further < 0:
+			further = index
+			rejections = append(rejections, Rejection{Reason: FurtherTaints{}})
 		default:
-			*known = append(*known, Rejection{Reason: m.Reasons(node)[0], Nodes: []*cluster.NodeInfo{node}})
+			index = further
 		}
+		indexes[n] = int32(index)
 	}
-	rejections := inOrderOfNodes(Merge(slices.Concat(byLabels, byTaints)...))
-	if len(further.Nodes) > 0 {
-		rejections = append(rejections, further)
+	for i, group := range groupNodes(nodes, indexes, len(rejections)) {
+		rejections[i].Nodes = group
 	}
-	return rejections
+	if further < 0 {
+		return inOrderOfNodes(Merge(rejections...))
+	}
+	last := rejections[further]
+	return append(inOrderOfNodes(Merge(slices.Delete(rejections, further, further+1)...)), last)
+}
+
+// groupNodes puts each node into the group with its index. A cluster has many nodes and few groups, so no group grows by steps.
+func groupNodes(nodes []*cluster.NodeInfo, indexes []int32, count int) [][]*cluster.NodeInfo {
+	if count == 1 {
+		return [][]*cluster.NodeInfo{nodes}
+	}
+	sizes := make([]int, count)
+	for _, index := range indexes {
+		sizes[index]++
+	}
+	groups := lists.Map(sizes, func(size int) []*cluster.NodeInfo { return make([]*cluster.NodeInfo, 0, size) })
+	for n, index := range indexes {
+		groups[index] = append(groups[index], nodes[n])
+	}
+	return groups
 }
 
 // inOrderOfNodes sorts the nodes of each rejection, and the rejections by their first nodes.
@@ -198,8 +232,8 @@ func inOrderOfNodes(rejections []Rejection) []Rejection {
 
 // hasSameFirstReason is true only of nodes that have, and takes much less time than to work the reason out.
 func (m *NodeMatch) hasSameFirstReason(a, b *cluster.NodeInfo) bool {
-	switch failed := m.failuresOf(b); {
-	case failed != m.failuresOf(a):
+	switch failed := m.failuresOf(b).first(); {
+	case failed != m.failuresOf(a).first():
 		return false
 	case failed&failsName != 0:
 		return true

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // A Scheduler acts on one snapshot.
@@ -179,28 +180,19 @@ func (s *Scheduler) FitsOn(pod PodInfo, node *cluster.NodeInfo) bool {
 // Explain says what keeps a pod that cannot be scheduled off each node. A template is explained only by its name, labels
 // and taints.
 func (s *Scheduler) Explain(pod PodInfo) []Rejection {
-	var mismatched, admitting []*cluster.NodeInfo
-	for _, node := range s.candidates(pod) {
-		switch {
-		case node == nil:
-		case !pod.Match.Admits(node):
-			mismatched = append(mismatched, node)
-		case !node.IsTemplate:
-			admitting = append(admitting, node)
+	candidates := s.candidates(pod)
+	nodes := make([]*cluster.NodeInfo, 0, len(candidates))
+	for _, node := range candidates {
+		if node != nil && (!node.IsTemplate || !pod.Match.Admits(node)) {
+			nodes = append(nodes, node)
 		}
 	}
+	mismatched, admitting := splitNodes(nodes, pod.Match.Admits)
 	rejections := pod.Match.Explain(mismatched)
 	filters := s.filters(pod)
 	for _, f := range filters {
 		var failing []*cluster.NodeInfo
-		admitting = slices.DeleteFunc(admitting, func(node *cluster.NodeInfo) bool {
-			fails := !f.passes(node)
-			if fails {
-				failing = append(failing, node)
-			}
-			return fails
-		})
-		if len(failing) > 0 {
+		if failing, admitting = splitNodes(admitting, f.passes); len(failing) > 0 {
 			rejections = append(rejections, f.explain(failing)...)
 		}
 	}
@@ -217,6 +209,25 @@ func (s *Scheduler) Explain(pod PodInfo) []Rejection {
 		}
 	}
 	return rejections
+}
+
+// splitNodes returns the nodes that fail a test and the nodes that pass, each in their order. It overwrites nodes with the larger part.
+func splitNodes(nodes []*cluster.NodeInfo, passes func(*cluster.NodeInfo) bool) (failing, passing []*cluster.NodeInfo) {
+	results := lists.Map(nodes, passes)
+	mostPass := 2*lists.Count(results, func(passed bool) bool { return passed }) >= len(nodes)
+	var fewer []*cluster.NodeInfo
+	more := nodes[:0]
+	for i, node := range nodes {
+		if results[i] == mostPass {
+			more = append(more, node)
+		} else {
+			fewer = append(fewer, node)
+		}
+	}
+	if mostPass {
+		return fewer, slices.Clip(more)
+	}
+	return slices.Clip(more), fewer
 }
 
 // Templates returns the templates of the groups that can grow.

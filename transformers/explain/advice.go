@@ -188,7 +188,12 @@ func unseenNodePools(c *cluster.Cluster, rejection scheduler.Rejection) []string
 	if rejection.IsMismatch() || rejection.Reason.Cause() == scheduler.CauseVolume {
 		return nil
 	}
-	pools := lists.Unique(lists.Map(rejection.Nodes, func(node *cluster.NodeInfo) string { return node.Labels[cluster.NodePoolLabel] }))
+	var pools []string
+	for _, node := range rejection.Nodes {
+		if name := node.Labels[cluster.NodePoolLabel]; !slices.Contains(pools, name) {
+			pools = append(pools, name)
+		}
+	}
 	return slices.DeleteFunc(pools, func(name string) bool {
 		return name == "" || slices.ContainsFunc(c.Nodes, func(node cluster.Node) bool { return node.IsTemplate && node.Group.Name == name })
 	})
