@@ -31,7 +31,7 @@ It exits with 1 if a pod would not run on one of them, or a workload could not b
 		if err := report.CheckFormat(o.format); err != nil {
 			return err
 		}
-		request := run.MatrixRequest{Manifests: o.Manifests, On: *on, ListsWorkloads: report.ListsWorkloads(o.format)}
+		request := run.MatrixRequest{Manifests: o.Manifests, On: *on, IsDetailed: report.NeedsDetailedMatrix(o.format)}
 		result, table, err := run.Matrix(envOf(cmd), request)
 		return o.deliver(result, err, func() error { return table.Write(cmd.OutOrStdout(), o.format, o.style()) })
 	})

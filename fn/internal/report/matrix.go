@@ -14,7 +14,7 @@ import (
 
 // A Matrix says how a bundle fares on some distributions.
 type Matrix struct {
-	Run  // its Tables are empty unless the format lists workloads
+	Run  // it has findings and tables only if the matrix is detailed
 	Rows []MatrixRow
 }
 
@@ -28,9 +28,9 @@ type MatrixRow struct {
 	HasUnjudged  bool   // some workloads were not judged, or there is none
 }
 
-// ListsWorkloads reports whether a matrix in a format has each workload on each sample, whether it fails or not.
-func ListsWorkloads(format string) bool {
-	return format == "json" || format == "wide"
+// NeedsDetailedMatrix reports whether a format shows more of a matrix than its rows and its summary.
+func NeedsDetailedMatrix(format string) bool {
+	return format != "table" && format != "markdown"
 }
 
 // Write writes the matrix in the format with a name.

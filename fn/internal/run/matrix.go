@@ -19,8 +19,8 @@ import (
 // A MatrixRequest asks on which distributions some manifests run.
 type MatrixRequest struct {
 	Manifests
-	On             []string // the distributions; all, if it is empty
-	ListsWorkloads bool     // also the workloads that run
+	On         []string // the distributions; all, if it is empty
+	IsDetailed bool     // with a finding for each failure, and each workload on each sample
 }
 
 // A distribution is a profile's name, and its samples.
@@ -57,12 +57,14 @@ func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
 	verdict := diagnose.VerdictOf(results)
 	unjudged := slices.Concat(assigned.notBuilt(), verdict.Unjudged)
 	others := slices.Concat(unjudged, verdict.Warnings, assigned.unplaced())
-	table := report.Matrix{Run: report.Run{Report: diagnose.ReviewFailures(results, others), Home: tree.Name(m.in.files[0].Path)}}
-	table.Unchecked = verdict.Unchecked
-	table.Summary = verdict.Summary
-	if r.ListsWorkloads {
+	var table report.Matrix
+	if r.IsDetailed {
+		table.Report = diagnose.ReviewFailures(results, others)
 		table.Tables = check.Tables(results, table.Findings)
 	}
+	table.Home = tree.Name(m.in.files[0].Path)
+	table.Unchecked = verdict.Unchecked
+	table.Summary = verdict.Summary
 	for _, d := range distributions {
 		row := m.row(d, verdict.Failures)
 		row.HasUnjudged = len(unjudged) > 0 || broken != nil
