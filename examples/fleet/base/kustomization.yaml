@@ -1,0 +1,4 @@
+namespace: shop
+resources:
+- web.yaml
+- cache.yaml

@@ -1,0 +1,5 @@
+resources:
+- ../../base
+- billing.yaml
+patches:
+- path: cache.yaml
