@@ -159,7 +159,9 @@ func (e *Editor) requestsFor(texts tree.Texts, updates []*Update, isWanted func(
 			case u.isKept():
 				wanted = built.node
 			case u.isSettled:
-				wanted = e.now.byKey[s.key].node
+				if now := e.now.byKey[s.key].node; u.Entry != nil || len(s.changesTo(wanted, now)) > 0 { // else keep the order of the keys, which a build sorts
+					wanted = now
+				}
 			case u.Entry != nil:
 				wanted = u.inflatedAsWanted(built.node)
 			}
