@@ -28,6 +28,7 @@ const (
 	Unused    Reason = "not used by their folder's kustomization"
 
 	OtherTemplates Reason = "templates"
+	Snapshots      Reason = "snapshots"
 	Broken         Reason = "broken, and not deployed"
 )
 

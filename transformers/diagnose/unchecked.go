@@ -212,6 +212,7 @@ func (r *review) ofFiles() []Unchecked {
 		{bundle.Linked, "Name the directory that it leads to."},
 		{bundle.Hidden, "Name the hidden file or folder itself."},
 		{bundle.Unused, "Add them to its `resources`, or name the files themselves."},
+		{bundle.Snapshots, "The settings name them under `destination.snapshot`."},
 		{bundle.Excluded, "Run without --exclude to check them."},
 	} {
 		if names := r.files(kind.reason); len(names) > 0 {

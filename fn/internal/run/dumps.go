@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -62,10 +61,7 @@ func (r *dumpReader) addTo(s settings) *settings {
 	case r.from.Access.Context != "":
 		s.Fail("--context", errors.New("it names the cluster that --live reads; give that too"))
 	case snapshot != "" && len(r.from.dumps()) == 0:
-		path := filepath.FromSlash(snapshot)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(r.config.dir, path)
-		}
+		path := r.config.pathOf(snapshot)
 		add(s.OriginOf("destination.snapshot")+": destination.snapshot: "+snapshot, dumpKey{snapshot: path}, func() dump { return r.readSnapshot(path) })
 	}
 	for _, path := range r.from.dumps() {

@@ -54,9 +54,20 @@ func readWithFleet(env Env, m Manifests) (*input, error) {
 	if err != nil {
 		return in, err
 	}
-	if in.files, err = tree.Read(paths, m.Exclude, env.Stdin); err != nil {
+	listed, err := tree.List(paths, m.Exclude)
+	if err != nil {
 		return in, err
 	}
+	in.Manifests = m.withTools(env)
+	file := in.tools.config
+	if m.Config == "" && slices.ContainsFunc(listed, isFromDirectory) {
+		file = configOf(tree.RepositoryOf(listed))
+	}
+	listed = file.setApartOwnFiles(listed)
+	if err := tree.ReadListed(listed, env.Stdin); err != nil {
+		return in, err
+	}
+	in.files = listed
 	for _, f := range in.files {
 		if f.Root == "" && f.Stream != nil && stream.IsTextForPeople(f.Text()) {
 			return in, fmt.Errorf("%s: line 1: %w", tree.Name(f.Path), stream.ErrTextForPeople)
@@ -68,11 +79,6 @@ func readWithFleet(env Env, m Manifests) (*input, error) {
 	if in.runner.sentList() && in.runner.FunctionConfig != nil {
 		in.Object(tree.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)
 		in.Target = config.Target{} // a function has no destinations
-	}
-	in.Manifests = m.withTools(env)
-	file := in.tools.config
-	if m.Config == "" && in.hasDirectory() {
-		file = configOf(tree.RepositoryOf(in.files))
 	}
 	in.fleet = loadFleet(env, in.Sources, in.settings, file)
 	return in, nil
@@ -121,7 +127,11 @@ func (in *input) checkNotEmpty() error {
 }
 
 func (in *input) hasDirectory() bool {
-	return slices.ContainsFunc(in.files, func(f *tree.File) bool { return f.Root != "" })
+	return slices.ContainsFunc(in.files, isFromDirectory)
+}
+
+func isFromDirectory(f *tree.File) bool {
+	return f.Root != ""
 }
 
 // takeAsManifests has a file placed after all if it is sealed, or if the user has named it and only its place or its keys

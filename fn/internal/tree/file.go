@@ -44,6 +44,14 @@ func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := ReadListed(files, stdin); err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
+// ReadListed reads and classifies the files from List that have no Kind.
+func ReadListed(files []*File, stdin io.Reader) error {
 	left := stream.MaxInput
 	for _, f := range files {
 		if f.Kind != "" {
@@ -51,13 +59,13 @@ func Read(paths, exclude []string, stdin io.Reader) ([]*File, error) {
 		}
 		text, err := ReadText(f.Path, stdin, left)
 		if err = cmp.Or(err, CheckKustomization(f.Path, text)); err != nil {
-			return nil, fmt.Errorf("%s: %w", Name(f.Path), err)
+			return fmt.Errorf("%s: %w", Name(f.Path), err)
 		}
 		f.Stream = stream.Cut(text, 1)
 		left -= len(text)
 	}
 	classify(files)
-	return files, nil
+	return nil
 }
 
 // CheckKustomization fails for a kustomization with aliases that our own parser refuses. Kustomizations are read outside
