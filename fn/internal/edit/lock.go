@@ -76,7 +76,7 @@ func (v *variant) unbuiltUsersOf(real string) []string {
 func (v *variant) namedBy(root *gitops.Root) map[string]bool {
 	if v.named[root] == nil && root.Name != "" {
 		v.named[root] = map[string]bool{}
-		gitops.MarkNamed(v.Builder.Tree, tree.RealPath(root.Name), v.named[root])
+		gitops.OutlineOf(v.Builder.Tree).MarkNamed(tree.RealPath(root.Name), v.named[root])
 	}
 	return v.named[root]
 }

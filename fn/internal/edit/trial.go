@@ -50,7 +50,7 @@ func NewPatchTrial(file *tree.File, node *yaml.Node, options gitops.Options) (*P
 	case !kind.Deploys():
 		return nil, errElsewhere
 	}
-	env := gitops.Env{Repository: repository, Known: options.Deployers.ObjectsIn(repository.FilesAround(file))}
+	env := gitops.Env{Repository: repository, Known: gitops.CatalogOf(options.Deployers.ObjectsIn(repository.FilesAround(file)))}
 	if kind.DeploysFolders {
 		return t, t.takeFolder(deployer, env)
 	}

@@ -86,7 +86,7 @@ func (e *Expansion) folderDeployedBy(objects []manifest.Object) string {
 		if deployer == nil {
 			continue
 		}
-		for _, folder := range deployer.Folders(o, e.envWith(objects)) {
+		for _, folder := range deployer.Folders(o, e.envWith(CatalogOf(objects))) {
 			if folder.IsBuilt() && tree.IsBelow(e.Builder.Root, folder.Path) {
 				return folder.Path
 			}

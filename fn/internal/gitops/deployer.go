@@ -1,9 +1,6 @@
 package gitops
 
 import (
-	"cmp"
-	"slices"
-
 	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
@@ -110,8 +107,8 @@ func (all Deployers) ObjectsIn(files []*tree.File) []manifest.Object {
 // An Env is what a deployer can see as it reads an object.
 type Env struct {
 	*tree.Repository
-	Known   []manifest.Object // in the object's cluster so far. A later object replaces an earlier object
-	Written []manifest.Object // of the deployers' kinds, in all the files of the run
+	Known   Catalog // in the object's cluster so far
+	Written Catalog // of the deployers' kinds, in all the files of the run
 	Scope   *process.Scope
 	Workers *kustomize.Pool
 
@@ -139,20 +136,4 @@ func (env Env) At(revision string) (_ Env, isAtHand bool) {
 		env.Repository = env.Include(files)
 	}
 	return env, err == nil
-}
-
-// A Reference names an object. Without a namespace, that is in the namespace of the object that refers to it.
-type Reference struct {
-	Kind, Name, Namespace string
-}
-
-// Find returns the last of the objects that the reference names. Its Node is nil if there is no such object.
-func (r Reference) Find(from manifest.Object, objects []manifest.Object) manifest.Object {
-	namespace := cmp.Or(r.Namespace, from.Namespace())
-	for _, o := range slices.Backward(objects) {
-		if o.Kind() == r.Kind && o.Name() == r.Name && (o.Namespace() == namespace || o.Namespace() == "" || namespace == "") {
-			return o
-		}
-	}
-	return manifest.Object{}
 }

@@ -49,6 +49,7 @@ type Expansion struct {
 	options Options
 	charts  *helm.Store
 	written []manifest.Object // of the deployers' kinds, in the repository's files
+	catalog Catalog           // of the written objects
 
 	bootstrapped map[string]bool // the real paths of the folders from which a deployer starts
 }
@@ -70,6 +71,7 @@ func Build(repository *tree.Repository, options Options) *Expansion {
 	e := New(repository, options)
 	e.Builder.Charts = e.charts
 	e.written = options.Deployers.ObjectsIn(repository.Files)
+	e.catalog = CatalogOf(e.written)
 	e.buildRoots()
 	e.followBootstraps()
 	e.findReleases()
@@ -209,8 +211,8 @@ func (e *Expansion) kindOf(o manifest.Object) Kind {
 	return kind
 }
 
-func (e *Expansion) envWith(known []manifest.Object) Env {
+func (e *Expansion) envWith(known Catalog) Env {
 	return Env{
-		Repository: e.Builder.Repository, Known: known, Written: e.written, Scope: e.options.Scope, Workers: e.options.Workers, remotes: e.options.Remotes,
+		Repository: e.Builder.Repository, Known: known, Written: e.catalog, Scope: e.options.Scope, Workers: e.options.Workers, remotes: e.options.Remotes,
 	}
 }

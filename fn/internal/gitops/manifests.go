@@ -57,7 +57,7 @@ func (p printer) manifestsOf(files []*tree.File, seen builtObjects) ([]*tree.Fil
 	root := files[0].Root
 	dirs := []string{tree.RealPath(root)}
 	if !p.isKustomization(root) {
-		dirs = unusedKustomizations(p.Tree, p.kustomizationsOf(files))
+		dirs = OutlineOf(p.Tree).unusedKustomizations(p.kustomizationsOf(files))
 	}
 	bundles, err := parallel.Try(dirs, p.buildWhole)
 	if err != nil {

@@ -87,7 +87,7 @@ func (e *Expansion) envOf(o deployed) Env {
 }
 
 // bootstrapFolder returns the real path that an object deploys, if that holds another real path and stands for a cluster. Else it returns "".
-func (e *Expansion) bootstrapFolder(o manifest.Object, real string, known []manifest.Object) string {
+func (e *Expansion) bootstrapFolder(o manifest.Object, real string, known Catalog) string {
 	kind, deployer := e.options.Deployers.KindOf(o)
 	if !kind.NamesClusterByFolder || deployer.Destination(o).Name != "" {
 		return ""
@@ -119,7 +119,7 @@ func (e *Expansion) folderOfFiles(undeployed []deployed) string {
 			continue
 		}
 		file := tree.RealPath(o.File)
-		dir := cmp.Or(e.bootstrapFolder(o.Object, file, e.written), filepath.Dir(file))
+		dir := cmp.Or(e.bootstrapFolder(o.Object, file, e.catalog), filepath.Dir(file))
 		common = cmp.Or(common, dir)
 		for !tree.IsBelow(common, dir) && filepath.Dir(common) != common {
 			common = filepath.Dir(common)
@@ -148,7 +148,7 @@ func (e *Expansion) rootsOfNamedFolders(files []*tree.File, named namedFolders) 
 	isCluster := map[string]bool{}
 	for _, o := range e.writtenIn(files) {
 		if file := tree.RealPath(o.File); e.kindOf(o).NamesClusterByFolder && !named.isDeployedByOthers(file) {
-			dir := cmp.Or(e.bootstrapFolder(o, file, e.written), filepath.Dir(file))
+			dir := cmp.Or(e.bootstrapFolder(o, file, e.catalog), filepath.Dir(file))
 			isCluster[nearest(filepath.Join(dir, "file"), func(dir string) bool { return e.options.Fleet.Names(e.inRepository(dir)) })] = true
 		}
 	}

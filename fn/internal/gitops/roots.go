@@ -20,14 +20,15 @@ import (
 func (e *Expansion) buildRoots() {
 	named := e.foldersNamedInFiles()
 	var first, waiting []string
-	for _, dir := range unusedKustomizations(e.Builder.Tree, e.Builder.Files) {
+	outline := OutlineOf(e.Builder.Tree)
+	for _, dir := range outline.unusedKustomizations(e.Builder.Files) {
 		if named.isDeployedByOthers(dir) {
 			waiting = append(waiting, dir)
 		} else {
 			first = append(first, dir)
 		}
 	}
-	roots := parallel.Map(first, e.rootOfKustomization)
+	roots := e.rootsOfKustomizations(first, outline)
 	waiting = withoutUsed(waiting, roots)
 	used := usedBy(roots)
 	for _, record := range parallel.Map(waiting, e.Builder.Survey) {
@@ -38,6 +39,31 @@ func (e *Expansion) buildRoots() {
 	roots = append(roots, parallel.Map(withoutUsed(waiting, loose), e.rootOfKustomization)...)
 	slices.SortFunc(roots, func(a, b *Root) int { return cmp.Compare(a.Name, b.Name) })
 	e.Roots = append(withoutDeployed(roots, loose), loose...)
+}
+
+// rootsOfKustomizations starts with the kustomizations that have a deployer's object. Those may deploy the others by a path
+// that no file has, and the others then need no build of their own.
+func (e *Expansion) rootsOfKustomizations(dirs []string, outline Outline) []*Root {
+	isDeployersFile := map[string]bool{}
+	for _, o := range e.written {
+		if e.kindOf(o).leadsToFolders() {
+			isDeployersFile[tree.RealPath(o.File)] = true
+		}
+	}
+	var deploying, others []string
+	for _, dir := range dirs {
+		named := map[string]bool{}
+		if len(isDeployersFile) > 0 {
+			outline.MarkNamed(dir, named)
+		}
+		if slices.ContainsFunc(slices.Collect(maps.Keys(named)), func(path string) bool { return isDeployersFile[path] }) {
+			deploying = append(deploying, dir)
+		} else {
+			others = append(others, dir)
+		}
+	}
+	roots := parallel.Map(deploying, e.rootOfKustomization)
+	return append(roots, parallel.Map(withoutUsed(others, roots), e.rootOfKustomization)...)
 }
 
 // dropWhatOthersDeploy runs after charts were rendered or roots were added, which may deploy what seemed to be a root.
@@ -171,7 +197,7 @@ func (e *Expansion) foldersNamedInFiles() namedFolders {
 		if !kind.DeploysFolders {
 			continue
 		}
-		for _, folder := range deployer.Folders(o, e.envWith(e.written)) {
+		for _, folder := range deployer.Folders(o, e.envWith(e.catalog)) {
 			if folder.Path != "" {
 				named[folder.Path] = append(named[folder.Path], tree.RealPath(o.File))
 			}

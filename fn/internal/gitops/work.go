@@ -43,10 +43,10 @@ type Root struct {
 	isBroken     bool            // it does not build, and that is no error
 
 	queue       []deployed
-	known       map[string][]manifest.Object // by cluster
-	indexes     map[objectKey]int            // in built
-	visited     map[objectKey]visit          // the objects whose folders were looked for
-	bootstraps  map[*yaml.Node]bool          // the objects that install a deployer, once they were followed
+	known       map[string]*objectIndex // by cluster
+	indexes     map[objectKey]int       // in built
+	visited     map[objectKey]visit     // the objects whose folders were looked for
+	bootstraps  map[*yaml.Node]bool     // the objects that install a deployer, once they were followed
 	clusters    []namedCluster
 	settings    map[string]*check.Destination // by cluster
 	releasesOf  map[*yaml.Node][]*Release
@@ -111,7 +111,7 @@ func (s step) with(objects []manifest.Object) []deployed {
 
 func newRoot(name string) *Root {
 	return &Root{
-		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string][]manifest.Object{},
+		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string]*objectIndex{"": newObjectIndex()},
 		indexes: map[objectKey]int{}, visited: map[objectKey]visit{}, releasesOf: map[*yaml.Node][]*Release{},
 		settings: map[string]*check.Destination{}, otherNames: map[string][]string{}, transformers: map[string][]kustomize.Transformer{},
 		bootstraps: map[*yaml.Node]bool{},
@@ -131,16 +131,19 @@ func (r *Root) rendered() []deployed {
 // learn lets later objects refer to some objects.
 func (r *Root) learn(objects []deployed) {
 	for _, o := range objects {
-		r.known[o.cluster] = append(r.known[o.cluster], o.Object)
+		if r.known[o.cluster] == nil {
+			r.known[o.cluster] = newObjectIndex()
+		}
+		r.known[o.cluster].add(o.Object)
 	}
 }
 
 // knownIn returns what the objects of a cluster may refer to. The root's own cluster may be that cluster by another name.
-func (r *Root) knownIn(cluster string) []manifest.Object {
-	if cluster == "" {
-		return slices.Clip(r.known[""])
+func (r *Root) knownIn(cluster string) Catalog {
+	if cluster == "" || r.known[cluster] == nil {
+		return Catalog{r.known[""]}
 	}
-	return slices.Concat(r.known[""], r.known[cluster])
+	return Catalog{r.known[""], r.known[cluster]}
 }
 
 // add puts built objects on the work list. Each replaces an earlier object with its ID, since a folder may hold the object that

@@ -17,6 +17,7 @@ import (
 	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
@@ -134,7 +135,7 @@ func (b *Builder) Read(record *Record, real string) (objects []manifest.Object, 
 	record.Used[real] = true
 	text, err := b.readMarked(real)
 	if err == nil {
-		objects, err = parseMarked(text, manifest.Origin{File: b.Display(real), Line: 1})
+		objects, err = b.parseMarked(text, manifest.Origin{File: b.Display(real), Line: 1})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.Display(real), err)
@@ -154,10 +155,12 @@ func (p *Pool) Patch(objects []*yaml.Node, patches []types.Patch) ([]*yaml.Node,
 	if err := cmp.Or(resourcesErr, err, files.WriteFile("/rendered.yaml", resources), files.WriteFile("/kustomization.yaml", k)); err != nil {
 		return nil, err
 	}
-	text, err := p.Build(files, "/")
+	text, err := p.build(job{files: files, root: "/", dir: "/", expected: []request{textOf("/kustomization.yaml"), textOf("/rendered.yaml")}})
 	if err != nil {
 		return nil, err
 	}
-	patched, err := parseMarked(text, manifest.Origin{})
-	return manifest.NodesOf(patched), err
+	_, patched, err := stream.Rewrite(stream.Cut(text, 1), func(node *yaml.Node) (*yaml.Node, *yaml.Node, error) {
+		return node, manifest.At(manifest.Origin{}, node).Node, nil
+	})
+	return patched, err
 }

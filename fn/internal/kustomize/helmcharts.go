@@ -170,7 +170,7 @@ func (b *Builder) render(in Inflation, chart *helm.Chart, server helm.Server) ([
 	if err != nil {
 		return nil, err
 	}
-	annotations := map[string]string{originKey: originAnnotation(in.Origin), konfig.HelmGeneratedAnnotation: "true"}
+	annotations := map[string]string{originKey: b.originAnnotation(in.Origin), konfig.HelmGeneratedAnnotation: "true"}
 	return serialize(lists.Map(lists.Keep(objects, yamltree.IsMap), func(object *yaml.Node) *yaml.Node {
 		if b.TracesLayers {
 			object = b.traced(object, &Layer{Kind: Manifest, Node: object, Inflation: &in})

@@ -43,7 +43,7 @@ func (b *Builder) readMarked(real string) ([]byte, error) {
 			if b.TracesLayers {
 				object = b.traced(object, manifestLayer(real, object))
 			}
-			return withAnnotations(object, map[string]string{originKey: originAnnotation(o.Origin)}), nil
+			return withAnnotations(object, map[string]string{originKey: b.originAnnotation(o.Origin)}), nil
 		})
 	}))
 	return once.(func() ([]byte, error))()
@@ -69,16 +69,17 @@ func withAnnotations(object *yaml.Node, annotations map[string]string) *yaml.Nod
 	return object
 }
 
-func originAnnotation(o manifest.Origin) string {
-	return fmt.Sprint(o.Line, " ", o.File)
+// originAnnotation is the same in each copy of the repository, so that they can share a build.
+func (b *Builder) originAnnotation(o manifest.Origin) string {
+	return fmt.Sprint(o.Line, " ", b.Portable(o.File))
 }
 
 // parseMarked returns the objects of a build. An object that has lost its origin, or was generated, gets the other origin.
-func parseMarked(text []byte, otherwise manifest.Origin) ([]manifest.Object, error) {
+func (b *Builder) parseMarked(text []byte, otherwise manifest.Origin) ([]manifest.Object, error) {
 	_, objects, err := stream.Rewrite(stream.Cut(text, 1), func(node *yaml.Node) (*yaml.Node, manifest.Object, error) {
 		origin := otherwise
 		if line, file, found := strings.Cut(yamltree.Text(annotationsPath.In(node), originKey), " "); found {
-			origin.File = file
+			origin.File = b.FromPortable(file)
 			origin.Line, _ = strconv.Atoi(line)
 		}
 		return node, manifest.At(origin, node), nil

@@ -153,7 +153,7 @@ func (run *buildRun) markedPatch(patch string, at Location, origin func(line int
 	annotations := func(line int, kind LayerKind, nodes ...*yaml.Node) map[string]string {
 		all := map[string]string{}
 		if isOrigin {
-			all[originKey] = originAnnotation(origin(line))
+			all[originKey] = run.originAnnotation(origin(line))
 		}
 		if run.TracesLayers {
 			layers := make([]*Layer, len(nodes))

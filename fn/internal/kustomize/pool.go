@@ -35,6 +35,7 @@ func (f BuildError) Error() string {
 // A Pool starts a worker when all the others are busy, and keeps it for later builds. It is safe for concurrent use.
 type Pool struct {
 	scope *process.Scope
+	cache cache
 	mutex sync.Mutex
 	idle  []*worker
 }
@@ -44,30 +45,41 @@ func NewPool(scope *process.Scope) *Pool {
 	return &Pool{scope: scope}
 }
 
-// Build returns the manifests of the kustomization in a folder, within the bounds of package limit.
-func (p *Pool) Build(files Files, dir string) ([]byte, error) {
-	w, err := p.take()
-	if err != nil {
-		return nil, err
-	}
-	var built outcome
-	err = w.child.Bound(limit.Time, func() (err error) {
-		built, err = w.build(files, dir)
-		return err
-	})
-	if err != nil {
-		return nil, w.stop(err)
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.idle = append(p.idle, w)
+// build returns the manifests of a kustomization, within the bounds of package limit.
+func (p *Pool) build(j job) ([]byte, error) {
+	built, err := p.cache.build(j, p.run)
 	switch {
+	case err != nil:
+		return nil, err
 	case built.Limit != "":
 		return nil, built.Limit
 	case built.BuildError != "":
 		return nil, built.BuildError
 	}
 	return built.Manifests, nil
+}
+
+// run also returns the requests that the worker has made.
+func (p *Pool) run(o order, j job) (built outcome, asked []reading, err error) {
+	w, err := p.take()
+	if err != nil {
+		return outcome{}, nil, err
+	}
+	err = w.child.Bound(limit.Time, func() (err error) {
+		built, err = w.build(o, func(r request) answer {
+			a := answerTo(r, j.files)
+			asked = append(asked, reading{r, j.digestOf(exchange{r, a})})
+			return a
+		})
+		return err
+	})
+	if err != nil {
+		return outcome{}, nil, w.stop(err)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, w)
+	return built, asked, nil
 }
 
 func (p *Pool) take() (*worker, error) {
@@ -110,22 +122,22 @@ func startWorker(scope *process.Scope) (*worker, error) {
 }
 
 // build answers the worker's requests until it has an outcome. After an error the worker is of no more use.
-func (w *worker) build(files Files, dir string) (outcome, error) {
+func (w *worker) build(o order, answerTo func(request) answer) (outcome, error) {
 	if w.requests == nil {
 		if _, err := w.output.ReadString(greeting); err != nil {
 			return outcome{}, err
 		}
 		w.requests = json.NewDecoder(w.output)
 	}
-	err := w.input.Encode(order{Dir: dir})
+	err := w.input.Encode(o)
 	for err == nil {
-		var r request
+		var r message
 		switch err = w.requests.Decode(&r); {
 		case err != nil:
 		case r.Outcome != nil:
 			return *r.Outcome, nil
 		default:
-			err = w.input.Encode(answerTo(r, files))
+			err = w.input.Encode(answerTo(r.Request))
 		}
 	}
 	return outcome{}, err

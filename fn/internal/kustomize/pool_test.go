@@ -30,7 +30,7 @@ func buildText(pool *Pool, kustomization string) (string, error) {
 	if err := errors.Join(files.WriteFile("/kustomization.yaml", []byte(kustomization)), files.WriteFile("/pod.yaml", []byte(pod))); err != nil {
 		return "", err
 	}
-	built, err := pool.Build(files, "/")
+	built, err := pool.build(job{files: files, root: "/", dir: "/"})
 	return string(built), err
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // This file has what a parent and its worker say to each other, in JSON on the worker's stdin and stdout. The parent gives
-// an order, and then an answer to each request, until a request has the outcome.
+// an order, and then an answer to each request, until a message has the outcome.
 
 // workerVariable is in the environment of a worker.
 const workerVariable = "SET_PLACEMENT_KUSTOMIZE_WORKER"
@@ -16,13 +16,28 @@ const workerVariable = "SET_PLACEMENT_KUSTOMIZE_WORKER"
 const greeting = 0
 
 type order struct {
-	Dir string
+	Dir   string
+	Known []exchange // the worker need not make these requests
+}
+
+type exchange struct {
+	Request request
+	Answer  answer
+}
+
+// A message is a request, or the outcome.
+type message struct {
+	Request request
+	Outcome *outcome
 }
 
 type request struct {
 	Path      string
 	WantsText bool // of the file, and not its real path
-	Outcome   *outcome
+}
+
+func textOf(path string) request {
+	return request{Path: path, WantsText: true}
 }
 
 type answer struct {

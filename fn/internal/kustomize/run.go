@@ -2,11 +2,14 @@ package kustomize
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	sigsyaml "sigs.k8s.io/yaml"
@@ -16,6 +19,7 @@ import (
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/lists"
 )
 
 // Limits on what is read before kustomize starts. Package limit bounds the build itself.
@@ -54,6 +58,9 @@ func (run *buildRun) ReadFile(name string) ([]byte, error) {
 		_, err := run.Stat(name)
 		return nil, err
 	}
+	if text, isServed := run.served[name]; isServed {
+		return text, nil
+	}
 	real := tree.RealPath(name)
 	if text, isServed := run.served[real]; isServed {
 		return text, nil
@@ -75,7 +82,7 @@ func (run *buildRun) CleanedAbs(name string) (filesys.ConfirmedDir, string, erro
 }
 
 func (run *buildRun) build(dir, file string) ([]manifest.Object, error) {
-	text, err := run.Workers.Build(run, dir)
+	text, err := run.Workers.build(job{files: run, root: run.Root, dir: dir, expected: run.expectedRequests()})
 	failure, isFailure := errors.AsType[BuildError](err)
 	switch {
 	case isFailure && run.isPartial && run.targetMergePatches():
@@ -88,7 +95,20 @@ func (run *buildRun) build(dir, file string) ([]manifest.Object, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: kustomize: %w", run.Display(file), err)
 	}
-	return parseMarked(text, manifest.Origin{File: run.Display(file), Line: 1})
+	return run.parseMarked(text, manifest.Origin{File: run.Display(file), Line: 1})
+}
+
+// expectedRequests returns what kustomize asks of each prepared folder and each served file.
+func (run *buildRun) expectedRequests() []request {
+	var requests []request
+	for _, file := range slices.Sorted(maps.Keys(run.prepared)) {
+		dir := filepath.Dir(file)
+		requests = append(requests, textOf(dir), request{Path: dir})
+		for _, name := range konfig.RecognizedKustomizationFileNames() {
+			requests = append(requests, textOf(filepath.Join(dir, name)))
+		}
+	}
+	return append(requests, lists.Map(slices.Sorted(maps.Keys(run.served)), textOf)...)
 }
 
 func parseKustomization(text []byte) (k types.Kustomization, err error) {
@@ -165,7 +185,7 @@ func (run *buildRun) serve(file string, k types.Kustomization) error {
 	if k.CheckEmpty() != nil || len(k.Resources) == 0 { // all that it had may be out of reach
 		k.MetaData = &types.ObjectMeta{Name: "placement"}
 	}
-	text, err := sigsyaml.Marshal(k)
+	text, err := json.Marshal(k)
 	run.prepared[file] = text
 	return err
 }

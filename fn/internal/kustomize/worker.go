@@ -46,11 +46,16 @@ func (offline) RoundTrip(*http.Request) (*http.Response, error) {
 // serve builds until the parent is gone.
 func serve(stdin io.Reader, stdout io.Writer) error {
 	parent := parentFiles{FileSystem: filesys.MakeFsInMemory(), requests: json.NewEncoder(stdout), answers: json.NewDecoder(stdin)}
+	var out printer
 	_, err := stdout.Write([]byte{greeting})
 	for err == nil {
 		var o order
 		if err = parent.answers.Decode(&o); err == nil {
-			err = parent.requests.Encode(request{Outcome: new(outcomeOf(build(parent, o.Dir)))})
+			parent.known = map[request]answer{}
+			for _, e := range o.Known {
+				parent.known[e.Request] = e.Answer
+			}
+			err = parent.requests.Encode(message{Outcome: new(outcomeOf(build(parent, o.Dir, &out)))})
 		}
 	}
 	return err
@@ -66,7 +71,7 @@ func outcomeOf(manifests []byte, err error) outcome {
 	return outcome{Manifests: manifests}
 }
 
-func build(files filesys.FileSystem, dir string) (manifests []byte, err error) {
+func build(files filesys.FileSystem, dir string, out *printer) (manifests []byte, err error) {
 	defer func() { // kustomize panics on some patches that are not valid
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -78,7 +83,7 @@ func build(files filesys.FileSystem, dir string) (manifests []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return built.AsYaml()
+	return out.print(built)
 }
 
 // parentFiles asks the parent for Files. Every other method sees an empty file system.
@@ -86,6 +91,7 @@ type parentFiles struct {
 	filesys.FileSystem
 	requests *json.Encoder
 	answers  *json.Decoder
+	known    map[request]answer
 }
 
 func (p parentFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
@@ -94,13 +100,16 @@ func (p parentFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, erro
 }
 
 func (p parentFiles) ReadFile(path string) ([]byte, error) {
-	a, err := p.ask(request{Path: path, WantsText: true})
+	a, err := p.ask(textOf(path))
 	return a.Text, err
 }
 
 func (p parentFiles) ask(r request) (a answer, err error) {
-	if err = p.requests.Encode(r); err == nil {
-		err = p.answers.Decode(&a)
+	a, isKnown := p.known[r]
+	if !isKnown {
+		if err = p.requests.Encode(message{Request: r}); err == nil {
+			err = p.answers.Decode(&a)
+		}
 	}
 	if err == nil && a.Error != "" {
 		err = errors.New(a.Error)

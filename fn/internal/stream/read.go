@@ -25,7 +25,7 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: int64(limit) + 1}
-	decoded := Decode(limited)
+	decoded := decode(bufio.NewReaderSize(limited, bytes.MinRead)) // larger reads pass the buffer by
 
 	// A file is read into a buffer of its size, which saves a fifth of a typical run. A pipe has no size, and is all rest.
 	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
@@ -51,7 +51,10 @@ const bufferSize = 64 << 10
 
 // Decode returns the text of r in UTF-8, without a byte order mark.
 func Decode(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(r, bufferSize)
+	return decode(bufio.NewReaderSize(r, bufferSize))
+}
+
+func decode(buffered *bufio.Reader) io.Reader {
 	if first, err := buffered.Peek(1); err == nil && first[0] < utf8.RuneSelf { // it has no mark, so it need not be copied
 		return buffered
 	}

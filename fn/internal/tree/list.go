@@ -128,7 +128,7 @@ func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil && path != Stdin {
 		path = absolute
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil && path != Stdin {
+	if target, err := evalSymlinks(path); err == nil && path != Stdin {
 		return target
 	}
 	return path
@@ -149,7 +149,7 @@ func CheckLinks(paths, exclude []string) error {
 		if info, err := os.Lstat(f.Path); err != nil || f.Root == "" || f.Kind != "" || info.Mode().Type() != fs.ModeSymlink {
 			continue
 		}
-		if target, err := filepath.EvalSymlinks(f.Path); err != nil {
+		if target, err := evalSymlinks(f.Path); err != nil {
 			return fmt.Errorf("%s: %w", f.Path, WithoutPath(err))
 		} else if !trees[f.Root].Holds(RealPath(target)) {
 			return fmt.Errorf("%s: it is a link to a file outside the repository. Name that file itself, or --exclude the link", f.Path)

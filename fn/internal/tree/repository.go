@@ -113,6 +113,29 @@ func (r *Repository) Display(real string) string {
 	return real
 }
 
+// A Portable name starts with one of these.
+const (
+	fromRoot = "//"
+	asGiven  = "="
+)
+
+// Portable returns a name for a file that is the same in each copy of the repository. It takes what messages call the file.
+func (r *Repository) Portable(name string) string {
+	below, err := filepath.Rel(r.Root, filepath.Join(r.base, name))
+	if err != nil || !filepath.IsLocal(below) || r.FromPortable(fromRoot+below) != name {
+		return asGiven + name
+	}
+	return fromRoot + below
+}
+
+// FromPortable undoes Portable.
+func (r *Repository) FromPortable(portable string) string {
+	if below, isFromRoot := strings.CutPrefix(portable, fromRoot); isFromRoot {
+		return r.Display(filepath.Join(r.Root, below))
+	}
+	return strings.TrimPrefix(portable, asGiven)
+}
+
 // ExcludesFile reports whether the run passes over a file.
 func (r *Repository) ExcludesFile(name string) bool {
 	return len(r.excluded) > 0 && r.excluded[RealPath(name)]

@@ -74,7 +74,7 @@ func (t Tree) Resolve(name string) (string, error) {
 	if _, isAdded := t.added[name]; isAdded {
 		return name, nil
 	}
-	real, err := filepath.EvalSymlinks(name)
+	real, err := evalSymlinks(name)
 	switch {
 	case err == nil && t.Holds(real):
 		return real, nil
@@ -108,7 +108,7 @@ func (t Tree) Open(name string) (*os.File, error) {
 	}
 	root := t.rootOf(real)
 	below, _ := filepath.Rel(root, real) // Resolve has checked it
-	file, err := os.OpenInRoot(root, below)
+	file, err := openInRoot(root, below)
 	return file, WithoutPath(err)
 }
 

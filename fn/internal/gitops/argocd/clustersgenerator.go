@@ -32,10 +32,10 @@ func isClusterSecret(o manifest.Object) bool {
 
 // clusterSecrets returns the Secrets in an object's cluster, or else the Secrets in any file.
 func clusterSecrets(env gitops.Env) []manifest.Object {
-	if known := lists.Keep(env.Known, isClusterSecret); len(known) > 0 {
+	if known := lists.Keep(env.Known.OfKind("Secret"), isClusterSecret); len(known) > 0 {
 		return known
 	}
-	return lists.Keep(env.Written, isClusterSecret)
+	return lists.Keep(env.Written.OfKind("Secret"), isClusterSecret)
 }
 
 // A registeredCluster is a cluster that Argo CD knows.

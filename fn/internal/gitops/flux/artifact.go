@@ -29,10 +29,7 @@ type copyOperation struct {
 
 // folderInArtifact returns "" unless one copy gives all that is in the Kustomization's path.
 func (spec kustomizationSpec) folderInArtifact(env gitops.Env) string {
-	for _, generator := range slices.Backward(env.Known) {
-		if generator.Kind() != "ArtifactGenerator" {
-			continue
-		}
+	for _, generator := range slices.Backward(env.Known.OfKind("ArtifactGenerator")) {
 		artifacts := specOf[struct{ Artifacts []artifact }](generator).Artifacts
 		if i := slices.IndexFunc(artifacts, func(a artifact) bool { return a.Name == spec.SourceRef.Name }); i >= 0 {
 			return artifacts[i].folderAt(path.Join("@artifact", spec.Path), generator, env)

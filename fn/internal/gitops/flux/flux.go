@@ -106,14 +106,15 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		spec.Components = env.ExistingComponents(dir, spec.Components)
 	}
 	isGuess := dir == env.Root && !env.HasKustomization(dir) && !isBootstrapSource(spec.SourceRef)
+	files := source.filesIn(env.Repository)
 	folder := gitops.Folder{
 		Path:        dir,
 		IsGuess:     isGuess,
 		Deployer:    "Flux",
 		IsLenient:   true,
 		RefusesHelm: true,
-		Manifests:   func() []string { return source.manifestsIn(dir, isGuess && !env.IsAt(source.URL), env) },
-		CheckUsed:   func(real string) error { return source.checkHas(real, env) },
+		Manifests:   func() []string { return files.manifestsIn(dir, isGuess && !env.IsAt(source.URL)) },
+		CheckUsed:   files.checkHas,
 		Settings: gitops.Settings{
 			Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Components: spec.Components,
 			PatchesAt: yamltree.Path{}.Join("spec.patches"),
@@ -125,7 +126,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 			return r.Kind == "ConfigMap" && r.Find(o, env.Known).Node == nil
 		})
 		folder.PostBuild = func(built []manifest.Object, budget *limit.Budget) ([]manifest.Object, error) {
-			variables := spec.PostBuild.variables(o, slices.Concat(env.Known, built), env.Variables)
+			variables := spec.PostBuild.variables(o, env.Known.With(built), env.Variables)
 			if err := variables.checkNames(); err != nil {
 				return nil, fmt.Errorf("%s: line %d: %s: %w", o.File, o.Line, o, err)
 			}

@@ -4,29 +4,40 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/fluxcd/pkg/sourceignore"
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
-	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/tree"
 )
 
+// sourceFiles are the files of the repository that a source's artifact has. They are not for concurrent use.
+type sourceFiles struct {
+	*tree.Repository
+	ignore   string                         // of the source's spec
+	patterns map[string][]gitignore.Pattern // of each folder that was read, by its path from the root
+}
+
+func (s sourceSpec) filesIn(repository *tree.Repository) sourceFiles {
+	return sourceFiles{repository, s.Ignore, map[string][]gitignore.Pattern{}}
+}
+
 // manifestsIn returns the entries of the kustomization that Flux writes for a folder that has none. Flux fails on YAML that is no
 // manifest, so that is an entry too, unless the folder may be another repository's.
-func (s sourceSpec) manifestsIn(dir string, isGuess bool, env gitops.Env) []string {
+func (a sourceFiles) manifestsIn(dir string, isGuess bool) []string {
 	var entries []string
 	hasKustomization := func(folder string) bool {
-		file, exists := env.KustomizationFile(folder)
-		return exists && !s.ignores(file, env)
+		file, exists := a.KustomizationFile(folder)
+		return exists && !a.ignores(file)
 	}
-	for _, entry := range env.EntriesIn(dir, func(folder string) bool { return !hasKustomization(folder) }) {
+	for _, entry := range a.EntriesIn(dir, func(folder string) bool { return !hasKustomization(folder) }) {
 		name := filepath.Join(dir, entry)
 		isYAML := filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml"
-		if isGuess && isYAML && !strings.Contains(env.TextOf(name), "kind") {
+		if isGuess && isYAML && !strings.Contains(a.TextOf(name), "kind") {
 			continue
 		}
-		if hasKustomization(name) || isYAML && !s.ignores(name, env) {
+		if hasKustomization(name) || isYAML && !a.ignores(name) {
 			entries = append(entries, "./"+entry)
 		}
 	}
@@ -34,25 +45,44 @@ func (s sourceSpec) manifestsIn(dir string, isGuess bool, env gitops.Env) []stri
 }
 
 // checkHas fails for a file that a build has read, and that the source's artifact lacks.
-func (s sourceSpec) checkHas(name string, env gitops.Env) error {
-	if info, err := env.Stat(name); err == nil && !info.IsDir() && tree.IsBelow(env.Root, name) && s.ignores(name, env) {
-		return fmt.Errorf("%s: a kustomization needs it, but Flux leaves it out of the source. See .sourceignore, and the source's ignore", env.Display(name))
+func (a sourceFiles) checkHas(name string) error {
+	if name == a.Root || !tree.IsBelow(a.Root, name) || !a.ignores(name) {
+		return nil
+	}
+	if info, err := a.Stat(name); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s: a kustomization needs it, but Flux leaves it out of the source. See .sourceignore, and the source's ignore", a.Display(name))
 	}
 	return nil
 }
 
-// ignores reports whether the source's artifact lacks a file. Flux's default patterns hold only if there are no others.
-func (s sourceSpec) ignores(name string, env gitops.Env) bool {
-	below, _ := filepath.Rel(env.Root, name) // both are absolute
+// ignores reports whether the artifact lacks a file. Flux's default patterns hold only if there are no others.
+func (a sourceFiles) ignores(name string) bool {
+	below, _ := filepath.Rel(a.Root, name) // both are absolute
 	segments := strings.Split(filepath.ToSlash(below), "/")
 	var patterns []gitignore.Pattern
 	for i := range segments {
-		text := env.TextOf(filepath.Join(env.Root, filepath.Join(segments[:i]...), sourceignore.IgnoreFile))
-		patterns = append(patterns, sourceignore.ReadPatterns(strings.NewReader(text), segments[:i])...)
+		patterns = append(patterns, a.patternsIn(segments[:i])...)
 	}
-	patterns = append(patterns, sourceignore.ReadPatterns(strings.NewReader(s.Ignore), nil)...)
+	patterns = append(patterns, patternsOf(a.ignore, nil)...)
 	if len(patterns) == 0 {
-		patterns = sourceignore.DefaultPatterns(nil)
+		patterns = defaultPatterns()
 	}
 	return sourceignore.NewMatcher(patterns).Match(segments, false)
 }
+
+func (a sourceFiles) patternsIn(segments []string) []gitignore.Pattern {
+	dir := filepath.Join(segments...)
+	if _, isRead := a.patterns[dir]; !isRead {
+		a.patterns[dir] = patternsOf(a.TextOf(filepath.Join(a.Root, dir, sourceignore.IgnoreFile)), segments)
+	}
+	return a.patterns[dir]
+}
+
+func patternsOf(text string, folder []string) []gitignore.Pattern {
+	if text == "" {
+		return nil
+	}
+	return sourceignore.ReadPatterns(strings.NewReader(text), folder)
+}
+
+var defaultPatterns = sync.OnceValue(func() []gitignore.Pattern { return sourceignore.DefaultPatterns(nil) })

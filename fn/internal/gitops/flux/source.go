@@ -86,9 +86,8 @@ func findSource(reference *gitops.Reference, from manifest.Object, env gitops.En
 	if found.Node != nil {
 		return found
 	}
-	for i := range env.Written {
-		switch source := reference.Find(from, env.Written[i:i+1]); {
-		case source.Node == nil:
+	for _, source := range reference.FindAll(from, env.Written) {
+		switch {
 		case found.Node == nil:
 			found = source
 		case !yamltree.Equal(specOf[*yaml.Node](source), specOf[*yaml.Node](found)):

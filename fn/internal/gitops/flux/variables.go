@@ -46,7 +46,7 @@ func checkVariables(substitute *yaml.Node) error {
 	return nil
 }
 
-func (p postBuild) variables(from manifest.Object, known []manifest.Object, standIns map[string]string) variables {
+func (p postBuild) variables(from manifest.Object, known gitops.Catalog, standIns map[string]string) variables {
 	v := variables{values: map[string]string{}, assumed: map[string]bool{}, areAllSet: true, isAlways: p.SubstituteStrategy == "Always"}
 	for _, reference := range p.SubstituteFrom {
 		source := reference.Find(from, known)
@@ -110,8 +110,11 @@ func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) (
 		return objects, nil
 	}
 	for i, o := range objects {
+		if !mayHaveExpression(o.Node) || isSubstitutionOff(o) {
+			continue
+		}
 		text, err := yaml.NewRNode(o.Node).String()
-		if err != nil || isSubstitutionOff(o) || !braces.MatchString(text) {
+		if err != nil || !braces.MatchString(text) {
 			continue
 		}
 		s := substitution{variables: v, bytesLeft: budget.BytesLeft(), workLeft: maxSearchWork}
@@ -124,6 +127,10 @@ func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) (
 		objects[i].AssumedVariables = s.usedAssumed
 	}
 	return objects, nil
+}
+
+func mayHaveExpression(n *yaml.Node) bool {
+	return strings.Contains(n.Value, "${") || slices.ContainsFunc(n.Content, mayHaveExpression)
 }
 
 func isSubstitutionOff(o manifest.Object) bool {
