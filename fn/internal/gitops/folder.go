@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
@@ -92,29 +93,56 @@ func (f Folder) AddSettings(k *types.Kustomization, exists bool) {
 	k.Labels = append(k.Labels, f.Settings.Labels...)
 }
 
-// build returns the objects of the folder, before PostBuild. The owner is the object that names the folder.
-func (f Folder) build(builder *kustomize.Builder, record *kustomize.Record, owner manifest.Object) ([]manifest.Object, error) {
+// entries returns what is deployed of a folder that is plain or has no kustomization. Else it returns nothing.
+func (f Folder) entries(builder *kustomize.Builder) []string {
+	if !f.IsPlain && builder.HasKustomization(f.Path) {
+		return nil
+	}
+	return f.Manifests()
+}
+
+// A folderBuild is the objects of a folder, before CheckUsed and PostBuild.
+type folderBuild struct {
+	objects []manifest.Object
+	record  *kustomize.Record
+	err     error
+}
+
+// build takes the folder's entries, and the object that names the folder.
+func (f Folder) build(builder *kustomize.Builder, entries []string, owner manifest.Object, server func() helm.Server) folderBuild {
+	b := folderBuild{record: kustomize.NewRecord()}
+	b.record.Server = server
+	f.Manifests = func() []string { return slices.Clone(entries) }
 	switch {
 	case builder.Excludes(f.Path):
-		return nil, nil
 	case f.IsPlain:
-		return f.read(builder, record)
+		b.objects, b.err = f.read(builder, b.record)
+	default:
+		b.objects, b.err = f.runKustomize(builder, b.record, owner)
 	}
+	return b
+}
+
+func (f Folder) runKustomize(builder *kustomize.Builder, record *kustomize.Record, owner manifest.Object) ([]manifest.Object, error) {
 	patches, err := yamltree.Decode[[]types.Patch](f.Settings.PatchesAt.In(owner.Node))
 	if err != nil {
 		return nil, fmt.Errorf("%s: patches: %w", owner.File, err)
 	}
-	own := kustomize.NewRecord()
-	own.Server = record.Server
-	defer record.Add(own)
-	objects, err := builder.Build(own, f.Path, &kustomize.Overlay{
+	return builder.Build(record, f.Path, &kustomize.Overlay{
 		Edit: f.AddSettings, Deployer: f.Deployer, IsLenient: f.IsLenient, RefusesHelm: f.RefusesHelm,
 		Patches: patches, Owner: owner, PatchesAt: f.Settings.PatchesAt,
 	})
-	if err == nil && f.CheckUsed != nil {
-		err = cmp.Or(lists.Map(slices.Sorted(maps.Keys(own.Used)), f.CheckUsed)...)
+}
+
+// applied returns the objects of a build as the deployer applies them.
+func (f Folder) applied(b folderBuild, budget *limit.Budget) ([]manifest.Object, error) {
+	if b.err == nil && f.CheckUsed != nil {
+		b.err = cmp.Or(lists.Map(slices.Sorted(maps.Keys(b.record.Used)), f.CheckUsed)...)
 	}
-	return objects, err
+	if b.err != nil || f.PostBuild == nil {
+		return b.objects, b.err
+	}
+	return f.PostBuild(b.objects, budget)
 }
 
 // read returns plain manifests. kustomize would refuse a hook with only a generateName.

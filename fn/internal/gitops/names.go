@@ -71,9 +71,8 @@ func (e *Expansion) envOf(o deployed) Env {
 	root := o.root
 	env := e.envWith(root.knownIn(o.cluster))
 	kind, deployer := e.options.Deployers.KindOf(o.Object)
-	destination := deployer.Destination(o.Object).Name
-	cluster := cmp.Or(destination, o.cluster)
-	if _, isNoted := root.otherNames[cluster]; !isNoted && kind.OtherNames != nil && cluster == destination {
+	cluster := cmp.Or(deployer.Destination(o.Object).Name, o.cluster)
+	if e.namesNewCluster(o) {
 		root.otherNames[cluster] = kind.OtherNames(o.Object, env)
 	}
 	if fleet := e.options.Fleet; fleet != nil {
@@ -84,6 +83,17 @@ func (e *Expansion) envOf(o deployed) Env {
 		maps.Copy(env.Variables, fleet.Variables(names))
 	}
 	return env
+}
+
+// namesNewCluster reports whether an object is the first to give the other names of the cluster that it deploys to.
+func (e *Expansion) namesNewCluster(o deployed) bool {
+	kind, deployer := e.options.Deployers.KindOf(o.Object)
+	if kind.OtherNames == nil {
+		return false
+	}
+	destination := deployer.Destination(o.Object).Name
+	_, isNoted := o.root.otherNames[destination]
+	return !isNoted && (destination != "" || o.cluster == "")
 }
 
 // bootstrapFolder returns the real path that an object deploys, if that holds another real path and stands for a cluster. Else it returns "".

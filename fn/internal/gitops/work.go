@@ -43,6 +43,7 @@ type Root struct {
 	isBroken     bool            // it does not build, and that is no error
 
 	queue       []deployed
+	ahead       map[source]earlyBuild
 	known       map[string]*objectIndex // by cluster
 	indexes     map[objectKey]int       // in built
 	visited     map[objectKey]visit     // the objects whose folders were looked for
@@ -114,7 +115,7 @@ func newRoot(name string) *Root {
 		Record: kustomize.NewRecord(), Name: name, chartFiles: map[string]bool{}, known: map[string]*objectIndex{"": newObjectIndex()},
 		indexes: map[objectKey]int{}, visited: map[objectKey]visit{}, releasesOf: map[*yaml.Node][]*Release{},
 		settings: map[string]*check.Destination{}, otherNames: map[string][]string{}, transformers: map[string][]kustomize.Transformer{},
-		bootstraps: map[*yaml.Node]bool{},
+		bootstraps: map[*yaml.Node]bool{}, ahead: map[source]earlyBuild{},
 	}
 }
 
@@ -195,7 +196,7 @@ func (e *Expansion) work(root *Root) {
 func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 	root := o.root
 	kind, deployer := e.options.Deployers.KindOf(o.Object)
-	if !kind.leadsToFolders() || o.IsSealed() || root.hasVisited(o) || root.hasReplaced(o) {
+	if !kind.leadsToFolders() || !root.isToFollow(o) {
 		return false
 	}
 	env := e.envOf(o)
@@ -204,7 +205,6 @@ func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 		return true
 	}
 	root.visited[o.key()] = visit{deployed: o}
-	root.Server = env.Server
 	var err error
 	switch {
 	case len(root.visited) > maxPaths:
@@ -212,7 +212,7 @@ func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 	case o.depth > maxDepth:
 		err = errTooDeep(o)
 	case kind.Generate == nil:
-		err = e.buildFolders(o, folders, deployer.Destination(o.Object))
+		err = e.buildFolders(o, folders, deployer.Destination(o.Object), env)
 	default:
 		err = e.generate(o, kind, env)
 	}
@@ -220,6 +220,10 @@ func (e *Expansion) follow(o deployed, mayWait bool) (isWaiting bool) {
 		root.Err = errors.Join(root.Err, err)
 	}
 	return false
+}
+
+func (r *Root) isToFollow(o deployed) bool {
+	return !o.IsSealed() && !r.hasVisited(o) && !r.hasReplaced(o)
 }
 
 // hasReplaced reports whether a later build has given another version of an object, which is on the list too.
@@ -253,7 +257,7 @@ func (r *Root) hasVisited(o deployed) bool {
 	return isVisited && (!earlier.IsLoose || !o.isFromChart)
 }
 
-func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination Cluster) error {
+func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination Cluster, env Env) error {
 	root := owner.root
 	next := owner.next(destination.Name)
 	built := 0
@@ -270,10 +274,9 @@ func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination C
 		if !folder.IsBuilt() {
 			continue
 		}
-		objects, err := folder.build(e.Builder, root.Record, owner.Object)
-		if err == nil && folder.PostBuild != nil {
-			objects, err = folder.PostBuild(objects, &root.substituted)
-		}
+		build := e.buildFolder(plannedBuild{owner, i, folder, env})
+		root.Add(build.record)
+		objects, err := folder.applied(build, &root.substituted)
 		if err != nil {
 			errs = append(errs, err)
 			continue

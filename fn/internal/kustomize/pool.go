@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -32,17 +33,19 @@ func (f BuildError) Error() string {
 	return string(f)
 }
 
-// A Pool starts a worker when all the others are busy, and keeps it for later builds. It is safe for concurrent use.
+// A Pool starts a worker when all the others are busy, and keeps it for later builds. It has at most one for each processor.
+// It is safe for concurrent use.
 type Pool struct {
 	scope *process.Scope
 	cache cache
+	busy  chan struct{} // has an item for each build that runs
 	mutex sync.Mutex
 	idle  []*worker
 }
 
 // NewPool returns a Pool whose workers end with the scope.
 func NewPool(scope *process.Scope) *Pool {
-	return &Pool{scope: scope}
+	return &Pool{scope: scope, busy: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
 // build returns the manifests of a kustomization, within the bounds of package limit.
@@ -61,6 +64,8 @@ func (p *Pool) build(j job) ([]byte, error) {
 
 // run also returns the requests that the worker has made.
 func (p *Pool) run(o order, j job) (built outcome, asked []reading, err error) {
+	p.busy <- struct{}{}
+	defer func() { <-p.busy }()
 	w, err := p.take()
 	if err != nil {
 		return outcome{}, nil, err
