@@ -8,5 +8,6 @@ spec:
   source:
     repoURL: https://example.com/platform.git
     path: base
+    kustomize: {}
   destination:
     name: in-cluster

@@ -5,6 +5,6 @@ repos:
     name: Will it schedule?
     language: system
     # The whole directory, since workloads that fit alone may not fit together.
-    entry: set-placement check --config placement.yaml manifests
+    entry: set-placement check manifests
     pass_filenames: false
-    files: ^(manifests/|placement\.yaml$)
+    files: ^(manifests/|\.set-placement\.yaml$)

@@ -92,3 +92,16 @@ func abs(tb testing.TB, path string) string {
 	must(tb, err)
 	return path
 }
+
+// useHelm puts one of the tested versions on PATH under the name helm.
+func useHelm(tb testing.TB, program string) {
+	tb.Helper()
+	path, err := exec.LookPath(program)
+	must(tb, err)
+	dir := tb.TempDir()
+	must(tb, os.Symlink(path, filepath.Join(dir, "helm")))
+	tb.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	for _, name := range []string{"HELM_DATA_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME"} {
+		tb.Setenv(name, tb.TempDir())
+	}
+}

@@ -13,18 +13,23 @@ import (
 	"placement.fn/set-placement/tests/internal/manifest"
 )
 
-// A console block starts with a command, and the rest is what that prints in the example's directory.
+// A console block starts with a command, and the rest is what that prints in the example's directory, in a Git checkout of
+// the project. A copy of the directory is the root of its own repository, and has the same stdout and exit status.
 func TestExamplesShowRealRuns(t *testing.T) {
 	useHelm(t, "helm4")
 	readmes, err := filepath.Glob(root + "/examples/*/README.md")
 	must(t, err)
 	runs := 0
 	for _, readme := range readmes {
+		e := example.Example(filepath.Dir(readme))
 		for _, shown := range regexp.MustCompile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```\n").FindAllStringSubmatch(readFile(t, readme), -1) {
 			runs++
-			sh := shell{TB: t, dir: string(example.Example(filepath.Dir(readme)).Copy(t))}
-			if stdout, stderr, _ := sh.try("sh", "-c", shown[1]); stderr+stdout != shown[2] {
+			stdout, stderr, ok := shell{TB: t, dir: inCheckout(t, e)}.try("sh", "-c", shown[1])
+			if stderr+stdout != shown[2] {
 				t.Errorf("%s: %s prints\n%s%s", readme, shown[1], stderr, stdout)
+			}
+			if ofCopy, stderr, isCopyOK := (shell{TB: t, dir: string(e.Copy(t))}).try("sh", "-c", shown[1]); ofCopy != stdout || isCopyOK != ok {
+				t.Errorf("%s: in a copy, %s prints\n%s%s", readme, shown[1], stderr, ofCopy)
 			}
 		}
 	}
@@ -33,27 +38,51 @@ func TestExamplesShowRealRuns(t *testing.T) {
 	}
 }
 
+// inCheckout returns the directory of an example in a new Git repository that has all the examples.
+func inCheckout(t *testing.T, e example.Example) string {
+	t.Helper()
+	sh := shell{TB: t, dir: t.TempDir()}
+	must(t, os.CopyFS(filepath.Join(sh.dir, "examples"), os.DirFS(root+"/examples")))
+	sh.run("git", "init", "--quiet")
+	sh.run("git", "remote", "add", "origin", "https://git.example.invalid/set-placement.git")
+	return filepath.Join(sh.dir, "examples", e.Name())
+}
+
 func TestThePullRequestCheckFailsUntilTheManifestIsMended(t *testing.T) {
+	const patch = "manifests/production/cache.yaml"
 	e := example.Example(root + "/examples/pull-request-check").Copy(t)
 	sh := shell{TB: t, dir: string(e)}
-	t.Setenv("PRE_COMMIT_HOME", t.TempDir())
-	t.Setenv("GOBIN", t.TempDir())
+	runner := t.TempDir()
+	for name, value := range map[string]string{
+		"PRE_COMMIT_HOME": t.TempDir(), "GOBIN": t.TempDir(), "RUNNER_TEMP": runner, "GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": runner + "/summary.md",
+	} {
+		t.Setenv(name, value)
+	}
+	e.Replace(t, patch, "nvme", "ssd")
 	sh.run("git", "init", "--quiet")
 	sh.run("git", "add", ".")
+	sh.run("git", "-c", "user.name=a", "-c", "user.email=a@example.invalid", "commit", "--quiet", "--message=base")
+	sh.run("git", "update-ref", "refs/remotes/origin/main", "HEAD")
 	sh.run("actionlint")
 	must(t, os.Mkdir(e.Path("tools"), 0o755))
 	must(t, os.Symlink(abs(t, root), e.Path("tools/set-placement")))
 
-	script := jobScript(t, e.Read(t, ".github/workflows/placement.yaml"), "check")
-	hosts := map[string][]string{"::error file=manifests/production/cache.yaml": {"bash", "-ec", script}, "error no-node": {"pre-commit", "run", "--all-files"}}
-	for says, command := range hosts {
+	// GitHub is not at hand, so the job ends by printing the file that it would post.
+	steps, posting, _ := strings.Cut(jobScript(t, e.Read(t, ".github/workflows/placement.yaml"), "check"), "gh pr comment ")
+	_, comment, _ := strings.Cut(posting, "--body-file ")
+	job := []string{"bash", "-eo", "pipefail", "-c", "trap 'cat " + comment + "' EXIT\n" + steps}
+	hook := []string{"pre-commit", "run", "--all-files"}
+
+	e.Replace(t, patch, "ssd", "nvme")
+	for says, command := range map[string][]string{"### set-placement: fails, with 1 new finding": job, "error no-node": hook} {
 		if stdout, stderr, ok := sh.try(command...); ok || !strings.Contains(stdout, says) {
 			t.Errorf("%s gave %t and\n%s%s", command[0], ok, stdout, stderr)
 		}
 	}
-	e.Replace(t, "manifests/production/cache.yaml", "nvme", "ssd")
-	for _, command := range hosts {
-		sh.run(command...)
+	e.Replace(t, patch, "nvme", "ssd")
+	sh.run(hook...)
+	if stdout := sh.run(job...); !strings.Contains(stdout, "### set-placement: no new finding") {
+		t.Errorf("the job would post\n%s", stdout)
 	}
 }
 

@@ -7,27 +7,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
 )
-
-// useHelm puts one of the tested versions on PATH under the name helm.
-func useHelm(t *testing.T, program string) {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	must(t, err)
-	dir := t.TempDir()
-	must(t, os.Symlink(path, filepath.Join(dir, "helm")))
-	t.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	for _, name := range []string{"HELM_DATA_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME"} {
-		t.Setenv(name, t.TempDir())
-	}
-}
 
 // workloadTemplate returns one whose pod spec has these lines.
 func workloadTemplate(kind, name string, lines ...string) string {

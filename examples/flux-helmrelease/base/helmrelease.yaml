@@ -7,5 +7,5 @@ spec:
   interval: 1h
   chart:
     spec:
-      chart: ./chart
+      chart: ./charts/disks
       sourceRef: {kind: GitRepository, name: platform}
