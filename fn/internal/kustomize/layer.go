@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
+	"placement.fn/set-placement/transformers/workload"
 )
 
 // A Layer is a text that an object is built from: its manifest, or a patch that applies to it.
@@ -17,7 +19,7 @@ type Layer struct {
 	Location
 	Kind  LayerKind
 	Node  *yaml.Node // the manifest, the merge patch or the operation. For a new patch, the manifest
-	Order int        // a later layer overrides an earlier layer
+	Order int        // in its build. A later layer overrides an earlier layer
 
 	Inflation *Inflation // the entry of helmCharts that renders the manifest; may be nil
 }
@@ -101,9 +103,19 @@ func (b *Builder) TraceToTemplate(generated []manifest.Object, generator manifes
 	}
 }
 
-// annotationFor returns the key that stands for some layers.
+// annotationFor returns the key that stands for some layers. Another Builder gives equal layers the same key, so that a build
+// which an edit does not concern reads the same text again, and is not repeated.
 func (b *Builder) annotationFor(layers ...*Layer) string {
-	key := fmt.Sprint(layerPrefix, b.next())
+	hash := sha256.New()
+	for _, l := range layers {
+		fmt.Fprintf(hash, "%d %d %#v\n", l.Kind, l.Order, l.Location)
+		if l.Inflation != nil { // equal objects may be of different renders
+			fmt.Fprintln(hash, b.next())
+		} else if l.File == "" {
+			fmt.Fprintln(hash, workload.Text(l.Node))
+		}
+	}
+	key := fmt.Sprintf("%s%x", layerPrefix, hash.Sum(nil)[:12])
 	b.layers.Store(key, layers)
 	return key
 }

@@ -62,6 +62,11 @@ func (run *buildRun) markPatches(k *types.Kustomization, file string, overlay *O
 	return cmp.Or(errs...)
 }
 
+func (run *buildRun) nextOrder() int {
+	run.patches++
+	return run.patches
+}
+
 // locationOf returns the location of a kustomization. It has no file if the folder has no kustomization, or if layers are not traced.
 func (run *buildRun) locationOf(file string) Location {
 	if !run.TracesLayers {
@@ -98,7 +103,7 @@ func (run *buildRun) markForNewPatches(object Location, list yamltree.Path) []ty
 		return nil
 	}
 	object.Field = list
-	order := run.next()
+	order := run.nextOrder()
 	key := run.annotationFor(&Layer{Location: object, Kind: NewMergePatch, Order: order}, &Layer{Location: object, Kind: NewOperations, Order: order})
 	target := &types.Selector{AnnotationSelector: takesPatchesKey}
 	return []types.Patch{{Target: target, Patch: withAnnotationsFirst(nil, map[string]string{key: ""})}}
@@ -148,7 +153,7 @@ func (run *buildRun) markedPatch(patch string, at Location, origin func(line int
 	if err != nil {
 		return "", err
 	}
-	order := run.next()
+	order := run.nextOrder()
 	isOrigin := workload.NamesPlacement(patch) && !strings.Contains(patch, originName)
 	annotations := func(line int, kind LayerKind, nodes ...*yaml.Node) map[string]string {
 		all := map[string]string{}

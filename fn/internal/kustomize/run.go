@@ -39,6 +39,7 @@ type buildRun struct {
 	refusesHelm     bool              // likewise
 	namespace       string            // of the nearest open kustomization that has a namespace
 	visits, objects int
+	patches         int  // that were marked
 	isPartial       bool // something was left out
 }
 
