@@ -22,7 +22,10 @@ type UnreachedObject struct {
 
 // Unfollowed returns the deployers' objects of a destination that name a source which was not built, and which is not in its Unreached.
 func Unfollowed(d *gitops.Destination) []UnreachedObject {
-	why := refusal{"which deploys a source that is not in this repository", "Run this in that repository, or use `set-placement patches` on what it deploys."}
+	why := refusal{
+		"whose source is not in this repository, or was built with an earlier version of its spec",
+		"Run this in that repository, or use `set-placement patches` on what it deploys.",
+	}
 	var all []UnreachedObject
 	for _, o := range d.WithUnbuiltSources() {
 		if !slices.ContainsFunc(d.Unreached, func(u manifest.Unreached) bool { return u.Origin == o.Origin }) {

@@ -48,6 +48,7 @@ type Store struct {
 
 	own    Cache    // in the place of a nil Cache
 	opened sync.Map // each func() (*Chart, error) that opens a chart, by its chartKey
+	found  sync.Map // each func() string that looks for a chart in the Folder, by its Reference
 }
 
 // NotAtHand is the error for a chart that is in neither the repository nor the Folder, and is not pulled.
@@ -117,6 +118,12 @@ func (s *Store) find(chart Reference) (ChartSource, error) {
 	return ChartSource{Tree: s.treeOfChart(chart, location), Path: location, Find: s.find}, nil
 }
 
+// onceInChartsFolder spares the releases of one chart a search through all the charts.
+func (s *Store) onceInChartsFolder(chart Reference) string {
+	once, _ := s.found.LoadOrStore(chart, sync.OnceValue(func() string { return s.inChartsFolder(chart) }))
+	return once.(func() string)()
+}
+
 // locate returns the real path of a chart. A name and a version do not tell a digest, so that is pulled if it can be.
 func (s *Store) locate(chart Reference) (string, error) {
 	switch {
@@ -127,7 +134,7 @@ func (s *Store) locate(chart Reference) (string, error) {
 	}
 	canBePulled := fetchable.MatchString(cmp.Or(chart.Address, chart.Repository))
 	hasDigest := strings.Contains(chart.Address, "@sha256:")
-	if found := s.inChartsFolder(chart); found != "" && (!hasDigest || !s.Pull && chart.Version != "") {
+	if found := s.onceInChartsFolder(chart); found != "" && (!hasDigest || !s.Pull && chart.Version != "") {
 		return found, nil
 	}
 	if !s.Pull || !canBePulled {
