@@ -35,7 +35,7 @@ linters:
           deny:
           - {pkg: placement.fn/set-placement, desc: a finding is plain data that every layer may use}
         diagnose:
-          files: ["${config-path}/transformers/diagnose/**", "${config-path}/transformers/explain/**", "!$test"]
+          files: ["${config-path}/transformers/{diagnose,editreport,explain,problem}/**", "!$test"]
           deny:
           - {pkg: placement.fn/set-placement/transformers/fix, desc: diagnose words results and searches for nothing}
         check:

@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/fix"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -85,7 +86,7 @@ func (t *Transformer) Findings(outcomes []Outcome) []Finding {
 	fix.ForBundles(results)
 	for _, f := range diagnose.Review(results).Findings {
 		findings = append(findings, Finding{
-			Code: string(f.Code), Severity: Severity(f.Severity), Message: diagnose.Text(f),
+			Code: string(f.Code), Severity: Severity(f.Severity), Message: problem.Text(f),
 			Resource: (*Resource)(f.Resource), File: f.File, Line: f.Line,
 		})
 	}

@@ -145,7 +145,9 @@ func deployedTo(sh shell, cluster string) string {
 		for _, resource := range resources.Resources() {
 			text := resource.MustYaml()
 			if resource.GetKind() == "HelmRelease" {
-				values := manifest.Read[struct{ Spec struct{ Values json.RawMessage } }](sh, text)[0].Spec.Values
+				values := manifest.Read[struct {
+					Spec struct{ Values json.RawMessage }
+				}](sh, text)[0].Spec.Values
 				text = shell{sh.TB, sh.dir, string(values)}.run("helm", "template", resource.GetName(), generate.FleetChart, "--values=-")
 			}
 			deployed += "---\n" + strings.TrimPrefix(text, "---\n")

@@ -6,11 +6,13 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-func admitted(moves []check.Move) []Problem {
-	return orAccept(jointly(finding.Admitted, lists.Keep(moves, check.Move.IsAdmitted), subjectOf, func(some []check.Move) (cause, remedy string) {
+func admitted(moves []check.Move) []problem.Problem {
+	moves = lists.Keep(moves, check.Move.IsAdmitted)
+	return problem.OrAccept(problem.Jointly(finding.Admitted, moves, subjectOf, func(some []check.Move) (cause, remedy string) {
 		return english.Enumerate(lists.Map(some, check.Move.String)) + " never asked for the control plane, and may now run on it.", admittedRemedy(some)
 	})...)
 }

@@ -10,11 +10,12 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-func leftAlone(m check.Move) []Problem {
+func leftAlone(m check.Move) []problem.Problem {
 	h := m.LeftBecause
 	if h == nil || h.EditedSince != nil || h.Ambiguous != nil {
 		return nil
@@ -35,7 +36,7 @@ func leftAlone(m check.Move) []Problem {
 		why = "a placement of its own would replace " + m.Disowned + ", which is not in the input"
 		remedy = "Place the two in one run, or copy that into its own spec."
 	case h.Row != "":
-		return warnOrAccept(m.Subject, finding.LeftAlone, "is left alone: "+h.Row+".", "Then add `left-alone` to `accept`.")
+		return problem.WarnOrAccept(m.Subject, finding.LeftAlone, "is left alone: "+h.Row+".", "Then add `left-alone` to `accept`.")
 	case h.Impasse != nil && h.Impasse.Inherited:
 		why, remedy = "the "+h.Impasse.Field+" that it takes from elsewhere would have to change", "Change that by hand, or add a rule with `skip`."
 	case h.Impasse != nil:
@@ -43,7 +44,7 @@ func leftAlone(m check.Move) []Problem {
 	default:
 		why = contradiction(m, *h.Contradiction)
 	}
-	return about(m.Subject, finding.LeftAlone, finding.Warning, "is left alone: "+why+".", remedy)
+	return problem.About(m.Subject, finding.LeftAlone, finding.Warning, "is left alone: "+why+".", remedy)
 }
 
 func contradiction(m check.Move, c placement.Contradiction) string {
@@ -65,17 +66,17 @@ func orderedStance(m check.Move) placement.Stance {
 }
 
 // keptApart is no matter for a single pod.
-func keptApart(m check.Move) []Problem {
+func keptApart(m check.Move) []problem.Problem {
 	if !m.KeptApart || m.IsLeft() || m.Workload.Replicas < 2 {
 		return nil
 	}
-	return warnOrAccept(m.Subject, finding.LeftAlone,
+	return problem.WarnOrAccept(m.Subject, finding.LeftAlone,
 		"still runs one pod for each "+m.To.AntiAffinity()[0].TopologyKey+": that anti-affinity is its operator's own, and is left alone.",
 		"Neither `spread` nor a rule reaches it: change it by the operator's own setting in the resource, or add `left-alone` to `accept`.")
 }
 
 // expiring finds a toleration that will have the workload evicted from a pool where it is meant to run.
-func expiring(m check.Move) []Problem {
+func expiring(m check.Move) []problem.Problem {
 	t, taint := m.ExpiringToleration()
 	if t == nil {
 		return nil
@@ -85,15 +86,15 @@ func expiring(m check.Move) []Problem {
 		which, remedy = "its toleration of every taint", "remove its tolerationSeconds, or give it a key."
 	}
 	taint.Effect = corev1.TaintEffectNoExecute
-	return about(m.Subject, finding.LeftAlone, finding.Warning,
+	return problem.About(m.Subject, finding.LeftAlone, finding.Warning,
 		fmt.Sprintf("will be evicted after %d seconds from a pool with the taint %s: %s has tolerationSeconds, and is left alone.",
 			*t.TolerationSeconds, taint.ToString(), which),
 		"The shortest toleration wins, so another is no cure: "+remedy)
 }
 
 // leftUnread is for what cannot be edited. A run that would edit nothing only counts a file that is no plain manifest.
-func leftUnread(r *review) []Problem {
-	var problems []Problem
+func leftUnread(r *review) []problem.Problem {
+	var problems []problem.Problem
 	for _, g := range r.Bundle.Gaps {
 		var cause, remedy string
 		switch {
@@ -101,7 +102,7 @@ func leftUnread(r *review) []Problem {
 			continue
 		case g.Why == rewrite.Placeholder:
 			cause = "is left alone: " + (&workload.PlaceholderError{Field: g.Path}).Error() + "."
-			problems = append(problems, about(g.Subject, finding.LeftAlone, finding.Warning, cause,
+			problems = append(problems, problem.About(g.Subject, finding.LeftAlone, finding.Warning, cause,
 				"Run set-placement after the substitution, or add a rule with `skip`.")...)
 			continue
 		case g.Why == rewrite.Sealed:
@@ -116,7 +117,7 @@ func leftUnread(r *review) []Problem {
 		default:
 			continue
 		}
-		problems = append(problems, warnOrAccept(g.Subject, finding.LeftAlone, cause, remedy)...)
+		problems = append(problems, problem.WarnOrAccept(g.Subject, finding.LeftAlone, cause, remedy)...)
 	}
 	return problems
 }

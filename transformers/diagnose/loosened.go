@@ -4,11 +4,12 @@ import (
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/profile"
 )
 
 // loosened is for the profile portable alone: its output also goes to clusters that have the nodes to keep replicas apart.
-func loosened(m check.Move) []Problem {
+func loosened(m check.Move) []problem.Problem {
 	if m.Plan.Profile != profile.Portable {
 		return nil
 	}
@@ -23,7 +24,7 @@ func loosened(m check.Move) []Problem {
 	if len(rules) == 0 {
 		return nil
 	}
-	return warnOrAccept(m.Subject, finding.Loosened,
+	return problem.WarnOrAccept(m.Subject, finding.Loosened,
 		"now only prefers the "+english.Enumerate(rules)+" that it required, so its pods may share a node or a zone.",
 		"To keep the requirement, set `spread` to `keep`; if this is fine, add `loosened` to `accept`.")
 }

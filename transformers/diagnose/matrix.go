@@ -8,11 +8,12 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
-// A Failure is a workload of which pods would not run on a sample cluster.
-type Failure struct {
+// A SampleFailure is a workload of which pods would not run on a sample cluster.
+type SampleFailure struct {
 	Workload string
 	Sample   string
 	Code     finding.Code
@@ -21,23 +22,23 @@ type Failure struct {
 }
 
 // IsTotal reports whether the workload has no node, or the API server refuses its pods.
-func (f Failure) IsTotal() bool {
+func (f SampleFailure) IsTotal() bool {
 	return f.Code == finding.NoNode || f.Code == finding.Refused
 }
 
 // A Verdict is how some bundles fare on sample clusters.
 type Verdict struct {
-	Failures []Failure
-	Unjudged []Problem // why workloads were not judged, or that there is none. A problem is info if the user has accepted it
-	Warnings []Problem // of the rules that were loosened, and the settings that have no effect
+	Failures []SampleFailure
+	Unjudged []problem.Problem // why workloads were not judged, or that there is none. A problem is info if the user has accepted it
+	Warnings []problem.Problem // of the rules that were loosened, and the settings that have no effect
 
 	Unchecked []Unchecked
 	Summary   string
 }
 
 // ReviewFailures returns a finding for each way in which a workload fails, which names the samples. The other problems follow.
-func ReviewFailures(results []*check.Result, others []Problem) Report {
-	var problems []Problem
+func ReviewFailures(results []*check.Result, others []problem.Problem) Report {
+	var problems []problem.Problem
 	for _, result := range results {
 		for _, m := range result.OnAllClusters() {
 			m.Pods.Faults = lists.Keep(m.Pods.Faults, check.Fault.WillNotSchedule)
@@ -48,21 +49,21 @@ func ReviewFailures(results []*check.Result, others []Problem) Report {
 			}
 		}
 	}
-	return reportOf(append(problems, others...))
+	return ReportOf(append(problems, others...))
 }
 
 // VerdictOf words what becomes of each workload on each sample. It leaves out what is info whatever the user accepts: an
 // agent with no node, or a workload with no replicas.
 func VerdictOf(results []*check.Result) Verdict {
 	r := newReview(results)
-	v := Verdict{Unjudged: merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Unchecked: r.unchecked()}
+	v := Verdict{Unjudged: problem.Merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Unchecked: r.unchecked()}
 	v.Summary = r.summary(v.Unchecked)
 	for _, result := range results {
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, loosened)...)...)
 		v.Warnings = append(v.Warnings, slices.Concat(lists.Map(result.Moves, problemsFromCold)...)...)
 		for _, m := range result.OnEachCluster() {
 			for _, f := range lists.Keep(m.Pods.Faults, check.Fault.WillNotSchedule) {
-				v.Failures = append(v.Failures, Failure{
+				v.Failures = append(v.Failures, SampleFailure{
 					Workload: m.String(), Sample: f.On[0].Cluster.Name, Code: f.Code, Reason: explain.WhyShort(f.On[0]),
 					Accepted: slices.Contains(m.Accept, string(f.Code)),
 				})
@@ -72,21 +73,21 @@ func VerdictOf(results []*check.Result) Verdict {
 	return v
 }
 
-func problemsFromCold(m check.Move) []Problem {
+func problemsFromCold(m check.Move) []problem.Problem {
 	m.Pods.Faults = lists.Keep(m.Pods.Faults, func(f check.Fault) bool { return f.IsFromCold })
 	return problemsOfPods(m.Pods)
 }
 
 // unjudgedWorkloads returns a problem for each object or chart that makes pods which were not judged.
-func (r *review) unjudgedWorkloads() []Problem {
+func (r *review) unjudgedWorkloads() []problem.Problem {
 	const remedy = "`set-placement check --verbose` says why. To pass without it, add `out-of-reach` to `accept`."
-	var problems []Problem
+	var problems []problem.Problem
 	note := func(s rewrite.Subject, isSkipped bool) {
 		severity := finding.Warning
 		if isSkipped {
 			severity = finding.Info
 		}
-		problems = append(problems, orAccept(about(s, finding.OutOfReach, severity, "may make pods that were not judged.", remedy)...)...)
+		problems = append(problems, problem.OrAccept(problem.About(s, finding.OutOfReach, severity, "may make pods that were not judged.", remedy)...)...)
 	}
 	for _, g := range r.Bundle.Gaps {
 		note(g.Subject, g.Skipped)
@@ -98,21 +99,22 @@ func (r *review) unjudgedWorkloads() []Problem {
 	}
 	for _, result := range r.results {
 		for _, m := range lists.Keep(result.Moves, result.HasUntriedPods) {
-			problems = append(problems, orAccept(about(m.Subject, finding.OutOfReach, finding.Warning,
+			problems = append(problems, problem.OrAccept(problem.About(m.Subject, finding.OutOfReach, finding.Warning,
 				"has pods that were not judged: their number is set elsewhere, or they wait for more than a node.",
 				"Judge them with `set-placement check --nodes`, or add `out-of-reach` to `accept`.")...)...)
 		}
 	}
 	if links := r.files(bundle.Linked); len(links) > 0 {
-		problems = append(problems, general(finding.OutOfReach, finding.Warning, r.Plan.Accept, "The linked folder "+links[0]+" was not judged.",
+		problems = append(problems, problem.General(finding.OutOfReach, finding.Warning, r.Plan.Accept, "The linked folder "+links[0]+" was not judged.",
 			"Name the folder that it leads to, or --exclude the link."))
 	}
 	if templates := r.files(bundle.Templates); len(templates) > 0 {
-		problems = append(problems, general(finding.OutOfReach, finding.Warning, r.Plan.Accept, "Helm templates, such as "+templates[0]+", were not judged.",
+		problems = append(problems, problem.General(finding.OutOfReach, finding.Warning, r.Plan.Accept,
+			"Helm templates, such as "+templates[0]+", were not judged.",
 			"Pipe in `helm template CHART`, or --exclude the chart."))
 	}
 	if len(problems)+len(r.Bundle.Workloads) == 0 {
-		problems = append(problems, general(finding.Unmatched, finding.Warning, r.Plan.Accept, "The input has no workload.", "Check the input."))
+		problems = append(problems, problem.General(finding.Unmatched, finding.Warning, r.Plan.Accept, "The input has no workload.", "Check the input."))
 	}
 	return problems
 }

@@ -8,9 +8,10 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
-func narrowed(m check.Move) []Problem {
+func narrowed(m check.Move) []problem.Problem {
 	n := m.Narrowing()
 	if n == nil {
 		return nil
@@ -23,6 +24,6 @@ func narrowed(m check.Move) []Problem {
 		}
 		figures += explain.OnSamples(n.Cluster)
 	}
-	return warnOrAccept(m.Subject, finding.Narrowed, "is an agent, and its rule takes it off nodes where it ran: "+figures+".",
+	return problem.WarnOrAccept(m.Subject, finding.Narrowed, "is an agent, and its rule takes it off nodes where it ran: "+figures+".",
 		"To keep it on them, give the rule `classes` without `"+string(m.Class)+"`; if it is what you want, add `narrowed` to `accept`.")
 }

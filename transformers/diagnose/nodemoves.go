@@ -40,7 +40,12 @@ func nodeMoves(before, now State) []NodeMove {
 	for _, r := range relocations(before, now) {
 		bundle := r.Subject.Bundle
 		r.Subject.Bundle = ""
-		m := NodeMove{Workload: r.Subject.String(), Before: describeLocation(r.Before, absentBefore), After: describeLocation(r.After, absentNow), rank: rankOf(r)}
+		m := NodeMove{
+			Workload: r.Subject.String(),
+			Before:   describeLocation(r.Before, absentBefore),
+			After:    describeLocation(r.After, absentNow),
+			rank:     rankOf(r),
+		}
 		words := [3]string{m.Workload, m.Before, m.After}
 		if _, isSeen := indexes[words]; !isSeen {
 			indexes[words] = len(moves)

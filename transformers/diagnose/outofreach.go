@@ -9,24 +9,26 @@ import (
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
 )
 
-func outOfReach(r *review) []Problem {
-	var problems []Problem
+func outOfReach(r *review) []problem.Problem {
+	var problems []problem.Problem
 	for _, g := range r.Bundle.Gaps {
 		if cause, remedy := unreached(g); cause != "" && !g.Skipped {
-			found := about(g.Subject, finding.OutOfReach, finding.Warning, cause, remedy)
+			found := problem.About(g.Subject, finding.OutOfReach, finding.Warning, cause, remedy)
 			if g.Why == rewrite.Unknown && !slices.ContainsFunc(g.Strays, func(s workload.Stray) bool { return s.Reachable }) {
-				found = orAccept(found...)
+				found = problem.OrAccept(found...)
 			}
 			problems = append(problems, found...)
 		}
 	}
 	subject := func(g *rewrite.Gap) rewrite.Subject { return g.Subject }
 	return slices.Concat(problems,
-		jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated), jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, r.rendered))
+		problem.Jointly(finding.OutOfReach, r.gaps(rewrite.Operated), subject, operated),
+		problem.Jointly(finding.OutOfReach, r.gaps(rewrite.Rendered), subject, r.rendered))
 }
 
 // gaps returns the gaps of a kind that the user has not skipped.

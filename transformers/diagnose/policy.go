@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // ReviewPolicy returns the warnings of a policy, which are said once for all the pods to come. The result is of made-up
@@ -16,12 +17,12 @@ import (
 func ReviewPolicy(madeUp *check.Result) []finding.Finding {
 	released := distinctMoves(madeUp.Moves, finding.Released, check.Move.IsReleased)
 	admitted := distinctMoves(madeUp.Moves, finding.Admitted, check.Move.IsAdmitted)
-	problems := orAccept(slices.Concat(
-		jointly(finding.Released, released, subjectOf, func(some []check.Move) (cause, remedy string) {
+	problems := problem.OrAccept(slices.Concat(
+		problem.Jointly(finding.Released, released, subjectOf, func(some []check.Move) (cause, remedy string) {
 			return "Pods that are pinned to the control plane may now run beside ordinary pods, with the Secrets that they read: " + whose(some) + ".",
 				"To keep them apart, " + english.Enumerate(lists.Unique(lists.Map(some, releaseRemedy))) + "; if this is fine, add `released` to `accept`."
 		}),
-		jointly(finding.Admitted, admitted, subjectOf, func(some []check.Move) (cause, remedy string) {
+		problem.Jointly(finding.Admitted, admitted, subjectOf, func(some []check.Move) (cause, remedy string) {
 			return "Pods that never asked for the control plane may now run on it: " + whose(some) + ".", admittedRemedy(some)
 		}),
 	)...)
@@ -29,7 +30,7 @@ func ReviewPolicy(madeUp *check.Result) []finding.Finding {
 	for i := range problems {
 		problems[i].Subjects = nil
 	}
-	return FindingsOf(problems)
+	return problem.FindingsOf(problems)
 }
 
 // distinctMoves returns the moves that have a problem, but not a rule's if their class has it just as much without the rule.
@@ -71,8 +72,8 @@ func ReviewStranding(p *plan.Plan, stranded []check.Pods) []finding.Finding {
 		problems[i].Remedy = "That is as the policy would place it: add a rule with `skip` for its pods' labels, or leave its namespace out."
 	}
 	if slices.ContainsFunc(p.Rules, func(r plan.Rule) bool { return r.Target.AnnotationSelector != "" }) {
-		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the annotations of running pods, which a rule targets.",
+		problems = append(problems, problem.General(finding.Unchecked, finding.Info, nil, "Not checked: the annotations of running pods, which a rule targets.",
 			"They are taken to have none."))
 	}
-	return FindingsOf(problems)
+	return problem.FindingsOf(problems)
 }

@@ -5,9 +5,10 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
+	"placement.fn/set-placement/transformers/problem"
 )
 
-func released(m check.Move) []Problem {
+func released(m check.Move) []problem.Problem {
 	if !m.IsReleased() {
 		return nil
 	}
@@ -15,7 +16,7 @@ func released(m check.Move) []Problem {
 	if len(m.Secrets) > 0 {
 		secrets = ", with the " + english.Plural(len(m.Secrets), "Secret ", "Secrets ") + english.Enumerate(m.Secrets)
 	}
-	return warnOrAccept(m.Subject, finding.Released, "was pinned to the control plane and may now run beside ordinary pods"+secrets+".",
+	return problem.WarnOrAccept(m.Subject, finding.Released, "was pinned to the control plane and may now run beside ordinary pods"+secrets+".",
 		"To keep it apart, "+releaseRemedy(m)+"; if this is fine, add `released` to `accept`.")
 }
 

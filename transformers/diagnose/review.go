@@ -1,3 +1,4 @@
+// Package diagnose puts what package check has found into words. It plays nothing out, and tries no fix.
 package diagnose
 
 import (
@@ -9,6 +10,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // A Report is what there is to say of a whole run.
@@ -19,10 +21,11 @@ type Report struct {
 	Summary   string // what was checked and what was not, in one line
 }
 
-func reportOf(problems []Problem) Report {
-	isCause := func(p Problem) bool { return p.IsCause }
+// ReportOf words some problems, the causes first.
+func ReportOf(problems []problem.Problem) Report {
+	isCause := func(p problem.Problem) bool { return p.IsCause }
 	problems = slices.Concat(lists.Keep(problems, isCause), slices.DeleteFunc(slices.Clone(problems), isCause))
-	return Report{Findings: FindingsOf(problems), Entries: FindingsOf(merge(problems))}
+	return Report{Findings: problem.FindingsOf(problems), Entries: problem.FindingsOf(problem.Merge(problems))}
 }
 
 // A review is the results of all the destinations of a run.
@@ -51,22 +54,22 @@ func newReview(results []*check.Result) *review {
 }
 
 // Review words the problems of each workload in the order of the input, then the problems of the whole, and then any others.
-func Review(results []*check.Result, others ...Problem) Report {
+func Review(results []*check.Result, others ...problem.Problem) Report {
 	return ReviewRepository(results, Reach{}, others...)
 }
 
 // ReviewRepository is Review for a run that has built and rendered its bundles.
-func ReviewRepository(results []*check.Result, reach Reach, others ...Problem) Report {
+func ReviewRepository(results []*check.Result, reach Reach, others ...problem.Problem) Report {
 	r := newReview(results)
 	r.reach = reach
 	problems, unchecked := r.problems(others)
-	report := reportOf(problems)
+	report := ReportOf(problems)
 	report.Unchecked = unchecked
 	report.Summary = r.summary(unchecked)
 	return report
 }
 
-func (r *review) problems(others []Problem) ([]Problem, []Unchecked) {
+func (r *review) problems(others []problem.Problem) ([]problem.Problem, []Unchecked) {
 	var moves []check.Move
 	for _, result := range r.results {
 		moves = append(moves, result.Moves...)
@@ -81,7 +84,7 @@ func (r *review) problems(others []Problem) ([]Problem, []Unchecked) {
 }
 
 // problemsOfMove is the list of all that can be said of one workload of a bundle.
-func problemsOfMove(m check.Move) []Problem {
+func problemsOfMove(m check.Move) []problem.Problem {
 	return slices.Concat(
 		leftAlone(m), recordConflict(m), keptByApply(m), edited(m), keptApart(m), expiring(m),
 		changed(m), released(m), loosened(m), hostBound(m), narrowed(m), problemsOfPods(m.Pods), wrongOS(m), suspect(m),
@@ -97,13 +100,13 @@ func stanceSetting(m check.Move) string {
 }
 
 // NotBuilt returns the problem of something in a repository that was not built or rendered.
-func NotBuilt(accepted []string, file string, line int, what, remedy string) Problem {
-	p := general(finding.OutOfReach, finding.Warning, accepted, "Not built, and so not checked:", remedy).at(file, line).on(what, 1)
+func NotBuilt(accepted []string, file string, line int, what, remedy string) problem.Problem {
+	p := problem.General(finding.OutOfReach, finding.Warning, accepted, "Not built, and so not checked:", remedy).At(file, line).On(what, 1)
 	p.Items = []string{fmt.Sprintf("%s (%s:%d)", what, file, line)}
 	return p
 }
 
 // NotRendered returns the reason why a release was not rendered.
-func NotRendered(file string, line int, what, remedy string) Problem {
-	return general(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).at(file, line).on(what, 1)
+func NotRendered(file string, line int, what, remedy string) problem.Problem {
+	return problem.General(finding.Unchecked, finding.Info, nil, fmt.Sprintf("Not rendered: %s (%s:%d).", what, file, line), remedy).At(file, line).On(what, 1)
 }

@@ -10,6 +10,7 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 const (
@@ -85,7 +86,7 @@ func TestTheVerdictOfAMatrix(t *testing.T) {
 }
 
 func TestWhatWasNotBuiltSharesAnEntryForEachRemedy(t *testing.T) {
-	problems := []diagnose.Problem{diagnose.NotBuilt(nil, "a.yaml", 1, "a plugin", "Pipe it in.")}
+	problems := []problem.Problem{diagnose.NotBuilt(nil, "a.yaml", 1, "a plugin", "Pipe it in.")}
 	for line := range 9 {
 		problems = append(problems, diagnose.NotBuilt(nil, "b.yaml", line+1, "a base", "Give --pull."))
 	}

@@ -11,6 +11,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // A ClusterReport is what there is to say of a cluster that runs.
@@ -42,7 +43,7 @@ type RunningRow struct {
 type Answer struct {
 	Workload   *cluster.Workload
 	row        RunningRow
-	problems   []Problem
+	problems   []problem.Problem
 	unchecked  []simulation.Unchecked
 	upgrade    *simulation.Upgrade
 	wasPending bool // some pods have no node before a change, and after it
@@ -60,7 +61,7 @@ func AnswerFor(pods check.Pods) Answer {
 
 // WithFix returns the answer with a fix, which may be nil, for the problems that stop pods.
 func (a Answer) WithFix(fix *finding.Fix) Answer {
-	a.problems = withFix(slices.Clone(a.problems), fix)
+	a.problems = problem.WithFix(slices.Clone(a.problems), fix)
 	return a
 }
 
@@ -139,7 +140,7 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 	)
 	for i, value := range values {
 		trial := trialOf(q.Real(), value, answers[i])
-		trial.Findings = slices.Concat(FindingsOf(controlPlaneOutage(q, i)), trial.Findings)
+		trial.Findings = slices.Concat(problem.FindingsOf(controlPlaneOutage(q, i)), trial.Findings)
 		for j := range trial.Findings {
 			trial.Findings[j].Cluster = value
 			trial.Findings[j].Message = fmt.Sprintf("With %s=%s, %s", label, value, trial.Findings[j].Message)
@@ -159,11 +160,11 @@ func WhatIfEach(q check.Question, label string, values []string, answers [][]Ans
 	return ClusterReport{Report: report, Trials: trials, IsEach: true}
 }
 
-func controlPlaneOutage(q check.Question, trial int) []Problem {
+func controlPlaneOutage(q check.Question, trial int) []problem.Problem {
 	if !q.LosesControlPlane(q.NodeSets[trial]) {
 		return nil
 	}
-	return []Problem{general(finding.Outage, finding.Warning, q.Plan.Accept,
+	return []problem.Problem{problem.General(finding.Outage, finding.Warning, q.Plan.Accept,
 		"The cluster loses every node of its control plane, so no pod is made again or scheduled until a node is back.",
 		"Spread the control plane over more nodes or zones.")}
 }
@@ -172,8 +173,8 @@ func workloadsOf(answers []Answer) []*cluster.Workload {
 	return lists.Unique(lists.Map(answers, func(a Answer) *cluster.Workload { return a.Workload }))
 }
 
-func problemsIn(answers []Answer) []Problem {
-	return slices.Concat(lists.Map(answers, func(a Answer) []Problem { return a.problems })...)
+func problemsIn(answers []Answer) []problem.Problem {
+	return slices.Concat(lists.Map(answers, func(a Answer) []problem.Problem { return a.problems })...)
 }
 
 func trialOf(c *cluster.Cluster, name string, answers []Answer) Trial {
@@ -182,7 +183,7 @@ func trialOf(c *cluster.Cluster, name string, answers []Answer) Trial {
 		a.row.Provides = a.Workload.Provides(webhooks)
 		return a.row
 	}
-	return Trial{Name: name, Workloads: lists.Map(answers, rowOf), Findings: FindingsOf(problemsIn(answers))}
+	return Trial{Name: name, Workloads: lists.Map(answers, rowOf), Findings: problem.FindingsOf(problemsIn(answers))}
 }
 
 func uncheckedOfChange(q check.Question, answers []Answer) []Unchecked {
@@ -217,9 +218,9 @@ func uncheckedOfRunning(c *cluster.Cluster, answers []Answer, kinds ...cluster.K
 	return slices.Concat(uncheckedOfResults(results), uncheckedOfKinds(c, names, kinds...))
 }
 
-func runningReport(problems []Problem, unchecked []Unchecked, summary string) Report {
+func runningReport(problems []problem.Problem, unchecked []Unchecked, summary string) Report {
 	unchecked = lists.Keep(unchecked, Unchecked.countsAny)
-	report := reportOf(append(problems, remediesFor(unchecked)...))
+	report := ReportOf(append(problems, remediesFor(unchecked)...))
 	report.Unchecked = unchecked
 	report.Summary = summary + "." + notChecked(lists.Map(unchecked, func(u Unchecked) string { return u.phrase }))
 	return report

@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -18,8 +19,8 @@ import (
 type State struct {
 	Results  []*check.Result
 	Reach    Reach
-	Problems []Problem // of the repository, and not of a workload
-	IsBroken bool      // some build or render fails
+	Problems []problem.Problem // of the repository, and not of a workload
+	IsBroken bool              // some build or render fails
 
 	// These return a text that changes with what was out of reach: with a release, and with the document at a line of a file.
 	DigestOf func(release rewrite.Subject) string
@@ -48,7 +49,7 @@ type Comparison struct {
 // ReviewSince is ReviewRepository with only the problems that the baseline does not have, or has in a lesser form.
 func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
 	c := &Comparison{Revision: baseline.Revision, Failures: baseline.CommonFailures, Moves: []NodeMove{}}
-	var earlier []Problem
+	var earlier []problem.Problem
 	if len(baseline.Results) > 0 {
 		earlier, _ = baseline.review().problems(baseline.Problems)
 		c.Moves = append(c.Moves, nodeMoves(baseline.State, now)...)
@@ -62,7 +63,7 @@ func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
 		}
 	}
 	c.Mended = countMended(earlier, baseline.State, problems, now)
-	var fresh []Problem
+	var fresh []problem.Problem
 	for _, p := range problems {
 		parts := now.partsOf(p)
 		if p.Severity == finding.Info && p.Code.StopsPods() && known.wasAboveInfo(parts[0].key) {
@@ -70,14 +71,14 @@ func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
 		}
 		newParts := lists.Keep(lists.Indexes(parts), func(i int) bool { return !known.take(parts[i]) })
 		if len(newParts) > 0 {
-			fresh = append(fresh, p.onlyAbout(newParts))
+			fresh = append(fresh, p.OnlyAbout(newParts))
 		}
 		if p.Severity != finding.Info {
 			c.New += min(len(newParts), 1)
 			c.Old += min(len(parts)-len(newParts), 1)
 		}
 	}
-	report := reportOf(fresh)
+	report := ReportOf(fresh)
 	report.Unchecked = unchecked
 	report.Summary = r.summary(unchecked) + " " + c.sentence(baseline.WhyNotJudged)
 	return report, c
@@ -117,11 +118,11 @@ type problemPart struct {
 	key       problemKey
 	severity  finding.Severity
 	stopsPods bool
-	extent    Extent
+	extent    problem.Extent
 	digest    string // of what is out of reach
 }
 
-func (s State) partsOf(p Problem) []problemPart {
+func (s State) partsOf(p problem.Problem) []problemPart {
 	whole := problemPart{key: problemKey{p.Code, p.Bundle, cmp.Or(p.Topic, p.Cause)}, severity: p.Severity, stopsPods: p.StopsPods, extent: p.Extent}
 	if len(p.Subjects) == 0 {
 		if p.Code == finding.OutOfReach {
@@ -143,7 +144,7 @@ func (s State) partsOf(p Problem) []problemPart {
 func (p problemPart) isWorseThan(earlier problemPart) bool {
 	severities := []finding.Severity{finding.Info, finding.Warning, finding.Error}
 	return slices.Index(severities, p.severity) > slices.Index(severities, earlier.severity) ||
-		p.stopsPods && !earlier.stopsPods || p.digest != earlier.digest || p.extent.exceeds(earlier.extent)
+		p.stopsPods && !earlier.stopsPods || p.digest != earlier.digest || p.extent.Exceeds(earlier.extent)
 }
 
 // knownProblems are the problems of the baseline that no later problem has been matched with.
@@ -163,7 +164,7 @@ func (known knownProblems) wasAboveInfo(key problemKey) bool {
 }
 
 // countMended leaves out a problem of a workload that is no longer judged as it was, or that has another problem which stops its pods.
-func countMended(earlier []Problem, before State, later []Problem, now State) int {
+func countMended(earlier []problem.Problem, before State, later []problem.Problem, now State) int {
 	remains := map[problemKey]bool{}
 	isStopped := map[string]bool{}
 	for _, p := range later {
@@ -176,7 +177,7 @@ func countMended(earlier []Problem, before State, later []Problem, now State) in
 	isMended := func(part problemPart) bool {
 		return !remains[part.key] && !isStopped[part.key.topic] && is[part.key.topic] >= was[part.key.topic]
 	}
-	return lists.Count(earlier, func(p Problem) bool {
+	return lists.Count(earlier, func(p problem.Problem) bool {
 		return p.Severity != finding.Info && slices.ContainsFunc(before.partsOf(p), isMended)
 	})
 }
@@ -222,8 +223,8 @@ func (s State) withWorkloads() map[string]*check.Result {
 }
 
 // lostClusters returns an error for each destination that has lost its cluster or its settings. Else a change could pass by ending the check.
-func lostClusters(now State, baseline Baseline) []Problem {
-	var problems []Problem
+func lostClusters(now State, baseline Baseline) []problem.Problem {
+	var problems []problem.Problem
 	earlier, later := baseline.withWorkloads(), now.withWorkloads()
 	for _, r := range now.Results {
 		if before := earlier[r.Name]; before != nil && later[r.Name] == r && basisOf(r) < basisOf(before) {
@@ -231,8 +232,9 @@ func lostClusters(now State, baseline Baseline) []Problem {
 			if before.Real() == nil {
 				cluster = "sample clusters"
 			}
-			p := general(finding.Unchecked, finding.Error, r.Plan.Accept,
-				fmt.Sprintf("Not checked as before: %s was judged on %s at %s, and no longer is.", cmp.Or(r.Name, "the repository"), cluster, baseline.Revision),
+			p := problem.General(finding.Unchecked, finding.Error, r.Plan.Accept,
+				fmt.Sprintf("Not checked as before: %s was judged on %s at %s, and no longer is.",
+					cmp.Or(r.Name, "the repository"), cluster, baseline.Revision),
 				"Give it back its settings and its `destination.snapshot` or `nodes`, or add `unchecked` to `accept`.")
 			p.Bundle = r.Name
 			problems = append(problems, p)

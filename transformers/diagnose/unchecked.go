@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/explain"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -33,15 +34,15 @@ func (u Unchecked) countsAny() bool {
 }
 
 // remediesFor is silent on what the samples lack: that is the same in every run.
-func remediesFor(all []Unchecked) []Problem {
-	var problems []Problem
+func remediesFor(all []Unchecked) []problem.Problem {
+	var problems []problem.Problem
 	for _, u := range all {
 		severity := finding.Info
 		if u.isWarning {
 			severity = finding.Warning
 		}
 		if u.remedy != "" {
-			problems = append(problems, general(finding.Unchecked, severity, nil, "Not checked: "+u.phrase+".", u.remedy).on(u.What+" "+u.Why, u.Count))
+			problems = append(problems, problem.General(finding.Unchecked, severity, nil, "Not checked: "+u.phrase+".", u.remedy).On(u.What+" "+u.Why, u.Count))
 		}
 	}
 	return problems
@@ -49,7 +50,8 @@ func remediesFor(all []Unchecked) []Problem {
 
 // unchecked returns all that the run did not judge.
 func (r *review) unchecked() []Unchecked {
-	return lists.Keep(slices.Concat(r.ofClusters(), r.reach.unchecked(), r.ofObjects(), r.ofPluginOperators(), r.ofUnmatched(), r.ofFiles()), Unchecked.countsAny)
+	all := slices.Concat(r.ofClusters(), r.reach.unchecked(), r.ofObjects(), r.ofPluginOperators(), r.ofUnmatched(), r.ofFiles())
+	return lists.Keep(all, Unchecked.countsAny)
 }
 
 // where counts the nodes of the real clusters, and the samples.

@@ -6,12 +6,14 @@ import (
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // wrongOS fails the check only if no node that admits the workload has the system that its spec.os names.
-func wrongOS(m check.Move) []Problem {
+func wrongOS(m check.Move) []problem.Problem {
 	if windows := m.WindowsNodes(); windows > 0 {
-		return about(m.Subject, finding.WrongOS, finding.Warning, "names no operating system, and may land on "+english.Counted(windows, "Windows node")+".",
+		return problem.About(m.Subject, finding.WrongOS, finding.Warning,
+			"names no operating system, and may land on "+english.Counted(windows, "Windows node")+".",
 			"Give it a rule with `nodeSelector: "+corev1.LabelOSStable+"=linux`, or taint those nodes.")
 	}
 	taking, refusing := m.NodesByOS()
@@ -25,7 +27,7 @@ func wrongOS(m check.Move) []Problem {
 		advice = "Add nodes with " + selector + " and select them, or correct its os.name."
 	}
 	cause := "has os.name: " + name + ", which the scheduler does not read, and may land on " + english.Counted(refusing, "node") + " whose kubelet refuses it."
-	problems := about(m.Subject, finding.WrongOS, finding.Warning, cause, advice)
+	problems := problem.About(m.Subject, finding.WrongOS, finding.Warning, cause, advice)
 	problems[0].StopsPods = taking == 0 && m.Pods.On[0].Replicas > 0
 	return problems
 }

@@ -7,10 +7,10 @@ import (
 
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/check/checktest"
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/fix"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 var gpuNode = Node("gpu, labels: {pool: gpu}", "taints: [{key: gpu, effect: NoSchedule}]")
@@ -45,7 +45,7 @@ func TestTheFixOfAWorkloadWithNoNode(t *testing.T) {
 			if got == nil {
 				return
 			}
-			if text := strings.Join(diagnose.FixLines(got), "\n"); !strings.Contains(text, c.says) || got.Safe != c.isSafe {
+			if text := strings.Join(problem.FixLines(got), "\n"); !strings.Contains(text, c.says) || got.Safe != c.isSafe {
 				t.Errorf("got %s, safe: %v", text, got.Safe)
 			}
 		})
@@ -56,7 +56,7 @@ func TestARuleIsNotSafeIfItOpensNodesToANamesakeInAnotherBundle(t *testing.T) {
 	d := checktest.Destination(t, "profile: none", gpuNode, Node("a", ""))
 	stuck, namesake := checktest.Deploy(t, d, web("nodeSelector: {pool: gpu}, ")), checktest.Deploy(t, d, web(""))
 	if got := firstFix(stuck, namesake); got != nil && got.Safe {
-		t.Errorf("got %v", diagnose.FixLines(got))
+		t.Errorf("got %v", problem.FixLines(got))
 	}
 }
 
@@ -64,7 +64,7 @@ func TestNoFixTakesTheRoomOfAnotherWorkload(t *testing.T) {
 	const tolerates = "tolerations: [{key: gpu, operator: Exists}], "
 	d := checktest.Destination(t, "profile: none", gpuNode)
 	if got := firstFix(checktest.Deploy(t, d, Pod("first", CPU(3)), Pod("second", tolerates+CPU(3)))); got != nil {
-		t.Errorf("got %v", diagnose.FixLines(got))
+		t.Errorf("got %v", problem.FixLines(got))
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/check/checktest"
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/fix"
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 func TestTheFixOfAPlugin(t *testing.T) {
@@ -42,7 +42,7 @@ func TestTheFixOfAPlugin(t *testing.T) {
 				t.Fatal("got no fix")
 			}
 			if len(got.Settings.Rules) != c.rules || got.Safe != c.isSafe {
-				t.Errorf("got %s, safe: %v", strings.Join(diagnose.FixLines(got), "\n"), got.Safe)
+				t.Errorf("got %s, safe: %v", strings.Join(problem.FixLines(got), "\n"), got.Safe)
 			}
 			var err error
 			if d.Plan, err = d.Plan.With(search.Safe()); err != nil {
@@ -61,6 +61,6 @@ func TestNoUnsafeFixIsOfferedForADeadlockThatASafeFixBreaks(t *testing.T) {
 	network := Controller("DaemonSet", "net", "", Tolerates(NotReady)+NetworkAgent)
 	cloud := Controller("Deployment", "cloud", "", "hostNetwork: true, "+Tolerates(Uninitialized)+CloudController)
 	if got := firstFix(checktest.Deploy(t, d, network, cloud)); got != nil {
-		t.Errorf("got %v", diagnose.FixLines(got))
+		t.Errorf("got %v", problem.FixLines(got))
 	}
 }

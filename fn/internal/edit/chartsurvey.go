@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"sync"
@@ -35,14 +34,26 @@ func (s chartSurvey) mayDeployMore(e *gitops.Expansion, release *gitops.Release)
 	answer, _ := s.answers.LoadOrStore(release.ChartReference, sync.OnceValue(func() bool {
 		probe := gitops.Release{ChartReference: release.ChartReference}
 		err := e.OpenChart(&probe) // opening the release's chart tells of an error
-		return err == nil && probe.Chart != nil && hasTemplateForDeployer(probe.Chart)
+		return err == nil && probe.Chart != nil && hasTemplateFor(e.DeployingKinds(), probe.Chart)
 	}))
 	return answer.(func() bool)()
 }
 
-var deployersKind = regexp.MustCompile(`(?m)^\s*kind:\s*["']?(Application|ApplicationSet|Kustomization|HelmRelease|HelmChart)["']?\s*$`)
+// kindInTemplate matches a kind that a template spells out.
+var kindInTemplate = regexp.MustCompile(`(?m)^\s*kind:\s*["']?(\w+)["']?\s*$`)
 
-func hasTemplateForDeployer(chart *values.Chart) bool {
-	return slices.ContainsFunc(chart.Templates, deployersKind.MatchString) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(chart.Subcharts)), hasTemplateForDeployer)
+func hasTemplateFor(kinds []string, chart *values.Chart) bool {
+	for _, template := range chart.Templates {
+		for _, match := range kindInTemplate.FindAllStringSubmatch(template, -1) {
+			if slices.Contains(kinds, match[1]) {
+				return true
+			}
+		}
+	}
+	for _, subchart := range chart.Subcharts {
+		if hasTemplateFor(kinds, subchart) {
+			return true
+		}
+	}
+	return false
 }

@@ -160,7 +160,8 @@ func (u *Update) refusalForItsKind() refusal {
 	why := u.refusal
 	switch {
 	case u.Release == nil:
-		return cmp.Or(map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}[why], why)
+		forManifest := map[refusal]refusal{shared: sharedManifest, appendedTo: sharedManifest, overridden: overriddenManifest, harmful: harmfulManifest}
+		return cmp.Or(forManifest[why], why)
 	case why == shared && isMadeByOthers(u.main):
 		return sharedTemplate
 	}

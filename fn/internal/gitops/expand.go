@@ -65,6 +65,11 @@ func New(repository *tree.Repository, options Options) *Expansion {
 	return &Expansion{Builder: builder, options: options, charts: charts, bootstrapped: map[string]bool{}}
 }
 
+// DeployingKinds names the kinds of the objects that deploy folders or install charts.
+func (e *Expansion) DeployingKinds() []string {
+	return e.options.Deployers.kindNames(func(k Kind) bool { return k.leadsToFolders() || k.InstallsCharts })
+}
+
 // Build follows a repository as far as it can without a chart. The releases are found, and not opened. A root that fails
 // keeps its error.
 func Build(repository *tree.Repository, options Options) *Expansion {

@@ -143,7 +143,8 @@ func (e *Expansion) rootOfFiles(name string, files []*tree.File, named namedFold
 	root.loose = step{root: root}.with(e.writtenIn(files))
 	root.learn(root.loose)
 	root.queue = slices.DeleteFunc(slices.Clone(root.loose), func(o deployed) bool { return named.isDeployedByOthers(tree.RealPath(o.File)) })
-	if folder := e.folderOfFiles(root.queue); name == "" || folder != "" && tree.IsBelow(tree.RealPath(folder), filepath.Dir(tree.RealPath(name))) && !tree.IsOnDisk(name) {
+	folder := e.folderOfFiles(root.queue)
+	if name == "" || folder != "" && tree.IsBelow(tree.RealPath(folder), filepath.Dir(tree.RealPath(name))) && !tree.IsOnDisk(name) {
 		root.folder = folder
 	}
 	e.work(root)

@@ -8,8 +8,8 @@ import (
 
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // This file writes a run as a comment for a pull request.
@@ -69,7 +69,7 @@ func urgencyOf(f finding.Finding) int {
 
 func commentLine(f finding.Finding) string {
 	head := strings.TrimSpace(string(f.Severity) + " " + string(f.Code))
-	text := fmt.Sprintf("- **%s:** %s", head, markdownMessage(cut(printable(diagnose.Text(f)), messageSize)))
+	text := fmt.Sprintf("- **%s:** %s", head, markdownMessage(cut(printable(problem.Text(f)), messageSize)))
 	if f.Resource != nil && f.Line > 0 {
 		text += " (" + codeSpan(fmt.Sprintf("%s:%d", cut(printable(f.File), cellSize), f.Line)) + ")"
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // maxAnnotations is how many errors, and how many warnings, GitHub shows of one step.
@@ -30,7 +30,7 @@ func writeGitHub(out *bufio.Writer, run Run) {
 			path, line := run.locate(f)
 			where = fmt.Sprintf("file=%s,line=%d,", property.Replace(printable(path)), line)
 		}
-		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(string(f.Code)), message.Replace(printable(diagnose.Text(f))))
+		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", levels[f.Severity], where, property.Replace(string(f.Code)), message.Replace(printable(problem.Text(f))))
 	}
 	fmt.Fprintf(out, "::notice title=set-placement::%s\n", message.Replace(printable(summary)))
 }

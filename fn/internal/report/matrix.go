@@ -22,7 +22,7 @@ type Matrix struct {
 type MatrixRow struct {
 	Distribution string
 	Samples      []string
-	Failures     []diagnose.Failure
+	Failures     []diagnose.SampleFailure
 	Profile      string // a profile that was run, and mends some of the workloads that fail; may be empty
 	Mended       int    // how many
 	HasUnjudged  bool   // some workloads were not judged, or there is none
@@ -67,7 +67,7 @@ func (m Matrix) writeJSON(out *bufio.Writer, run Run) {
 }
 
 // FailingWorkloads names each once. The failures of one workload must be next to each other.
-func FailingWorkloads(failures []diagnose.Failure) []string {
+func FailingWorkloads(failures []diagnose.SampleFailure) []string {
 	names := make([]string, len(failures))
 	for i, f := range failures {
 		names[i] = f.Workload
@@ -77,7 +77,7 @@ func FailingWorkloads(failures []diagnose.Failure) []string {
 
 func (r MatrixRow) result() cell {
 	switch {
-	case slices.ContainsFunc(r.Failures, diagnose.Failure.IsTotal):
+	case slices.ContainsFunc(r.Failures, diagnose.SampleFailure.IsTotal):
 		return cell{"fails", red}
 	case len(r.Failures) > 0:
 		return cell{"partly", yellow}
@@ -107,9 +107,9 @@ type cause struct {
 	workloads, samples []string
 }
 
-func causesOf(failures []diagnose.Failure) []*cause {
-	var workloads []diagnose.Failure // with no sample
-	samples := map[diagnose.Failure][]string{}
+func causesOf(failures []diagnose.SampleFailure) []*cause {
+	var workloads []diagnose.SampleFailure // with no sample
+	samples := map[diagnose.SampleFailure][]string{}
 	for _, f := range failures {
 		sample := f.Sample
 		f.Sample = ""
@@ -137,7 +137,7 @@ func causesOf(failures []diagnose.Failure) []*cause {
 // writeTable prints the causes, the tables of the samples if it has them, a row for each distribution, and what was checked.
 func (m Matrix) writeTable(out *bufio.Writer, run Run) {
 	s := newScreen(out, m.Terminal)
-	var failures []diagnose.Failure
+	var failures []diagnose.SampleFailure
 	names, results, remedies, failing := column{{"DISTRIBUTION", bold}}, column{{"RESULT", bold}}, column{{"MENDED BY", bold}}, column{{"WHAT FAILS", bold}}
 	for _, row := range m.Rows {
 		failures = append(failures, row.Failures...)

@@ -17,7 +17,8 @@ func movesTable(moves []diagnose.NodeMove) [][]string {
 	for _, m := range moves {
 		clusters := strings.Join(english.FirstFew(m.Bundles, mostClusters), ", ")
 		if len(m.Samples) > 0 {
-			clusters = strings.TrimSpace(clusters + " on " + plural(len(m.Samples), "sample") + " " + strings.Join(english.FirstFew(m.Samples, mostClusters), ", "))
+			samples := strings.Join(english.FirstFew(m.Samples, mostClusters), ", ")
+			clusters = strings.TrimSpace(clusters + " on " + plural(len(m.Samples), "sample") + " " + samples)
 		}
 		namesClusters = namesClusters || clusters != ""
 		rows = append(rows, []string{m.Workload, clusters, m.Before, m.After})

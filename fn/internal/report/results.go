@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // Results returns the findings in the form of the KRM function specification. kyaml's type for that lives in a
@@ -28,7 +28,7 @@ func Results(findings []finding.Finding) []*yaml.Node {
 
 	list := make([]*yaml.Node, len(findings))
 	for i, f := range findings {
-		message := diagnose.Text(f)
+		message := problem.Text(f)
 		if f.Code != "" {
 			message = string(f.Code) + ": " + message
 		}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // maxResults is how many GitHub takes in one run. With more it refuses them all.
@@ -112,7 +112,7 @@ func (run Run) sarifResult(f finding.Finding) sarifResult {
 	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), sarifRegion{line, 1, line, 2}
 	level := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}[f.Severity]
 	// In a message, [text](target) would be a link.
-	text := strings.ReplaceAll(printable(diagnose.Text(f)), "](", `\](`)
+	text := strings.ReplaceAll(printable(problem.Text(f)), "](", `\](`)
 	return sarifResult{RuleID: string(f.Code), sarifNote: sarifNote{level, sarifText{text}}, Locations: []sarifLocation{location}}
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // ANSI styles.
@@ -142,8 +142,8 @@ func (s screen) entry(f finding.Finding) {
 	if fix == nil {
 		return
 	}
-	fmt.Fprintln(s.out, "  "+diagnose.FixHeading(fix))
-	for _, text := range diagnose.FixLines(fix) {
+	fmt.Fprintln(s.out, "  "+problem.FixHeading(fix))
+	for _, text := range problem.FixLines(fix) {
 		fmt.Fprintln(s.out, "    "+text)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 )
 
 // Text returns a line for each finding.
@@ -28,7 +28,7 @@ func IsText(text []byte) bool {
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".
 func line(f finding.Finding) string {
-	text := strings.TrimSpace(string(f.Severity)+" "+string(f.Code)) + ": " + diagnose.Text(f)
+	text := strings.TrimSpace(string(f.Severity)+" "+string(f.Code)) + ": " + problem.Text(f)
 	if f.Resource != nil && f.Line > 0 {
 		text += fmt.Sprintf(" (%s:%d)", f.File, f.Line)
 	}

@@ -14,6 +14,7 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/fix"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/profile"
 )
 
@@ -103,9 +104,9 @@ type verdict struct {
 	assigned assignments
 	results  []*check.Result
 	reach    diagnose.Reach
-	problems []diagnose.Problem // of the repository, and not of a workload
-	failures failures           // the parts of the input that were not judged
-	diff     []byte             // of the config, with the safe fixes
+	problems []problem.Problem // of the repository, and not of a workload
+	failures failures          // the parts of the input that were not judged
+	diff     []byte            // of the config, with the safe fixes
 }
 
 // result puts the errors of what is broken before a run's findings.

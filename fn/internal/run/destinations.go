@@ -19,6 +19,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -79,7 +80,7 @@ func (in *input) namesAround(file string) []string {
 }
 
 // unplacedIn returns a problem for the workloads that a deployer applies, and that the settings would still change.
-func unplacedIn(b *gitops.Destination, d check.Destination) []diagnose.Problem {
+func unplacedIn(b *gitops.Destination, d check.Destination) []problem.Problem {
 	if d.Plan.OnlyLooks() {
 		return nil
 	}
@@ -189,7 +190,7 @@ func (all deployments) reach() diagnose.Reach {
 }
 
 // notRendered gives the reason for each release that was not rendered. The reasons are info, since one warning counts them all.
-func (all deployments) notRendered() []diagnose.Problem {
+func (all deployments) notRendered() []problem.Problem {
 	var unreached []manifest.Unreached
 	for _, b := range all {
 		for _, release := range b.Releases {
@@ -198,7 +199,7 @@ func (all deployments) notRendered() []diagnose.Problem {
 			}
 		}
 	}
-	return lists.Map(lists.Unique(unreached), func(u manifest.Unreached) diagnose.Problem {
+	return lists.Map(lists.Unique(unreached), func(u manifest.Unreached) problem.Problem {
 		return diagnose.NotRendered(u.File, u.Line, u.What, u.Remedy)
 	})
 }

@@ -11,8 +11,9 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/yamltree"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/patch"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -113,7 +114,7 @@ func (t *intoBuild) errorFor(failure patch.Mismatch, remedy string) error {
 }
 
 // write gives the carrier its new patches. Where the file cannot be built, a problem names their targets.
-func (t *intoBuild) write(carrier *patch.Carrier, changes []*patch.Change) (patch.Written, []diagnose.Problem, error) {
+func (t *intoBuild) write(carrier *patch.Carrier, changes []*patch.Change) (patch.Written, []problem.Problem, error) {
 	written, err := carrier.Write(changes)
 	if err != nil {
 		return written, nil, fmt.Errorf("%s: %w", cmp.Or(t.file, "patches"), err)
@@ -128,7 +129,7 @@ func (t *intoBuild) write(carrier *patch.Carrier, changes []*patch.Change) (patc
 		return written, nil, fmt.Errorf("%s: %w", t.file, t.obstacle)
 	}
 	if t.obstacle != nil {
-		return written, []diagnose.Problem{diagnose.NotTried(t.file, written.Targets(), t.obstacle)}, nil //nolint:nilerr // the problem tells of it
+		return written, []problem.Problem{editreport.NotTried(t.file, written.Targets(), t.obstacle)}, nil //nolint:nilerr // the problem tells of it
 	}
 	if written, err = carrier.Write(changes); err != nil { // now with the names of the build
 		return written, nil, fmt.Errorf("%s: %w", t.file, err)

@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/profile"
 )
 
@@ -74,10 +75,10 @@ func Matrix(env Env, r MatrixRequest) (Result, report.Matrix, error) {
 		table.Failures = finding.OfError(broken)
 	}
 	table.Findings = slices.Concat(table.Failures, table.Findings)
-	findings := slices.Concat(table.Failures, diagnose.FindingsOf(others)) // the rows tell of the workloads that fail
+	findings := slices.Concat(table.Failures, problem.FindingsOf(others)) // the rows tell of the workloads that fail
 	result := Result{Findings: findings, Told: findings, Gate: assigned.gate()}
-	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.Failure) bool { return !f.Accepted })
-	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(diagnose.FindingsOf(unjudged))
+	hasFailure := slices.ContainsFunc(verdict.Failures, func(f diagnose.SampleFailure) bool { return !f.Accepted })
+	result.Unsound = hasFailure || finding.Gate{Strict: true}.StopsAny(problem.FindingsOf(unjudged))
 	result.IsBadInput = broken != nil
 	return result, table, nil
 }
@@ -156,12 +157,12 @@ func runOn(samples []*cluster.Cluster, destinations []check.Destination) []*chec
 
 // row picks a distribution's failures, and tries its own profile on them and then the profile portable. A profile counts
 // only if it makes nothing else fail.
-func (m matrix) row(d distribution, all []diagnose.Failure) report.MatrixRow {
+func (m matrix) row(d distribution, all []diagnose.SampleFailure) report.MatrixRow {
 	row := report.MatrixRow{Distribution: d.name}
 	for _, sample := range d.samples {
 		row.Samples = append(row.Samples, sample.Name)
 	}
-	row.Failures = slices.DeleteFunc(slices.Clone(all), func(f diagnose.Failure) bool { return !slices.Contains(row.Samples, f.Sample) })
+	row.Failures = slices.DeleteFunc(slices.Clone(all), func(f diagnose.SampleFailure) bool { return !slices.Contains(row.Samples, f.Sample) })
 	failing := report.FailingWorkloads(row.Failures)
 	for _, name := range []string{d.name, profile.Portable} {
 		if row.Mended == len(failing) {
@@ -181,13 +182,13 @@ func (m matrix) row(d distribution, all []diagnose.Failure) report.MatrixRow {
 }
 
 // isWorse reports whether a workload fails on a sample where it did not, or has lost its last node there.
-func isWorse(after, before []diagnose.Failure) bool {
+func isWorse(after, before []diagnose.SampleFailure) bool {
 	type place struct{ workload, sample string }
 	codes := map[place]finding.Code{}
 	for _, f := range before {
 		codes[place{f.Workload, f.Sample}] = f.Code
 	}
-	return slices.ContainsFunc(after, func(f diagnose.Failure) bool {
+	return slices.ContainsFunc(after, func(f diagnose.SampleFailure) bool {
 		was, failed := codes[place{f.Workload, f.Sample}]
 		return !failed || f.Code == finding.NoNode && was != finding.NoNode
 	})

@@ -11,9 +11,10 @@ import (
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/transformers/bundle"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/patch"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -64,10 +65,10 @@ func Patches(env Env, r PatchesRequest) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	removals := diagnose.Removals(r.Into, written.Removed)
-	result := resultOf(review(d, slices.Concat(diagnose.PatchProblems(written.Problems), removals, untried)...), &in.settings)
-	result.Notes = diagnose.FindingsOf(untried)
-	result.Saved = diagnose.FindingsOf(removals)
+	removals := editreport.Removals(r.Into, written.Removed)
+	result := resultOf(review(d, slices.Concat(editreport.PatchProblems(written.Problems), removals, untried)...), &in.settings)
+	result.Notes = problem.FindingsOf(untried)
+	result.Saved = problem.FindingsOf(removals)
 	return into.deliver(result, written.Object)
 }
 

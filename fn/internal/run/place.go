@@ -11,7 +11,7 @@ import (
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/check"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/plan"
 )
 
@@ -84,22 +84,22 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 	return result, err
 }
 
-func (e *repositoryEdit) restore(Env) ([]mark.Edit, diagnose.ValuesReport, error) {
+func (e *repositoryEdit) restore(Env) ([]mark.Edit, editreport.ValuesReport, error) {
 	p := e.all.matched()[0].settings.Plan
 	edits, err := e.editor.Restore(e.updates)
-	outcomes := lists.Map(e.sources, func(s *source) diagnose.SourceOutcome {
+	outcomes := lists.Map(e.sources, func(s *source) editreport.SourceOutcome {
 		outcome := s.outcome()
 		outcome.KeepsMark = s.settings.Skip && e.editor.HasMark(s.Update)
 		return outcome
 	})
-	restored := diagnose.RestoredOutcome{
+	restored := editreport.RestoredOutcome{
 		Sources: append(outcomes, notReached(p, e.editor.Unrestored())...), HandEdits: handEdits(edits),
 		Files: len(edits), OnlyReleases: e.scope == edit.Releases, IsWritten: e.isWritten,
 	}
-	return edits, diagnose.ReviewRestored(p, restored), err
+	return edits, editreport.ReviewRestored(p, restored), err
 }
 
-func (e *repositoryEdit) place(env Env) (edits []mark.Edit, report diagnose.ValuesReport, err error) {
+func (e *repositoryEdit) place(env Env) (edits []mark.Edit, report editreport.ValuesReport, err error) {
 	manifests, err := e.rewriteManifests()
 	if err != nil {
 		return nil, report, err
@@ -109,9 +109,9 @@ func (e *repositoryEdit) place(env Env) (edits []mark.Edit, report diagnose.Valu
 	}
 	outcome, destinations := e.outcome(manifests)
 	outcome.HandEdits = handEdits(edits)
-	review := diagnose.ReviewPlaced
+	review := editreport.ReviewPlaced
 	if e.scope == edit.Releases {
-		review = diagnose.ReviewReleases
+		review = editreport.ReviewReleases
 	}
 	return edits, review(e.all.matched()[0].settings.Plan, check.Run(destinations...), outcome), nil
 }

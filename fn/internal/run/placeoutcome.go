@@ -8,7 +8,7 @@ import (
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/values"
@@ -17,8 +17,8 @@ import (
 // This file gathers what has become of the sources of a repository.
 
 // outcome also returns the bundles to judge: each release that has values, and the manifests of each destination.
-func (e *repositoryEdit) outcome(manifests map[*gitops.Destination]*bundle.Bundle) (diagnose.RepositoryOutcome, []check.Destination) {
-	outcome := diagnose.RepositoryOutcome{NotBuilt: e.all.notBuilt(), IsWritten: e.isWritten}
+func (e *repositoryEdit) outcome(manifests map[*gitops.Destination]*bundle.Bundle) (editreport.RepositoryOutcome, []check.Destination) {
+	outcome := editreport.RepositoryOutcome{NotBuilt: e.all.notBuilt(), IsWritten: e.isWritten}
 	var toJudge []check.Destination
 	sources := e.sourcesByDestination()
 	rules := map[*plan.Plan][]int{}
@@ -47,8 +47,8 @@ func (e *repositoryEdit) outcome(manifests map[*gitops.Destination]*bundle.Bundl
 }
 
 // outcomeOf takes the bundle of the destination's manifests, or nil.
-func (e *repositoryEdit) outcomeOf(a assignment, sources []*source, manifests *bundle.Bundle) (diagnose.DestinationOutcome, []*bundle.Bundle) {
-	d := diagnose.DestinationOutcome{Name: a.Name, NotBuilt: len(lists.Unique(a.Unreached))}
+func (e *repositoryEdit) outcomeOf(a assignment, sources []*source, manifests *bundle.Bundle) (editreport.DestinationOutcome, []*bundle.Bundle) {
+	d := editreport.DestinationOutcome{Name: a.Name, NotBuilt: len(lists.Unique(a.Unreached))}
 	var bundles []*bundle.Bundle
 	for _, s := range sources {
 		outcome := s.outcome()
@@ -82,7 +82,7 @@ func leaveOutDeployers(b *bundle.Bundle, d *gitops.Destination) {
 }
 
 // rulesForSources returns the indexes of the rules that skip a source, or accept a code for it.
-func rulesForSources(p *plan.Plan, outcomes []diagnose.SourceOutcome) []int {
+func rulesForSources(p *plan.Plan, outcomes []editreport.SourceOutcome) []int {
 	var rules []int
 	for _, o := range outcomes {
 		rules = append(rules, lists.Keep(o.Settings.Rules, func(i int) bool {
@@ -92,8 +92,8 @@ func rulesForSources(p *plan.Plan, outcomes []diagnose.SourceOutcome) []int {
 	return rules
 }
 
-func (s *source) outcome() diagnose.SourceOutcome {
-	outcome := diagnose.SourceOutcome{File: s.File, Line: s.Line, Settings: s.settings, IsRelease: s.Release != nil, Manifest: s.Result}
+func (s *source) outcome() editreport.SourceOutcome {
+	outcome := editreport.SourceOutcome{File: s.File, Line: s.Line, Settings: s.settings, IsRelease: s.Release != nil, Manifest: s.Result}
 	why := s.Refused()
 	if s.Wanted == nil && s.Release != nil {
 		why = s.Release.Obstacle
@@ -113,7 +113,7 @@ func (s *source) outcome() diagnose.SourceOutcome {
 }
 
 // takeInflated has an entry of helmCharts stand for what it renders, which gets patches where the values fall short.
-func (s *source) takeInflated(outcome *diagnose.SourceOutcome) {
+func (s *source) takeInflated(outcome *editreport.SourceOutcome) {
 	outcome.Answer = &values.Answer{}
 	if s.Answer != nil {
 		outcome.Answer.Risks = s.Answer.Risks
@@ -124,9 +124,9 @@ func (s *source) takeInflated(outcome *diagnose.SourceOutcome) {
 	}
 }
 
-func notReached(p *plan.Plan, all []edit.UnreachedObject) []diagnose.SourceOutcome {
-	return lists.Map(all, func(u edit.UnreachedObject) diagnose.SourceOutcome {
-		return diagnose.SourceOutcome{File: u.File, Line: u.Line, NotReached: u.What, Remedy: u.Remedy, Settings: settingsFor(p, u.Node), IsRelease: true}
+func notReached(p *plan.Plan, all []edit.UnreachedObject) []editreport.SourceOutcome {
+	return lists.Map(all, func(u edit.UnreachedObject) editreport.SourceOutcome {
+		return editreport.SourceOutcome{File: u.File, Line: u.Line, NotReached: u.What, Remedy: u.Remedy, Settings: settingsFor(p, u.Node), IsRelease: true}
 	})
 }
 

@@ -43,7 +43,7 @@ func (e *repositoryEdit) chooseSources() {
 			u.Wanted = nil
 			continue
 		}
-		s := &source{Update: u, target: target, settings: settingsFor(target.Plan, u.Object.Node)}
+		s := &source{Update: u, target: target, settings: settingsFor(target.Plan, u.Node)}
 		if entry := byUpdate[u.Entry]; entry != nil {
 			entry.inflated = append(entry.inflated, s)
 			s.settings.Skip = s.settings.Skip || entry.settings.Skip

@@ -19,7 +19,8 @@ func RefreshConfig(env Env, from Sources) ([]byte, error) {
 	file := namedConfig(env, from.Config)
 	all := loadFleet(env, from, settings{}, file)
 	if len(all.members) > 1 {
-		return nil, fmt.Errorf("%s: it has several SetPlacements; give each a `destination.snapshot`, and refresh that file with `set-placement snapshot`", file.name)
+		return nil, fmt.Errorf("%s: it has several SetPlacements; give each a `destination.snapshot`, "+
+			"and refresh that file with `set-placement snapshot`", file.name)
 	}
 	only := all.members[0]
 	oldNodes, oldNames := only.Settings.Nodes, only.Settings.NodeNames()

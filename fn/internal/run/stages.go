@@ -13,6 +13,7 @@ import (
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/fix"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -90,6 +91,6 @@ func judge(destinations ...check.Destination) []*check.Result {
 }
 
 // review judges one destination, and words the result.
-func review(d check.Destination, others ...diagnose.Problem) diagnose.Report {
+func review(d check.Destination, others ...problem.Problem) diagnose.Report {
 	return diagnose.Review(judge(d), others...)
 }

@@ -8,7 +8,7 @@ import (
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -32,7 +32,7 @@ func Values(env Env, r ValuesRequest) (Result, error) {
 	return PlaceRequest{r.Manifests, r.Delivery}.edit(env, edit.Releases)
 }
 
-func valuesResult(in *input, report diagnose.ValuesReport, edits []mark.Edit) Result {
+func valuesResult(in *input, report editreport.ValuesReport, edits []mark.Edit) Result {
 	result := resultOf(report.Report, &in.settings)
 	result.Notes = report.Untried
 	result.Summary = report.Summary

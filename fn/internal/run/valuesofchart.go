@@ -18,7 +18,7 @@ import (
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
-	"placement.fn/set-placement/transformers/diagnose"
+	"placement.fn/set-placement/transformers/editreport"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -47,7 +47,7 @@ func valuesOfChart(env Env, r ValuesRequest) (Result, error) {
 	if change.Original, err = mark.OriginalOf(change.File); err != nil {
 		return Result{}, fmt.Errorf("%s: %w", change.Path, err)
 	}
-	var report diagnose.ValuesReport
+	var report editreport.ValuesReport
 	switch {
 	case d.Plan.Mode != plan.Restore:
 		if change.Edited, report, err = r.placeChart(env, in, d, files, change.Original); err != nil {
@@ -57,7 +57,7 @@ func valuesOfChart(env Env, r ValuesRequest) (Result, error) {
 		return Result{}, errors.New("the profile `original` needs -f, the file to restore")
 	default:
 		change.Edited = change.Original.Text
-		report = diagnose.ReviewRestored(d.Plan, diagnose.RestoredOutcome{HandEdits: handEdits([]mark.Edit{change}), OnlyReleases: true})
+		report = editreport.ReviewRestored(d.Plan, editreport.RestoredOutcome{HandEdits: handEdits([]mark.Edit{change}), OnlyReleases: true})
 	}
 	result := valuesResult(in, report, lists.Keep([]mark.Edit{change}, func(e mark.Edit) bool { return !bytes.Equal(e.Edited, e.Text()) }))
 	if r.prints() {
@@ -80,8 +80,8 @@ func (r ValuesRequest) validateForChart() error {
 }
 
 // placeChart returns the text of the user's own file. It starts from the author's values.
-func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files valuesFiles, original mark.Original) ([]byte, diagnose.ValuesReport, error) {
-	var none diagnose.ValuesReport
+func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files valuesFiles, original mark.Original) ([]byte, editreport.ValuesReport, error) {
+	var none editreport.ValuesReport
 	if r.Chart == "" {
 		return nil, none, errors.New("--chart: name the chart's folder or archive; or name a repository's directory")
 	}
@@ -110,8 +110,8 @@ func (r ValuesRequest) placeChart(env Env, in *input, d check.Destination, files
 		}
 	}
 	results := judge(d.With(bundle.New(bundle.Input{Results: answer.Results})))
-	outcome := diagnose.ChartOutcome{Answer: answer, IsPending: isPending, SchemaIsSkipped: template.SkipSchema}
-	return change.Edited, diagnose.ReviewValues(results, outcome, handEdits([]mark.Edit{change})), nil
+	outcome := editreport.ChartOutcome{Answer: answer, IsPending: isPending, SchemaIsSkipped: template.SkipSchema}
+	return change.Edited, editreport.ReviewValues(results, outcome, handEdits([]mark.Edit{change})), nil
 }
 
 // openChart finds the chart of --chart, or has it pulled.
@@ -212,11 +212,11 @@ func (r ValuesRequest) readFiles(env Env) (valuesFiles, error) {
 }
 
 // handEdits names the files in which a value that set-placement wrote was edited or deleted, and that lose its mark now.
-func handEdits(edits []mark.Edit) []diagnose.HandEdit {
-	var all []diagnose.HandEdit
+func handEdits(edits []mark.Edit) []editreport.HandEdit {
+	var all []editreport.HandEdit
 	for _, change := range edits {
 		if change.Original.Missing > 0 && !bytes.Equal(change.Edited, change.Text()) {
-			all = append(all, diagnose.HandEdit{File: change.Path, Count: change.Original.Missing})
+			all = append(all, editreport.HandEdit{File: change.Path, Count: change.Original.Missing})
 		}
 	}
 	return all

@@ -18,6 +18,7 @@ import (
 	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/profile"
 	"placement.fn/set-placement/transformers/rewrite"
 )
@@ -152,8 +153,8 @@ func (all assignments) counted() assignments {
 }
 
 // notBuilt returns a problem for each thing that the builds have left out. It is accepted if all its destinations accept it.
-func (all assignments) notBuilt() []diagnose.Problem {
-	var problems []diagnose.Problem
+func (all assignments) notBuilt() []problem.Problem {
+	var problems []problem.Problem
 	indexes := map[string]int{}
 	for _, a := range all.counted() {
 		for _, u := range a.Unreached {
@@ -175,25 +176,25 @@ func (all assignments) notBuilt() []diagnose.Problem {
 }
 
 // unplaced returns a problem for the workloads that a deployer applies, and that the settings would still change.
-func (all assignments) unplaced() []diagnose.Problem {
-	return slices.Concat(parallel.Map(all, func(a assignment) []diagnose.Problem { return unplacedIn(a.Destination, a.settings) })...)
+func (all assignments) unplaced() []problem.Problem {
+	return slices.Concat(parallel.Map(all, func(a assignment) []problem.Problem { return unplacedIn(a.Destination, a.settings) })...)
 }
 
 // idleSettings returns a problem for each SetPlacement that is for no destination.
-func (f *fleet) idleSettings(all deployments) []diagnose.Problem {
+func (f *fleet) idleSettings(all deployments) []problem.Problem {
 	isUsed := map[*member]bool{}
 	for _, b := range all {
 		isUsed[f.memberFor(b.Names)] = true
 	}
 	idle := lists.Keep(f.members, func(m *member) bool { return !isUsed[m] && len(m.Target.Match) > 0 })
-	return lists.Map(idle, func(m *member) diagnose.Problem {
+	return lists.Map(idle, func(m *member) problem.Problem {
 		return diagnose.IdleSettings(m.Settings.Accept, m.Name, f.config.name, m.Line)
 	})
 }
 
 // conflictingNodes returns a problem for each destination that is judged on the nodes of one of several SetPlacements in its builds.
-func (all assignments) conflictingNodes() []diagnose.Problem {
-	var problems []diagnose.Problem
+func (all assignments) conflictingNodes() []problem.Problem {
+	var problems []problem.Problem
 	for _, a := range all.matched() {
 		if a.settings.Real() != nil || a.Settings == nil || a.Settings.Real() == nil {
 			continue

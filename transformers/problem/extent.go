@@ -1,4 +1,4 @@
-package diagnose
+package problem
 
 import (
 	"slices"
@@ -19,7 +19,8 @@ type PodCount struct {
 	Fit, Replicas int
 }
 
-func extentOf(f check.Fault) Extent {
+// ExtentOf returns the figures of a fault.
+func ExtentOf(f check.Fault) Extent {
 	if f.Kind == check.Preempts {
 		return Extent{Count: len(f.On[0].Victims)}
 	}
@@ -31,8 +32,8 @@ func extentOf(f check.Fault) Extent {
 	})}
 }
 
-// exceeds reports whether the problem counts more, holds on another cluster, or lets fewer pods fit.
-func (e Extent) exceeds(earlier Extent) bool {
+// Exceeds reports whether the problem counts more, holds on another cluster, or lets fewer pods fit.
+func (e Extent) Exceeds(earlier Extent) bool {
 	return e.Count > earlier.Count || slices.ContainsFunc(e.Pods, func(now PodCount) bool {
 		i := slices.IndexFunc(earlier.Pods, func(then PodCount) bool { return then.Cluster == now.Cluster })
 		return i < 0 || now.isFewerThan(earlier.Pods[i])

@@ -1,5 +1,5 @@
-// Package diagnose puts what package check has found into words. It plays nothing out, and tries no fix.
-package diagnose
+// Package problem holds the parts of a finding: its cause, remedy, subjects and fix. It merges problems, and puts each into one message.
+package problem
 
 import (
 	"fmt"
@@ -48,25 +48,25 @@ const (
 	Sentence               // the cause stands alone: it is about its subjects together, or has none
 )
 
-// at returns a problem that has no subject, shown at a line of a file.
-func (p Problem) at(file string, line int) Problem {
+// At returns a problem that has no subject, shown at a line of a file.
+func (p Problem) At(file string, line int) Problem {
 	p.File = file
 	p.Line = line
 	return p
 }
 
-// about returns a problem with one subject, which is info if the user has accepted its code.
-func about(s rewrite.Subject, code finding.Code, usual finding.Severity, cause, remedy string) []Problem {
+// About returns a problem with one subject, which is info if the user has accepted its code.
+func About(s rewrite.Subject, code finding.Code, usual finding.Severity, cause, remedy string) []Problem {
 	return []Problem{{Code: code, Severity: code.SeverityAfterAccept(usual, s.Accept), Subjects: []rewrite.Subject{s}, Cause: cause, Remedy: remedy}}
 }
 
-// general returns a problem with no subject.
-func general(code finding.Code, usual finding.Severity, accepted []string, cause, remedy string) Problem {
+// General returns a problem with no subject.
+func General(code finding.Code, usual finding.Severity, accepted []string, cause, remedy string) Problem {
 	return Problem{Code: code, Severity: code.SeverityAfterAccept(usual, accepted), Form: Sentence, Cause: cause, Remedy: remedy}
 }
 
-// orAccept is for problems whose remedy offers to accept the code. It drops the remedy of a problem that is info already.
-func orAccept(problems ...Problem) []Problem {
+// OrAccept is for problems whose remedy offers to accept the code. It drops the remedy of a problem that is info already.
+func OrAccept(problems ...Problem) []Problem {
 	for i := range problems {
 		if problems[i].Severity == finding.Info {
 			problems[i].Remedy = ""
@@ -75,13 +75,13 @@ func orAccept(problems ...Problem) []Problem {
 	return problems
 }
 
-// warnOrAccept returns a warning about one subject, with a remedy that offers to accept the code.
-func warnOrAccept(s rewrite.Subject, code finding.Code, cause, remedy string) []Problem {
-	return orAccept(about(s, code, finding.Warning, cause, remedy)...)
+// WarnOrAccept returns a warning about one subject, with a remedy that offers to accept the code.
+func WarnOrAccept(s rewrite.Subject, code finding.Code, cause, remedy string) []Problem {
+	return OrAccept(About(s, code, finding.Warning, cause, remedy)...)
 }
 
-// jointly returns one warning for all the items, and apart from it one problem for the items whose code the user has accepted.
-func jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subject, word func([]T) (cause, remedy string)) []Problem {
+// Jointly returns one warning for all the items, and apart from it one problem for the items whose code the user has accepted.
+func Jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subject, word func([]T) (cause, remedy string)) []Problem {
 	var problems []Problem
 	for _, severity := range []finding.Severity{finding.Warning, finding.Info} {
 		some := lists.Keep(items, func(item T) bool { return code.SeverityAfterAccept(finding.Warning, subject(item).Accept) == severity })
@@ -100,24 +100,24 @@ func jointly[T any](code finding.Code, items []T, subject func(T) rewrite.Subjec
 	return problems
 }
 
-// onlyAbout returns the problem for the subjects with some indexes.
-func (p Problem) onlyAbout(indexes []int) Problem {
+// OnlyAbout returns the problem for the subjects with some indexes.
+func (p Problem) OnlyAbout(indexes []int) Problem {
 	if p.reword == nil || len(indexes) == len(p.Subjects) {
 		return p
 	}
 	return p.reword(indexes)
 }
 
-// on returns a problem that has no subject, with its topic and the count of what it is about.
-func (p Problem) on(topic string, count int) Problem {
+// On returns a problem that has no subject, with its topic and the count of what it is about.
+func (p Problem) On(topic string, count int) Problem {
 	p.Topic = topic
 	p.Extent.Count = count
 	return p
 }
 
-// withFix gives a fix, which may be nil, to the problems that stop pods. The fix takes the place of their advice if it is safe, or
+// WithFix gives a fix, which may be nil, to the problems that stop pods. The fix takes the place of their advice if it is safe, or
 // if the advice names a taint, a label or a node that the fix does not.
-func withFix(problems []Problem, fix *finding.Fix) []Problem {
+func WithFix(problems []Problem, fix *finding.Fix) []Problem {
 	for i, p := range problems {
 		if fix == nil || !(finding.Finding{Code: p.Code, Severity: p.Severity, StopsPods: p.StopsPods}).WillNotSchedule() {
 			continue
@@ -187,8 +187,8 @@ func FindingsOf(problems []Problem) []finding.Finding {
 	return findings
 }
 
-// merge makes one problem of the problems that differ only in their subjects, or in their items.
-func merge(problems []Problem) []Problem {
+// Merge makes one problem of the problems that differ only in their subjects, or in their items.
+func Merge(problems []Problem) []Problem {
 	type likeness struct {
 		code               finding.Code
 		severity           finding.Severity

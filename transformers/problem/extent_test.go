@@ -1,4 +1,4 @@
-package diagnose
+package problem
 
 import "testing"
 
@@ -18,7 +18,7 @@ func TestWhenAProblemHasGrown(t *testing.T) {
 		"on another cluster":     {pods("a", 0, 1), pods("b", 0, 1), true},
 		"it counts more objects": {Extent{Count: 1}, Extent{Count: 2}, true},
 	} {
-		if got := c.now.exceeds(c.before); got != c.want {
+		if got := c.now.Exceeds(c.before); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

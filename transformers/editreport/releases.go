@@ -1,4 +1,5 @@
-package diagnose
+// Package editreport words what place, values and patches have done to a repository, a chart or a file.
+package editreport
 
 import (
 	"fmt"
@@ -8,9 +9,11 @@ import (
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/patch"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/rewrite"
 )
 
@@ -18,7 +21,7 @@ import (
 type RepositoryOutcome struct {
 	Destinations []DestinationOutcome
 	HandEdits    []HandEdit
-	NotBuilt     []Problem
+	NotBuilt     []problem.Problem
 	Untouched    int      // the plain workloads that the run is not for
 	UntouchedIn  []string // the names of their destinations
 	IsWritten    bool     // the run writes its edits, and does not only show them
@@ -52,33 +55,33 @@ type SourceOutcome struct {
 }
 
 // located names the release in the problems that are about no workload.
-func (o SourceOutcome) located(problems []Problem) []Problem {
-	return lists.Map(problems, func(p Problem) Problem {
+func (o SourceOutcome) located(problems []problem.Problem) []problem.Problem {
+	return lists.Map(problems, func(p problem.Problem) problem.Problem {
 		if len(p.Subjects) > 0 {
 			return p
 		}
 		p.Cause = fmt.Sprintf("%s:%d: %s", o.File, o.Line, p.Cause)
-		return p.at(o.File, o.Line)
+		return p.At(o.File, o.Line)
 	})
 }
 
 // notReached returns a problem for each source that was not reached. A source that several bundles have is named once.
-func notReached(outcomes []SourceOutcome, code finding.Code, severity finding.Severity, start string) []Problem {
-	var problems []Problem
+func notReached(outcomes []SourceOutcome, code finding.Code, severity finding.Severity, start string) []problem.Problem {
+	var problems []problem.Problem
 	isNamed := map[string]bool{}
 	for _, o := range outcomes {
-		problem := general(code, severity, o.Settings.Accept, fmt.Sprintf("%s: %s (%s:%d).", start, o.NotReached, o.File, o.Line), o.Remedy).at(o.File, o.Line)
-		if o.NotReached != "" && !o.Settings.Skip && !isNamed[problem.Cause] {
-			isNamed[problem.Cause] = true
-			problems = append(problems, problem)
+		cause := fmt.Sprintf("%s: %s (%s:%d).", start, o.NotReached, o.File, o.Line)
+		if o.NotReached != "" && !o.Settings.Skip && !isNamed[cause] {
+			isNamed[cause] = true
+			problems = append(problems, problem.General(code, severity, o.Settings.Accept, cause, o.Remedy).At(o.File, o.Line))
 		}
 	}
 	return problems
 }
 
 // review takes a result for each bundle that was judged.
-func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others ...Problem) ValuesReport {
-	var untried []Problem
+func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others ...problem.Problem) ValuesReport {
+	var untried []problem.Problem
 	problems := notReached(r.sources(), finding.OutOfReach, finding.Warning, "Not placed")
 	for _, o := range r.sources() {
 		if o.Answer != nil {
@@ -89,17 +92,17 @@ func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others 
 	problems = slices.Concat(problems, others, editedByHand(p, r.HandEdits), r.NotBuilt)
 	hasWorkloads := func(r *check.Result) bool { return len(r.Bundle.Moves)+len(r.Bundle.Gaps) > 0 }
 	if len(results) == 0 || len(problems) > 0 && !slices.ContainsFunc(results, hasWorkloads) { // the problems say why there is none
-		return newValuesReport(reportOf(problems), "", untried)
+		return newValuesReport(diagnose.ReportOf(problems), "", untried)
 	}
-	return newValuesReport(Review(results, problems...), "", untried)
+	return newValuesReport(diagnose.Review(results, problems...), "", untried)
 }
 
 // ReviewReleases takes a result for each release that has an answer.
 func ReviewReleases(p *plan.Plan, results []*check.Result, outcome RepositoryOutcome) ValuesReport {
-	var problems []Problem
+	var problems []problem.Problem
 	releases := lists.Keep(outcome.sources(), func(o SourceOutcome) bool { return o.IsRelease })
 	if len(releases) == 0 {
-		problems = append(problems, general(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
+		problems = append(problems, problem.General(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
 			"For plain manifests, use `set-placement place`."))
 	}
 	report := outcome.review(p, results, problems...)
@@ -173,9 +176,10 @@ func ReviewRestored(p *plan.Plan, r RestoredOutcome) ValuesReport {
 			what = "release"
 		}
 		cause := fmt.Sprintf("Not restored: the %s at %s:%d, which is skipped.", what, o.File, o.Line)
-		problems = append(problems, general(finding.LeftAlone, finding.Warning, o.Settings.Accept, cause, "Remove its `skip` first.").at(o.File, o.Line))
+		skipped := problem.General(finding.LeftAlone, finding.Warning, o.Settings.Accept, cause, "Remove its `skip` first.")
+		problems = append(problems, skipped.At(o.File, o.Line))
 	}
-	return newValuesReport(reportOf(problems), r.summary(), nil)
+	return newValuesReport(diagnose.ReportOf(problems), r.summary(), nil)
 }
 
 func (r RestoredOutcome) summary() string {

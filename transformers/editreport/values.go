@@ -1,4 +1,4 @@
-package diagnose
+package editreport
 
 import (
 	"fmt"
@@ -7,25 +7,27 @@ import (
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/check"
+	"placement.fn/set-placement/transformers/diagnose"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/plan"
+	"placement.fn/set-placement/transformers/problem"
 	"placement.fn/set-placement/transformers/values"
 )
 
 // A ValuesReport is what there is to say of a run of values.
 type ValuesReport struct {
-	Report
+	diagnose.Report
 	Untried []finding.Finding // info that is shown without --verbose too
 	// IsIncomplete says that something was not reached or not wholly placed, and that the user has not accepted this.
 	IsIncomplete bool
 }
 
-func newValuesReport(r Report, summary string, untried []Problem) ValuesReport {
+func newValuesReport(r diagnose.Report, summary string, untried []problem.Problem) ValuesReport {
 	isShort := func(f finding.Finding) bool {
 		return f.Severity != finding.Info && slices.Contains([]finding.Code{finding.LeftAlone, finding.OutOfReach, finding.NoNode}, f.Code)
 	}
 	r.Summary = summary
-	return ValuesReport{Report: r, Untried: FindingsOf(untried), IsIncomplete: slices.ContainsFunc(r.Findings, isShort)}
+	return ValuesReport{Report: r, Untried: problem.FindingsOf(untried), IsIncomplete: slices.ContainsFunc(r.Findings, isShort)}
 }
 
 // A ChartOutcome is the values that were found for a chart.
@@ -46,13 +48,13 @@ func ReviewValues(results []*check.Result, o ChartOutcome, edits []HandEdit) Val
 	p := results[0].Plan
 	problems := slices.Concat(o.problems(p.Accept), editedByHand(p, edits))
 	if o.SchemaIsSkipped {
-		problems = append(problems, general(finding.Unchecked, finding.Info, nil, "Not checked: the chart's schema, which refers to another.",
+		problems = append(problems, problem.General(finding.Unchecked, finding.Info, nil, "Not checked: the chart's schema, which refers to another.",
 			"Give --pull to have helm fetch that."))
 	}
-	return newValuesReport(Review(results, problems...), "", o.untried())
+	return newValuesReport(diagnose.Review(results, problems...), "", o.untried())
 }
 
-func shortOfRewrite(s values.Shortfall) []Problem {
+func shortOfRewrite(s values.Shortfall) []problem.Problem {
 	state := map[values.Reach]string{
 		values.WithoutPreference: "gets the right nodes, but no preference among them",
 		values.OnlyTolerations:   "is left alone, but for its tolerations",
@@ -72,12 +74,12 @@ func shortOfRewrite(s values.Shortfall) []Problem {
 	case s.Key != "":
 		why = fmt.Sprintf("the value `%s` cannot give it the %s that it needs", s.Key, s.Field)
 	}
-	return about(s.Subject, finding.LeftAlone, finding.Warning, state+": "+why+".", remedy)
+	return problem.About(s.Subject, finding.LeftAlone, finding.Warning, state+": "+why+".", remedy)
 }
 
 // problems tells of the risks of new values only once, when they are written.
-func (o ChartOutcome) problems(accepted []string) []Problem {
-	var problems []Problem
+func (o ChartOutcome) problems(accepted []string) []problem.Problem {
+	var problems []problem.Problem
 	for _, s := range o.Answer.Shortfalls {
 		problems = append(problems, shortOfRewrite(s)...)
 	}
@@ -87,20 +89,20 @@ func (o ChartOutcome) problems(accepted []string) []Problem {
 	return append(problems, o.untried()...)
 }
 
-func (o ChartOutcome) untried() []Problem {
+func (o ChartOutcome) untried() []problem.Problem {
 	if o.Answer.UpgradeError == nil {
 		return nil
 	}
 	cause := fmt.Sprintf("Not checked: the workloads that only an upgrade renders, since the chart does not render as an upgrade here (%v).",
 		o.Answer.UpgradeError)
-	return []Problem{general(finding.Unchecked, finding.Info, nil, cause, "")}
+	return []problem.Problem{problem.General(finding.Unchecked, finding.Info, nil, cause, "")}
 }
 
-func risks(r values.Risks, accepted []string) []Problem {
-	var problems []Problem
+func risks(r values.Risks, accepted []string) []problem.Problem {
+	var problems []problem.Problem
 	warn := func(names []string, start, end, remedy string) {
 		if len(names) > 0 {
-			problems = append(problems, general(finding.LeftAlone, finding.Warning, accepted, start+english.Enumerate(names)+end, remedy))
+			problems = append(problems, problem.General(finding.LeftAlone, finding.Warning, accepted, start+english.Enumerate(names)+end, remedy))
 		}
 	}
 	warn(r.SideEffects, "The values change more than placement in ", ".",
@@ -121,11 +123,11 @@ func risks(r values.Risks, accepted []string) []Problem {
 	return problems
 }
 
-func editedByHand(p *plan.Plan, edits []HandEdit) []Problem {
-	return lists.Map(edits, func(e HandEdit) Problem {
+func editedByHand(p *plan.Plan, edits []HandEdit) []problem.Problem {
+	return lists.Map(edits, func(e HandEdit) problem.Problem {
 		cause := fmt.Sprintf("%s: %s that set-placement wrote %s edited or deleted since. The edit counts as the author's, and stays.",
 			e.File, english.Counted(e.Count, "value"), english.Plural(e.Count, "was", "were"))
-		return general(finding.LeftAlone, finding.Warning, p.Accept, cause,
-			"If it still names a pool that you no longer use, remove that by hand.").at(e.File, 1)
+		return problem.General(finding.LeftAlone, finding.Warning, p.Accept, cause,
+			"If it still names a pool that you no longer use, remove that by hand.").At(e.File, 1)
 	})
 }
