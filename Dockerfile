@@ -10,8 +10,8 @@ COPY internal internal
 COPY transformers transformers
 ARG TARGETARCH
 ARG VERSION=dev
-RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath -o /out/set-placement \
-      -ldflags="-s -w -X placement.fn/set-placement/fn.version=$VERSION" ./fn/cmd/set-placement
+RUN CGO_ENABLED=0 GOOS=linux GOARCH=$TARGETARCH go build -trimpath -o /out/set-placement -tags nethttpomithttp2 -gcflags=k8s.io/api/...=-l \
+      -ldflags="-s -w -funcalign=16 -X placement.fn/set-placement/fn.version=$VERSION" ./fn/cmd/set-placement
 # kustomize and kpt ask for the user nobody by name.
 RUN echo 'nobody:x:65534:65534:nobody:/:/nonexistent' > /out/passwd
 

@@ -7,8 +7,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZ ?= -fuzztime 10m -fuzzminimizetime 2s
 
 MAIN := ./fn/cmd/set-placement
-# Functions that start at every 16th byte, as on arm64, make the program 200 kB smaller.
-BUILD := -buildvcs=false -ldflags='-s -w -X placement.fn/set-placement/fn.version=$(VERSION)'
+BIN ?= bin
+# These make the program 1 MB smaller: it makes no HTTP request, never runs the protobuf code of k8s.io/api, and aligns functions as on arm64.
+# The Dockerfile has the same flags.
+BUILD := -buildvcs=false -tags nethttpomithttp2 -gcflags=k8s.io/api/...=-l \
+  -ldflags='-s -w -funcalign=16 -X placement.fn/set-placement/fn.version=$(VERSION)'
 TAGS := e2e,container,peers
 E2E_TOOLS := etcd kube-apiserver kube-controller-manager kube-scheduler kustomize kubectl kpt flux helm4 helm3 zip dash actionlint pre-commit
 CONTAINER_TOOLS := podman kustomize kubectl kpt helm4
@@ -25,7 +28,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/golangci-lint-cache
 .PHONY: build install image dist test test-libraries test-race tools e2e test-container lint fuzz bench generate
 
 build:
-	go build $(BUILD) -o bin/ $(MAIN)
+	go build $(BUILD) -o $(BIN)/ $(MAIN)
 
 # kubectl finds the program as a plugin by its second name.
 install:

@@ -10,14 +10,12 @@ import (
 // kustomize starts the program for each build, so its size is time. If any package calls methods by reflection, as
 // text/template does, the linker keeps every method and the program grows by 6 MB.
 func TestTheProgramStaysSmall(t *testing.T) {
-	const limit = 30_000_000
-	program := filepath.Join(t.TempDir(), "set-placement")
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "../fn/cmd/set-placement")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as the Makefile has it; with cgo, kustomize links in the loading of Go plugins
-	if output, err := build.CombinedOutput(); err != nil {
+	const limit = 27 << 20
+	folder := t.TempDir()
+	if output, err := exec.Command("make", "-C", "..", "build", "BIN="+folder).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	info, err := os.Stat(program)
+	info, err := os.Stat(filepath.Join(folder, "set-placement"))
 	must(t, err)
 	if info.Size() > limit {
 		t.Errorf("the program has %d bytes, over the limit of %d; look for <ReflectMethod> in the output of -ldflags=-dumpdep", info.Size(), limit)

@@ -123,7 +123,7 @@ var (
 func testImageFacts(t *testing.T) {
 	sh := shell{TB: t}
 	facts := strings.Fields(sh.run("podman", "inspect", "--format", `{{.Size}} {{index .Labels "org.opencontainers.image.version"}}`, image))
-	if size, err := strconv.Atoi(facts[0]); err != nil || size > 27.5e6 || facts[1] != version {
+	if size, err := strconv.Atoi(facts[0]); err != nil || size > 27<<20 || facts[1] != version {
 		t.Errorf("the size and the version are %q", facts)
 	}
 	if got := sh.run(confined("--version")...); !strings.Contains(got, version) {

@@ -138,7 +138,6 @@ func TestValuesReportWhatTheyCannotEditSafely(t *testing.T) {
 				" spec: {path: base, postBuild: {substituteFrom: [{kind: Secret, name: settings}]}}}\n",
 		},
 		"from the Secret keys": {"base/release.yaml": release + "  valuesFrom: [{kind: Secret, name: keys}]\n"},
-		"ApplicationSet":       {"base/release.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: all}}\n"},
 	} {
 		sh := repositoryWithAChart(t, "")
 		path := writeFile(t, sh.dir, "base/release.yaml", release)

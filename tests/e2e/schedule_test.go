@@ -60,7 +60,7 @@ func (c *controlPlane) addNodes(namespace string, nodes []corev1.Node) {
 
 	// A controller that had not yet heard of the last round's end may have made its pods again.
 	if c.cleared != "" {
-		c.call(http.MethodDelete, "/api/v1/namespaces/"+c.cleared+"/pods?gracePeriodSeconds=0", "")
+		c.deleteWorkloads(c.cleared)
 	}
 }
 
@@ -90,14 +90,21 @@ func (c *controlPlane) land(namespace string, workloads []manifest.Workload) map
 	return landings
 }
 
+// clear ends a round. The namespace stays Terminating, so that a controller which lags can make nothing in it.
 func (c *controlPlane) clear(namespace string) {
+	c.t.Helper()
+	c.call(http.MethodDelete, "/api/v1/namespaces/"+namespace, "")
+	c.deleteWorkloads(namespace)
+	c.call(http.MethodDelete, "/api/v1/nodes", "")
+	c.cleared = namespace
+}
+
+func (c *controlPlane) deleteWorkloads(namespace string) {
 	c.t.Helper()
 	for _, kind := range []string{"apps/v1 deployments", "apps/v1 replicasets", "apps/v1 daemonsets", "apps/v1 statefulsets", "batch/v1 jobs"} {
 		c.call(http.MethodDelete, "/apis/"+strings.Replace(kind, " ", "/namespaces/"+namespace+"/", 1)+"?propagationPolicy=Background", "")
 	}
 	c.call(http.MethodDelete, "/api/v1/namespaces/"+namespace+"/pods?gracePeriodSeconds=0", "")
-	c.call(http.MethodDelete, "/api/v1/nodes", "")
-	c.cleared = namespace
 }
 
 // create takes a Pod in the form of a workload, too.

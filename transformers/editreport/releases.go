@@ -101,7 +101,7 @@ func (r RepositoryOutcome) review(p *plan.Plan, results []*check.Result, others 
 func ReviewReleases(p *plan.Plan, results []*check.Result, outcome RepositoryOutcome) ValuesReport {
 	var problems []problem.Problem
 	releases := lists.Keep(outcome.sources(), func(o SourceOutcome) bool { return o.IsRelease })
-	if len(releases) == 0 {
+	if len(releases) == 0 && len(outcome.NotBuilt) == 0 {
 		problems = append(problems, problem.General(finding.Unmatched, finding.Warning, p.Accept, "The input has no Helm release.",
 			"For plain manifests, use `set-placement place`."))
 	}
