@@ -3,13 +3,14 @@ package cluster
 import (
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelpers "k8s.io/component-helpers/resource"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // Amounts are quantities as the scheduler counts them: thousandths of a cpu, and whole units of all else.
@@ -53,14 +54,14 @@ func FormatAmount(name corev1.ResourceName, amount int64) string {
 }
 
 // hugeExponent would keep the library's arithmetic busy for minutes.
-var hugeExponent = regexp.MustCompile(`[eE][+-]?\d{3}`)
+var hugeExponent = pattern.Lazy(`[eE][+-]?\d{3}`)
 
 // ErrQuantity says that a text is not one.
 var ErrQuantity = errors.New("want a quantity, such as 500m or 2Gi")
 
 // ParseQuantity reads a quantity that is not negative.
 func ParseQuantity(text string) (resource.Quantity, error) {
-	if !hugeExponent.MatchString(text) {
+	if !hugeExponent().MatchString(text) {
 		if quantity, err := resource.ParseQuantity(text); err == nil && quantity.Sign() >= 0 {
 			return quantity, nil
 		}

@@ -4,7 +4,6 @@ package kustomization
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -93,7 +93,7 @@ func (k Kustomization) HidesWorkloads() bool {
 }
 
 // commentedOut finds a patch that is yet to be switched on, as kubebuilder's projects have them.
-var commentedOut = regexp.MustCompile(`(?m)^\s*#[# ]*(?:(?:- *)?path: *(\S+)|- *(\S*patch\S*))`)
+var commentedOut = pattern.Lazy(`(?m)^\s*#[# ]*(?:(?:- *)?path: *(\S+)|- *(\S*patch\S*))`)
 
 // PatchFiles returns the patch files that a directory's kustomization names, by itself, in a comment or through a transformer.
 func PatchFiles(dir string, read Reader) []string {
@@ -110,7 +110,7 @@ func PatchFiles(dir string, read Reader) []string {
 			names = append(names, transformerPatches(read(filepath.Join(dir, entry, resource)))...)
 		}
 	}
-	for _, match := range commentedOut.FindAllStringSubmatch(k.text, -1) {
+	for _, match := range commentedOut().FindAllStringSubmatch(k.text, -1) {
 		names = append(names, match[1]+match[2])
 	}
 	var paths []string
@@ -127,12 +127,12 @@ func TransformerKinds() []string {
 	return []string{"PatchTransformer", "PatchStrategicMergeTransformer", "PatchJson6902Transformer"}
 }
 
-var documentMarker = regexp.MustCompile(`(?m)^---`)
+var documentMarker = pattern.Lazy(`(?m)^---`)
 
 // transformerPatches returns the files that the configs of those transformers name.
 func transformerPatches(configs string) []string {
 	var names []string
-	for _, text := range documentMarker.Split(configs, -1) {
+	for _, text := range documentMarker().Split(configs, -1) {
 		config := decode[struct {
 			Kind, Path string
 			Paths      []string

@@ -15,15 +15,17 @@ func Try[In, Out any](list []In, do func(In) (Out, error)) ([]Out, error) {
 		next    atomic.Int64
 		workers sync.WaitGroup
 	)
-	for range min(runtime.GOMAXPROCS(0), len(list)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(list); i = int(next.Add(1)) - 1 {
-				if results[i], errs[i] = do(list[i]); errs[i] != nil {
-					next.Store(int64(len(list)))
-				}
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(list); i = int(next.Add(1)) - 1 {
+			if results[i], errs[i] = do(list[i]); errs[i] != nil {
+				next.Store(int64(len(list)))
 			}
-		})
+		}
 	}
+	for range min(runtime.GOMAXPROCS(0), len(list)) - 1 {
+		workers.Go(work)
+	}
+	work()
 	workers.Wait()
 	for _, err := range errs {
 		if err != nil {

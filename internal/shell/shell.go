@@ -2,18 +2,18 @@
 package shell
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 )
 
-var plainWord = regexp.MustCompile(`^[\w./:,@=-]+$`)
+var plainWord = pattern.Lazy(`^[\w./:,@=-]+$`)
 
 // Word quotes text for a shell. All but printable ASCII is escaped, so that it stays on its line.
 func Word(text string) string {
-	if plainWord.MatchString(text) {
+	if plainWord().MatchString(text) {
 		return text
 	}
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {

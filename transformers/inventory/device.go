@@ -2,13 +2,13 @@ package inventory
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -106,7 +106,7 @@ func both(a, b cluster.DeviceSelector) cluster.DeviceSelector {
 	return cluster.DeviceSelector{Driver: cmp.Or(a.Driver, b.Driver), AsksMore: a.AsksMore || b.AsksMore || disagree}
 }
 
-var driverTest = regexp.MustCompile(`^\s*device\.driver\s*==\s*["']([\w.-]+)["']\s*$|^\s*["']([\w.-]+)["']\s*==\s*device\.driver\s*$`)
+var driverTest = pattern.Lazy(`^\s*device\.driver\s*==\s*["']([\w.-]+)["']\s*$|^\s*["']([\w.-]+)["']\s*==\s*device\.driver\s*$`)
 
 // topLevel returns an expression without what is between its parentheses and brackets.
 func topLevel(expression string) string {
@@ -134,7 +134,7 @@ func ReadDeviceExpression(expression string) cluster.DeviceSelector {
 	}
 	var all cluster.DeviceSelector
 	for term := range strings.SplitSeq(expression, "&&") {
-		if match := driverTest.FindStringSubmatch(term); match != nil {
+		if match := driverTest().FindStringSubmatch(term); match != nil {
 			all = both(all, cluster.DeviceSelector{Driver: match[1] + match[2]})
 		} else if strings.TrimSpace(term) != "true" {
 			all.AsksMore = true

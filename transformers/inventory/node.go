@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/workload"
@@ -41,11 +41,11 @@ func readNode(o workload.Object) (cluster.Object, error) {
 	return &node.Times(0)[0], quantities.Strict()
 }
 
-var networkWords = regexp.MustCompile(`(?i)NetworkPluginNotReady|NetworkReady=false|\bcni\b`)
+var networkWords = pattern.Lazy(`(?i)NetworkPluginNotReady|NetworkReady=false|\bcni\b`)
 
 // SpeaksOfNetwork reports whether a kubelet's message says that its node lacks a network plugin.
 func SpeaksOfNetwork(message string) bool {
-	return networkWords.MatchString(message)
+	return networkWords().MatchString(message)
 }
 
 func notReadyCause(o workload.Object) cluster.NotReadyCause {

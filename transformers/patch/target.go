@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/rewrite"
 	"placement.fn/set-placement/transformers/workload"
@@ -93,13 +94,13 @@ func (c *Carrier) earlierName(change *Change, input inputIndex) string {
 	return ""
 }
 
-var variable = regexp.MustCompile(`\$\{[^}]*\}`)
+var variable = pattern.Lazy(`\$\{[^}]*\}`)
 
 // literal returns the pattern for a text. In a HelmRelease a variable stays a variable: Flux fills it in there, as in the values.
 func (c *Carrier) literal(text string) string {
 	pattern := regexp.QuoteMeta(text)
 	if c.kind == helmRelease {
-		for _, v := range variable.FindAllString(text, -1) {
+		for _, v := range variable().FindAllString(text, -1) {
 			pattern = strings.ReplaceAll(pattern, regexp.QuoteMeta(v), v)
 		}
 	}

@@ -3,12 +3,12 @@ package plan
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"placement.fn/set-placement/internal/cluster"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/placement"
 )
 
@@ -85,7 +85,7 @@ func withoutStatus(group cluster.NodeGroup, c *cluster.Cluster) *cluster.NodeGro
 }
 
 // identifier matches an IP address, a UID or the ID of a cloud's instance.
-var identifier = regexp.MustCompile(`\d{1,3}([.-]\d{1,3}){3}|[0-9a-f]{12}`)
+var identifier = pattern.Lazy(`\d{1,3}([.-]\d{1,3}){3}|[0-9a-f]{12}`)
 
 // identifyingLabels returns the keys whose values name a machine. A value that several nodes share names none, and nor
 // does a cloud's name for a group. Otherwise a value names a node if it looks like an address or an ID, or differs on each
@@ -115,8 +115,8 @@ func identifyingLabels(c *cluster.Cluster) map[string]bool {
 		if len(u.values) < u.holders || cluster.IsGroupLabel(key) || placement.MentionsRole(key) {
 			continue
 		}
-		isName := u.named == u.holders && (u.holders > 1 && !namesGroup.MatchString(key) || namesHost.MatchString(key))
-		if isName || u.holders >= many || slices.ContainsFunc(slices.Collect(maps.Keys(u.values)), identifier.MatchString) {
+		isName := u.named == u.holders && (u.holders > 1 && !namesGroup().MatchString(key) || namesHost().MatchString(key))
+		if isName || u.holders >= many || slices.ContainsFunc(slices.Collect(maps.Keys(u.values)), identifier().MatchString) {
 			identifies[key] = true
 		}
 	}
@@ -125,6 +125,6 @@ func identifyingLabels(c *cluster.Cluster) map[string]bool {
 
 // Where a value is the node's name, these patterns tell a label such as k3s.io/hostname from a label such as pool.
 var (
-	namesHost  = regexp.MustCompile(`(host|hostname|node|nodename|machine)$`)
-	namesGroup = regexp.MustCompile(`(pool|group|role|dedicated|purpose|workload|tier|type)$`)
+	namesHost  = pattern.Lazy(`(host|hostname|node|nodename|machine)$`)
+	namesGroup = pattern.Lazy(`(pool|group|role|dedicated|purpose|workload|tier|type)$`)
 )

@@ -3,7 +3,6 @@ package problem
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"placement.fn/set-placement/internal/english"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/shell"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/finding"
@@ -88,7 +88,7 @@ func fixLine(f *finding.Fix) string {
 	return FixHeading(f) + " `" + flow(settings) + "`"
 }
 
-var plainScalar = regexp.MustCompile(`^[A-Za-z][\w./=-]*$`)
+var plainScalar = pattern.Lazy(`^[A-Za-z][\w./=-]*$`)
 
 func flow(n *yaml.Node) string {
 	switch {
@@ -100,7 +100,7 @@ func flow(n *yaml.Node) string {
 			entries = append(entries, flow(pair[0])+": "+flow(pair[1]))
 		}
 		return "{" + strings.Join(entries, ", ") + "}"
-	case plainScalar.MatchString(n.Value) && !yaml.IsValueNonString(n.Value):
+	case plainScalar().MatchString(n.Value) && !yaml.IsValueNonString(n.Value):
 		return n.Value
 	}
 	return strconv.QuoteToASCII(n.Value)

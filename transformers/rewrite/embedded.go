@@ -2,11 +2,11 @@ package rewrite
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/plan"
 	"placement.fn/set-placement/transformers/workload"
 )
@@ -17,7 +17,7 @@ type objectError struct {
 }
 
 // podKey is the sign that a text that can't be parsed, such as a template, was meant to hold a pod.
-var podKey = regexp.MustCompile(`(?m)\bcontainers"?:`)
+var podKey = pattern.Lazy(`(?m)\bcontainers"?:`)
 
 // onlyManifests passes over the object's own workloads. A cluster template's objects go to one cluster and its embedded
 // manifests to another, so one run never places both.
@@ -49,7 +49,7 @@ func (s *Stage) placeManifests(o matchedObject, root *yaml.Node, manifests []wor
 			return nil, Result{}, m.Locate(err)
 		}
 		if err != nil { // its message goes no further: it may quote a Secret
-			if podKey.MatchString(m.Text) {
+			if podKey().MatchString(m.Text) {
 				gap := o.gap(Unparsed)
 				gap.Path = m.Path.String()
 				all.Gaps = append(all.Gaps, gap)
@@ -80,7 +80,7 @@ func (s *Stage) reportManifests(o matchedObject, manifests []workload.Manifest) 
 				holding.Workloads = append(holding.Workloads, held.Source)
 			}
 		}
-		if len(holding.Workloads) > 0 || err != nil && podKey.MatchString(m.Text) {
+		if len(holding.Workloads) > 0 || err != nil && podKey().MatchString(m.Text) {
 			gap.Holdings = append(gap.Holdings, holding)
 		}
 	}

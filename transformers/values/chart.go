@@ -2,12 +2,12 @@ package values
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -41,14 +41,14 @@ func (c *Chart) defaults() *yaml.Node {
 	return coalesce(below, own)
 }
 
-var valuesReference = regexp.MustCompile(`\.Values\)*((?:\.\w+\)*)+)`)
+var valuesReference = pattern.Lazy(`\.Values\)*((?:\.\w+\)*)+)`)
 
 // paths returns the paths of the values that the chart's templates and schema name. Where a schema takes any key, the keys
 // come from the values in effect.
 func (c *Chart) paths(inEffect *yaml.Node) [][]string {
 	var paths [][]string
 	for _, text := range c.Templates {
-		for _, match := range valuesReference.FindAllStringSubmatch(text, -1) {
+		for _, match := range valuesReference().FindAllStringSubmatch(text, -1) {
 			paths = append(paths, strings.Split(strings.ReplaceAll(match[1], ")", "")[1:], "."))
 		}
 	}
@@ -80,7 +80,7 @@ func (c *Chart) isInLibrary(path []string) bool {
 // readsIndirectly reports whether a template names a field other than by its whole path, as in `$pool.nodeSelector`.
 func (c *Chart) readsIndirectly(f field) bool {
 	for _, text := range c.Templates {
-		rest := valuesReference.ReplaceAllString(text, "")
+		rest := valuesReference().ReplaceAllString(text, "")
 		if strings.Contains(rest, "."+string(f)) || strings.Contains(rest, `"`+string(f)+`"`) {
 			return true
 		}

@@ -1,12 +1,12 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -123,14 +123,14 @@ func isPassedInto(values, rendered *yaml.Node) bool {
 }
 
 // mergedName matches the names of maps that a chart may lay over a part of a workload, such as extraPodSpec and merge.
-var mergedName = regexp.MustCompile(`(merge|spec|template|override|patch)e?s?$|podspec`)
+var mergedName = pattern.Lazy(`(merge|spec|template|override|patch)e?s?$|podspec`)
 
 // guessesInMergedMaps returns a guess: the last steps of each field's path, in each map with such a name.
 func (s *solver) guessesInMergedMaps(lastSteps int) guess {
 	return func(t *target) [][]string {
 		var paths [][]string
 		for _, parent := range s.mapsInEffect() {
-			if !mergedName.MatchString(plain(parent[len(parent)-1])) {
+			if !mergedName().MatchString(plain(parent[len(parent)-1])) {
 				continue
 			}
 			for _, field := range t.Fields {

@@ -2,12 +2,12 @@ package values
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -25,7 +25,7 @@ const (
 var fields = []field{nodeSelector, affinity, tolerations, spread}
 
 // otherAffinity matches the keys that are named like an affinity, and hold something else.
-var otherAffinity = regexp.MustCompile(`(session|pod|anti|cpu|client)affinity$`)
+var otherAffinity = pattern.Lazy(`(session|pod|anti|cpu|client)affinity$`)
 
 // plain returns a name in lower case, without what joins its words.
 func plain(name string) string {
@@ -37,7 +37,7 @@ func fieldOf(name string) field {
 	switch name = strings.TrimSuffix(plain(name), "s"); {
 	case strings.HasSuffix(name, "nodeselector"):
 		return nodeSelector
-	case strings.HasSuffix(name, "affinity") && !otherAffinity.MatchString(name):
+	case strings.HasSuffix(name, "affinity") && !otherAffinity().MatchString(name):
 		return affinity
 	case strings.HasSuffix(name, "toleration"):
 		return tolerations

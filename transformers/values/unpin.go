@@ -1,12 +1,12 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/workload"
@@ -100,7 +100,7 @@ type pinSwitch struct {
 }
 
 // switchName matches names such as runOnMaster and controlPlaneOnly.
-var switchName = regexp.MustCompile(`(?i)(on|to)_?(master|control_?plane)|(master|control_?plane)s?_?(only|nodes?)`)
+var switchName = pattern.Lazy(`(?i)(on|to)_?(master|control_?plane)|(master|control_?plane)s?_?(only|nodes?)`)
 
 func switchesIn(inEffect *yaml.Node, lost []string, softens bool) []pinSwitch {
 	var switches []pinSwitch
@@ -108,7 +108,7 @@ func switchesIn(inEffect *yaml.Node, lost []string, softens bool) []pinSwitch {
 		name := path[len(path)-1]
 		value := yamltree.Get(inEffect, path...)
 		switch {
-		case switchName.MatchString(name) && yamltree.IsTrue(value) && slices.ContainsFunc(lost, placement.MentionsRole):
+		case switchName().MatchString(name) && yamltree.IsTrue(value) && slices.ContainsFunc(lost, placement.MentionsRole):
 			switches = append(switches, pinSwitch{path, encoded(false)})
 		case slices.Contains(lost, yamltree.Text(value, "key")) && yamltree.Text(value, "type") != "": // a preset for a node affinity
 			switches = append(switches, pinSwitch{append(slices.Clip(path), "type"), yamltree.String("")})

@@ -1,12 +1,12 @@
 package values
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 	"placement.fn/set-placement/transformers/workload"
@@ -15,7 +15,7 @@ import (
 // includeUpgrade has every render from now on also hold the workloads that only an upgrade renders, or that an upgrade
 // places otherwise. A chart that has none is still rendered once for each trial.
 func (s *solver) includeUpgrade() error {
-	isInValues := func(values *yaml.Node) bool { return values != nil && upgradeFlag.MatchString(workload.Text(values)) }
+	isInValues := func(values *yaml.Node) bool { return values != nil && upgradeFlag().MatchString(workload.Text(values)) }
 	if s.RenderUpgrade == nil || !s.Chart.mayTellUpgrades() && !isInValues(s.lower) && !isInValues(s.Own) {
 		return nil
 	}
@@ -74,12 +74,12 @@ func idOf(object *yaml.Node) string {
 	return yamltree.Text(object, "kind") + "/" + yamltree.Text(object, "metadata", "namespace") + "/" + yamltree.Text(object, "metadata", "name")
 }
 
-var upgradeFlag = regexp.MustCompile(`IsUpgrade|IsInstall`)
+var upgradeFlag = pattern.Lazy(`IsUpgrade|IsInstall`)
 
 // mayTellUpgrades reports whether a template names Helm's flags for an upgrade, or may take a template from another file.
 func (c *Chart) mayTellUpgrades() bool {
 	for _, text := range c.Templates {
-		if upgradeFlag.MatchString(text) || strings.Contains(text, "tpl") && strings.Contains(text, ".Files") {
+		if upgradeFlag().MatchString(text) || strings.Contains(text, "tpl") && strings.Contains(text, ".Files") {
 			return true
 		}
 	}

@@ -2,13 +2,13 @@ package workload
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -202,11 +202,11 @@ func (w Workload) into(at yamltree.Path, name string) Workload {
 	return w
 }
 
-var variable = regexp.MustCompile(`\$\([^)]+\)`)
+var variable = pattern.Lazy(`\$\([^)]+\)`)
 
 // filled returns a row's text with the values of its variables in it.
 func (w Workload) filled(text string) string {
-	return variable.ReplaceAllStringFunc(text, func(reference string) string {
+	return variable().ReplaceAllStringFunc(text, func(reference string) string {
 		switch name := strings.Trim(reference, "$()"); {
 		case name == "name":
 			return w.object.Name

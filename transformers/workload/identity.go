@@ -2,13 +2,13 @@ package workload
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -17,7 +17,7 @@ import (
 
 const digestKey = "#digest"
 
-var bracketed = regexp.MustCompile(`\[[^]]*\]`)
+var bracketed = pattern.Lazy(`\[[^]]*\]`)
 
 // An itemSelector is what stands between the brackets of a recorded path. A position has no key.
 type itemSelector struct {
@@ -26,7 +26,7 @@ type itemSelector struct {
 
 func itemSelectors(recordedPath string) []itemSelector {
 	var selectors []itemSelector
-	for _, text := range bracketed.FindAllString(recordedPath, -1) {
+	for _, text := range bracketed().FindAllString(recordedPath, -1) {
 		text = strings.Trim(text, "[]")
 		if key, value, hasKey := strings.Cut(text, "="); hasKey {
 			selectors = append(selectors, itemSelector{key: key, value: value})
@@ -193,12 +193,12 @@ func hasListItems(root *yaml.Node, path yamltree.Path) bool {
 
 // keys returns the entry's path without its list items.
 func (e *entry) keys() string {
-	return bracketed.ReplaceAllString(e.Path, "")
+	return bracketed().ReplaceAllString(e.Path, "")
 }
 
 // selects reports whether the entry's path has the workload's keys, and each of its list items passes a test.
 func (e *entry) selects(w Workload, passes func(s itemSelector, item yamltree.Path) bool) bool {
-	return e.keys() == bracketed.ReplaceAllString(w.At.String(), "") && slices.EqualFunc(itemSelectors(e.Path), w.At.Items(), passes)
+	return e.keys() == bracketed().ReplaceAllString(w.At.String(), "") && slices.EqualFunc(itemSelectors(e.Path), w.At.Items(), passes)
 }
 
 // hasNamesOf reports whether the names in the entry's path are the workload's. It ignores digests and positions.

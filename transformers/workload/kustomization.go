@@ -1,13 +1,13 @@
 package workload
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -37,10 +37,10 @@ func NamesPlacement(patch string) bool {
 }
 
 // wholeField finds a placement field as a key of a strategic merge patch, or at the end of a JSON 6902 operation's path.
-var wholeField = regexp.MustCompile(`(?m)(^[^#\n]*[ {,"]|^)(` + strings.Join(fieldNames, "|") + `)"?:|` +
+var wholeField = pattern.Lazy(`(?m)(^[^#\n]*[ {,"]|^)(` + strings.Join(fieldNames, "|") + `)"?:|` +
 	`path"?: *["']?\S*/(` + strings.Join(fieldNames, "|") + `)["'\s,}]`)
 
 // SetsPlacement reports whether a patch of either type sets a whole placement field.
 func SetsPlacement(patch string) bool {
-	return wholeField.MatchString(patch)
+	return wholeField().MatchString(patch)
 }

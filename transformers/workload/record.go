@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -94,7 +94,7 @@ func (r *Record) parse(text string) error {
 // isSafeToWrite reports whether the texts that are copied into the YAML unquoted are only comments and nulls.
 func (e *entry) isSafeToWrite() bool {
 	for _, f := range e.Formatting {
-		if !comments.MatchString(f.Above) || !comments.MatchString(f.Below) || !comments.MatchString(f.After) || strings.Contains(f.After, "\n") {
+		if !comments().MatchString(f.Above) || !comments().MatchString(f.Below) || !comments().MatchString(f.After) || strings.Contains(f.After, "\n") {
 			return false
 		}
 	}
@@ -106,7 +106,7 @@ func (e *entry) isSafeToWrite() bool {
 	return true
 }
 
-var comments = regexp.MustCompile(`^[ \t\n]*(#[^\r\n]*[ \t\n]*)*$`)
+var comments = pattern.Lazy(`^[ \t\n]*(#[^\r\n]*[ \t\n]*)*$`)
 
 // Rows returns rows for the recorded places of the object, so that no settings are needed to restore them.
 func (r *Record) Rows(o Object) []Row {

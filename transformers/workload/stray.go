@@ -1,12 +1,12 @@
 package workload
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/placement"
 )
@@ -150,9 +150,9 @@ func isOddPlacement(value *yaml.Node) bool {
 	return isPlaceholder(value) || yamltree.IsList(yamltree.Get(value, "nodeSelectorTerms")) || placement.MentionsRole(string(text))
 }
 
-var placementKey = regexp.MustCompile(`(?m)(^[ -]*|[{,] ?)"?\w*([nN]odeSelector|[tT]olerations|nodeAffinity)"?:`)
+var placementKey = pattern.Lazy(`(?m)(^[ -]*|[{,] ?)"?\w*([nN]odeSelector|[tT]olerations|nodeAffinity)"?:`)
 
 // hasRoleRule reports whether a text, such as the values of a Helm chart, seems to place pods by role.
 func hasRoleRule(text string) bool {
-	return strings.Contains(text, ":") && placement.MentionsRole(text) && placementKey.MatchString(text)
+	return strings.Contains(text, ":") && placement.MentionsRole(text) && placementKey().MatchString(text)
 }

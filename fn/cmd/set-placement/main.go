@@ -17,7 +17,7 @@ func main() {
 // paceCollector puts the first garbage collection off until a size that most runs never reach, and then goes on as usual.
 // A limit does that and not a high percentage, which would let the heap grow sevenfold if the cleanup came late.
 func paceCollector() {
-	const first, last = 32 << 20, 750 << 20 // the largest input needs more than half of 1 GB
+	const first, last = 48 << 20, 750 << 20 // the largest input needs more than half of 1 GB
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(first)
 	runtime.AddCleanup(new(*int), func(limit int64) {
 		debug.SetGCPercent(percent)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/document"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/inventory"
 )
@@ -92,7 +92,7 @@ func readDumpFolder(folder fs.FS) ([]inventory.Item, error) {
 }
 
 // apiVersionKey is near the start of each file of Kubernetes objects. In such a file, a fault is an error.
-var apiVersionKey = regexp.MustCompile(`\bapiVersion"?\s*:`)
+var apiVersionKey = pattern.Lazy(`\bapiVersion"?\s*:`)
 
 func readFolderFile(folder fs.FS, name string) ([]inventory.Item, error) {
 	if info, err := fs.Stat(folder, name); err != nil || !info.Mode().IsRegular() {
@@ -106,7 +106,7 @@ func readFolderFile(folder fs.FS, name string) ([]inventory.Item, error) {
 	text := bufio.NewReaderSize(stream.Decode(file), 64<<10)
 	if start, err := text.Peek(text.Size()); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
-	} else if !apiVersionKey.Match(start) {
+	} else if !apiVersionKey().Match(start) {
 		return nil, nil
 	}
 	return stream.Scan(text, unread, func(object *yaml.Node) (inventory.Item, error) {

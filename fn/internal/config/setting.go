@@ -3,10 +3,10 @@
 package config
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/placement"
@@ -45,10 +45,10 @@ func settingsOf(s *transformers.Settings) []setting {
 	}
 }
 
-var capital = regexp.MustCompile(`[A-Z]`)
+var capital = pattern.Lazy(`[A-Z]`)
 
 func (s setting) flag() string {
-	return strings.ToLower(capital.ReplaceAllString(s.name, "-$0"))
+	return strings.ToLower(capital().ReplaceAllString(s.name, "-$0"))
 }
 
 // splitList reads a comma-separated list. The result is never nil: an empty list is a choice too.

@@ -3,10 +3,10 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 const fleetHeader = `# Save this as ` + FileName + ` at the root of the repository. It has one SetPlacement for each destination.
@@ -27,7 +27,7 @@ func (l *Loader) WriteFleet(destinations []string) string {
 		if destination == "" {
 			out.WriteString("  # With no match, this is for all that no other SetPlacement matches.\n")
 		} else {
-			fmt.Fprintf(&out, "  match: %s\n", flowList([]string{globSigns.ReplaceAllString(destination, `\$0`)}))
+			fmt.Fprintf(&out, "  match: %s\n", flowList([]string{globSigns().ReplaceAllString(destination, `\$0`)}))
 		}
 		fmt.Fprintf(&out, "  # snapshot: .snapshots/%[1]s.json  # set-placement snapshot --context CONTEXT > .snapshots/%[1]s.json\n", name)
 		out.WriteString("  # context: CONTEXT  # for --live\n")
@@ -36,13 +36,13 @@ func (l *Loader) WriteFleet(destinations []string) string {
 }
 
 var (
-	globSigns = regexp.MustCompile(`[*?\[\]{}\\]`)
-	wordSigns = regexp.MustCompile(`[a-z0-9]+`)
+	globSigns = pattern.Lazy(`[*?\[\]{}\\]`)
+	wordSigns = pattern.Lazy(`[a-z0-9]+`)
 )
 
 // freeName returns a name for a SetPlacement and for a file, and notes that name as taken.
 func freeName(destination string, isTaken map[string]bool) string {
-	words := wordSigns.FindAllString(strings.ToLower(strings.TrimPrefix(destination, "https://")), -1)
+	words := wordSigns().FindAllString(strings.ToLower(strings.TrimPrefix(destination, "https://")), -1)
 	first := cmp.Or(strings.Join(words, "-"), "others")
 	name := first
 	for n := 2; isTaken[name]; n++ {

@@ -2,10 +2,11 @@ package document
 
 import (
 	"math"
-	"regexp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // blockRun edits a block collection line by line. Comments on lines of their own stay, even inside what goes.
@@ -83,12 +84,12 @@ func (s *splicer) insert(n *yaml.Node, entry, indent int, lines string) {
 }
 
 // blockHeader matches the start of a block scalar, with the digit for its indentation on either side of the chomping sign.
-var blockHeader = regexp.MustCompile(`^[|>]\d?([-+]?)`)
+var blockHeader = pattern.Lazy(`^[|>]\d?([-+]?)`)
 
 // stripLastLineBreak gives a block scalar the header |- or >-, unless its value ends in a line break.
 func (s *splicer) stripLastLineBreak(n *yaml.Node) {
 	start := s.body(n)
-	if found := blockHeader.FindSubmatchIndex(s.slice(start, s.nextLine(start))); found != nil && !strings.HasSuffix(n.Value, "\n") {
+	if found := blockHeader().FindSubmatchIndex(s.slice(start, s.nextLine(start))); found != nil && !strings.HasSuffix(n.Value, "\n") {
 		s.edit(start+found[2], start+found[3], "-")
 	}
 }
@@ -108,7 +109,7 @@ func (s *splicer) afterDeeperComments(at, indent int) int {
 }
 
 // commentBeforeValue matches the rest of a key's line if its value is below, which may be after the header of a block scalar.
-var commentBeforeValue = regexp.MustCompile(`^(?:[ \t]*[|>][-+0-9]*)?([ \t]*#[^\r\n]*)`)
+var commentBeforeValue = pattern.Lazy(`^(?:[ \t]*[|>][-+0-9]*)?([ \t]*#[^\r\n]*)`)
 
 // replaceInBlock writes want as the value of a block entry. A comment at the end of the line stays there.
 func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
@@ -122,7 +123,7 @@ func (s *splicer) replaceInBlock(want *yaml.Node, in parentEntry) {
 	inline, below := s.layout(in.parent).value(want, in.parent.Kind, indent)
 	below += s.comments(from, to, math.MaxInt)
 	if to >= s.nextLine(from) {
-		if found := commentBeforeValue.FindSubmatch(s.slice(from, s.nextLine(from))); found != nil {
+		if found := commentBeforeValue().FindSubmatch(s.slice(from, s.nextLine(from))); found != nil {
 			inline += string(found[1])
 		}
 	}

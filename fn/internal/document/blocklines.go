@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -27,8 +28,9 @@ func (c commentLines) areUnclear() bool {
 }
 
 // blockLines also returns the comments after the last line. It returns no lines if a comment could hide a line break from it.
-func blockLines(text []byte, firstLine int) (lines []blockLine, below commentLines) {
-	lines = make([]blockLine, 0, bytes.Count(text, []byte("\n"))+1)
+// It appends to lines.
+func blockLines(lines []blockLine, text []byte, firstLine int) (_ []blockLine, below commentLines) {
+	lines = slices.Grow(lines, bytes.Count(text, []byte("\n"))+1)
 	commentIndent := 0
 	for at, end, number := 0, 0, firstLine; at < len(text); at, number = end, number+1 {
 		end = len(text)

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -27,10 +28,26 @@ type blockReader struct {
 	hasUnclearComment bool // so the nodes may have other comments than the full parser gives them
 }
 
+// A leftover is the memory that a blockReader hands on to the next, since the kernel is slow to give out new memory.
+type leftover struct {
+	lines []blockLine
+	spare []yaml.Node
+}
+
+var leftovers = sync.Pool{New: func() any { return new(leftover) }}
+
 // read returns nil for a text that needs the full parser.
 func (r *blockReader) read(text []byte, firstLine int) (root *yaml.Node, hasAllComments bool) {
 	r.text = text
-	if r.lines, r.below = blockLines(text, firstLine); len(r.lines) == 0 {
+	memory := leftovers.Get().(*leftover)
+	r.spare = memory.spare
+	r.lines, r.below = blockLines(memory.lines[:0], text, firstLine)
+	memory.lines = r.lines
+	defer func() {
+		memory.spare = r.spare
+		leftovers.Put(memory)
+	}()
+	if len(r.lines) == 0 {
 		return nil, false
 	}
 	if root = r.collection(); len(r.lines) > 0 {
@@ -115,9 +132,13 @@ func (r *blockReader) goesOn(later int) bool {
 	if later >= len(r.lines) {
 		return false
 	}
-	// A list may have the indent of its key.
 	line, indent := &r.lines[later], r.lines[0].indent
-	return line.indent > indent || line.indent == indent && !startsItem(r.current()) && startsItem(r.text[line.start:line.end])
+	if line.indent != indent {
+		return line.indent > indent
+	}
+	// A list may have the indent of its key, and so may the bracket that closes a value of several lines.
+	text := r.text[line.start:line.end]
+	return !startsItem(r.current()) && (startsItem(text) || text[0] == '}' || text[0] == ']')
 }
 
 // extent counts the lines of the entry or the item that starts on the next line.

@@ -29,6 +29,7 @@ func describeTree(n *yaml.Node) string {
 }
 
 var blockStyleTexts = []string{
+	"a:\n  b: {\n    c: d\n  }\n  e: [\n    f,\n  ]\n  g: h\n",
 	"a: 1\nb:\n  c: true\n  d:\n  - x\n  - e: null\n    f: \"1\"\n\n  # c\n  g: {}\nh: 'it'\ni:\n",
 	"- a:\r\n    - 0x1\r\n    - []\r\n  b: http://x#y\r\n- - nested\r\n-\r\n  c: 2026-01-01\r\n",
 	"a: |\n  # text\n\n  b: c\nd: folded\n  over lines\n\"e\": \"\\n\" # c\nf: [1, {g: -2}]\n",

@@ -4,19 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
 var (
 	// plainWord can stand unquoted anywhere, and is a string in every version of YAML, but for the keywords.
-	plainWord = regexp.MustCompile(`^[A-Za-z_/][\w./=+-]*$`)
+	plainWord = pattern.Lazy(`^[A-Za-z_/][\w./=+-]*$`)
 	keywords  = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 )
 
@@ -48,7 +48,7 @@ func scalar(n *yaml.Node, isJSON, inFlow bool) string {
 }
 
 func isPlain(text string) bool {
-	return plainWord.MatchString(text) && !slices.Contains(keywords, strings.ToLower(text))
+	return plainWord().MatchString(text) && !slices.Contains(keywords, strings.ToLower(text))
 }
 
 func readsBackPlain(text string) bool {

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -21,12 +21,12 @@ var ErrCutOff = errors.New("invalid JSON: it is cut off before its last bracket"
 // maxSearch is the longest text in which the line of a syntax error is searched for.
 const maxSearch = 256 << 10
 
-var parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+var parserMessage = pattern.Lazy(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 
 // locate gives a parser's error the line of the file. The parser names the line where the enclosing block starts, or
 // none, so the line is found as the first with which the text fails in the same way.
 func locate(err error, text []byte, firstLine int) error {
-	parts := parserMessage.FindStringSubmatch(err.Error())
+	parts := parserMessage().FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	if len(text) <= maxSearch {
 		var ends []int

@@ -1,11 +1,11 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"sync"
 
 	"placement.fn/set-placement/fn/internal/gitops"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/values"
 )
 
@@ -40,11 +40,11 @@ func (s chartSurvey) mayDeployMore(e *gitops.Expansion, release *gitops.Release)
 }
 
 // kindInTemplate matches a kind that a template spells out.
-var kindInTemplate = regexp.MustCompile(`(?m)^\s*kind:\s*["']?(\w+)["']?\s*$`)
+var kindInTemplate = pattern.Lazy(`(?m)^\s*kind:\s*["']?(\w+)["']?\s*$`)
 
 func hasTemplateFor(kinds []string, chart *values.Chart) bool {
 	for _, template := range chart.Templates {
-		for _, match := range kindInTemplate.FindAllStringSubmatch(template, -1) {
+		for _, match := range kindInTemplate().FindAllStringSubmatch(template, -1) {
 			if slices.Contains(kinds, match[1]) {
 				return true
 			}

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/mark"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -123,11 +123,11 @@ func (e *Editor) Updates() []*Update {
 	return updates
 }
 
-var mentionsRelease = regexp.MustCompile(`(?i)helm|chart|application|kustomization`)
+var mentionsRelease = pattern.Lazy(`(?i)helm|chart|application|kustomization`)
 
 // checkMayHoldRelease fails for a file that does not parse, unless nothing in it speaks of a release or of what deploys a release.
 func checkMayHoldRelease(f *tree.File) error {
-	if f.Stream == nil || f.Kind == bundle.Templates || !mentionsRelease.Match(f.Text()) {
+	if f.Stream == nil || f.Kind == bundle.Templates || !mentionsRelease().Match(f.Text()) {
 		return nil
 	}
 	if err := f.Validate(); err != nil {

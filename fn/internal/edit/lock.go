@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
 )
@@ -51,10 +51,10 @@ func (e *Editor) lockFiles() {
 }
 
 // doNotEdit matches those words in a comment at the top of a file, or in capitals in any comment that starts a line.
-var doNotEdit = regexp.MustCompile(`\A(?:(?:#.*|---.*|\s*)\n)*#.*(?i:do not edit)|(?m:^#.*DO NOT EDIT)`)
+var doNotEdit = pattern.Lazy(`\A(?:(?:#.*|---.*|\s*)\n)*#.*(?i:do not edit)|(?m:^#.*DO NOT EDIT)`)
 
 func isGenerated(text []byte) bool {
-	return bytes.Contains(bytes.ToLower(text), []byte("do not edit")) && doNotEdit.Match(text)
+	return bytes.Contains(bytes.ToLower(text), []byte("do not edit")) && doNotEdit().Match(text)
 }
 
 // unbuiltUsersOf names the roots that use a file, and whose build has failed or stopped before it gave the file's sources.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/workload"
 )
 
@@ -60,7 +60,7 @@ func (e *Editor) countByLineage(v *variant) map[string]int {
 }
 
 // reachesRender matches a patch that may change what a release renders, as against how often it is retried.
-var reachesRender = regexp.MustCompile(`(?i)values|postRenderers|parameters|chart|source`)
+var reachesRender = pattern.Lazy(`(?i)values|postRenderers|parameters|chart|source`)
 
 // lineageOf identifies the layers that make a source a different source: its manifest, the patches that may change its
 // render or its placement, and the overlays that are someone else's.
@@ -69,7 +69,7 @@ func (e *Editor) lineageOf(s *Source) string {
 	for _, l := range s.layers[1:] {
 		matters := workload.NamesPlacement
 		if s.Release != nil {
-			matters = reachesRender.MatchString
+			matters = reachesRender().MatchString
 		}
 		if !l.Kind.IsNew() && matters(workload.Text(l.Node)) || e.isOverlayOfOthers(l, s.layers[0].File) {
 			lineage = append(lineage, l)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -83,13 +83,13 @@ func (f ValuesFile) ForHelm() helm.ValuesFile {
 }
 
 // finalList matches the comment, or the key of JSON, with the digests of the workloads that are to stay as they are.
-var finalList = regexp.MustCompile(`(?m)(?:^# placement\.fn/final:|"placement\.fn/final"\s*:\s*")([ 0-9a-f]*)`)
+var finalList = pattern.Lazy(`(?m)(?:^# placement\.fn/final:|"placement\.fn/final"\s*:\s*")([ 0-9a-f]*)`)
 
 // FinalIn reads that list in the texts of some files. A file has it if it was placed without a mark.
 func FinalIn(texts ...[]byte) []string {
 	var final []string
 	for _, text := range texts {
-		if list := finalList.FindSubmatch(text); list != nil {
+		if list := finalList().FindSubmatch(text); list != nil {
 			final = append(final, strings.Fields(string(list[1]))...)
 		}
 	}

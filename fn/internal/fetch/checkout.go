@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/shell"
 )
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+var commitID = pattern.Lazy(`^[0-9a-f]{40,64}$`)
 
 // Checkout copies the repository at root as git has it at a revision that the user names, and returns the real path of the copy.
 // The copy has the repository's remotes and branches, and each submodule that git has at hand. It uses no network.
@@ -26,7 +26,7 @@ func (s *Store) Checkout(root, revision string) (string, error) {
 	}
 	printed, _ := git.read(nil, "rev-parse", "--verify", "--quiet", revision+"^{commit}") // it prints nothing if it fails
 	commit := strings.TrimSpace(string(printed))
-	if !commitID.MatchString(commit) {
+	if !commitID().MatchString(commit) {
 		return "", fmt.Errorf("git has no such commit here. To fetch it: `%s`", git.commandToFetch(revision))
 	}
 	var dir string
@@ -54,10 +54,10 @@ func (r repository) commandToFetch(revision string) string {
 			remote, refspec = name, branch+":refs/remotes/"+name+"/"+branch
 		}
 	}
-	if commitID.MatchString(revision) {
+	if commitID().MatchString(revision) {
 		refspec = revision
 	}
-	isPlainName := revisionName.MatchString(revision)
+	isPlainName := revisionName().MatchString(revision)
 	switch {
 	case isPlainName && isShallow:
 		return shell.Join("git", "fetch", "--depth=1", remote, refspec)

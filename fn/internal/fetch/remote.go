@@ -10,10 +10,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // ErrNotPulled is the error for an address in a run that may not use the network.
@@ -26,31 +26,31 @@ type Remote struct {
 }
 
 var (
-	login = regexp.MustCompile(`://[^/@\s]*@`)
+	login = pattern.Lazy(`://[^/@\s]*@`)
 	// webAddress matches what curl is given.
-	webAddress = regexp.MustCompile(`(?i)^https?://`)
+	webAddress = pattern.Lazy(`(?i)^https?://`)
 	// gitSigns matches what tells a folder in a Git repository from a file on the web.
-	gitSigns = regexp.MustCompile(`[?&](ref|version)=|[^:]//|\.git($|[/?])|/_git/`)
+	gitSigns = pattern.Lazy(`[?&](ref|version)=|[^:]//|\.git($|[/?])|/_git/`)
 	// exactVersion matches a commit or a full version, whose files are taken never to change.
-	exactVersion = regexp.MustCompile(`(^|/)([0-9a-f]{40}|v?\d+\.\d+\.\d+)($|/)`)
+	exactVersion = pattern.Lazy(`(^|/)([0-9a-f]{40}|v?\d+\.\d+\.\d+)($|/)`)
 	// gitHost matches the start of a Git address, up to the repository's path.
-	gitHost = regexp.MustCompile(`(?i)^((https?|ssh)://[^/]+/|[a-z][a-z0-9-]*@[^/:]+[/:]|github\.com[/:])`)
+	gitHost = pattern.Lazy(`(?i)^((https?|ssh)://[^/]+/|[a-z][a-z0-9-]*@[^/:]+[/:]|github\.com[/:])`)
 	// repositoryPath matches the path of a repository, as kustomize tells it from the folder that follows.
-	repositoryPath = regexp.MustCompile(`^(.*?_git/[^/]+)(?:/|$)|^(.*?)//|^(.*?\.git)(?:/|$)|^([^/]+/[^/]+)(?:/|$)`)
+	repositoryPath = pattern.Lazy(`^(.*?_git/[^/]+)(?:/|$)|^(.*?)//|^(.*?\.git)(?:/|$)|^([^/]+/[^/]+)(?:/|$)`)
 )
 
 // WithoutLogin takes the user and the password from each address in a text.
 func WithoutLogin(text string) string {
-	return login.ReplaceAllString(text, "://")
+	return login().ReplaceAllString(text, "://")
 }
 
 // Base pulls an entry of a kustomization's resources or components. As in kustomize, a web address may be a file or a repository.
 func (s *Store) Base(address string) (Remote, error) {
-	if !webAddress.MatchString(address) {
+	if !webAddress().MatchString(address) {
 		return s.folder(address)
 	}
 	first, second := s.manifests, s.folder
-	if gitSigns.MatchString(address) {
+	if gitSigns().MatchString(address) {
 		first, second = second, first
 	}
 	remote, err := first(address)
@@ -78,14 +78,14 @@ func (s *Store) manifests(address string) (Remote, error) {
 // File pulls the file at a web address. The file keeps its name, which a generator takes for a key.
 func (s *Store) File(address string) (Remote, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || !webAddress.MatchString(address) {
+	if err != nil || !webAddress().MatchString(address) {
 		return Remote{}, errors.New("it is not a web address")
 	}
 	name := path.Base(parsed.Path)
 	if !filepath.IsLocal(name) || name == "." {
 		name = "download"
 	}
-	dir, err := s.pull(address, exactVersion.MatchString(parsed.Path), func(folder string) error {
+	dir, err := s.pull(address, exactVersion().MatchString(parsed.Path), func(folder string) error {
 		args := []string{"--silent", "--show-error", "--fail", "--location", "--globoff", "--proto", "=http,https", "--url", address}
 		text, err := call{program: "curl", args: args}.run(s.Scope)
 		if err := cmp.Or(err, s.spend(len(text))); err != nil {
@@ -105,9 +105,9 @@ type gitAddress struct {
 func parseGitAddress(address string) (gitAddress, error) {
 	address, rawQuery, _ := strings.Cut(strings.TrimPrefix(address, "git::"), "?")
 	query, _ := url.ParseQuery(rawQuery) // kustomize passes over what it cannot read too
-	host := gitHost.FindString(address)
+	host := gitHost().FindString(address)
 	rest := address[len(host):]
-	match := repositoryPath.FindStringSubmatch(rest)
+	match := repositoryPath().FindStringSubmatch(rest)
 	if host == "" || match == nil {
 		return gitAddress{}, errors.New("it is no address of a Git repository by HTTP or SSH")
 	}
@@ -120,7 +120,7 @@ func parseGitAddress(address string) (gitAddress, error) {
 	parsed := gitAddress{
 		url: host + cmp.Or(match[1:]...), folder: path.Clean("./" + rest[len(match[0]):]), revision: cmp.Or(query.Get("ref"), query.Get("version"), "HEAD"),
 	}
-	if !filepath.IsLocal(parsed.folder) || !revisionName.MatchString(parsed.revision) {
+	if !filepath.IsLocal(parsed.folder) || !revisionName().MatchString(parsed.revision) {
 		return gitAddress{}, errors.New("its folder or its ref is not valid")
 	}
 	return parsed, nil
@@ -131,7 +131,7 @@ func (s *Store) folder(address string) (Remote, error) {
 	if err != nil {
 		return Remote{}, err
 	}
-	dir, err := s.pull(at.url+"\x00"+at.revision, exactVersion.MatchString(at.revision), func(folder string) error { return s.clone(at, folder) })
+	dir, err := s.pull(at.url+"\x00"+at.revision, exactVersion().MatchString(at.revision), func(folder string) error { return s.clone(at, folder) })
 	return Remote{tree.Copy{Dir: dir, Prefix: WithoutLogin(at.url) + "@" + at.revision + ":"}, filepath.Join(dir, at.folder)}, err
 }
 

@@ -6,22 +6,22 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // revisionName matches a branch, a tag or a commit, and neither an option nor an expression of git's.
-var revisionName = regexp.MustCompile(`^\w[\w./+@-]*$`)
+var revisionName = pattern.Lazy(`^\w[\w./+@-]*$`)
 
 var errNoRevision = errors.New("git has no such revision")
 
 // Revision copies the files that the repository at root has at a branch, a tag or a commit. It uses no network.
 // A deployer sees a remote's branch, so origin's branch counts before a local branch.
 func (s *Store) Revision(root, revision string) (tree.Copy, error) {
-	if !revisionName.MatchString(revision) {
+	if !revisionName().MatchString(revision) {
 		return tree.Copy{}, errNoRevision
 	}
 	git := repository{s, tree.GitFolder(root)}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // init turns the process into a worker before main starts.
@@ -93,14 +93,14 @@ func fromYAML[T any](text string) (value T, err error) {
 }
 
 var (
-	notInName  = regexp.MustCompile(`[^-a-z0-9.]`)
-	separators = regexp.MustCompile(`[-.]+`)
+	notInName  = pattern.Lazy(`[^-a-z0-9.]`)
+	separators = pattern.Lazy(`[-.]+`)
 )
 
 // Normalize makes a text fit for an object's name.
 func Normalize(text string) string {
 	const longest = 253
-	text = notInName.ReplaceAllString(strings.ToLower(text), "-")
+	text = notInName().ReplaceAllString(strings.ToLower(text), "-")
 	return strings.Trim(text[:min(len(text), longest)], "-.")
 }
 
@@ -114,7 +114,7 @@ func slugify(args ...any) string {
 		case bool:
 			keepsWords = value
 		case string:
-			name = separators.ReplaceAllString(Normalize(value), "-")
+			name = separators().ReplaceAllString(Normalize(value), "-")
 		}
 	}
 	if length <= 0 || len(name) <= length {

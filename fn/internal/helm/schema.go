@@ -3,14 +3,15 @@ package helm
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 var (
 	// standardDialect matches the dialects that Helm knows without fetching them.
-	standardDialect = regexp.MustCompile(`^https?://json-schema\.org/(draft-0[467]/|draft/2019-09/|draft/2020-12/)?schema#?$`)
-	webAddress      = regexp.MustCompile(`^https?://`)
+	standardDialect = pattern.Lazy(`^https?://json-schema\.org/(draft-0[467]/|draft/2019-09/|draft/2020-12/)?schema#?$`)
+	webAddress      = pattern.Lazy(`^https?://`)
 )
 
 // isSelfContained reports whether helm can validate with a schema and read nothing else, or nothing but web addresses
@@ -53,7 +54,7 @@ func (s *schemaScan) visit(value any, isRoot bool) {
 }
 
 func (s *schemaScan) note(keyword, address string, isRoot bool) {
-	if s.mayFetch && webAddress.MatchString(address) {
+	if s.mayFetch && webAddress().MatchString(address) {
 		return
 	}
 	document, fragment, _ := strings.Cut(address, "#")
@@ -62,7 +63,7 @@ func (s *schemaScan) note(keyword, address string, isRoot bool) {
 		s.hasReference = true
 		s.leaves = s.leaves || document != ""
 	case "$schema":
-		s.leaves = s.leaves || !standardDialect.MatchString(address)
+		s.leaves = s.leaves || !standardDialect().MatchString(address)
 	case "$id", "id":
 		s.movesBase = s.movesBase || document != "" && (!isRoot || fragment != "")
 	}

@@ -2,13 +2,13 @@ package helm
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -81,13 +81,13 @@ type Parameter struct {
 }
 
 // commas matches a comma, with the backslash that may escape it.
-var commas = regexp.MustCompile(`\\?,`)
+var commas = pattern.Lazy(`\\?,`)
 
 // flag escapes each comma outside a list, as Argo CD and k3s do.
 func (p Parameter) flag() string {
 	value := p.Value
 	if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
-		value = commas.ReplaceAllLiteralString(value, `\,`)
+		value = commas().ReplaceAllLiteralString(value, `\,`)
 	}
 	if p.IsString {
 		return "--set-string=" + p.Name + "=" + value
@@ -102,11 +102,11 @@ func WithYAML11Booleans(n *yaml.Node) *yaml.Node {
 	}
 	read := *n
 	read.Content = lists.Map(n.Content, WithYAML11Booleans)
-	if isBare := n.Kind == yaml.ScalarNode && n.Style == 0 && n.Line > 0; isBare && yaml11Boolean.MatchString(n.Value) {
+	if isBare := n.Kind == yaml.ScalarNode && n.Style == 0 && n.Line > 0; isBare && yaml11Boolean().MatchString(n.Value) {
 		read.Tag = yaml.NodeTagBool
 		read.Value = strconv.FormatBool(yamltree.IsTrue(n))
 	}
 	return &read
 }
 
-var yaml11Boolean = regexp.MustCompile(`^([yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF)$`)
+var yaml11Boolean = pattern.Lazy(`^([yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF)$`)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -18,6 +17,7 @@ import (
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -132,7 +132,7 @@ func (s *Store) locate(chart Reference) (string, error) {
 	case chart.Archive != "":
 		return s.write(chart.Archive)
 	}
-	canBePulled := fetchable.MatchString(cmp.Or(chart.Address, chart.Repository))
+	canBePulled := fetchable().MatchString(cmp.Or(chart.Address, chart.Repository))
 	hasDigest := strings.Contains(chart.Address, "@sha256:")
 	if found := s.onceInChartsFolder(chart); found != "" && (!hasDigest || !s.Pull && chart.Version != "") {
 		return found, nil
@@ -170,7 +170,7 @@ func (s *Store) treeOfChart(chart Reference, location string) tree.Tree {
 }
 
 // fetchable matches the addresses that helm needs no plugin for.
-var fetchable = regexp.MustCompile(`^(https?|oci)://`)
+var fetchable = pattern.Lazy(`^(https?|oci)://`)
 
 // isFolderInRepository reports whether the folder of charts is the repository's own, so that its links are not the user's.
 func (s *Store) isFolderInRepository() bool {

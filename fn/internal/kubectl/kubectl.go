@@ -11,10 +11,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/process"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // Kubectl is the kubectl on PATH, with the user's contexts and login plugins. It is only ever asked to read.
@@ -47,7 +47,7 @@ func hasReason(err error, reason string) bool {
 }
 
 // serverAddress matches the origin and the path of a kubeconfig's server, which may lack its scheme.
-var serverAddress = regexp.MustCompile(`^((?:\w+://)?[^/]*)([^?#]*)`)
+var serverAddress = pattern.Lazy(`^((?:\w+://)?[^/]*)([^?#]*)`)
 
 // locate returns a Kubectl whose requests go where those of `kubectl get` do. Before 1.34, --raw drops the path of the
 // server's address, which behind Rancher names the cluster. So the path moves from the address to each request.
@@ -77,7 +77,7 @@ func (k Kubectl) locate(ctx context.Context) (Kubectl, error) {
 		return k, nil
 	}
 	cluster := config.Clusters[0].Cluster
-	parts := serverAddress.FindStringSubmatch(cluster.Server)
+	parts := serverAddress().FindStringSubmatch(cluster.Server)
 	if k.pathPrefix = strings.TrimRight(parts[2], "/"); k.pathPrefix != "" {
 		k.serverFlags = []string{"--server=" + parts[1]}
 		if cluster.TLSServerName != "" { // which --server would reset

@@ -2,19 +2,19 @@ package kustomize
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/redact"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
 // This file words kustomize's reason for a build that fails, without the values of its files. Any object may be a Secret.
 
 // quotation matches from where kustomize starts to print a whole patch, generator or object.
-var quotation = regexp.MustCompile(`(?s)( with config:| from \[patch:| from \[|: line \[| \[patch:|literal sources| in object|map\[|\n).*`)
+var quotation = pattern.Lazy(`(?s)( with config:| from \[patch:| from \[|: line \[| \[patch:|literal sources| in object|map\[|\n).*`)
 
 func (run *buildRun) withoutValues(failure BuildError) string {
 	filter := redact.NewFilter(nil)
@@ -27,7 +27,7 @@ func (run *buildRun) withoutValues(failure BuildError) string {
 		}
 	}
 	reason := strings.ReplaceAll(string(failure), run.Root+string(filepath.Separator), "")
-	shown := filter.Apply(quotation.ReplaceAllString(reason, ""))
+	shown := filter.Apply(quotation().ReplaceAllString(reason, ""))
 	if shown == reason {
 		return shown
 	}

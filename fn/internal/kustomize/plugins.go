@@ -21,7 +21,7 @@ func (run *buildRun) preparePlugins(entries []string, file string) (builtIn []st
 		text, origin := []byte(entry), file
 		if !strings.Contains(entry, "\n") && !strings.HasPrefix(entry, "{") {
 			origin = namedBy(file, entry)
-			if address.MatchString(entry) || run.IsDir(origin) {
+			if address().MatchString(entry) || run.IsDir(origin) {
 				run.leaveOut(file, entry, "the plugins of "+entry, "Pipe in `kustomize build`.")
 				continue
 			}
@@ -80,7 +80,7 @@ func namesDownload(n *yaml.Node) bool {
 			return true
 		}
 	}
-	return download.MatchString(n.Value) || download.MatchString(withoutKey(n.Value)) || slices.ContainsFunc(yamltree.Items(n), namesDownload)
+	return download().MatchString(n.Value) || download().MatchString(withoutKey(n.Value)) || slices.ContainsFunc(yamltree.Items(n), namesDownload)
 }
 
 // carryOut builds a folder without its SetPlacements, places what that gives, and serves the result in its place.

@@ -59,7 +59,7 @@ func (run *buildRun) prepareFiles(k *types.Kustomization, file string) error {
 }
 
 func (run *buildRun) prepareFile(path *string, file string) error {
-	if download.MatchString(*path) {
+	if download().MatchString(*path) {
 		entry, isPulled := run.pull(*path, file, manifest.RemoteFile, run.Remotes.File)
 		if !isPulled {
 			return errUnreached

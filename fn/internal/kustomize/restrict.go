@@ -5,22 +5,22 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // This file takes out of a kustomization what needs the network or a program.
 
 var (
 	// address matches a resource that kustomize would fetch, by HTTP or with git.
-	address = regexp.MustCompile(`(?is)^([a-z][a-z0-9+.-]*://|git::|github\.com[/:]|[a-z][a-z0-9-]*@.*[:/])`)
+	address = pattern.Lazy(`(?is)^([a-z][a-z0-9+.-]*://|git::|github\.com[/:]|[a-z][a-z0-9-]*@.*[:/])`)
 	// download matches any other file that it would fetch.
-	download = regexp.MustCompile(`(?i)^https?:`)
+	download = pattern.Lazy(`(?i)^https?:`)
 )
 
 // restrict takes out of a kustomization what needs the network or a program, and prepares the rest. It returns the
@@ -75,7 +75,7 @@ func (b *Builder) placeOf(text, file string) manifest.Origin {
 func (run *buildRun) prepareResources(entries []string, file string) ([]string, error) {
 	var kept []string
 	for _, entry := range entries {
-		if address.MatchString(entry) {
+		if address().MatchString(entry) {
 			pulled, isPulled := run.pull(entry, file, manifest.RemoteBase, run.Remotes.Base)
 			if !isPulled {
 				continue

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -100,13 +100,13 @@ func canonical(n *yaml.Node) string {
 	return strconv.Quote(strings.TrimSpace(yamltree.Canonical(n)))
 }
 
-var documentStart = regexp.MustCompile(`(?m)^---([ \t\r]|$)`)
+var documentStart = pattern.Lazy(`(?m)^---([ \t\r]|$)`)
 
 // split cuts a text before each `---`. The parts join to the text again.
 func split(text string) []string {
 	var parts []string
 	start := 0
-	for _, match := range documentStart.FindAllStringIndex(text, -1) {
+	for _, match := range documentStart().FindAllStringIndex(text, -1) {
 		parts = append(parts, text[start:match[0]])
 		start = match[0]
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -117,10 +118,10 @@ func markDocument(author, edited string, original Original, isJSON bool) (string
 
 var (
 	// commentLine matches only at the start of a line, so that a marked file which is pasted into a string is just text.
-	commentLine = regexp.MustCompile(`(?m)^# ` + regexp.QuoteMeta(Key) + `: *(.*?) *(?:\r?\n|\z)`)
-	jsonEntry   = regexp.MustCompile(`"` + regexp.QuoteMeta(Key) + `"\s*:\s*("(?:[^"\\]|\\.)*")`)
+	commentLine = pattern.Lazy(`(?m)^# ` + regexp.QuoteMeta(Key) + `: *(.*?) *(?:\r?\n|\z)`)
+	jsonEntry   = pattern.Lazy(`"` + regexp.QuoteMeta(Key) + `"\s*:\s*("(?:[^"\\]|\\.)*")`)
 	// preamble matches what stays above a mark: `---`, a paragraph such as a licence, and an editor's modeline.
-	preamble = regexp.MustCompile(`\A(---[ \t]*(#.*)?\r?\n)?((#.*\n|[ \t\r]*\n)*([ \t\r]*|#!.*|# *yaml-language-server.*)\n)?`)
+	preamble = pattern.Lazy(`\A(---[ \t]*(#.*)?\r?\n)?((#.*\n|[ \t\r]*\n)*([ \t\r]*|#!.*|# *yaml-language-server.*)\n)?`)
 )
 
 // attachAsComments puts the lines at the start of a document. yq and `kustomize edit` keep them there, whatever else they
@@ -134,7 +135,7 @@ func attachAsComments(d *document.Document, lines []string) string {
 	for _, line := range lines {
 		comments += "# " + Key + ": " + line + eol
 	}
-	start := preamble.FindString(text)
+	start := preamble().FindString(text)
 	if rest := text[len(start):]; !strings.HasPrefix(rest, "---") {
 		return start + comments + rest
 	}
@@ -165,7 +166,7 @@ func attachToJSON(text string, lines []string) string {
 
 // jsonMark returns where a text of JSON has the string of its mark, or nil.
 func jsonMark(text []byte) []int {
-	match := jsonEntry.FindSubmatchIndex(text)
+	match := jsonEntry().FindSubmatchIndex(text)
 	if match == nil || !json.Valid(text) {
 		return nil
 	}
@@ -180,8 +181,8 @@ func detach(text string) (string, []string) {
 		return text[:at[0]] + `""` + text[at[1]:], strings.Split(lines, "\n")
 	}
 	var lines []string
-	for _, match := range commentLine.FindAllStringSubmatch(text, -1) {
+	for _, match := range commentLine().FindAllStringSubmatch(text, -1) {
 		lines = append(lines, match[1])
 	}
-	return commentLine.ReplaceAllString(text, ""), lines
+	return commentLine().ReplaceAllString(text, ""), lines
 }

@@ -133,5 +133,5 @@ var errDamaged = errors.New("its mark " + Key + " is damaged. Restore those line
 
 // IsIn reports whether a text has a mark.
 func IsIn(text []byte) bool {
-	return bytes.Contains(text, []byte(Key)) && (commentLine.Match(text) || jsonMark(text) != nil)
+	return bytes.Contains(text, []byte(Key)) && (commentLine().Match(text) || jsonMark(text) != nil)
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -49,11 +49,11 @@ func (m mark) undoValues(d *document.Document) (text string, missing int, err er
 	return text, missing, u.err
 }
 
-var ownSteps = regexp.MustCompile(`/~[id][0-9a-f.]*`)
+var ownSteps = pattern.Lazy(`/~[id][0-9a-f.]*`)
 
 // name returns the path of the value, for a message.
 func (r replacement) name() string {
-	path := strings.NewReplacer("/", ".", "~1", "/", "~0", "~").Replace(ownSteps.ReplaceAllString(r.In, ""))
+	path := strings.NewReplacer("/", ".", "~1", "/", "~0", "~").Replace(ownSteps().ReplaceAllString(r.In, ""))
 	return "`" + strings.Trim(path+"."+r.Key, ".") + "`"
 }
 

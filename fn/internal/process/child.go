@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"time"
 
 	"placement.fn/set-placement/fn/internal/limit"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // A Child is a program that a Scope has started.
@@ -115,8 +115,8 @@ func GoMemoryLimit() string {
 }
 
 var (
-	goTrace     = regexp.MustCompile(`(?m)^(goroutine \d+ .*\]:|runtime stack:)$`)
-	outOfMemory = regexp.MustCompile(`(?m)^fatal error: .*(out of memory|cannot allocate memory|stack overflow)|^panic: .*(out of range$|overflow)`)
+	goTrace     = pattern.Lazy(`(?m)^(goroutine \d+ .*\]:|runtime stack:)$`)
+	outOfMemory = pattern.Lazy(`(?m)^fatal error: .*(out of memory|cannot allocate memory|stack overflow)|^panic: .*(out of range$|overflow)`)
 )
 
 // ErrCrashed stands for the trace of a Go program, which helps no user and may quote a value.
@@ -126,9 +126,9 @@ var ErrCrashed = errors.New("it crashed")
 // than limit.Memory at once is refused by the system, before Bound can measure it.
 func Crash(stderr []byte) error {
 	switch {
-	case !goTrace.Match(stderr):
+	case !goTrace().Match(stderr):
 		return nil
-	case outOfMemory.Match(stderr):
+	case outOfMemory().Match(stderr):
 		return limit.OfMemory()
 	}
 	return ErrCrashed

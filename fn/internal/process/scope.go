@@ -91,7 +91,10 @@ func (s *Scope) closeFor(ending os.Signal) {
 		close(s.endings)
 	}
 	s.children, s.folders, s.isClosed = nil, nil, true
-	if self, err := os.FindProcess(os.Getpid()); err == nil && ending != nil {
+	if ending == nil {
+		return
+	}
+	if self, err := os.FindProcess(os.Getpid()); err == nil {
 		_ = self.Signal(ending) // Windows cannot; there the run ends with ErrInterrupted
 	}
 }

@@ -6,13 +6,13 @@ package redact
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -87,8 +87,8 @@ func oneLine(text string) string {
 
 var (
 	// term matches what is shown or hidden as a whole, such as a path. A line's number is a term with its word.
-	term      = regexp.MustCompile("line \\d{1,6}\\b|[^\\s\"'`,;<>()\\[\\]]+")
-	hiddenRun = regexp.MustCompile(`\*\*\*([\s,;]*\*\*\*)+`)
+	term      = pattern.Lazy("line \\d{1,6}\\b|[^\\s\"'`,;<>()\\[\\]]+")
+	hiddenRun = pattern.Lazy(`\*\*\*([\s,;]*\*\*\*)+`)
 )
 
 // longest is the most bytes that are shown of a message.
@@ -105,13 +105,13 @@ func (f *Filter) Apply(message string) string {
 	if len(message) > longest {
 		message = message[:strings.LastIndexByte(message[:longest], ' ')+1] + Hidden
 	}
-	message = term.ReplaceAllStringFunc(message, func(whole string) string {
+	message = term().ReplaceAllStringFunc(message, func(whole string) string {
 		if text := strings.TrimRight(whole, ".:"); !f.shows(text) {
 			return Hidden + whole[len(text):min(len(whole), len(text)+1)]
 		}
 		return whole
 	})
-	return hiddenRun.ReplaceAllString(message, Hidden)
+	return hiddenRun().ReplaceAllString(message, Hidden)
 }
 
 // shows hides a term unless all its words are known from elsewhere. A word of the program or a name is shown even if a value

@@ -3,8 +3,9 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // writeMarkdown prints a matrix as a table for a README.
@@ -38,13 +39,13 @@ func codeSpan(text string) string {
 }
 
 // proseWord matches a word in which Markdown finds no markup and no link.
-var proseWord = regexp.MustCompile(`^(\(?[A-Za-z0-9][A-Za-z0-9'-]*:?)?[.,;)]*$`)
+var proseWord = pattern.Lazy(`^(\(?[A-Za-z0-9][A-Za-z0-9'-]*:?)?[.,;)]*$`)
 
 // markdownText puts every other word into a code span, since it may come from a manifest.
 func markdownText(text string) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
-		if !proseWord.MatchString(word) {
+		if !proseWord().MatchString(word) {
 			trimmed := strings.TrimRight(word, ".,;)")
 			words[i] = codeSpan(trimmed) + word[len(trimmed):]
 		}
@@ -53,7 +54,7 @@ func markdownText(text string) string {
 }
 
 // quoted matches a command or a setting that a message has in backquotes, as a word of its own.
-var quoted = regexp.MustCompile("(?:^| )`([^`]+)`([.,;:)]*)")
+var quoted = pattern.Lazy("(?:^| )`([^`]+)`([.,;:)]*)")
 
 // markdownMessage is markdownText for a message, which may have code spans already.
 func markdownMessage(message string) string {
@@ -64,7 +65,7 @@ func markdownMessage(message string) string {
 		}
 	}
 	end := 0
-	for _, match := range quoted.FindAllStringSubmatchIndex(message, -1) {
+	for _, match := range quoted().FindAllStringSubmatchIndex(message, -1) {
 		addProse(message[end:match[0]])
 		parts = append(parts, codeSpan(message[match[2]:match[3]])+message[match[4]:match[5]])
 		end = match[1]

@@ -1,16 +1,17 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 const ellipsis = "…"
 
 // nameWord matches a word of a name, with the separators after it.
-var nameWord = regexp.MustCompile(`[^-/. =]+[-/. =]*|[-/. =]+`)
+var nameWord = pattern.Lazy(`[^-/. =]+[-/. =]*|[-/. =]+`)
 
 // shortened cuts the names that are wider than width. Each first loses the words that it shares with the most others.
 // Names that would then read the same stay whole.
@@ -20,7 +21,7 @@ func (c column) shortened(width int) column {
 	}
 	uses := map[string]int{}
 	for _, name := range c {
-		for _, word := range nameWord.FindAllString(name.text, -1) {
+		for _, word := range nameWord().FindAllString(name.text, -1) {
 			uses[word]++
 		}
 	}
@@ -44,7 +45,7 @@ func (c column) shortened(width int) column {
 }
 
 func shorten(name string, width int, uses map[string]int) string {
-	words := nameWord.FindAllString(name, -1)
+	words := nameWord().FindAllString(name, -1)
 	order := cuttingOrder(words, uses)
 	for len(order) > 1 && utf8.RuneCountInString(name) > width {
 		words[order[0]] = ellipsis

@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/finding"
 	"placement.fn/set-placement/transformers/problem"
 )
@@ -19,11 +19,11 @@ func Text(findings []finding.Finding) []byte {
 	return lines
 }
 
-var textLines = regexp.MustCompile(`^((info|warning|error)( [a-z-]+)?: .*\n)*$`)
+var textLines = pattern.Lazy(`^((info|warning|error)( [a-z-]+)?: .*\n)*$`)
 
 // IsText reports whether Text could have written the text.
 func IsText(text []byte) bool {
-	return textLines.Match(text)
+	return textLines().Match(text)
 }
 
 // line is as in "warning no-node: ... (web.yaml:5)" or "error: ...".

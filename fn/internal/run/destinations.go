@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -15,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/diagnose"
@@ -98,8 +98,8 @@ func unplacedIn(b *gitops.Destination, d check.Destination) []problem.Problem {
 }
 
 var (
-	templateSigns = regexp.MustCompile(`\{[{%]`)
-	deployerSigns = regexp.MustCompile(`fluxcd\.io/|argoproj\.io/|helm\.cattle\.io/`)
+	templateSigns = pattern.Lazy(`\{[{%]`)
+	deployerSigns = pattern.Lazy(`fluxcd\.io/|argoproj\.io/|helm\.cattle\.io/`)
 )
 
 // placeLooseFiles passes over a broken file in a directory if it is a template, or if the repository has a deployer and the file cannot be for that.
@@ -115,9 +115,9 @@ func placeLooseFiles(stage *rewrite.Stage, b *gitops.Destination) ([]bundle.Inpu
 		switch {
 		case err == nil:
 			inputs = append(inputs, placed...)
-		case f.Root != "" && templateSigns.Match(f.Text()):
+		case f.Root != "" && templateSigns().Match(f.Text()):
 			inputs = append(inputs, bundle.Input{File: f.Path, PassedOver: bundle.OtherTemplates})
-		case f.Root != "" && b.HasDeployer && !deployerSigns.Match(f.Text()):
+		case f.Root != "" && b.HasDeployer && !deployerSigns().Match(f.Text()):
 			inputs = append(inputs, bundle.Input{File: f.Path, PassedOver: bundle.Broken})
 		default:
 			errs = append(errs, err)

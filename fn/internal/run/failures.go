@@ -3,12 +3,12 @@ package run
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/finding"
 )
 
@@ -33,7 +33,7 @@ func (all failures) err() error {
 }
 
 // placeInMessage matches the folders and the line numbers in a message.
-var placeInMessage = regexp.MustCompile(`[^\s:'"]*[/\\]|\blines? \d+|:\d+`)
+var placeInMessage = pattern.Lazy(`[^\s:'"]*[/\\]|\blines? \d+|:\d+`)
 
 // A failureKey is the same for a failure in two states of a repository, wherever its files and lines are.
 type failureKey struct {
@@ -46,7 +46,7 @@ func (f failure) key(root string) (key failureKey, file string) {
 		key.destination = f.destination.settings.Name
 	}
 	file, reason, _ := strings.Cut(f.message, ": ")
-	key.reason = placeInMessage.ReplaceAllString(reason, "")
+	key.reason = placeInMessage().ReplaceAllString(reason, "")
 	if below, err := filepath.Rel(root, tree.RealPath(file)); err == nil && !tree.IsMissing(file) {
 		file = below
 	}

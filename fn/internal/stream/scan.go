@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // The limits of a dump, in bytes.
@@ -63,7 +63,7 @@ type scanner struct {
 }
 
 // jsonStart tells JSON from YAML in flow style, whose keys have no quotes.
-var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+var jsonStart = pattern.Lazy(`^\s*(\[\s*)?\{\s*"`)
 
 // The lines that `kubectl cluster-info dump` prints beside its lists.
 var (
@@ -88,7 +88,7 @@ func (s *scanner) documents() error {
 			err = s.skipLogs()
 		case IsTextForPeople(start):
 			err = fmt.Errorf("line %d: %w", s.line, ErrTextForPeople)
-		case jsonStart.Match(start):
+		case jsonStart().Match(start):
 			s.count++
 			err = s.jsonDocument()
 		default:

@@ -2,11 +2,11 @@ package stream
 
 import (
 	"bytes"
-	"regexp"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // yamlDocument reads up to the next marker, logs or end. A line that starts no document is passed over alone.
@@ -94,7 +94,7 @@ func (c *yamlCutter) startItems() {
 }
 
 // anchorSign is in each text that defines an anchor, and in few others.
-var anchorSign = regexp.MustCompile(`&[\w-]+[\s,\]}]`)
+var anchorSign = pattern.Lazy(`&[\w-]+[\s,\]}]`)
 
 // endItem emits the item, unless what follows may depend on it.
 func (c *yamlCutter) endItem(isLast bool) error {
@@ -103,7 +103,7 @@ func (c *yamlCutter) endItem(isLast bool) error {
 		return nil
 	}
 	c.item.text = text[:0]
-	if isLast || anchorSign.Match(text) {
+	if isLast || anchorSign().Match(text) {
 		// What looked like the end of the items may be in the middle of a string or of brackets.
 		if item, err := document.Parse(text, c.item.line); err != nil && isLast || err == nil && item.HasAnchors() {
 			c.doc.text = append(c.doc.text, bytes.Repeat([]byte("\n"), c.doc.cutLines)...)

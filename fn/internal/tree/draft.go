@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // A draft is the new text of a file, in a hidden file beside it. Its name has the ID of the process that writes it.
 
-var draftName = regexp.MustCompile(`^\.set-placement-(\d+)(-\d+)?$`)
+var draftName = pattern.Lazy(`^\.set-placement-(\d+)(-\d+)?$`)
 
 func draftPattern() string {
 	return fmt.Sprintf(".set-placement-%d-*", os.Getpid())
@@ -27,7 +28,7 @@ func RemoveDrafts(files []*File) {
 		done[dir] = true
 		entries, _ := os.ReadDir(dir) // what cannot be listed or removed is hidden, and harms no file
 		for _, entry := range entries {
-			match := draftName.FindStringSubmatch(entry.Name())
+			match := draftName().FindStringSubmatch(entry.Name())
 			if match == nil {
 				continue
 			}

@@ -5,7 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // This file looks at the paths that the user names, which need not be in a repository.
@@ -38,10 +39,10 @@ func IsMissing(path string) bool {
 // IsOnDisk reports whether a path names a regular file, and not a pipe or a descriptor as `<(sops -d secrets.yaml)` does.
 func IsOnDisk(path string) bool {
 	absolute, err := filepath.Abs(path)
-	return err == nil && path != Stdin && isRegular(absolute) && !descriptorPath.MatchString(absolute)
+	return err == nil && path != Stdin && isRegular(absolute) && !descriptorPath().MatchString(absolute)
 }
 
-var descriptorPath = regexp.MustCompile(`^/(dev/stdin$|dev/fd/|proc/[^/]+/fd/)`)
+var descriptorPath = pattern.Lazy(`^/(dev/stdin$|dev/fd/|proc/[^/]+/fd/)`)
 
 // IsLink reports whether a path is a symbolic link.
 func IsLink(path string) bool {

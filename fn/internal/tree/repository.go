@@ -6,13 +6,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
@@ -27,7 +27,7 @@ type Repository struct {
 	excluded map[string]bool // by real path
 }
 
-var remoteURL = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
+var remoteURL = pattern.Lazy(`(?m)^\s*url\s*=\s*(\S+)`)
 
 // RepositoryOf takes the root from the first folder among the files, or else from the first file.
 func RepositoryOf(files []*File) *Repository {
@@ -42,7 +42,7 @@ func RepositoryOf(files []*File) *Repository {
 		r.base = RealPath(".")
 	}
 	r.branches = append(gitBranches(r.Root), "HEAD", "main", "master")
-	for _, match := range remoteURL.FindAllStringSubmatch(gitConfig(r.Root), -1) {
+	for _, match := range remoteURL().FindAllStringSubmatch(gitConfig(r.Root), -1) {
 		r.remotes = append(r.remotes, match[1])
 	}
 	for _, f := range files {
@@ -78,11 +78,11 @@ func repositoryName(url string) string {
 	return strings.ToLower(strings.TrimSuffix(path.Base(url), ".git"))
 }
 
-var schemeAndUser = regexp.MustCompile(`^([a-z+]+://)?([^@/]*@)?`)
+var schemeAndUser = pattern.Lazy(`^([a-z+]+://)?([^@/]*@)?`)
 
 // hostAndPath is the same for the HTTPS and SSH spellings of a Git address.
 func hostAndPath(url string) string {
-	url = schemeAndUser.ReplaceAllString(strings.ToLower(url), "")
+	url = schemeAndUser().ReplaceAllString(strings.ToLower(url), "")
 	return strings.TrimSuffix(strings.TrimRight(strings.Replace(url, ":", "/", 1), "/"), ".git")
 }
 

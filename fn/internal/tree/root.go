@@ -5,12 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // Root returns the top of the Git repository that a file is in, or else the current directory.
@@ -62,7 +62,7 @@ func gitConfig(root string) string {
 	return textOf(filepath.Join(common, "config"))
 }
 
-var branchOfHead = regexp.MustCompile(`^ref: refs/(?:heads|remotes/[^/]+)/(\S+)`)
+var branchOfHead = pattern.Lazy(`^ref: refs/(?:heads|remotes/[^/]+)/(\S+)`)
 
 // gitBranches returns the current branch, and the default branch of each remote.
 func gitBranches(root string) []string {
@@ -74,7 +74,7 @@ func gitBranches(root string) []string {
 	}
 	var branches []string
 	for _, head := range heads {
-		if match := branchOfHead.FindStringSubmatch(textOf(head)); match != nil {
+		if match := branchOfHead().FindStringSubmatch(textOf(head)); match != nil {
 			branches = append(branches, match[1])
 		}
 	}

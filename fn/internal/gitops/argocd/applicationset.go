@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -15,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -153,7 +153,7 @@ func (set *applicationSet) render(n *yaml.Node, p parameters) (*yaml.Node, error
 	return rendered, err
 }
 
-var placeholder = regexp.MustCompile(`\{\{(.*?)\}\}`)
+var placeholder = pattern.Lazy(`\{\{(.*?)\}\}`)
 
 func (set *applicationSet) renderTexts(texts []string, p parameters) ([]string, error) {
 	if set.spec.GoTemplate {
@@ -167,7 +167,7 @@ func (set *applicationSet) renderTexts(texts []string, p parameters) ([]string, 
 		}
 		return value
 	}
-	texts = lists.Map(texts, func(text string) string { return placeholder.ReplaceAllStringFunc(text, fill) })
+	texts = lists.Map(texts, func(text string) string { return placeholder().ReplaceAllStringFunc(text, fill) })
 	if bytesLeft < 0 {
 		return nil, limit.OfOutput()
 	}

@@ -79,7 +79,7 @@ func (set *applicationSet) clusters(g clustersGenerator) ([]parameters, error) {
 	byName := map[string]parameters{}
 	hasOwnCluster := false
 	for _, c := range set.deployer.clustersIn(set.env) {
-		hasOwnCluster = hasOwnCluster || ownServer.MatchString(c.Server)
+		hasOwnCluster = hasOwnCluster || ownServer().MatchString(c.Server)
 		if g.Selector.matches(c.Labels) {
 			byName[c.Name] = clusterParameters(c.Name, c.Server, c.project)
 			byName[c.Name]["metadata"] = c.metadata()

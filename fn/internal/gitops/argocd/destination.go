@@ -1,12 +1,12 @@
 package argocd
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/pattern"
 )
 
 // The name and the server of the cluster that Argo CD runs in.
@@ -16,12 +16,12 @@ const (
 )
 
 // ownServer matches the addresses at which a pod reaches the API server of its own cluster.
-var ownServer = regexp.MustCompile(`^https://kubernetes\.default(\.svc(\.cluster\.local)?)?$`)
+var ownServer = pattern.Lazy(`^https://kubernetes\.default(\.svc(\.cluster\.local)?)?$`)
 
 // normalServer is the same for each spelling of a server's address.
 func normalServer(server string) string {
 	server = strings.TrimSuffix(strings.TrimRight(server, "/"), ":443")
-	if ownServer.MatchString(server) {
+	if ownServer().MatchString(server) {
 		return ownClusterServer
 	}
 	return server

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -76,11 +76,11 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 }
 
 // vendorSuffix matches what follows the numbers of a version, such as -eks-1.
-var vendorSuffix = regexp.MustCompile(`[-+].*`)
+var vendorSuffix = pattern.Lazy(`[-+].*`)
 
 // server returns the API server as Argo CD describes it to helm.
 func (h helmOptions) server(actual helm.Server) helm.Server {
-	actual.Version = vendorSuffix.ReplaceAllString(cmp.Or(h.KubeVersion, actual.Version), "")
+	actual.Version = vendorSuffix().ReplaceAllString(cmp.Or(h.KubeVersion, actual.Version), "")
 	if len(h.APIVersions) > 0 {
 		actual.APIs = h.APIVersions
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"placement.fn/set-placement/fn/internal/limit"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/stream"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -34,7 +34,7 @@ type variables struct {
 	isAlways  bool            // Flux substitutes even if there is no variable
 }
 
-var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
+var variableName = pattern.Lazy(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`)
 
 // checkVariables fails for an entry of postBuild.substitute that the API server refuses.
 func checkVariables(substitute *yaml.Node) error {
@@ -86,9 +86,9 @@ func (v variables) overrideBy(source manifest.Object) {
 
 var (
 	// braces finds each expression, which may have another inside. envsubst reads each expression alone, so that a placeholder can stay.
-	braces = regexp.MustCompile(`\$?\$\{(?:[^{}]|\{[^{}]*\})*\}`)
+	braces = pattern.Lazy(`\$?\$\{(?:[^{}]|\{[^{}]*\})*\}`)
 	// searches matches an expression that replaces or trims, whose work and result grow with the square of a value.
-	searches = regexp.MustCompile(`\$\{\w+[/#%]`)
+	searches = pattern.Lazy(`\$\{\w+[/#%]`)
 )
 
 // maxSearchWork bounds the expressions of one object that replace or trim.
@@ -97,7 +97,7 @@ const maxSearchWork = 1 << 28
 // checkNames fails as Flux does for a variable that a shell could not have, such as a key of a ConfigMap with a dash.
 func (v variables) checkNames() error {
 	for _, name := range slices.Sorted(maps.Keys(v.values)) {
-		if !variableName.MatchString(name) && !strings.Contains(name, "${") {
+		if !variableName().MatchString(name) && !strings.Contains(name, "${") {
 			return fmt.Errorf("postBuild: %q is not a valid name for a variable", name)
 		}
 	}
@@ -114,7 +114,7 @@ func (v variables) substitute(objects []manifest.Object, budget *limit.Budget) (
 			continue
 		}
 		text, err := yaml.NewRNode(o.Node).String()
-		if err != nil || !braces.MatchString(text) {
+		if err != nil || !braces().MatchString(text) {
 			continue
 		}
 		s := substitution{variables: v, bytesLeft: budget.BytesLeft(), workLeft: maxSearchWork}
@@ -155,7 +155,7 @@ func (s *substitution) isPastBound() bool {
 }
 
 func (s *substitution) fillIn(text string, budget *limit.Budget) (*yaml.Node, error) {
-	filled := []byte(braces.ReplaceAllStringFunc(text, s.evaluate))
+	filled := []byte(braces().ReplaceAllStringFunc(text, s.evaluate))
 	if s.isPastBound() {
 		return nil, limit.OfOutput()
 	}
@@ -182,7 +182,7 @@ func (s *substitution) evaluate(expression string) (value string) {
 			value = expression
 		}
 	}()
-	isKnown, isSearch, work := true, searches.MatchString(expression), float64(len(expression))
+	isKnown, isSearch, work := true, searches().MatchString(expression), float64(len(expression))
 	value, err := envsubst.Eval(expression, func(name string) (string, bool) {
 		text, isSet := s.values[name]
 		isKnown = isKnown && (isSet || s.areAllSet)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"placement.fn/set-placement/fn/internal/gitops"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
+	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -33,7 +33,7 @@ type helmChartSpec struct {
 }
 
 // archiveName matches the address of a chart's archive, with the chart's name and version.
-var archiveName = regexp.MustCompile(`([^/]+?)-(v?\d+\.\d+\.\d+[^/]*)\.tgz$`)
+var archiveName = pattern.Lazy(`([^/]+?)-(v?\d+\.\d+\.\d+[^/]*)\.tgz$`)
 
 func specOf(o manifest.Object) helmChartSpec {
 	return manifest.Decode[struct{ Spec helmChartSpec }](o.Node).Spec
@@ -68,7 +68,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 	if strings.HasPrefix(spec.Chart, "oci://") {
 		release.ChartReference = helm.InRegistry(spec.Chart, spec.Version)
 	}
-	if match := archiveName.FindStringSubmatch(spec.Chart); match != nil {
+	if match := archiveName().FindStringSubmatch(spec.Chart); match != nil {
 		release.ChartReference = helm.Reference{Name: match[1], Version: match[2], Address: spec.Chart}
 	}
 	if spec.ChartContent != "" {
