@@ -115,7 +115,7 @@ func (e *Editor) Updates() []*Update {
 			u.takeNextPlace()
 		}
 		for _, path := range u.files() {
-			u.damage = cmp.Or(u.damage, e.damaged[path])
+			u.firmRefusal = cmp.Or(u.firmRefusal, e.damaged[path])
 		}
 		bySource[s] = u
 		updates = append(updates, u)
@@ -178,7 +178,7 @@ func (e *Editor) display(real string) string {
 // It is called again for the releases whose values have to go into another file or field.
 func (e *Editor) Place(updates []*Update, find func([]*Update) error) ([]mark.Edit, error) {
 	for open := updates; ; {
-		if err := find(lists.Keep(open, func(u *Update) bool { return u.Wanted != nil && u.damage == refusal{} })); err != nil {
+		if err := find(lists.Keep(open, func(u *Update) bool { return u.Wanted != nil && u.firmRefusal == refusal{} })); err != nil {
 			return nil, err
 		}
 		edits, err := e.placeAsWanted(updates)
@@ -186,7 +186,7 @@ func (e *Editor) Place(updates []*Update, find func([]*Update) error) ([]mark.Ed
 			return nil, err
 		}
 		open = lists.Keep(updates, func(u *Update) bool {
-			return u.refusal != refusal{} && u.damage == refusal{} && len(u.alternatives) > 0
+			return u.refusal != refusal{} && u.firmRefusal == refusal{} && len(u.alternatives) > 0
 		})
 		for _, u := range open {
 			u.takeNextPlace()
@@ -204,7 +204,7 @@ func (e *Editor) startOver(updates []*Update) {
 	for _, u := range updates {
 		u.refusal = refusal{}
 		if u.Wanted != nil {
-			u.refusal = u.damage
+			u.refusal = u.firmRefusal
 		}
 		u.needsOperations = false
 	}

@@ -116,7 +116,7 @@ func (e *Editor) dependenciesOf(dir string) []*yaml.Node {
 
 // takeNextPlace starts the update again with the first of its alternatives.
 func (u *Update) takeNextPlace() {
-	*u = Update{Source: u.alternatives[0], Wanted: u.alternatives[0].node, main: u.main, alternatives: u.alternatives[1:], damage: u.damage}
+	*u = Update{Source: u.alternatives[0], Wanted: u.alternatives[0].node, main: u.main, alternatives: u.alternatives[1:], firmRefusal: u.firmRefusal}
 }
 
 // yieldToPatches leaves the values of a refused entry of helmCharts as its author wrote them, so that what it renders gets patches.

@@ -34,6 +34,8 @@ type Source struct {
 	valuesFiles []*Source         // of a release, the weakest first
 	isInflation bool              // it is an entry of helmCharts
 	inflatedBy  *Source           // the entry of helmCharts that renders the manifest; may be nil
+
+	hasUnknownClusters bool // it may also be deployed to clusters that are not known
 }
 
 // sourcesOf returns the releases of a destination, and then its manifests.
@@ -48,6 +50,7 @@ func sourcesOf(d *gitops.Destination, e *gitops.Expansion, deployers gitops.Depl
 	addRelease := func(release *gitops.Release) *Source {
 		s := newSource(release.Object, release.Layers)
 		s.Release = release
+		s.hasUnknownClusters = release.HasUnknownClusters()
 		s.readValuesFiles(e.Builder)
 		releases = append(releases, s)
 		return s
@@ -61,11 +64,14 @@ func sourcesOf(d *gitops.Destination, e *gitops.Expansion, deployers gitops.Depl
 			continue
 		}
 		layers := e.Builder.LayersOf(o)
+		hasUnknownClusters := d.HasUnknownClusters(o)
 		o.Node = kustomize.WithoutOrigin(o.Node)
 		s := newSource(o, layers)
+		s.hasUnknownClusters = hasUnknownClusters
 		if in := layers[0].Inflation; in != nil && entries[in] == nil {
 			entries[in] = addRelease(d.ReleaseOf(in))
 			entries[in].isInflation = true
+			entries[in].hasUnknownClusters = hasUnknownClusters
 		}
 		s.inflatedBy = entries[layers[0].Inflation]
 		manifests = append(manifests, s)

@@ -39,7 +39,7 @@ type Update struct {
 	main            *Source   // the release's or the manifest's own object
 	alternatives    []*Source // the other places that may take a release's values
 	needsOperations bool      // other edits of the manifest were not built as wanted
-	damage          refusal   // a file of the source has a mark that cannot be undone
+	firmRefusal     refusal   // that no other choice of layers lifts
 	refusal         refusal
 }
 
@@ -56,6 +56,10 @@ var (
 	sharedTemplate = refusal{
 		"which has no file of values of its own, and shares its template with a release that needs other values",
 		"Give it a file in this repository under valueFiles, and run this again.",
+	}
+	unknownClusters = refusal{
+		"whose ApplicationSet also deploys to clusters that are not known here, and that may need other settings",
+		"Give each cluster a SetPlacement with `destination.labels`, or have one SetPlacement with no `match` for all.",
 	}
 	appendedTo = refusal{
 		"which needs other items in a list that a patch appends to",
@@ -141,6 +145,13 @@ func withoutComments(file string) refusal {
 
 func notEditable(file string, err error) refusal {
 	return refusal{"since " + file + " cannot be edited: " + err.Error(), ""}
+}
+
+// SpareUnknownClusters refuses the update if its edits may also reach clusters that are not known.
+func (u *Update) SpareUnknownClusters() {
+	if u.main.hasUnknownClusters {
+		u.firmRefusal = cmp.Or(u.firmRefusal, unknownClusters)
+	}
 }
 
 // Refused says why the editor has not written the update, or returns nil.

@@ -50,6 +50,8 @@ type Generated struct {
 	Unreached []manifest.Unreached
 
 	TemplateAt yamltree.Path // in the object that has generated them
+
+	HasUnknownClusters bool // what is Unreached may go to other clusters than the Objects
 }
 
 // Deploys reports whether objects of the kind name a folder or a chart, or are templates for such objects.

@@ -37,8 +37,8 @@ type Destination struct {
 	DeploysFolders bool                    // a deployer's object in it names a folder, or is a template for such objects
 
 	followed following
-	reached  int // the remote bases and helmCharts of its root
-	deployed map[*yaml.Node]bool
+	reached  int                 // the remote bases and helmCharts of its root
+	steps    map[*yaml.Node]step // of the Objects
 	builder  *kustomize.Builder
 }
 
@@ -49,7 +49,12 @@ func (d *Destination) PlansOf(o manifest.Object) []*plan.Plan {
 
 // IsDeployed reports whether a deployer applies one of the Objects. A deployer runs no function, so the object goes out as it is.
 func (d *Destination) IsDeployed(o manifest.Object) bool {
-	return d.deployed[o.Node]
+	return d.steps[o.Node].depth > 0
+}
+
+// HasUnknownClusters reports whether the source of one of the Objects may also be deployed to clusters that are not known.
+func (d *Destination) HasUnknownClusters(o manifest.Object) bool {
+	return d.steps[o.Node].hasUnknownClusters
 }
 
 // DeployedNodes returns the Objects that a deployer applies.
@@ -129,7 +134,7 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	in := func(cluster string) *Destination {
 		if byCluster[cluster] == nil {
 			byCluster[cluster] = &Destination{
-				Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], deployed: map[*yaml.Node]bool{}, builder: e.Builder,
+				Settings: cmp.Or(root.settings[cluster], root.settings[""]), followed: followed[cluster], steps: map[*yaml.Node]step{}, builder: e.Builder,
 				Transformers: root.transformers[cluster],
 			}
 		}
@@ -155,7 +160,7 @@ func (e *Expansion) destinationsOf(root *Root, used map[string]bool) map[string]
 	for _, o := range withoutEarlierSources(objects) {
 		d := in(o.cluster)
 		d.Objects = append(d.Objects, o.Object)
-		d.deployed[o.Node] = o.depth > 0
+		d.steps[o.Node] = o.step
 	}
 	return byCluster
 }

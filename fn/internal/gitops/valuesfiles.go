@@ -132,3 +132,8 @@ func (d *Destination) Manifests() []manifest.Object {
 func (r *Release) IsFromChart() bool {
 	return r.position.isFromChart
 }
+
+// HasUnknownClusters reports whether the release's source may also be deployed to clusters that are not known.
+func (r *Release) HasUnknownClusters() bool {
+	return r.position.hasUnknownClusters
+}

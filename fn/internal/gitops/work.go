@@ -61,6 +61,8 @@ type step struct {
 	depth       int
 	isFromChart bool // a chart renders the object, or an object that leads to it
 	from        source
+
+	hasUnknownClusters bool // a template that leads to the object also deploys to clusters that are not known
 }
 
 // A source is one of the sources of an object that deploys. Of two objects with the same ID, the later source's counts.
@@ -242,7 +244,9 @@ func (e *Expansion) generate(template deployed, kind Kind, env Env) error {
 		e.Builder.TraceToTemplate(generated.Objects, template.Object, generated.TemplateAt)
 	}
 	r.Unreached = append(r.Unreached, generated.Unreached...)
-	r.add(template.next("").with(generated.Objects))
+	next := template.next("")
+	next.hasUnknownClusters = next.hasUnknownClusters || generated.HasUnknownClusters
+	r.add(next.with(generated.Objects))
 	r.visited[template.key()] = visit{template, 1 + len(generated.Unreached), 1}
 	return nil
 }

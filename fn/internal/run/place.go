@@ -78,6 +78,11 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 		return Result{}, err
 	}
 	e.chooseSources()
+	if restoring == 0 && !in.fleet.isUniform() {
+		for _, u := range e.updates {
+			u.SpareUnknownClusters()
+		}
+	}
 	edits, report, err := work(env)
 	result := valuesResult(in, report, edits)
 	result.Gate = e.all.gate()

@@ -88,6 +88,14 @@ func (set *applicationSet) expand() error {
 func (set *applicationSet) leaveOut(u unreachedGenerator) {
 	what := "what the ApplicationSet " + set.Name() + " makes from " + u.what
 	set.generated.Unreached = append(set.generated.Unreached, manifest.Unreached{Origin: set.Origin, What: what, Remedy: u.remedy})
+	set.generated.HasUnknownClusters = set.hasVariableCluster()
+}
+
+// hasVariableCluster reports whether the parameters may decide which cluster an Application is for.
+func (set *applicationSet) hasVariableCluster() bool {
+	destination := yamltree.Path{}.Join("spec.destination").In(set.spec.Template)
+	cluster := yamltree.Text(destination, "name") + yamltree.Text(destination, "server")
+	return cluster == "" || strings.Contains(cluster, "{{") || strings.Contains(set.spec.TemplatePatch, "destination")
 }
 
 // withOverrides returns a template with the fields that a generator's own template sets.
