@@ -45,6 +45,7 @@ type Editor struct {
 	damaged   map[string]refusal       // the files whose mark cannot be undone
 	stays     map[string]refusal       // why a marked file stays as it is. Any other is edited from its original
 	locked    map[string]refusal       // why a file is not edited at all
+	ignored   map[string]bool          // the files of deployed sources that git ignores
 
 	dependencies map[string]bool // the folders of the charts that other charts name; nil until it is needed
 }
@@ -73,6 +74,7 @@ func NewEditor(repository *tree.Repository, options gitops.Options, scope Scope)
 	e.readMarks()
 	e.authors = e.ofRun.with(e.restoredTexts())
 	e.Destinations = e.authors.destinations
+	e.ignored = e.ignoredFiles()
 	if scope == Everything {
 		for _, d := range e.Destinations {
 			d.Unreached = append(d.Unreached, e.uninstalledUmbrellas(d)...)

@@ -38,16 +38,48 @@ func (e *Editor) lockFiles() {
 	for _, path := range lists.Unique(slices.Concat(slices.Sorted(maps.Keys(e.originals)), slices.Sorted(maps.Keys(e.authors.rootsOf)))) {
 		name := e.display(path)
 		switch users := all.unbuiltUsersOf(path); {
+		case e.authors.Builder.IsInCopy(path):
+			e.lock(path, notInWorkingTree(name))
 		case e.editable[path] == nil:
 			e.lock(path, notGiven(name))
 		case len(users) > 0:
 			e.lock(path, usedByUnbuilt(name, users))
-		case isGenerated(e.textNow(path)): // an earlier edit may still be taken back
-			e.locked[path] = generated(name)
-		case e.scope == Everything && e.editable[path].Kind != bundle.Foreign && strings.EqualFold(filepath.Ext(path), ".json"):
-			e.locked[path] = withoutComments(name)
+		default:
+			if why := e.whyNoNewEdit(path); why != (refusal{}) {
+				e.locked[path] = why
+			}
 		}
 	}
+}
+
+// whyNoNewEdit says why an editable file would not keep an edit, or would not bring it to the cluster. An earlier edit may still be taken back.
+func (e *Editor) whyNoNewEdit(real string) refusal {
+	switch name := e.display(real); {
+	case isGenerated(e.textNow(real)):
+		return generated(name)
+	case e.ofRun.repository.IsInSubmodule(real):
+		return inSubmodule(name)
+	case e.ignored[real]:
+		return ignoredByGit(name)
+	case e.scope == Everything && e.editable[real].Kind != bundle.Foreign && strings.EqualFold(filepath.Ext(real), ".json"):
+		return withoutComments(name)
+	}
+	return refusal{}
+}
+
+// ignoredFiles returns the files that git ignores, among those that a deployer builds from.
+func (e *Editor) ignoredFiles() map[string]bool {
+	repository := e.ofRun.repository
+	var paths []string
+	for _, s := range e.authors.sources {
+		if s.isDeployed {
+			paths = append(paths, slices.Concat(lists.Map(s.withValuesFiles(), (*Source).files)...)...)
+		}
+	}
+	isOwn := func(real string) bool {
+		return e.editable[real] != nil && tree.IsBelow(repository.Root, real) && !repository.IsInSubmodule(real)
+	}
+	return e.ofRun.options.Remotes.Ignored(repository.Root, lists.Keep(lists.Unique(paths), isOwn))
 }
 
 // doNotEdit matches those words in a comment at the top of a file, or in capitals in any comment that starts a line.

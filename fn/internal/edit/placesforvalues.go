@@ -66,7 +66,7 @@ func isMadeByOthers(release *Source) bool {
 func (e *Editor) mayTakeValues(file, release *Source) bool {
 	path := file.valuesFile.Path
 	switch {
-	case e.editable[path] == nil || isGenerated(e.textNow(path)):
+	case e.editable[path] == nil || e.whyNoNewEdit(path) != refusal{}:
 		return false
 	case workload.NamesPlacement(workload.Text(file.Release.StrongerValues())):
 		return false

@@ -35,6 +35,7 @@ type Source struct {
 	isInflation bool              // it is an entry of helmCharts
 	inflatedBy  *Source           // the entry of helmCharts that renders the manifest; may be nil
 
+	isDeployed         bool // by a deployer, which has only what is committed
 	hasUnknownClusters bool // it may also be deployed to clusters that are not known
 }
 
@@ -50,13 +51,13 @@ func sourcesOf(d *gitops.Destination, e *gitops.Expansion, deployers gitops.Depl
 	addRelease := func(release *gitops.Release) *Source {
 		s := newSource(release.Object, release.Layers)
 		s.Release = release
-		s.hasUnknownClusters = release.HasUnknownClusters()
 		s.readValuesFiles(e.Builder)
 		releases = append(releases, s)
 		return s
 	}
 	for _, release := range d.Releases {
-		addRelease(release)
+		s := addRelease(release)
+		s.isDeployed, s.hasUnknownClusters = release.IsDeployed(), release.HasUnknownClusters()
 	}
 	entries := map[*kustomize.Inflation]*Source{}
 	for _, o := range slices.Concat(d.Manifests(), objectsIn(d.Files)) {
@@ -64,14 +65,14 @@ func sourcesOf(d *gitops.Destination, e *gitops.Expansion, deployers gitops.Depl
 			continue
 		}
 		layers := e.Builder.LayersOf(o)
-		hasUnknownClusters := d.HasUnknownClusters(o)
-		o.Node = kustomize.WithoutOrigin(o.Node)
-		s := newSource(o, layers)
-		s.hasUnknownClusters = hasUnknownClusters
+		plain := o
+		plain.Node = kustomize.WithoutOrigin(o.Node)
+		s := newSource(plain, layers)
+		s.isDeployed, s.hasUnknownClusters = d.IsDeployed(o), d.HasUnknownClusters(o)
 		if in := layers[0].Inflation; in != nil && entries[in] == nil {
 			entries[in] = addRelease(d.ReleaseOf(in))
 			entries[in].isInflation = true
-			entries[in].hasUnknownClusters = hasUnknownClusters
+			entries[in].isDeployed, entries[in].hasUnknownClusters = s.isDeployed, s.hasUnknownClusters
 		}
 		s.inflatedBy = entries[layers[0].Inflation]
 		manifests = append(manifests, s)

@@ -47,3 +47,9 @@ func (t Tree) Unedited() Tree {
 	t.added = nil
 	return t
 }
+
+// IsInCopy reports whether a file is in a Copy.
+func (r *Repository) IsInCopy(real string) bool {
+	_, isInCopy := r.copies.around(real)
+	return isInCopy
+}

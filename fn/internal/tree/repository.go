@@ -195,3 +195,9 @@ func (r *Repository) readInside(paths ...string) ([]*File, error) {
 	files, err := Read(paths, nil, nil)
 	return slices.DeleteFunc(files, func(f *File) bool { return !r.Holds(RealPath(f.Path)) }), err
 }
+
+// IsInSubmodule reports whether a file is in another Git repository, inside this Git repository.
+func (r *Repository) IsInSubmodule(real string) bool {
+	root := GitRoot(real)
+	return root != r.Root && root != "" && IsBelow(r.Root, root) && GitRoot(r.Root) == r.Root
+}
