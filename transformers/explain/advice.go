@@ -82,7 +82,7 @@ func (w Wording) withAdvice(on check.OnCluster, rejections []scheduler.Rejection
 	for _, reason := range reasonsOf(nearest) {
 		switch reason := reason.(type) {
 		case scheduler.UntoleratedTaints:
-			w.AdviceNames = append(w.AdviceNames, lists.Map(cluster.Lasting(reason.Taints), func(taint corev1.Taint) string { return taint.Key })...)
+			w.AdviceNames = append(w.AdviceNames, cluster.FormatTaints(cluster.Lasting(reason.Taints))...)
 		case scheduler.MissingLabels:
 			if !slices.ContainsFunc(reason.Labels, placement.IsRole) {
 				w.AdviceNames = append(w.AdviceNames, lists.Map(reason.Labels, func(e labelexpr.Expression) string { return e.Key })...)

@@ -14,7 +14,7 @@ import (
 // A Wording is what is said of a fault. Its cause follows the name of the workload.
 type Wording struct {
 	Cause, Advice string
-	AdviceNames   []string // the keys of the taints and labels, and the nodes, that the advice says to act on
+	AdviceNames   []string // the taints, the keys of labels, and the nodes that the advice says to act on
 	FollowsColon  bool     // the cause is a sentence of its own
 	IsCause       bool     // other findings follow from it
 	OffersAccept  bool     // in its advice

@@ -117,7 +117,7 @@ func likenessOf(f *finding.Fix) string {
 	return FixHeading(f) + f.Settings.Spread
 }
 
-// namesIn returns the keys of the taints and labels, and the nodes, that a fix acts on.
+// namesIn returns the taints, labels and nodes that a fix acts on, each in full and by its key.
 func namesIn(f *finding.Fix) []string {
 	words := slices.Clone(f.Command)
 	if f.Settings != nil {
@@ -125,5 +125,6 @@ func namesIn(f *finding.Fix) []string {
 			words = slices.Concat(words, rule.Tolerate, rule.PoolTaints, rule.DropLabels, slices.Collect(maps.Keys(rule.RenameLabels)))
 		}
 	}
-	return lists.Map(words, func(word string) string { return word[:strings.IndexAny(word+"=", "=:")] })
+	keys := lists.Map(words, func(word string) string { return word[:strings.IndexAny(word+"=", "=:")] })
+	return slices.Concat(words, keys)
 }

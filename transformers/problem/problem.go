@@ -22,7 +22,7 @@ type Problem struct {
 	Form        Form
 	Cause       string
 	Remedy      string
-	RemedyNames []string // the keys of the taints and labels, and the nodes, that the remedy says to act on
+	RemedyNames []string // the taints, the keys of labels, and the nodes that the remedy says to act on
 	StopsPods   bool     // although with its code they sometimes run
 	IsCause     bool     // other problems follow from it, so it comes first
 	Fix         *finding.Fix

@@ -9,7 +9,7 @@ import (
 
 func auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "audit (--live | --nodes DUMP) [-n NAMESPACE]",
+		Use:   "audit (--live | --nodes FILE) [-n NAMESPACE | -A]",
 		Short: "Say why each pod is Pending, and what would not come back",
 		Long: `audit looks at a cluster as it is, and needs no manifest. It gives the cause of
 each Pending or missing pod, and names each workload that runs now but would stay
@@ -18,14 +18,18 @@ Pending if its pods were made again.
 It changes nothing, and exits with 1 if a pod is Pending or stranded.`,
 		Example: `  set-placement audit --live
   set-placement audit --nodes snapshot.json -n shop -o json`,
-		Args: cobra.NoArgs,
+		Args: rejectArguments,
 	}
 	cmd.Flags().SortFlags = false
 	namespace := cmd.Flags().StringP("namespace", "n", "", "report only on the workloads of the namespace `NAME`")
-	o := addQuestionFlags(cmd)
+	allNamespaces := cmd.Flags().BoolP("all-namespaces", "A", false, "report on every namespace, even with --namespace; it is the default")
+	o := newClusterOptions(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if err := report.CheckFormat(o.format); err != nil {
 			return err
+		}
+		if *allNamespaces {
+			*namespace = ""
 		}
 		result, verdict, err := run.Audit(envOf(cmd), o.Sources, *namespace)
 		verdict.Fails = result.Fails()

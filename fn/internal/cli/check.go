@@ -13,7 +13,7 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:        "check [flags] [FILE|DIR ...]",
 		SuggestFor: []string{"validate", "lint", "verify"},
-		Short:      "Show where each workload would run, and change nothing",
+		Short:      "Say whether manifests would start, and on which nodes",
 		Long: `check shows on which nodes each workload may run, and how many of its replicas fit.
 
 It asks the real cluster if you give --live or --nodes, and else the profile's sample clusters.
@@ -46,6 +46,9 @@ It ends by saying what it did not check, and exits with 1 if pods would stay Pen
 		}
 		if cmd.Flags().Changed("since") && request.Since == "" {
 			return o.deliver(run.Result{}, errors.New("--since: want a branch, a tag or a commit, found nothing"), nil)
+		}
+		if request.Fix && o.Diff && cmd.Flags().Changed("output") {
+			return o.deliver(run.Result{}, errors.New("--output: --diff prints a diff, and no report; give only one of them"), nil)
 		}
 		request.Manifests = o.Manifests
 		request.Diff = o.Diff

@@ -38,6 +38,13 @@ func TestTheExitStatusAndWhatIsDelivered(t *testing.T) {
 		{"matrix --on=eks pod.yaml", 1, true, false, ""},
 		{"matrix --on=eks --profile=portable pod.yaml", 0, true, false, ""},
 		{"what-if --nodes=nodes.yaml", 2, false, false, "--drain"},
+		{"check --nodes=nodes.yaml --fix --diff --output=json pod.yaml", 2, false, false, "--diff prints a diff"},
+		{"check --nodes=nodes.yaml --pinned=allow pod.yaml", 2, false, false, "`set-placement profiles`"},
+		{"check --nodes=nodes.yaml --tolerate=gpu pod.yaml", 2, false, false, "`none`"},
+		{"matrix --profile=auto pod.yaml", 2, false, false, "matrix reads no cluster"},
+		{"check -R -f .", 2, false, false, "always read"},
+		{"check -k .", 2, false, false, "with -f"},
+		{"audit nodes.yaml", 2, false, false, "--nodes FILE"},
 		{"profiles", 0, true, false, ""},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [flags] [DIR ...]",
-		Short: "Print a config for kustomize and kpt",
+		Short: "Print a config, or refresh the nodes of a config",
 		Long: `init prints a config with the settings that you give as flags.
 
 With --live or --nodes it also describes the cluster, so that a function with no

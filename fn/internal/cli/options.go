@@ -26,8 +26,8 @@ func newOptions(cmd *cobra.Command) *options {
 	return &options{output: output{cmd: cmd}}
 }
 
-// addQuestionFlags is for a command that asks about a cluster that runs.
-func addQuestionFlags(cmd *cobra.Command) *options {
+// newClusterOptions is for audit and what-if, which read a running cluster and no manifests.
+func newClusterOptions(cmd *cobra.Command) *options {
 	o := newOptions(cmd)
 	o.addClusterFlags()
 	o.addSettings("strict", "accept")
@@ -128,7 +128,7 @@ func (o *options) runOnManifests(work func() error) {
 		if terminal(cmd.InOrStdin()) != nil && len(paths) == 0 {
 			return showHelp(cmd)
 		}
-		if err := cmp.Or(o.guardInputs(paths), o.validate()); err != nil {
+		if err := cmp.Or(o.guardReportFile(paths), o.validate()); err != nil {
 			return err
 		}
 		o.Paths = paths

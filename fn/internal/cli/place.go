@@ -38,7 +38,7 @@ written, and --profile original takes it back. It uses the network only with --p
 		if len(paths) == 0 {
 			paths = []string{"."}
 		}
-		if err := cmp.Or(o.validate(), o.guardInputs(paths)); err != nil {
+		if err := cmp.Or(o.validate(), o.guardReportFile(paths)); err != nil {
 			return err
 		}
 		o.Paths = paths

@@ -22,7 +22,7 @@ Given a cluster, it fails if a pod that runs would then stay Pending.
 A policy's name follows from its scope, so one with other settings replaces it.`,
 		Example: `  set-placement policy --profile kind --namespace apps | kubectl apply -f -
   set-placement policy --config placement.yaml --all-namespaces --api-version v1beta1`,
-		Args: cobra.NoArgs,
+		Args: rejectArguments,
 	}
 	o := newOptions(cmd)
 	var request run.PolicyRequest
@@ -34,7 +34,7 @@ A policy's name follows from its scope, so one with other settings replaces it.`
 	o.addRunFlags()
 	o.hideSettings("reversible", "embedded", "operators")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if err := o.guardInputs(nil); err != nil {
+		if err := o.guardReportFile(nil); err != nil {
 			return err
 		}
 		request.Sources = o.Sources

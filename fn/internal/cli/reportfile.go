@@ -13,8 +13,8 @@ import (
 // longestReport is the size up to which a file is read to tell whether it is a report.
 const longestReport = 256 << 20
 
-// guardInputs fails if the report would be written over a file that the run reads, or over one that is no report.
-func (o *options) guardInputs(paths []string) error {
+// guardReportFile fails if the report would be written over a file that the run reads, or over one that is no report.
+func (o *options) guardReportFile(paths []string) error {
 	if target, err := os.Stat(o.report); err == nil && target.Mode().IsRegular() {
 		inputs := append([]string{o.Config, o.into, o.Access.Kubeconfig}, o.Nodes...)
 		files, _ := tree.List(paths, o.Exclude) // reading them tells of any error

@@ -24,7 +24,7 @@ or unrelated annotations, and never reads a Secret or a ConfigMap.
 A kind that the cluster lacks, or that you may not list, is left out and named on stderr.`,
 		Example: `  set-placement snapshot --context prod > prod.json
   set-placement check --nodes prod.json driver.yaml`,
-		Args: cobra.NoArgs,
+		Args: rejectArguments,
 	}
 	var access kubectl.Access
 	addAccessFlags(cmd, &access, "")

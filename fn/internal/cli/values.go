@@ -39,7 +39,7 @@ reaches. It prints nothing of a render, and uses the network only with --pull.`,
 	o.addChartFlags()
 	o.addExcludeFlag()
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if err := cmp.Or(o.validate(), o.guardInputs(slices.Concat(paths, request.Files))); err != nil {
+		if err := cmp.Or(o.validate(), o.guardReportFile(slices.Concat(paths, request.Files))); err != nil {
 			return err
 		}
 		o.Paths = paths

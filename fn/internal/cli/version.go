@@ -10,7 +10,7 @@ func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  rejectArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return printText(cmd, fmt.Appendf(nil, "%s version %s\n", cmd.Root().DisplayName(), cmd.Root().Version), nil)
 		},

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/run"
+	"placement.fn/set-placement/internal/lists"
 )
 
 func whatIfCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:        "what-if (--live | --nodes DUMP) (NODE... | -l SELECTOR | --each LABEL) CHANGE...",
+		Use:        "what-if (--live | --nodes FILE) (NODE... | -l SELECTOR | --each LABEL) CHANGE...",
 		SuggestFor: []string{"drain", "taint", "label"},
 		Short:      "Say what a change to some nodes would break, or which nodes can go",
 		Long: `what-if makes a change to some nodes on a copy of the cluster, lets the controllers
@@ -25,36 +28,45 @@ or if the drain would never end.`,
   set-placement what-if --live --each topology.kubernetes.io/zone --down
   set-placement what-if --live -l pool=db --taint db=true:NoExecute --label tier-`,
 	}
-	var w run.WhatIfRequest
+	var request run.WhatIfRequest
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVarP(&w.Selector, "selector", "l", "", "change the nodes that match `SELECTOR`")
-	cmd.Flags().StringVar(&w.Each, "each", "", "change the nodes of each value of `LABEL` in turn, always from the same start")
-	cmd.Flags().BoolVar(&w.Drain, "drain", false, "cordon the nodes, and evict their pods within the disruption budgets")
-	cmd.Flags().BoolVar(&w.Down, "down", false, "let the nodes stop answering, and stay in the cluster")
-	cmd.Flags().BoolVar(&w.Lose, "lose", false, "delete the nodes with their pods")
-	cmd.Flags().BoolVar(&w.Replace, "replace", false, "drain and delete the nodes in turn, and let a new node join for each")
+	cmd.Flags().StringVarP(&request.Selector, "selector", "l", "", "change the nodes that match `SELECTOR`")
+	cmd.Flags().StringVar(&request.Each, "each", "", "change the nodes of each value of `LABEL` in turn, always from the same start")
+	cmd.Flags().BoolVar(&request.Drain, "drain", false, "cordon the nodes, and evict their pods within the disruption budgets")
+	cmd.Flags().BoolVar(&request.Down, "down", false, "let the nodes stop answering, and stay in the cluster")
+	cmd.Flags().BoolVar(&request.Lose, "lose", false, "delete the nodes with their pods")
+	cmd.Flags().BoolVar(&request.Replace, "replace", false, "drain and delete the nodes in turn, and let a new node join for each")
 	surge := cmd.Flags().Int("surge", 1, "with --replace, let `N` new nodes join before the first drain")
 	add := cmd.Flags().Int("add", 0, "let `N` new nodes join, each like the next of the nodes")
-	cmd.Flags().BoolVar(&w.Shrink, "shrink", false, "name as many of the nodes as can be drained together with nothing broken")
-	cmd.Flags().StringToStringVar(&w.Allocatable, "allocatable", nil, "give the new nodes other `RESOURCES`, as in cpu=8,memory=32Gi")
-	cmd.Flags().StringArrayVar(&w.Taints, "taint", nil, "add a `TAINT` as key[=value]:effect, or remove one as key- or key:effect-; repeatable")
-	cmd.Flags().StringArrayVar(&w.Labels, "label", nil, "set a `LABEL` as key=value, or remove one as key-; repeatable")
-	o := addQuestionFlags(cmd)
+	cmd.Flags().BoolVar(&request.Shrink, "shrink", false, "name as many of the nodes as can be drained together with nothing broken")
+	cmd.Flags().StringToStringVar(&request.Allocatable, "allocatable", nil, "give the new nodes other `RESOURCES`, as in cpu=8,memory=32Gi")
+	cmd.Flags().Lookup("allocatable").DefValue = "" // or the help says "(default [])"
+	cmd.Flags().StringArrayVar(&request.Taints, "taint", nil, "add a `TAINT` as key[=value]:effect, or remove one as key- or key:effect-; repeatable")
+	cmd.Flags().StringArrayVar(&request.Labels, "label", nil, "set a `LABEL` as key=value, or remove one as key-; repeatable")
+	o := newClusterOptions(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		if err := report.CheckFormat(o.format); err != nil {
 			return err
 		}
-		w.Sources = o.Sources
-		w.Names = names
+		request.Sources = o.Sources
+		request.Names = lists.Map(names, nodeName)
 		if cmd.Flags().Changed("surge") {
-			w.Surge = surge
+			request.Surge = surge
 		}
 		if cmd.Flags().Changed("add") {
-			w.Add = add
+			request.Add = add
 		}
-		result, verdict, err := run.WhatIf(envOf(cmd), w)
+		result, verdict, err := run.WhatIf(envOf(cmd), request)
 		verdict.Fails = result.Fails()
 		return o.deliver(result, err, func() error { return verdict.Write(cmd.OutOrStdout(), o.format, o.style()) })
 	}
 	return cmd
+}
+
+// nodeName takes a node as kubectl does: by its name, or as `kubectl get nodes -o name` prints it.
+func nodeName(arg string) string {
+	if kind, name, hasKind := strings.Cut(arg, "/"); hasKind && (kind == "node" || kind == "nodes" || kind == "no") {
+		return name
+	}
+	return arg
 }

@@ -146,7 +146,7 @@ func (r CheckRequest) judge(env Env, in *input) (*verdict, error) {
 
 // expand returns a verdict that has its destinations with their settings, and no results yet.
 func (r CheckRequest) expand(env Env, in *input) (*verdict, error) {
-	if err := in.fleet.defaultToNone("check", "`none`"); err != nil {
+	if err := in.fleet.defaultToNone("check"); err != nil {
 		return nil, err
 	}
 	if r.Peak {

@@ -99,8 +99,8 @@ func (f *fleet) withProfile(name string) *fleet {
 }
 
 // defaultToNone is settings.defaultToNone for each member.
-func (f *fleet) defaultToNone(command, none string) error {
-	return errors.Join(lists.Map(f.members, func(m *member) error { return m.defaultToNone(command, none) })...)
+func (f *fleet) defaultToNone(command string) error {
+	return errors.Join(lists.Map(f.members, func(m *member) error { return m.defaultToNone(command) })...)
 }
 
 // isUniform reports whether one SetPlacement is for every destination.

@@ -87,8 +87,11 @@ func loadMatrix(env Env, manifests Manifests) (m matrix, err error) {
 	if m.in, err = readRepository(env, manifests); err != nil {
 		return m, err
 	}
-	if err := m.in.fleet.defaultToNone("matrix", "none"); err != nil {
+	if err := m.in.fleet.defaultToNone("matrix"); err != nil {
 		return m, err
+	}
+	if slices.ContainsFunc(m.in.fleet.members, lacksNodesForAuto) {
+		return m, errors.New("profile: `auto` needs nodes, and matrix reads no cluster; name another profile, such as `portable`")
 	}
 	if err := m.in.validate(); err != nil {
 		return m, err
@@ -96,6 +99,10 @@ func loadMatrix(env Env, manifests Manifests) (m matrix, err error) {
 	m.in.takeSealedAsManifests()
 	m.all, err = m.in.expand(env)
 	return m, err
+}
+
+func lacksNodesForAuto(m *member) bool {
+	return m.Settings.Profile == profile.Auto && len(m.Settings.Nodes) == 0 && m.Target.Snapshot == ""
 }
 
 // Distributions returns the names of all that a matrix has.

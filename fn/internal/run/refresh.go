@@ -3,12 +3,8 @@ package run
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"placement.fn/set-placement/fn/internal/stream"
-	"placement.fn/set-placement/internal/lists"
-	"placement.fn/set-placement/transformers"
 )
 
 // RefreshConfig returns the text of the config, with the nodes that the real cluster has now and the settings that flags give.
@@ -23,30 +19,25 @@ func RefreshConfig(env Env, from Sources) ([]byte, error) {
 			"and refresh that file with `set-placement snapshot`", file.name)
 	}
 	only := all.members[0]
-	oldNodes, oldNames := only.Settings.Nodes, only.Settings.NodeNames()
+	old := only.Settings
 	only.Settings.Nodes = nil
 	s := only.withCluster()
 	d, err := s.Destination()
+	if s.Err() == nil && s.Settings.Cluster == nil {
+		return nil, errors.New("--config: there is no cluster to take the nodes from; give --live or --nodes")
+	}
 	if err != nil {
 		return nil, err
 	}
-	if d.Real() == nil {
-		return nil, errors.New("--config: there is no cluster to take the nodes from; give --live or --nodes")
-	}
-	text, nodes, err := s.Refresh(stream.Cut(file.text, 1), d)
+	text, nodes, err := s.Refresh(stream.Cut(file.text, 1), old, d)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.name, err)
 	}
-	var scaledNoMore []string
-	for i, old := range oldNodes {
-		isSame := func(node transformers.Node) bool { return node.Scales && node.Name == old.Name }
-		if old.Scales && !slices.ContainsFunc(nodes, isSame) {
-			scaledNoMore = append(scaledNoMore, oldNames[i])
-		}
+	for _, name := range nodes.Kept {
+		fmt.Fprintf(env.Stderr, "The group %q is kept with `count: 0`, so its limits count only new nodes. Delete it if no autoscaler grows it any more.\n", name)
 	}
-	if len(scaledNoMore) > 0 {
-		fmt.Fprintf(env.Stderr, "The cluster has no NodePool named %s. If another autoscaler grows these nodes, write `scales: true` again.\n",
-			strings.Join(lists.Map(scaledNoMore, func(name string) string { return fmt.Sprintf("%q", name) }), ", "))
+	for _, name := range nodes.Dropped {
+		fmt.Fprintf(env.Stderr, "The group of the NodePool %q no longer scales, since the cluster that was given has no such NodePool.\n", name)
 	}
 	return text, nil
 }

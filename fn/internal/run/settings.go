@@ -55,17 +55,25 @@ func (s *settings) load(env Env, from Sources) {
 	*s = loadFleet(env, from, *s, namedConfig(env, from.Config)).only(nil)
 }
 
-// defaultToNone is for a command that judges manifests as they are unless it is given a profile. none is how its error
-// spells that profile.
-func (s *settings) defaultToNone(command, none string) error {
+// defaultToNone is for a command that judges manifests as they are unless it is given a profile.
+func (s *settings) defaultToNone(command string) error {
 	if s.Given("profile") {
 		return nil
 	}
 	if changes := s.Changes(); len(changes) > 0 {
-		return fmt.Errorf("%s: without a profile, %s changes nothing; give one, such as %s", strings.Join(changes, ", "), command, none)
+		remedy := "give one, such as `none`"
+		if len(lists.Keep(changes, actsUnderNone)) < len(changes) {
+			remedy = "give one that `set-placement profiles` lists for your cluster"
+		}
+		return fmt.Errorf("%s: without a profile, %s changes nothing; %s", strings.Join(changes, ", "), command, remedy)
 	}
 	s.Settings.Profile = profile.None
 	return nil
+}
+
+// actsUnderNone reports whether a setting has an effect under the profile none.
+func actsUnderNone(setting string) bool {
+	return setting == "tolerate" || setting == "spread" || strings.HasPrefix(setting, "rules")
 }
 
 // server returns what is known of the real cluster's API server.
