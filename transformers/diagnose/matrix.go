@@ -56,6 +56,7 @@ func ReviewFailures(results []*check.Result, others []problem.Problem) Report {
 // agent with no node, or a workload with no replicas.
 func VerdictOf(results []*check.Result) Verdict {
 	r := newReview(results)
+	r.takesNoCluster = true
 	v := Verdict{Unjudged: problem.Merge(r.unjudgedWorkloads()), Warnings: ofSettings(r, ignoredSettings), Unchecked: r.unchecked()}
 	v.Summary = r.summary(v.Unchecked)
 	for _, result := range results {

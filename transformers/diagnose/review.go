@@ -35,7 +35,8 @@ type review struct {
 	Plan    *plan.Plan     // of the first destination that has workloads
 	Bundle  *bundle.Bundle // the union of their bundles, for what is counted and said once
 
-	namesReleases bool // that were not rendered, as well as counting them
+	namesReleases  bool // that were not rendered, as well as counting them
+	takesNoCluster bool // the command has no --nodes to suggest
 }
 
 func newReview(results []*check.Result) *review {

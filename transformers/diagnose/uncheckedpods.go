@@ -181,8 +181,12 @@ func (r *review) ofClusters() []Unchecked {
 		ofKinds = append(ofKinds, uncheckedOfKinds(c, byCluster[c], cluster.KindNamespace, cluster.KindLimitRange, cluster.KindQuota)...)
 	}
 	total := len(r.Bundle.Workloads)
+	whyNoRoom := "no --nodes"
+	if r.takesNoCluster {
+		whyNoRoom = "samples have none"
+	}
 	return slices.Concat(uncheckedOfResults(settled), byReason(ofKinds, len(settled)), r.ofPeaks(), []Unchecked{
-		Unchecked{What: "room, running pods and volumes", Why: "no --nodes"}.ofWorkloads(onSamples, total),
+		Unchecked{What: "room, running pods and volumes", Why: whyNoRoom}.ofWorkloads(onSamples, total),
 		Unchecked{What: "namespace", Why: "none named, so taken to be " + cmp.Or(r.Plan.ContextNamespace, metav1.NamespaceDefault),
 			remedy: "Set namespace to where the bundle goes."}.ofWorkloads(unnamed, total),
 		unjudgedNodes(r.Plan.UnjudgedNodes),
