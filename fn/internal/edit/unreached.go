@@ -24,7 +24,7 @@ type UnreachedObject struct {
 func Unfollowed(d *gitops.Destination) []UnreachedObject {
 	why := refusal{
 		"whose source is not in this repository, or was built with an earlier version of its spec",
-		"Run this in that repository, or use `set-placement patches` on what it deploys.",
+		"Run this in that repository, or use `set-placement patches` on what it deploys. If this is a copy of it, add its address as a git remote.",
 	}
 	var all []UnreachedObject
 	for _, o := range d.WithUnbuiltSources() {

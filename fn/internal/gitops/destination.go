@@ -57,9 +57,10 @@ func (d *Destination) HasUnknownClusters(o manifest.Object) bool {
 	return d.steps[o.Node].hasUnknownClusters
 }
 
-// DeployedNodes returns the Objects that a deployer applies.
+// DeployedNodes returns the Objects that a deployer applies, without those of the releases that nothing deploys.
 func (d *Destination) DeployedNodes() []*yaml.Node {
-	return manifest.NodesOf(lists.Keep(d.Objects, d.IsDeployed))
+	undeployed := lists.Keep(d.Releases, func(r *Release) bool { return !r.IsDeployed() })
+	return manifest.NodesOf(lists.Keep(d.objectsBeside(undeployed), d.IsDeployed))
 }
 
 // BuiltBy returns the objects that were built for a root, for all its destinations, without what charts render.

@@ -119,8 +119,13 @@ func (d *Destination) ReleaseOf(in *kustomize.Inflation) *Release {
 
 // Manifests returns the Objects that no release renders.
 func (d *Destination) Manifests() []manifest.Object {
+	return d.objectsBeside(d.Releases)
+}
+
+// objectsBeside returns the Objects that none of some releases renders.
+func (d *Destination) objectsBeside(releases []*Release) []manifest.Object {
 	isRendered := map[*yaml.Node]bool{}
-	for _, release := range d.Releases {
+	for _, release := range releases {
 		for _, o := range release.rendered {
 			isRendered[o.Node] = true
 		}

@@ -59,3 +59,10 @@ func TestUsersTextStaysTextInAComment(t *testing.T) {
 		}
 	}
 }
+
+func TestPunctuationStaysOutsideACodeSpan(t *testing.T) {
+	const want = "Since `origin/main`: a Pod (`apps/web.yaml:8`)."
+	if got := markdownText("Since origin/main: a Pod (apps/web.yaml:8)."); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

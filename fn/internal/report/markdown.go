@@ -41,13 +41,16 @@ func codeSpan(text string) string {
 // proseWord matches a word in which Markdown finds no markup and no link.
 var proseWord = pattern.Lazy(`^(\(?[A-Za-z0-9][A-Za-z0-9'-]*:?)?[.,;)]*$`)
 
+// punctuated splits any word into the punctuation before it, the word itself, and the punctuation after it.
+var punctuated = pattern.Lazy(`(?s)^(\(?)(.+?)(:?[.,;)]*)$`)
+
 // markdownText puts every other word into a code span, since it may come from a manifest.
 func markdownText(text string) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
 		if !proseWord().MatchString(word) {
-			trimmed := strings.TrimRight(word, ".,;)")
-			words[i] = codeSpan(trimmed) + word[len(trimmed):]
+			parts := punctuated().FindStringSubmatch(word)
+			words[i] = parts[1] + codeSpan(parts[2]) + parts[3]
 		}
 	}
 	return strings.Join(words, " ")

@@ -98,6 +98,14 @@ func (f *fleet) withProfile(name string) *fleet {
 	return other
 }
 
+// restoreTheRest has the flags' own settings take the destinations that no member is for, if their profile is original.
+// That profile needs nothing of a SetPlacement, and is to leave no mark behind.
+func (f *fleet) restoreTheRest(ofFlags *member) {
+	if ofFlags.Settings.Profile == profile.Original && f.memberFor(nil) == nil {
+		f.members = append(f.members, ofFlags)
+	}
+}
+
 // defaultToNone is settings.defaultToNone for each member.
 func (f *fleet) defaultToNone(command string) error {
 	return errors.Join(lists.Map(f.members, func(m *member) error { return m.defaultToNone(command) })...)

@@ -72,6 +72,8 @@ type foundDestinations struct {
 	deployed []string // by a deployer
 	others   []string // have workloads, and no deployer
 	broken   error    // of the builds and renders that fail
+
+	hasUnbuiltSources bool // what they deploy may look like destinations of its own
 }
 
 // findDestinations goes by no settings: the shell may just have emptied their file.
@@ -94,6 +96,7 @@ func findDestinations(env Env, flags *config.Flags, dirs []string) (found foundD
 	}
 	assigned, err := in.fleet.assign(all)
 	for _, a := range assigned {
+		found.hasUnbuiltSources = found.hasUnbuiltSources || len(a.WithUnbuiltSources()) > 0
 		switch name := cmp.Or(a.Names...); {
 		case a.deploysWorkloads() || a.DeploysFolders && name != "":
 			found.deployed = append(found.deployed, name)
@@ -122,6 +125,9 @@ func (found foundDestinations) config(env Env, from Sources) ([]byte, error) {
 	}
 	if found.broken != nil {
 		fmt.Fprintln(env.Stderr, "A destination may be missing, since some builds fail. `set-placement check` shows why.")
+	} else if found.hasUnbuiltSources {
+		fmt.Fprintln(env.Stderr, "A destination may be missing or split, since some sources were not followed. "+
+			"If this is a copy of their repository, add its address as a git remote.")
 	}
 	return []byte(s.WriteFleet(names)), nil
 }

@@ -51,6 +51,7 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	in.fleet.restoreTheRest(loadFleet(env, in.Sources, in.settings, configFile{}).members[0])
 	err = in.fleet.validate()
 	options, optionsErr := in.buildOptions(env)
 	if err := cmp.Or(err, optionsErr); err != nil {

@@ -32,7 +32,7 @@ func (in *input) checkOut(name string) (revision, error) {
 	}
 	r := revision{name: name, workingTree: tree.RepositoryOf(in.files).Root}
 	for _, path := range in.Paths {
-		if _, isInside := r.pathOf(tree.RealPath(path)); !isInside {
+		if !tree.IsBelow(r.workingTree, tree.RealPath(path)) {
 			return r, fmt.Errorf("--since: %s is not in the repository at %s", path, r.workingTree)
 		}
 	}
@@ -45,9 +45,9 @@ func (in *input) checkOut(name string) (revision, error) {
 }
 
 // pathOf returns the path that a real path of the working tree has in the copy.
-func (r revision) pathOf(real string) (path string, isInside bool) {
-	below, err := filepath.Rel(r.workingTree, real)
-	return filepath.Join(r.dir, below), err == nil && filepath.IsLocal(below)
+func (r revision) pathOf(real string) string {
+	below, _ := filepath.Rel(r.workingTree, real) // both are absolute
+	return filepath.Join(r.dir, below)
 }
 
 // read returns the input as the revision has it, or nil if the revision has none of its files. What the flags name is read as it is now.
@@ -55,7 +55,7 @@ func (r revision) read(env Env, now *input) (*input, error) {
 	m := now.Manifests
 	m.Paths = nil
 	for _, path := range now.Paths {
-		if then, _ := r.pathOf(tree.RealPath(path)); !tree.IsMissing(then) {
+		if then := r.pathOf(tree.RealPath(path)); !tree.IsMissing(then) {
 			m.Paths = append(m.Paths, then)
 		}
 	}
