@@ -7,7 +7,6 @@ import (
 
 	"placement.fn/set-placement/fn/internal/report"
 	"placement.fn/set-placement/fn/internal/run"
-	"placement.fn/set-placement/internal/lists"
 )
 
 func whatIfCommand() *cobra.Command {
@@ -41,7 +40,8 @@ or if the drain would never end.`,
 	cmd.Flags().BoolVar(&request.Shrink, "shrink", false, "name as many of the nodes as can be drained together with nothing broken")
 	cmd.Flags().StringToStringVar(&request.Allocatable, "allocatable", nil, "give the new nodes other `RESOURCES`, as in cpu=8,memory=32Gi")
 	cmd.Flags().Lookup("allocatable").DefValue = "" // or the help says "(default [])"
-	cmd.Flags().StringArrayVar(&request.Taints, "taint", nil, "add a `TAINT` as key[=value]:effect, or remove one as key- or key:effect-; repeatable")
+	cmd.Flags().StringArrayVar(&request.Taints, "taint", nil,
+		"add a `TAINT` as key[=value]:effect, or remove one as key- or key:effect-; repeatable")
 	cmd.Flags().StringArrayVar(&request.Labels, "label", nil, "set a `LABEL` as key=value, or remove one as key-; repeatable")
 	o := newClusterOptions(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
@@ -49,7 +49,9 @@ or if the drain would never end.`,
 			return err
 		}
 		request.Sources = o.Sources
-		request.Names = lists.Map(names, nodeName)
+		for _, name := range names {
+			request.Names = append(request.Names, nodeName(name))
+		}
 		if cmd.Flags().Changed("surge") {
 			request.Surge = surge
 		}

@@ -34,7 +34,7 @@ func RefreshConfig(env Env, from Sources) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", file.name, err)
 	}
 	for _, name := range nodes.Kept {
-		fmt.Fprintf(env.Stderr, "The group %q is kept with `count: 0`, so its limits count only new nodes. Delete it if no autoscaler grows it any more.\n", name)
+		fmt.Fprintf(env.Stderr, "The group %q is kept with `count: 0`, so its limits count only new nodes. Delete it if no autoscaler grows it.\n", name)
 	}
 	for _, name := range nodes.Dropped {
 		fmt.Fprintf(env.Stderr, "The group of the NodePool %q no longer scales, since the cluster that was given has no such NodePool.\n", name)
