@@ -12,8 +12,7 @@ func BenchmarkAClusterThatRuns(b *testing.B) {
 	for _, nodes := range []int{100, 1000} {
 		askOf := func(title, dump string) {
 			ask := func(name string, args ...string) {
-				// All is accepted, so that the run ends with status 0.
-				args = append(args, "--nodes", "-", "--accept", "no-node,too-few-nodes,crowded,stranded,drain-blocked")
+				args = append(args, "--nodes", "-")
 				measure(b, fmt.Sprintf("%s/%d-nodes/%s", title, nodes, name), dump, append([]string{"set-placement"}, args...)...)
 			}
 			ask("audit", "audit")

@@ -37,7 +37,10 @@ patches:
 		defer stdin.Close()
 		cmd, start := exec.Command(command[0], command[1:]...), time.Now()
 		cmd.Dir, cmd.Stdin = dir, stdin
-		must(b, cmd.Run())
+		err = cmd.Run()
+		if hasFindings := cmd.ProcessState.ExitCode() == 1 && slices.Contains(command, "set-placement"); !hasFindings {
+			must(b, err)
+		}
 		return time.Since(start), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	b.Run(name, func(b *testing.B) {
@@ -50,7 +53,7 @@ patches:
 		slices.Sort(times)
 		slices.Sort(cpuTimes)
 		// A child's own account of its peak starts at its parent's size, so a small program has to be the parent.
-		run(b, append([]string{"time", "-f", "%M", "-o", "peak"}, command...)...)
+		run(b, append([]string{"time", "-q", "-f", "%M", "-o", "peak"}, command...)...)
 		peak, err := strconv.ParseFloat(strings.TrimSpace(readFile(b, filepath.Join(dir, "peak"))), 64)
 		must(b, err)
 		b.ReportMetric(0, "ns/op")
