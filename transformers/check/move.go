@@ -41,29 +41,29 @@ func (m Move) IsReleased() bool {
 	case !m.WasPinned():
 		return false
 	case m.Stance == placement.Require:
-		return m.poolHasUntaintedWorker()
+		return m.poolIsAllWorkers()
 	case m.Stance == "" || m.Stance == placement.Keep: // a rule may have dropped the label
 		return !m.To.Class(false).IsPinned()
 	}
 	return true
 }
 
-// poolHasUntaintedWorker reports whether the workload's pool has a worker in the real cluster that ordinary pods may use.
-func (m Move) poolHasUntaintedWorker() bool {
-	return m.Real != nil && slices.ContainsFunc(m.Real.Nodes, func(node cluster.Node) bool {
-		return isUntaintedWorker(node) && m.Decision.Pool.Contains(node.Labels)
-	})
-}
-
-// HasWorkersOutsidePool reports whether ordinary pods have a worker in the real cluster that is not in the workload's pool.
-func (m Move) HasWorkersOutsidePool() bool {
-	return m.Real != nil && slices.ContainsFunc(m.Real.Nodes, func(node cluster.Node) bool {
-		return isUntaintedWorker(node) && !m.Decision.Pool.Contains(node.Labels)
-	})
-}
-
-func isUntaintedWorker(node cluster.Node) bool {
-	return !placement.IsControlPlane(node.Labels) && len(cluster.Lasting(node.Taints)) == 0
+// poolIsAllWorkers reports whether the real cluster has untainted workers, and all of them are in the workload's pool.
+func (m Move) poolIsAllWorkers() bool {
+	if m.Real == nil {
+		return false
+	}
+	hasWorkers := false
+	for _, node := range m.Real.Nodes {
+		if placement.IsControlPlane(node.Labels) || len(cluster.Lasting(node.Taints)) > 0 {
+			continue
+		}
+		if !m.Decision.Pool.Contains(node.Labels) {
+			return false
+		}
+		hasWorkers = true
+	}
+	return hasWorkers
 }
 
 // IsAdmitted reports whether a workload that never asked for the control plane may now run on it.

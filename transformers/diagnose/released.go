@@ -21,9 +21,6 @@ func released(m check.Move) []problem.Problem {
 }
 
 func releaseRemedy(m check.Move) string {
-	if m.Stance == placement.Require && m.HasWorkersOutsidePool() {
-		return "taint every node of its pool with `kubectl taint`, and name that taint in `poolTaints`"
-	}
 	if m.Stance == placement.Require {
 		return "taint its pool and add other workers, since ordinary pods have no workers but the pool's"
 	}

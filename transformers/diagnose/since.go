@@ -41,7 +41,7 @@ type Comparison struct {
 	New      int        `json:"new"`      // these three count the findings above info
 	Old      int        `json:"old"`      // in both states
 	Mended   int        `json:"mended"`   // only in the earlier state
-	Accepted int        `json:"accepted"` // the findings of pods that do not run, which were not info before and are now
+	Accepted int        `json:"accepted"` // the accepted findings of pods that do not run, which are new or were not accepted
 	Failures int        `json:"oldFailures"`
 	Moves    []NodeMove `json:"moves"`
 }
@@ -66,10 +66,11 @@ func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
 	var fresh []problem.Problem
 	for _, p := range problems {
 		parts := now.partsOf(p)
-		if p.Severity == finding.Info && p.Code.StopsPods() && known.wasAboveInfo(parts[0].key) {
+		wasAboveInfo := known.wasAboveInfo(parts[0].key)
+		newParts := lists.Keep(lists.Indexes(parts), func(i int) bool { return !known.take(parts[i]) })
+		if p.Severity == finding.Info && p.Code.StopsPods() && (wasAboveInfo || len(newParts) > 0 && isAccepted(p)) {
 			c.Accepted++
 		}
-		newParts := lists.Keep(lists.Indexes(parts), func(i int) bool { return !known.take(parts[i]) })
 		if len(newParts) > 0 {
 			fresh = append(fresh, p.OnlyAbout(newParts))
 		}
@@ -82,6 +83,10 @@ func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
 	report.Unchecked = unchecked
 	report.Summary = r.summary(unchecked) + " " + c.sentence(baseline.WhyNotJudged)
 	return report, c
+}
+
+func isAccepted(p problem.Problem) bool {
+	return slices.ContainsFunc(p.Subjects, func(s rewrite.Subject) bool { return slices.Contains(s.Accept, string(p.Code)) })
 }
 
 func (s State) review() *review {
