@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"placement.fn/set-placement/fn/internal/process"
@@ -43,11 +44,9 @@ func (s exitStatus) Error() string {
 func Run(program, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := rewriteCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
-	addGroup(root, changeGroup, placeCommand(), valuesCommand(), patchesCommand(), policyCommand())
-	addGroup(root, askGroup, checkCommand(), auditCommand(), whatIfCommand(), matrixCommand())
-	addGroup(root, setUpGroup, initCommand(), snapshotCommand(), profilesCommand(), kindsCommand(), versionCommand())
-	root.SetHelpCommandGroupID(setUpGroup)
-	root.SetCompletionCommandGroupID(setUpGroup)
+	if terminal(stdin) != nil || !areOnlyFlags(root, args) { // a filter in a pipe starts sooner without the commands
+		addCommands(root)
+	}
 	root.SetUsageFunc(writeUsage)
 	if isKubectlPlugin(program) {
 		nameAsKubectlPlugin(root)
@@ -74,6 +73,22 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 }
 
 // execute leaves no child process and no temporary file.
+func addCommands(root *cobra.Command) {
+	addGroup(root, changeGroup, placeCommand(), valuesCommand(), patchesCommand(), policyCommand())
+	addGroup(root, askGroup, checkCommand(), auditCommand(), whatIfCommand(), matrixCommand())
+	addGroup(root, setUpGroup, initCommand(), snapshotCommand(), profilesCommand(), kindsCommand(), versionCommand())
+	root.SetHelpCommandGroupID(setUpGroup)
+	root.SetCompletionCommandGroupID(setUpGroup)
+}
+
+// areOnlyFlags reports whether all the arguments are a command's flags and their values. --help is not yet among its flags.
+func areOnlyFlags(cmd *cobra.Command, args []string) bool {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.AddFlagSet(cmd.Flags())
+	return flags.ParseAll(args, func(*pflag.Flag, string) error { return nil }) == nil && flags.NArg() == 0
+}
+
 func execute(root *cobra.Command) error {
 	var scope process.Scope
 	defer scope.Close()

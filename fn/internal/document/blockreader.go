@@ -183,7 +183,11 @@ func (r *blockReader) entry() (key, value *yaml.Node) {
 	if bytes.Contains(r.current(), []byte("<<")) && !isSimple { // a merge key depends on the other entries
 		return nil, nil
 	}
-	if m := r.parseInFull(); yamltree.IsMap(m) && len(m.Content) == 2 {
+	if r.current()[0] == '?' { // the value of an explicit key is where the next entry starts
+		return nil, nil
+	}
+	line := r.lines[0].number // a line with only a tag starts no entry
+	if m := r.parseInFull(); yamltree.IsMap(m) && len(m.Content) == 2 && m.Content[0].Line == line {
 		return m.Content[0], m.Content[1]
 	}
 	return nil, nil
@@ -194,6 +198,8 @@ func (r *blockReader) value(key string, rest []byte) *yaml.Node {
 	switch {
 	case !r.goesOn(1):
 		return r.lastOnLine(rest)
+	case string(rest) == "|" || string(rest) == "|-":
+		return r.literal(rest)
 	case len(rest) > 0 || !startsCollection(r.text[r.lines[1].start:r.lines[1].end]):
 		return nil
 	case r.unread[key]:

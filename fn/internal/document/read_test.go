@@ -29,6 +29,7 @@ func describeTree(n *yaml.Node) string {
 }
 
 var blockStyleTexts = []string{
+	"a:\n- b: |\n    #!/bin/sh\n\n      c\n    # d\n\n  e: |-\n   f \n   \n   g\nh: |\n  i\n # j\nk: |\n  l\n",
 	"a:\n  b: {\n    c: d\n  }\n  e: [\n    f,\n  ]\n  g: h\n",
 	"a: 1\nb:\n  c: true\n  d:\n  - x\n  - e: null\n    f: \"1\"\n\n  # c\n  g: {}\nh: 'it'\ni:\n",
 	"- a:\r\n    - 0x1\r\n    - []\r\n  b: http://x#y\r\n- - nested\r\n-\r\n  c: 2026-01-01\r\n",
@@ -49,7 +50,7 @@ func FuzzReadAgreesWithParse(f *testing.F) {
 	}
 	for _, text := range []string{
 		"a: &x {b: 1}\nc: *x\n", "b: 2\n<<: {b: 1}\n", "a: \"x\nb: y\"\n", "a: 1\n b: 2\n", "a:\n    b: 1\n  c: 2\n", "a: 1\n- b\n",
-		"{\"a\": [1, true, null, \"b\"],\n \"c\": {}}", "{a: b}", "", "a:   #b", "# a\n- b: [c, 'd'] \n  # e\n  f: g  # h\n",
+		"{\"a\": [1, true, null, \"b\"],\n \"c\": {}}", "{a: b}", " ? \n ?", "a:\n!\n b:", "", "a:   #b", "# a\n- b: [c, 'd'] \n  # e\n  f: g  # h\n",
 	} {
 		f.Add(text)
 	}

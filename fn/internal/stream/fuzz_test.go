@@ -25,6 +25,9 @@ func FuzzSplit(f *testing.F) {
 				t.Fatalf("the piece %q does not follow the one before it", doc.text)
 			}
 			end = doc.offset + len(doc.text)
+			if want := outlineOf(piece{text: doc.text}, false).fields; !slices.Equal(doc.outline.fields, want) {
+				t.Fatalf("the piece %q has the fields %v, want %v", doc.text, doc.outline.fields, want)
+			}
 		}
 		if !Cut(text[end:], 1).IsEmpty() {
 			t.Fatalf("%q is in no piece", text[end:])
@@ -60,7 +63,7 @@ func FuzzCRDShortcut(f *testing.F) {
 		f.Add([]byte(c.text), strings.HasPrefix(c.text, "- "))
 	}
 	f.Fuzz(func(t *testing.T, text []byte, isItem bool) {
-		if !outlineOf(text, isItem).isCRD() {
+		if !outlineOf(piece{text: text}, isItem).isCRD() {
 			return
 		}
 		docs, _ := parseWhole(text)

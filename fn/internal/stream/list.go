@@ -48,7 +48,7 @@ func cutList(p piece, o outline) *list {
 		return nil
 	}
 	l.items, _ = parallel.Try(items, func(item piece) (*opened, error) {
-		return &opened{piece: item, outline: outlineOf(item.text, !l.isJSON)}, nil
+		return &opened{piece: item, outline: outlineOf(item, !l.isJSON)}, nil
 	})
 	return l
 }

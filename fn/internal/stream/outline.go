@@ -29,20 +29,26 @@ type outline struct {
 }
 
 // outlineOf returns no fields for a text that is not plainly one object. An item of a block list starts with its dash.
-func outlineOf(text []byte, isItem bool) outline {
+func outlineOf(p piece, isItem bool) outline {
+	text := p.text
 	if fields := jsonFields(text); fields != nil {
 		return outline{text, true, fields}
 	}
-	return outline{text, false, blockFields(text, isItem)}
+	return outline{text, false, blockFields(p, isItem)}
 }
 
-func blockFields(text []byte, isItem bool) []field {
+func blockFields(p piece, isItem bool) []field {
+	text := p.text
 	var fields []field
-	own := -1 // the object's indent
+	own := -1                     // the object's indent
 	for at, end := 0, 0; at < len(text); at = end {
+		if own == 0 && text[at] == ' ' {
+			end = p.afterIndentedLines(at)
+			continue
+		}
 		end = lineEnd(text, at)
-		if own >= 0 && at+own < end && text[at+own] == ' ' && (own == 0 || indentOf(text[at:at+own]) == own) {
-			continue // by far the most lines
+		if own > 0 && at+own < end && text[at+own] == ' ' && indentOf(text[at:at+own]) == own {
+			continue // by far the most lines of an item
 		}
 		indent := indentOf(text[at:end])
 		if isItem && isDash(text[at+indent:end]) {

@@ -1,17 +1,26 @@
 package stream
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 const byteOrderMark = "\ufeff"
 
 // maxPieces is the most documents that a file may have, and the most items that a list is cut into.
 const maxPieces = 1_000_000
 
+// maxUnindented bounds the memory that the offsets of one document's lines take.
+const maxUnindented = 1000
+
 // A piece is a part of a text. What lies between pieces, such as document markers, is never touched.
 type piece struct {
 	text   []byte
 	offset int // in the text that it was cut from
 	line   int // the number of its first line in the file
+
+	// unindented has the offsets, in the text that it was cut from, of its lines that start with no space. It may be nil.
+	unindented []int
 }
 
 // A cutter takes pieces from a text, front to back.
@@ -23,7 +32,7 @@ type cutter struct {
 func (c *cutter) cut(from, to int) piece {
 	c.line += bytes.Count(c.whole.text[c.counted:from], []byte("\n"))
 	c.counted = from
-	return piece{c.whole.text[from:to:to], from, c.whole.line + c.line}
+	return piece{text: c.whole.text[from:to:to], offset: from, line: c.whole.line + c.line}
 }
 
 func lineEnd(text []byte, at int) int {
@@ -31,6 +40,17 @@ func lineEnd(text []byte, at int) int {
 		return at + i + 1
 	}
 	return len(text)
+}
+
+// afterIndentedLines returns the start of the first line after an offset that may not be indented, or the end of the text.
+func (p piece) afterIndentedLines(at int) int {
+	if p.unindented == nil {
+		return lineEnd(p.text, at)
+	}
+	if i, _ := slices.BinarySearch(p.unindented, p.offset+at+1); i < len(p.unindented) {
+		return min(p.unindented[i]-p.offset, len(p.text))
+	}
+	return len(p.text)
 }
 
 // isBlank reports whether text, a line or the rest of a line, holds at most a comment.
@@ -61,6 +81,7 @@ func documents(whole piece) []piece {
 	start := 0
 	filled := false
 	hasTags := false
+	var unindented []int
 	finish := func(end int) {
 		if !filled {
 			return
@@ -70,14 +91,22 @@ func documents(whole piece) []piece {
 				found = append(found, c.cut(start+value.from, start+value.to))
 			}
 		} else {
-			found = append(found, c.cut(start, end))
+			doc := c.cut(start, end)
+			if len(unindented) < maxUnindented {
+				doc.unindented = unindented
+			}
+			found = append(found, doc)
 		}
+		unindented = nil
 	}
 	for at := 0; at < len(text) && len(found) <= maxPieces; {
 		end := lineEnd(text, at)
 		if filled && text[at] == ' ' { // by far the most lines
 			at = end
 			continue
+		}
+		if len(unindented) < maxUnindented {
+			unindented = append(unindented, at)
 		}
 		// Files that were joined with cat may each bring a byte order mark.
 		line := bytes.TrimPrefix(text[at:end], []byte(byteOrderMark))

@@ -33,7 +33,8 @@ func Cut(text []byte, firstLine int) *Stream {
 		return s
 	}
 	s.docs, _ = parallel.Try(docs, func(doc piece) (*opened, error) {
-		o := outlineOf(doc.text, false)
+		o := outlineOf(doc, false)
+		doc.unindented = nil
 		return &opened{doc, o, cutList(doc, o)}, nil
 	})
 	return s

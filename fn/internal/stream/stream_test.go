@@ -109,7 +109,7 @@ var crdCases = []struct {
 
 func TestOnlyCRDsArePassedOver(t *testing.T) {
 	for _, c := range crdCases {
-		if got := outlineOf([]byte(c.text), strings.HasPrefix(c.text, "- ")).isCRD(); got != c.isCRD {
+		if got := outlineOf(piece{text: []byte(c.text)}, strings.HasPrefix(c.text, "- ")).isCRD(); got != c.isCRD {
 			t.Errorf("%s: got %t", c.name, got)
 		}
 	}
