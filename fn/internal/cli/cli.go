@@ -72,7 +72,6 @@ func Run(program, version string, args []string, stdin io.Reader, stdout, stderr
 	return 0
 }
 
-// execute leaves no child process and no temporary file.
 func addCommands(root *cobra.Command) {
 	addGroup(root, changeGroup, placeCommand(), valuesCommand(), patchesCommand(), policyCommand())
 	addGroup(root, askGroup, checkCommand(), auditCommand(), whatIfCommand(), matrixCommand())
@@ -89,6 +88,7 @@ func areOnlyFlags(cmd *cobra.Command, args []string) bool {
 	return flags.ParseAll(args, func(*pflag.Flag, string) error { return nil }) == nil && flags.NArg() == 0
 }
 
+// execute leaves no child process and no temporary file.
 func execute(root *cobra.Command) error {
 	var scope process.Scope
 	defer scope.Close()
