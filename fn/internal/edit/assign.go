@@ -60,25 +60,33 @@ func (r *request) lastToSet(c fieldChange) int {
 // An assigner holds the requests of all the sources of a repository.
 type assigner struct {
 	requests []*request
-	users    map[string][]*request // by the id of a layer
-	locked   map[string]refusal    // why each of some files may not be edited
+	users    map[string]*layerUsers // by the id of a layer
+	locked   map[string]refusal     // why each of some files may not be edited
 	display  func(real string) string
 
 	namespaces map[string][]string // of the manifests with each kind and name
 }
 
 func newAssigner(requests []*request, locked map[string]refusal, display func(real string) string) *assigner {
-	a := &assigner{requests: requests, users: map[string][]*request{}, locked: locked, display: display, namespaces: map[string][]string{}}
+	a := &assigner{requests: requests, users: map[string]*layerUsers{}, locked: locked, display: display, namespaces: map[string][]string{}}
 	for _, r := range requests {
 		written := manifest.Object{Node: r.layers[0].Node}
 		if known := a.namespaces[kindAndName(written)]; r.update != nil && !slices.Contains(known, written.Namespace()) {
 			a.namespaces[kindAndName(written)] = append(known, written.Namespace())
 		}
 		for _, l := range r.layers {
-			a.users[l.id()] = append(a.users[l.id()], r)
+			a.usersOf(l).add(r)
 		}
 	}
 	return a
+}
+
+func (a *assigner) usersOf(l *layer) *layerUsers {
+	id := l.id()
+	if a.users[id] == nil {
+		a.users[id] = &layerUsers{byNode: map[*yaml.Node][]*request{}, conflicts: map[editPlace][]conflict{}}
+	}
+	return a.users[id]
 }
 
 func kindAndName(o manifest.Object) string {
@@ -123,10 +131,10 @@ func (a *assigner) layerFor(r *request, c fieldChange) (*layer, refusal) {
 	candidates = lists.Keep(candidates, func(l *layer) bool { return r.canWrite(c, l) })
 	written := lists.Keep(candidates, func(l *layer) bool { return !l.Kind.IsNew() })
 	fresh := lists.Keep(candidates, func(l *layer) bool { return l.Kind.IsNew() })
-	own := lists.Keep(fresh, func(l *layer) bool { return a.isOnlyUsedBy(l, r.isInDestinationOf) })
+	own := lists.Keep(fresh, func(l *layer) bool { return !a.usersOf(l).differInDestination })
 	slices.SortStableFunc(own, func(x, y *layer) int { return y.Order - x.Order })
 	for _, l := range slices.Concat(
-		lists.Keep(written, func(l *layer) bool { return a.isOnlyUsedBy(l, r.hasResultOf) }),
+		lists.Keep(written, func(l *layer) bool { return a.usersOf(l).haveResultOf(r) }),
 		lists.Keep(own, (*layer).isInKustomization), own, written, fresh,
 	) {
 		if a.objectionTo(l, r, c) == (refusal{}) {
@@ -140,22 +148,6 @@ func (a *assigner) layerFor(r *request, c fieldChange) (*layer, refusal) {
 		return nil, overridden
 	}
 	return nil, a.objectionTo(slices.Concat(written, fresh)[0], r, c)
-}
-
-func (a *assigner) isOnlyUsedBy(l *layer, isUser func(*request) bool) bool {
-	return !slices.ContainsFunc(a.users[l.id()], func(other *request) bool { return !isUser(other) })
-}
-
-func (r *request) isInDestinationOf(other *request) bool {
-	return r.Destination == other.Destination
-}
-
-// hasResultOf reports whether another request is for the same destination, or has the same changes. A list may gain
-// the same items beside different items.
-func (r *request) hasResultOf(other *request) bool {
-	return r.isInDestinationOf(other) || slices.EqualFunc(r.changes, other.changes, func(x, y fieldChange) bool {
-		return slices.Equal(x.path, y.path) && yamltree.Equal(x.gain(), y.gain())
-	})
 }
 
 // canWrite reports whether a layer has a file and a form for a change. A manifest gets one new patch where that is sure to serve:
@@ -186,9 +178,9 @@ func (a *assigner) objectionTo(l *layer, r *request, c fieldChange) refusal {
 		notGiven []string
 		why      refusal
 	)
-	for _, other := range a.users[l.id()] {
+	for _, other := range a.usersOf(l).inConflictWith(l, r, c) {
 		switch {
-		case other.node == r.node || a.isSafeFor(other, l, r, c): // the first is itself, or another source of its Application
+		case other.node == r.node: // itself, or another source of its Application
 		case other.update == nil:
 			notGiven = append(notGiven, deployedBy(other.Source, a.display))
 		default:
@@ -199,28 +191,6 @@ func (a *assigner) objectionTo(l *layer, r *request, c fieldChange) refusal {
 		return usedByOthers(a.display(l.File), slices.Compact(slices.Sorted(slices.Values(notGiven))))
 	}
 	return why
-}
-
-func (a *assigner) isSafeFor(other *request, l *layer, r *request, c fieldChange) bool {
-	if !l.sets(c) && other.manifestID() != r.manifestID() { // a patch for many objects gains no key
-		return false
-	}
-	index := slices.IndexFunc(other.layers, l.is)
-	isOverridden := other.lastToSet(c) > index
-	return isOverridden || a.needs(other, l, c.path, r.valueFor(l, c))
-}
-
-// needs reports whether a release, or another source of its Application, would write a value into a layer too.
-func (a *assigner) needs(r *request, l *layer, path yamltree.Path, value *yaml.Node) bool {
-	for _, source := range a.users[l.id()] {
-		isSame := func(c fieldChange) bool {
-			return slices.Equal(c.path, path) && yamltree.Equal(source.valueFor(l, c), value)
-		}
-		if source.node == r.node && slices.ContainsFunc(source.changes, isSame) {
-			return true
-		}
-	}
-	return false
 }
 
 // editsOf returns the edits of a layer's node that make a change. An operation must have a value, so an operation whose
