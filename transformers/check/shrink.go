@@ -33,7 +33,9 @@ type shrinkSearch struct {
 	start     *simulation.State
 	load      simulation.Load
 	removable []string
-	podsLeft  int // that its trials may yet move, which bounds its time
+	drained   *simulation.State // once the removable nodes are drained
+	failures  int               // of the trials that were played
+	podsLeft  int               // that its trials may yet move, which bounds its time
 }
 
 // WithoutAutoscalers returns the destination with clusters that start no nodes.
@@ -52,6 +54,9 @@ const (
 	podsToMovePerPod = 20
 	playsOfFullTrial = 4 // the other orders, and the comparison
 	mostExplanations = 12
+
+	// After so many failures the cluster is nearly full, and most of the nodes that are left will fail too.
+	manyFailures = 12
 )
 
 // Shrink searches among the nodes of the question's trial. Its destination must be without autoscalers, which would start a
@@ -59,7 +64,7 @@ const (
 func Shrink(q Question) Shrinking {
 	c := q.Real()
 	s := &shrinkSearch{Question: q, start: simulation.Start(c), podsLeft: podsToMove + podsToMovePerPod*len(c.Pods)}
-	s.load = simulation.LoadOf(s.start)
+	s.load, s.drained = simulation.LoadOf(s.start), s.start
 	chosen := nodesNamed(c, q.NodeSets[0])
 	workers := lists.Keep(chosen, func(node cluster.Node) bool { return !placement.IsControlPlane(node.Labels) })
 	alone := parallel.Map(workers, func(node cluster.Node) *Pods { return s.firstBroken([]string{node.Name}, simulation.Brief) })
@@ -80,10 +85,10 @@ func (s *shrinkSearch) add(nodes []string, total int) {
 	if len(nodes) == 0 || s.podsLeft <= 0 {
 		return
 	}
-	if all := slices.Concat(s.removable, nodes); s.canGo(all) {
-		s.removable = all
+	if drained := s.drainAlso(nodes); drained != nil {
+		s.removable, s.drained = slices.Concat(s.removable, nodes), drained
 		if s.Progress != nil {
-			s.Progress(len(all), total)
+			s.Progress(len(s.removable), total)
 		}
 	} else if half := len(nodes) / 2; half > 0 {
 		s.add(nodes[:half], total)
@@ -91,18 +96,37 @@ func (s *shrinkSearch) add(nodes []string, total int) {
 	}
 }
 
-// canGo asks the cheapest question first.
-func (s *shrinkSearch) canGo(nodes []string) bool {
-	if !s.load.FitsWithout(nodes) {
-		return false
+// drainAlso returns the state without the removable nodes and some more, or nil if they cannot go. It asks the cheapest question first.
+func (s *shrinkSearch) drainAlso(more []string) *simulation.State {
+	all := slices.Concat(s.removable, more)
+	if !s.load.FitsWithout(all) || s.failures >= manyFailures && s.leavesPodsWaiting(more) {
+		return nil
 	}
+	drained := s.drainTogether(all)
+	if drained == nil {
+		s.failures++
+	}
+	return drained
+}
+
+// leavesPodsWaiting drains some nodes after the removable nodes, which moves only the pods that are on them by then.
+func (s *shrinkSearch) leavesPodsWaiting(nodes []string) bool {
+	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes)
+	return simulation.Play(s.drained, simulation.Drain{Nodes: nodes}).HasWaitingPods()
+}
+
+// drainTogether returns nil if a drain from the start breaks anything.
+func (s *shrinkSearch) drainTogether(nodes []string) *simulation.State {
 	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes)
 	after := simulation.Play(s.start, simulation.Drain{Nodes: nodes})
 	if after.HasWaitingPods() {
-		return false
+		return nil
 	}
 	s.podsLeft -= playsOfFullTrial * s.load.PodsOn(nodes)
-	return s.firstBrokenIn(simulation.Compare(s.start, after, simulation.Full)) == nil
+	if s.firstBrokenIn(simulation.Compare(s.start, after, simulation.Full)) != nil {
+		return nil
+	}
+	return after
 }
 
 func (s *shrinkSearch) firstBroken(nodes []string, detail simulation.Detail) *Pods {
