@@ -39,7 +39,7 @@ func Run(destinations ...Destination) []*Result {
 	})
 }
 
-// Recount is Run for a fix that is tried. It counts the pods on the settled clusters, and tries no other order.
+// Recount is Run for a fix that is tried, or for made-up pods. It counts the pods on the settled clusters, and tries no other order.
 func Recount(d Destination) *Result {
 	applied := d.toApply(bundle.After)
 	r := &Result{Destination: d, Settled: playOnEach(settledClusters(d, applied), applied, simulation.Brief)}

@@ -49,8 +49,9 @@ func Trials(p *plan.Plan) ([]*rewrite.Move, error) {
 func withRuleForAll(p *plan.Plan, setting string) *plan.Plan {
 	changed := *p
 	changed.Rules = slices.Clone(p.Rules)
+	anyObject := everything()
 	for i, r := range p.Rules {
-		target := plan.Target{Identity: everything(), Labels: labels.Everything(), Annotations: labels.Everything()}
+		target := plan.Target{Identity: anyObject, Labels: labels.Everything(), Annotations: labels.Everything()}
 		if r.Setting != setting && r.Target.Selector != (types.Selector{}) {
 			target.Labels = labels.Nothing()
 		}

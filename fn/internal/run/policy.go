@@ -59,7 +59,7 @@ func judgePolicy(d check.Destination, scope policy.Options) ([]finding.Finding, 
 	if err != nil {
 		return nil, err
 	}
-	findings := diagnose.ReviewPolicy(check.Run(d.With(bundle.New(bundle.Input{Results: []*rewrite.Result{{Moves: madeUp}}})))[0])
+	findings := diagnose.ReviewPolicy(check.Recount(d.With(bundle.New(bundle.Input{Results: []*rewrite.Result{{Moves: madeUp}}}))))
 	if d.Real() == nil || len(d.Real().Pods) == 0 {
 		return findings, nil
 	}
