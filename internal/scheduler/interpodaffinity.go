@@ -74,15 +74,7 @@ func (s *Scheduler) antiAffinityFilter(pod PodInfo, counts []*domainCounts, reas
 			return !slices.ContainsFunc(counts, func(c *domainCounts) bool { return c.at(node) > 0 })
 		},
 		reason: func(failing []*cluster.NodeInfo) Reason {
-			closed := map[string]bool{}
-			for _, node := range failing {
-				closed[node.Labels[reason.Key]] = true
-			}
-			nodes := slices.DeleteFunc(slices.Collect(s.ExistingNodes()), func(node *cluster.NodeInfo) bool {
-				domain, present := node.Labels[reason.Key]
-				return !present || !closed[domain]
-			})
-			pods := podsOn(nodes, isInTheWay)
+			pods := podsOn(s.inDomainsOf(failing, reason.Key), isInTheWay)
 			isAnothers := func(other *cluster.Pod) bool { return !pod.IsSiblingOf(other) }
 			return AntiAffinity{reason.Key, reason.Theirs, !slices.ContainsFunc(pods, isAnothers), pods}
 		},

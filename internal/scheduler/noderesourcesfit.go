@@ -59,9 +59,9 @@ func (f resourceFilter) holders(nodes []*cluster.NodeInfo) []*cluster.Pod {
 			if pod.MadeBy != nil && (pod.Requests[f.name] > 0 || f.name == corev1.ResourcePods) && !slices.ContainsFunc(holders, isListed) {
 				holders = append(holders, pod)
 			}
-		}
-		if len(holders) > most {
-			return nil
+			if len(holders) > most {
+				return nil
+			}
 		}
 	}
 	return holders

@@ -82,9 +82,13 @@ func (s *Scheduler) filters(pod PodInfo) []filter {
 	return append(filters, s.groupLimits(pod)...)
 }
 
+// passesAll moves the filter that fails to the front, since it is likely to fail on the next node too.
 func passesAll(filters []filter, node *cluster.NodeInfo) bool {
-	for _, f := range filters {
+	for i, f := range filters {
 		if !f.passes(node) {
+			if i > 0 {
+				filters[0], filters[i] = f, filters[0]
+			}
 			return false
 		}
 	}

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"iter"
 	"slices"
+	"sync/atomic"
 	"unique"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -20,13 +21,24 @@ type topology struct {
 	nodes   []*cluster.Node  // as they were before any fork
 	domains []domain         // for each of those; zero if it lacks the key
 	members map[domain][]int // their indexes
+
+	// recent has the domains of nodes that were changed or added since, by their index modulo its length.
+	recent []atomic.Pointer[nodeDomain]
+}
+
+type nodeDomain struct {
+	node   *cluster.Node
+	domain domain
 }
 
 func (s *Scheduler) topology(key string) *topology {
 	if known, found := s.start.topologies.Load(key); found {
 		return known.(*topology)
 	}
-	t := &topology{key, s.start.nodes, make([]domain, len(s.start.nodes)), map[domain][]int{}}
+	t := &topology{
+		key: key, nodes: s.start.nodes, domains: make([]domain, len(s.start.nodes)), members: map[domain][]int{},
+		recent: make([]atomic.Pointer[nodeDomain], 2*len(s.start.nodes)+1),
+	}
 	for i, node := range t.nodes {
 		if value, present := node.Labels[key]; present {
 			t.domains[i] = unique.Make(value)
@@ -45,10 +57,23 @@ func (t *topology) isUnchanged(node *cluster.NodeInfo) bool {
 func (t *topology) domainOf(node *cluster.NodeInfo) (d domain, present bool) {
 	if t.isUnchanged(node) {
 		d = t.domains[node.Index]
-	} else if value, hasKey := node.Labels[t.key]; hasKey {
-		d = unique.Make(value)
+	} else {
+		d = t.domainOfChanged(node)
 	}
 	return d, d != domain{}
+}
+
+func (t *topology) domainOfChanged(node *cluster.NodeInfo) domain {
+	slot := &t.recent[node.Index%len(t.recent)]
+	if known := slot.Load(); known != nil && known.node == node.Node {
+		return known.domain
+	}
+	found := &nodeDomain{node: node.Node}
+	if value, hasKey := node.Labels[t.key]; hasKey {
+		found.domain = unique.Make(value)
+	}
+	slot.Store(found)
+	return found.domain
 }
 
 // domainsWith yields each domain in which one of a snapshot's nodes passes a test, and may do so more than once.
@@ -91,4 +116,20 @@ func (t *topology) countDomains(nodes []*cluster.NodeInfo) int {
 		}
 	}
 	return len(seen)
+}
+
+// inDomainsOf returns the nodes that share a domain with one of some nodes.
+func (s *Scheduler) inDomainsOf(some []*cluster.NodeInfo, key string) (nodes []*cluster.NodeInfo) {
+	t, domains := s.topology(key), sets.New[domain]()
+	for _, node := range some {
+		if d, present := t.domainOf(node); present {
+			domains.Insert(d)
+		}
+	}
+	for node := range s.ExistingNodes() {
+		if d, _ := t.domainOf(node); domains.Has(d) {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }
