@@ -81,13 +81,16 @@ func matchKey(spec *cluster.PodSpec, terms []corev1.NodeSelectorTerm) string {
 		key.WriteByte('\n')
 	}
 	add(spec.NodeName)
+	if required := spec.NodeAffinity().RequiredDuringSchedulingIgnoredDuringExecution; required != nil && len(required.NodeSelectorTerms) == 0 {
+		add("no term") // which no node matches
+	}
 	for _, t := range spec.Tolerations {
 		add(t.Key, string(t.Operator), t.Value, string(t.Effect))
 	}
 	for _, term := range terms {
 		add("term", labelexpr.Key(term.MatchExpressions), labelexpr.Key(term.MatchFields))
 		for _, e := range term.MatchExpressions {
-			add(spec.SelectorFrom[e.Key].Name)
+			add(string(spec.SelectorFrom[e.Key].Kind), spec.SelectorFrom[e.Key].Name)
 		}
 	}
 	return key.String()
