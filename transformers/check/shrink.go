@@ -55,8 +55,10 @@ const (
 	playsOfFullTrial = 4 // the other orders, and the comparison
 	mostExplanations = 12
 
-	// After so many failures the cluster is nearly full, and most of the nodes that are left will fail too.
+	// After so many failures the cluster is nearly full, and most of the nodes that are left will fail too. If each trial also
+	// moves so many pods, a quicker trial comes first, although it may rule out a node that could go.
 	manyFailures = 12
+	manyPods     = 300
 )
 
 // Shrink searches among the nodes of the question's trial. Its destination must be without autoscalers, which would start a
@@ -99,7 +101,8 @@ func (s *shrinkSearch) add(nodes []string, total int) {
 // drainAlso returns the state without the removable nodes and some more, or nil if they cannot go. It asks the cheapest question first.
 func (s *shrinkSearch) drainAlso(more []string) *simulation.State {
 	all := slices.Concat(s.removable, more)
-	if !s.load.FitsWithout(all) || s.failures >= manyFailures && s.leavesPodsWaiting(more) {
+	isCostly := s.failures >= manyFailures && s.load.PodsOn(s.removable) >= manyPods
+	if !s.load.FitsWithout(all) || isCostly && s.leavesPodsWaiting(more) {
 		return nil
 	}
 	drained := s.drainTogether(all)

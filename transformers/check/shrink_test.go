@@ -10,7 +10,7 @@ import (
 	. "placement.fn/set-placement/transformers/inventory/inventorytest"
 )
 
-// Each node has 1 of its 4 cpus free, and the spare node takes one large pod. So one such node can go, and the others cannot.
+// Each busy node has 1 of its 4 cpus free, and the spare node takes one large pod. So one such node can go, and the others cannot.
 // The last node is just as full, but its pods fit into the gaps.
 func TestShrinkStillFindsANodeAfterManyFailures(t *testing.T) {
 	var objects, names []string
@@ -23,13 +23,16 @@ func TestShrinkStillFindsANodeAfterManyFailures(t *testing.T) {
 				ownedPod("StatefulSet", owner, owner+"-0", "nodeName: "+name+", "+tolerations+CPU(cpu), "phase: Running"))
 		}
 	}
+	for i := range 6 { // they go first, and make each trial costly
+		addNode(fmt.Sprint("idle", i), "", make([]int, 50)...)
+	}
 	for i := range 22 {
 		addNode(fmt.Sprintf("large%02d", i), "tolerations: [{key: large, operator: Exists}], ", 3)
 	}
 	addNode("small", "", 1, 1, 1)
 	objects = append(objects, Node("spare", "taints: [{key: large, effect: NoSchedule}]"))
 	q := check.Question{Destination: checktest.Destination(t, "profile: none", objects...), NodeSets: [][]string{names}}
-	if got, want := check.Shrink(q).Removable, []string{"large00", "small"}; !slices.Equal(got, want) {
+	if got, want := check.Shrink(q).Removable, slices.Concat(names[:7], []string{"small"}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
