@@ -40,7 +40,7 @@ func outlineOf(p piece, isItem bool) outline {
 func blockFields(p piece, isItem bool) []field {
 	text := p.text
 	var fields []field
-	own := -1                     // the object's indent
+	own := -1 // the object's indent
 	for at, end := 0, 0; at < len(text); at = end {
 		if own == 0 && text[at] == ' ' {
 			end = p.afterIndentedLines(at)
