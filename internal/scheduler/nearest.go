@@ -13,7 +13,9 @@ import (
 
 // nearestOf returns the node that has the fewest reasons to reject the pod, and all of that node's reasons but the first.
 func nearestOf(nodes []*cluster.NodeInfo, pod PodInfo, filters []filter) (nearest *cluster.NodeInfo, also []Reason) {
-	failedBy := func(node *cluster.NodeInfo) (failed []filter) {
+	failed := make([]filter, 0, len(filters)) // each node overwrites it
+	failedBy := func(node *cluster.NodeInfo) []filter {
+		failed = failed[:0]
 		for _, f := range filters {
 			if !node.IsTemplate && !f.passes(node) {
 				failed = append(failed, f)
