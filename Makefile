@@ -90,7 +90,7 @@ fuzz:
 
 bench:
 	tests/tools.sh kustomize yq time helm4
-	go test -tags peers -run '^$$' -bench . -benchtime 9x ./tests/e2e
+	go test -tags peers -run '^$$' -bench . -benchtime 5x -timeout 60m ./tests/e2e
 
 # Writes the runs that the manual shows, and what the examples and the scripts expect, from what the program does now.
 generate:

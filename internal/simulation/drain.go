@@ -14,6 +14,7 @@ type Drain struct {
 }
 
 func (step Drain) play(t turn) *State {
+	step.Nodes = slices.Sorted(slices.Values(step.Nodes)) // so that a set of nodes has one result, in whatever order it is named
 	cordon := EditNodes(step)
 	cordon.Edit.AddTaints = append(slices.Clip(step.Edit.AddTaints), cluster.Cordon())
 	return t.disturb(func(d *disturbance) {

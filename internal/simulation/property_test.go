@@ -97,6 +97,21 @@ func TestStepsInOnePlayEqualAPlayForEachStep(t *testing.T) {
 	})
 }
 
+func TestADrainDoesNotDependOnTheOrderOfItsNodes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		objects := drawNodes(t)
+		for _, name := range with("web", "db", "cache") {
+			w := drawWorkload(t, name, spreadOverZones(name)+", ")
+			objects = slices.Concat(objects, w.pods, oneOf(t, nil, with(Budget(name, name, "maxUnavailable: 1"))))
+		}
+		start := simulation.Start(Cluster(t, objects...))
+		drain := func(nodes ...string) []string {
+			return describeAll(simulation.Compare(start, simulation.Play(start, simulation.Drain{Nodes: nodes}), simulation.Full))
+		}
+		wantEqual(t, "the drain", drain("b", "a"), drain("a", "b"))
+	})
+}
+
 // The cluster has one workload with Pending pods. With several, the two would take the workloads in different orders.
 func TestApplyingAClustersOwnManifestsAgreesWithItsAudit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -51,8 +51,9 @@ func (d Destination) WithoutAutoscalers() Destination {
 // The bounds of the search. It ends when its trials have moved so many pods, and so many more for each pod of the cluster.
 const (
 	podsToMove       = 200_000
-	podsToMovePerPod = 20
-	playsOfFullTrial = 4 // the other orders, and the comparison
+	podsToMovePerPod = 8
+	playsOfFullTrial = 4  // the other orders, and the comparison
+	copiesPerMove    = 10 // a trial that starts from a drained state copies the earlier moves, which takes less time
 	mostExplanations = 12
 
 	// After so many failures the cluster is nearly full, and most of the nodes that are left will fail too. If each trial also
@@ -114,7 +115,7 @@ func (s *shrinkSearch) drainAlso(more []string) *simulation.State {
 
 // leavesPodsWaiting drains some nodes after the removable nodes, which moves only the pods that are on them by then.
 func (s *shrinkSearch) leavesPodsWaiting(nodes []string) bool {
-	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes)
+	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes) + s.load.PodsOn(s.removable)/copiesPerMove
 	return simulation.Play(s.drained, simulation.Drain{Nodes: nodes}).HasWaitingPods()
 }
 
