@@ -27,7 +27,7 @@ type Hold struct {
 	Pods           *Pods // the workload that breaks if the first node goes too; nil if the search ended before it tried that
 }
 
-// A shrinkSearch looks for a large set of nodes that can be drained at once. Every set that it accepts was played from the start.
+// A shrinkSearch looks for a large set of nodes that can be drained at once. Its result was played from the start, and judged.
 type shrinkSearch struct {
 	Question
 	start     *simulation.State
@@ -36,6 +36,9 @@ type shrinkSearch struct {
 	drained   *simulation.State // once the removable nodes are drained
 	failures  int               // of the trials that were played
 	podsLeft  int               // that its trials may yet move, which bounds its time
+
+	// The first search only asks that no pod waits, and its result is judged in full. If that fails, a second search judges each set.
+	judgesEachSet bool
 }
 
 // WithoutAutoscalers returns the destination with clusters that start no nodes.
@@ -66,8 +69,8 @@ const (
 // node in the place of a node that goes.
 func Shrink(q Question) Shrinking {
 	c := q.Real()
-	s := &shrinkSearch{Question: q, start: simulation.Start(c), podsLeft: podsToMove + podsToMovePerPod*len(c.Pods)}
-	s.load, s.drained = simulation.LoadOf(s.start), s.start
+	s := &shrinkSearch{Question: q, start: simulation.Start(c)}
+	s.load = simulation.LoadOf(s.start)
 	chosen := nodesNamed(c, q.NodeSets[0])
 	workers := lists.Keep(chosen, func(node cluster.Node) bool { return !placement.IsControlPlane(node.Labels) })
 	alone := parallel.Map(workers, func(node cluster.Node) *Pods { return s.firstBroken([]string{node.Name}, simulation.Brief) })
@@ -79,8 +82,22 @@ func Shrink(q Question) Shrinking {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b string) int { return cmp.Compare(s.load.Share(a), s.load.Share(b)) })
-	s.add(candidates, len(candidates))
+	if s.search(candidates); s.breaksAnything(s.drained) {
+		s.judgesEachSet = true
+		s.search(candidates)
+	}
 	return Shrinking{Removable: slices.Sorted(slices.Values(s.removable)), Holds: s.holds(chosen, heldAlone)}
+}
+
+// search starts with no node drained.
+func (s *shrinkSearch) search(candidates []string) {
+	s.removable, s.drained, s.failures = nil, s.start, 0
+	s.podsLeft = podsToMove + podsToMovePerPod*len(s.Real().Pods)
+	s.add(candidates, len(candidates))
+}
+
+func (s *shrinkSearch) breaksAnything(drained *simulation.State) bool {
+	return drained != s.start && s.firstBrokenIn(simulation.Compare(s.start, drained, simulation.Full)) != nil
 }
 
 // add accepts as many of some nodes as it can: all together, or else each half in turn.
@@ -119,7 +136,7 @@ func (s *shrinkSearch) leavesPodsWaiting(nodes []string) bool {
 	return simulation.Play(s.drained, simulation.Drain{Nodes: nodes}).HasWaitingPods()
 }
 
-// drainTogether returns nil if a drain from the start breaks anything.
+// drainTogether returns nil if a drain from the start fails.
 func (s *shrinkSearch) drainTogether(nodes []string) *simulation.State {
 	s.podsLeft -= s.load.PodsOn(nodes) + len(nodes)
 	after := simulation.Play(s.start, simulation.Drain{Nodes: nodes})
@@ -127,7 +144,7 @@ func (s *shrinkSearch) drainTogether(nodes []string) *simulation.State {
 		return nil
 	}
 	s.podsLeft -= playsOfFullTrial * s.load.PodsOn(nodes)
-	if s.firstBrokenIn(simulation.Compare(s.start, after, simulation.Full)) != nil {
+	if s.judgesEachSet && s.breaksAnything(after) {
 		return nil
 	}
 	return after

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"placement.fn/set-placement/fn"
 )
@@ -19,8 +20,25 @@ func main() {
 func paceCollector() {
 	const first, last = 48 << 20, 750 << 20 // the largest input needs more than half of 1 GB
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(first)
-	runtime.AddCleanup(new(*int), func(limit int64) {
+	afterCollection(func() {
 		debug.SetGCPercent(percent)
+		staySmall(min(limit, last))
+	})
+}
+
+// staySmall holds the memory down for as long as the live heap leaves room, and then sets the limit. A rewrite makes garbage
+// so fast that the heap would grow to three times what is live.
+func staySmall(limit int64) {
+	const small, mostLive = 56 << 20, 34 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(live); live[0].Value.Uint64() > mostLive {
 		debug.SetMemoryLimit(limit)
-	}, min(limit, last))
+		return
+	}
+	debug.SetMemoryLimit(min(limit, small))
+	afterCollection(func() { staySmall(limit) })
+}
+
+func afterCollection(do func()) {
+	runtime.AddCleanup(new(*int), func(do func()) { do() }, do)
 }
