@@ -28,7 +28,7 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 	decoded := decode(bufio.NewReaderSize(limited, bytes.MinRead)) // larger reads pass the buffer by
 
 	// A file is read into a buffer of its size, which saves a fifth of a typical run. A pipe has no size, and is all rest.
-	buffer := bytes.NewBuffer(newBuffer(int(size) + bytes.MinRead))
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err := buffer.ReadFrom(io.LimitReader(decoded, size))
 	if err != nil {
 		return nil, err
