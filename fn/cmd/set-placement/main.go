@@ -18,7 +18,7 @@ func main() {
 // paceCollector puts the first garbage collection off until a size that most runs never reach, and then goes on as usual.
 // A limit does that and not a high percentage, which would let the heap grow sevenfold if the cleanup came late.
 func paceCollector() {
-	const first, last = 48 << 20, 750 << 20 // the largest input needs more than half of 1 GB
+	const first, last = 40 << 20, 750 << 20 // the largest input needs more than half of 1 GB
 	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(first)
 	afterCollection(func() {
 		debug.SetGCPercent(percent)
@@ -29,7 +29,7 @@ func paceCollector() {
 // staySmall holds the memory down for as long as the live heap leaves room, and then sets the limit. A rewrite makes garbage
 // so fast that the heap would grow to three times what is live.
 func staySmall(limit int64) {
-	const small, mostLive = 56 << 20, 34 << 20
+	const small, mostLive = 56 << 20, 28 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	if metrics.Read(live); live[0].Value.Uint64() > mostLive {
 		debug.SetMemoryLimit(limit)
