@@ -82,7 +82,8 @@ func Shrink(q Question) Shrinking {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b string) int { return cmp.Compare(s.load.Share(a), s.load.Share(b)) })
-	if s.search(candidates); s.breaksAnything(s.drained) {
+	s.search(candidates)
+	if s.breaksAnything(s.drained) {
 		s.judgesEachSet = true
 		s.search(candidates)
 	}

@@ -15,7 +15,7 @@ func main() {
 	os.Exit(fn.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// paceCollector puts the first garbage collection off until a size that most runs never reach, and then goes on as usual.
+// paceCollector puts the first garbage collection off until a size that most runs never reach, and then hands over to staySmall.
 // A limit does that and not a high percentage, which would let the heap grow sevenfold if the cleanup came late.
 func paceCollector() {
 	const first, last = 40 << 20, 750 << 20 // the largest input needs more than half of 1 GB

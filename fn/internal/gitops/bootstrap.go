@@ -38,11 +38,11 @@ func (e *Expansion) followBootstraps() {
 	e.followBootstraps()
 }
 
-// newBootstrapsOf returns each object once. It passes over an object in a file that a build has used: the built object takes its place.
+// newBootstrapsOf returns each object once.
 func (e *Expansion) newBootstrapsOf(root *Root, used map[string]bool) []deployed {
 	var found []deployed
 	for _, o := range slices.Concat(root.loose, root.built, root.rendered()) {
-		if e.kindOf(o.Object).Bootstrap == nil || root.bootstraps[o.Node] || o.IsLoose && used[tree.RealPath(o.File)] {
+		if e.kindOf(o.Object).Bootstrap == nil || root.bootstraps[o.Node] || o.isBuiltElsewhere(used) {
 			continue
 		}
 		root.bootstraps[o.Node] = true

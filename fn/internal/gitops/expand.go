@@ -67,7 +67,7 @@ func New(repository *tree.Repository, options Options) *Expansion {
 
 // DeployingKinds names the kinds of the objects that deploy folders or install charts.
 func (e *Expansion) DeployingKinds() []string {
-	return e.options.Deployers.kindNames(func(k Kind) bool { return k.leadsToFolders() || k.InstallsCharts })
+	return e.options.Deployers.kindNames(Kind.Deploys)
 }
 
 // Build follows a repository as far as it can without a chart. The releases are found, and not opened. A root that fails

@@ -75,7 +75,7 @@ func (e *Expansion) followedByCluster(root *Root, used map[string]bool) map[stri
 		}
 		in := byCluster[o.cluster]
 		in.kinds[kind.Name] = true
-		if !kind.Deploys() || o.IsLoose && used[tree.RealPath(o.File)] {
+		if !kind.Deploys() || o.isBuiltElsewhere(used) {
 			continue
 		}
 		key := followedObject{o.Origin, o.Kind(), o.Name()}

@@ -92,6 +92,11 @@ func (d deployed) key() objectKey {
 	return objectKey{d.cluster, d.ID()}
 }
 
+// isBuiltElsewhere reports whether the object was read from a file that a build has used. The built object takes its place.
+func (d deployed) isBuiltElsewhere(used map[string]bool) bool {
+	return d.IsLoose && used[tree.RealPath(d.File)]
+}
+
 // conflictsWith reports whether another owner deploys an object with the same ID and a different spec.
 func (d deployed) conflictsWith(other deployed) bool {
 	if d.from.owner == nil || other.from.owner == nil || d.hasSpecOf(other) {
@@ -302,7 +307,6 @@ func (e *Expansion) findReleases() {
 	}
 }
 
-// findReleasesOf passes over an object in a file that a build has used: the built object takes its place.
 func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 	root.Releases = nil
 	isInstalled := map[objectKey]bool{}
@@ -310,7 +314,7 @@ func (e *Expansion) findReleasesOf(root *Root, used map[string]bool) {
 	for queue := slices.Concat(root.loose, root.built); len(queue) > 0; queue = queue[1:] {
 		o := queue[0]
 		kind, deployer := e.options.Deployers.KindOf(o.Object)
-		if deployer == nil || e.Builder.ExcludesFile(o.File) || o.IsLoose && used[tree.RealPath(o.File)] {
+		if deployer == nil || e.Builder.ExcludesFile(o.File) || o.isBuiltElsewhere(used) {
 			continue
 		}
 		if !kind.InstallsCharts || o.isFromChart && isInstalled[o.key()] {

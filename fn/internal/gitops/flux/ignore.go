@@ -25,19 +25,19 @@ func (s sourceSpec) filesIn(repository *tree.Repository) sourceFiles {
 
 // manifestsIn returns the entries of the kustomization that Flux writes for a folder that has none. Flux fails on YAML that is no
 // manifest, so that is an entry too, unless the folder may be another repository's.
-func (a sourceFiles) manifestsIn(dir string, isGuess bool) []string {
+func (f sourceFiles) manifestsIn(dir string, isGuess bool) []string {
 	var entries []string
 	hasKustomization := func(folder string) bool {
-		file, exists := a.KustomizationFile(folder)
-		return exists && !a.ignores(file)
+		file, exists := f.KustomizationFile(folder)
+		return exists && !f.ignores(file)
 	}
-	for _, entry := range a.EntriesIn(dir, func(folder string) bool { return !hasKustomization(folder) }) {
+	for _, entry := range f.EntriesIn(dir, func(folder string) bool { return !hasKustomization(folder) }) {
 		name := filepath.Join(dir, entry)
 		isYAML := filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml"
-		if isGuess && isYAML && !strings.Contains(a.TextOf(name), "kind") {
+		if isGuess && isYAML && !strings.Contains(f.TextOf(name), "kind") {
 			continue
 		}
-		if hasKustomization(name) || isYAML && !a.ignores(name) {
+		if hasKustomization(name) || isYAML && !f.ignores(name) {
 			entries = append(entries, "./"+entry)
 		}
 	}
@@ -45,37 +45,37 @@ func (a sourceFiles) manifestsIn(dir string, isGuess bool) []string {
 }
 
 // checkHas fails for a file that a build has read, and that the source's artifact lacks.
-func (a sourceFiles) checkHas(name string) error {
-	if name == a.Root || !tree.IsBelow(a.Root, name) || !a.ignores(name) {
+func (f sourceFiles) checkHas(name string) error {
+	if name == f.Root || !tree.IsBelow(f.Root, name) || !f.ignores(name) {
 		return nil
 	}
-	if info, err := a.Stat(name); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s: a kustomization needs it, but Flux leaves it out of the source. See .sourceignore, and the source's ignore", a.Display(name))
+	if info, err := f.Stat(name); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s: a kustomization needs it, but Flux leaves it out of the source. See .sourceignore, and the source's ignore", f.Display(name))
 	}
 	return nil
 }
 
 // ignores reports whether the artifact lacks a file. Flux's default patterns hold only if there are no others.
-func (a sourceFiles) ignores(name string) bool {
-	below, _ := filepath.Rel(a.Root, name) // both are absolute
+func (f sourceFiles) ignores(name string) bool {
+	below, _ := filepath.Rel(f.Root, name) // both are absolute
 	segments := strings.Split(filepath.ToSlash(below), "/")
 	var patterns []gitignore.Pattern
 	for i := range segments {
-		patterns = append(patterns, a.patternsIn(segments[:i])...)
+		patterns = append(patterns, f.patternsIn(segments[:i])...)
 	}
-	patterns = append(patterns, patternsOf(a.ignore, nil)...)
+	patterns = append(patterns, patternsOf(f.ignore, nil)...)
 	if len(patterns) == 0 {
 		patterns = defaultPatterns()
 	}
 	return sourceignore.NewMatcher(patterns).Match(segments, false)
 }
 
-func (a sourceFiles) patternsIn(segments []string) []gitignore.Pattern {
+func (f sourceFiles) patternsIn(segments []string) []gitignore.Pattern {
 	dir := filepath.Join(segments...)
-	if _, isRead := a.patterns[dir]; !isRead {
-		a.patterns[dir] = patternsOf(a.TextOf(filepath.Join(a.Root, dir, sourceignore.IgnoreFile)), segments)
+	if _, isRead := f.patterns[dir]; !isRead {
+		f.patterns[dir] = patternsOf(f.TextOf(filepath.Join(f.Root, dir, sourceignore.IgnoreFile)), segments)
 	}
-	return a.patterns[dir]
+	return f.patterns[dir]
 }
 
 func patternsOf(text string, folder []string) []gitignore.Pattern {
