@@ -29,12 +29,13 @@ func (e *Editor) lock(real string, why refusal) {
 	}
 }
 
-// lockFiles locks each file that may not be edited, or that a root uses which cannot be built.
+// lockFiles locks each file that may not be edited, or that is used by what cannot be built.
 func (e *Editor) lockFiles() {
 	all := e.ofAll.with(nil)
 	if e.now.err != nil {
 		all = e.ofAll.with(e.restoredTexts())
 	}
+	outOfReach := e.usersOutOfReach(all)
 	for _, path := range lists.Unique(slices.Concat(slices.Sorted(maps.Keys(e.originals)), slices.Sorted(maps.Keys(e.authors.rootsOf)))) {
 		name := e.display(path)
 		switch users := all.unbuiltUsersOf(path); {
@@ -44,6 +45,8 @@ func (e *Editor) lockFiles() {
 			e.lock(path, notGiven(name))
 		case len(users) > 0:
 			e.lock(path, usedByUnbuilt(name, users))
+		case outOfReach[path].Node != nil:
+			e.lock(path, usedOutOfReach(name, outOfReach[path]))
 		default:
 			if why := e.whyNoNewEdit(path); why != (refusal{}) {
 				e.locked[path] = why

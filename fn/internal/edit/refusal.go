@@ -91,6 +91,13 @@ func usedByUnbuilt(file string, users []string) refusal {
 	}
 }
 
+func usedOutOfReach(file string, user manifest.Object) refusal {
+	return refusal{
+		"since " + user.String() + " may deploy " + file + " too, to a cluster that is out of reach and may need other settings",
+		"`set-placement check` says what is missing to reach it. Or give the whole repository, and one SetPlacement with no `match`.",
+	}
+}
+
 func changesObject(file, object, bundle string) refusal {
 	return refusal{
 		"since an edit of " + file + " would also change " + object + " in " + cmp.Or(bundle, "the repository"),

@@ -42,13 +42,6 @@ type Update struct {
 	refusal         refusal
 }
 
-// SpareUnknownClusters refuses the update if its edits may also reach clusters that are not known.
-func (u *Update) SpareUnknownClusters() {
-	if u.main.hasUnknownClusters {
-		u.firmRefusal = cmp.Or(u.firmRefusal, unknownClusters)
-	}
-}
-
 // Refused says why the editor has not written the update, or returns nil.
 func (u *Update) Refused() *manifest.Unreached {
 	if u.refusal == (refusal{}) {

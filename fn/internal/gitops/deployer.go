@@ -48,10 +48,16 @@ type Kind struct {
 type Generated struct {
 	Objects   []manifest.Object
 	Unreached []manifest.Unreached
+	Unmade    []Unmade // one for each template of what is Unreached
 
 	TemplateAt yamltree.Path // in the object that has generated them
+}
 
-	HasUnknownClusters bool // what is Unreached may go to other clusters than the Objects
+// Unmade is what a template tells of the objects that could not be made from it.
+type Unmade struct {
+	Paths              []UnbuiltPath
+	Cluster            Cluster
+	HasUnknownClusters bool // the parameters may decide the cluster
 }
 
 // Deploys reports whether objects of the kind name a folder or a chart, or are templates for such objects.

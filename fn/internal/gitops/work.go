@@ -41,6 +41,7 @@ type Root struct {
 	built        []deployed
 	chartFiles   map[string]bool // by real path
 	isBroken     bool            // it does not build, and that is no error
+	unbuilt      []UnbuiltUser
 
 	queue       []deployed
 	ahead       map[source]earlyBuild
@@ -250,7 +251,10 @@ func (e *Expansion) generate(template deployed, kind Kind, env Env) error {
 	}
 	r.Unreached = append(r.Unreached, generated.Unreached...)
 	next := template.next("")
-	next.hasUnknownClusters = next.hasUnknownClusters || generated.HasUnknownClusters
+	for _, unmade := range generated.Unmade {
+		next.hasUnknownClusters = next.hasUnknownClusters || unmade.HasUnknownClusters
+		r.noteUnbuilt(template.Object, next.next(unmade.Cluster.Name), unmade.Paths)
+	}
 	r.add(next.with(generated.Objects))
 	r.visited[template.key()] = visit{template, 1 + len(generated.Unreached), 1}
 	return nil
@@ -275,6 +279,7 @@ func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination C
 		next.from = source{owner.Node, i}
 		if folder.Unreached != nil && folder.Err == nil {
 			root.Unreached = append(root.Unreached, *folder.Unreached)
+			root.noteUnbuilt(owner.Object, next, folder.Unbuilt)
 		}
 		if folder.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: line %d: %s: %w", owner.File, owner.Line, owner.Object, folder.Err))

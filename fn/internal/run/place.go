@@ -80,9 +80,7 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 	}
 	e.chooseSources()
 	if restoring == 0 && !in.fleet.isUniform() {
-		for _, u := range e.updates {
-			u.SpareUnknownClusters()
-		}
+		e.editor.SpareClustersOutOfReach(e.updates)
 	}
 	edits, report, err := work(env)
 	result := valuesResult(in, report, edits)

@@ -59,16 +59,19 @@ func (d Deployer) generate(o manifest.Object, env gitops.Env) (gitops.Generated,
 func (set *applicationSet) expand() error {
 	names := map[string]bool{}
 	for _, generator := range set.spec.Generators {
-		all, err := set.parametersOf(generator, 0)
-		if unreached, is := errors.AsType[unreachedGenerator](err); is {
-			set.leaveOut(unreached)
-			continue
-		} else if err != nil {
-			return err
-		}
 		template := set.spec.Template
 		for _, options := range yamltree.Entries(generator) {
 			template = withOverrides(template, yamltree.Get(options, "template"))
+		}
+		leftOut := len(set.generated.Unreached)
+		all, err := set.parametersOf(generator, 0)
+		if unreached, is := errors.AsType[unreachedGenerator](err); is {
+			set.leaveOut(unreached)
+		} else if err != nil {
+			return err
+		}
+		if len(set.generated.Unreached) > leftOut {
+			set.noteUnmade(template)
 		}
 		for _, p := range all {
 			application, err := set.application(template, p)
@@ -88,14 +91,6 @@ func (set *applicationSet) expand() error {
 func (set *applicationSet) leaveOut(u unreachedGenerator) {
 	what := "what the ApplicationSet " + set.Name() + " makes from " + u.what
 	set.generated.Unreached = append(set.generated.Unreached, manifest.Unreached{Origin: set.Origin, What: what, Remedy: u.remedy})
-	set.generated.HasUnknownClusters = set.hasVariableCluster()
-}
-
-// hasVariableCluster reports whether the parameters may decide which cluster an Application is for.
-func (set *applicationSet) hasVariableCluster() bool {
-	destination := yamltree.Path{}.Join("spec.destination").In(set.spec.Template)
-	cluster := yamltree.Text(destination, "name") + yamltree.Text(destination, "server")
-	return cluster == "" || strings.Contains(cluster, "{{") || strings.Contains(set.spec.TemplatePatch, "destination")
 }
 
 // withOverrides returns a template with the fields that a generator's own template sets.
@@ -146,7 +141,7 @@ func (set *applicationSet) render(n *yaml.Node, p parameters) (*yaml.Node, error
 	clone = func(n *yaml.Node) *yaml.Node {
 		copied := *n
 		copied.Content = lists.Map(n.Content, clone)
-		if strings.Contains(n.Value, "{{") {
+		if isTemplate(n.Value) {
 			templates = append(templates, &copied)
 		}
 		return &copied

@@ -60,6 +60,7 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		}
 		leaveOut := func(what, remedy string) {
 			folder.Unreached = &manifest.Unreached{Origin: o.Origin, What: "the Application " + o.Name() + what, Remedy: remedy}
+			folder.Unbuilt = applicationSpec{Source: s.source}.pathsIn(env)
 		}
 		switch {
 		case s.Plugin != nil:

@@ -96,9 +96,12 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		if isAtHand && spec.SourceRef != nil && spec.SourceRef.Kind == "GitRepository" && source.Include == nil {
 			missing.Err = env.CheckPathAt(o, source.URL, spec.Path)
 		}
+		if isAtHand && isThisRepository(spec.SourceRef, o, env) {
+			missing.Unbuilt = []gitops.UnbuiltPath{env.PathFrom(gitops.UnbuiltPath{Real: env.Root}, spec.Path)}
+		}
 		return []gitops.Folder{missing}
 	case hasOldPatches(yamltree.Get(o.Node, "spec")):
-		return []gitops.Folder{{Unreached: leaveOut(", "+withOldPatches, moveOldPatches)}}
+		return []gitops.Folder{{Unreached: leaveOut(", "+withOldPatches, moveOldPatches), Unbuilt: []gitops.UnbuiltPath{{Real: dir}}}}
 	case !isAtHand:
 		return []gitops.Folder{{Unreached: leaveOut(", whose source is at the revision "+source.revision(), gitops.OtherRevision)}}
 	}
