@@ -47,7 +47,7 @@ type Editor struct {
 	locked    map[string]refusal       // why a file is not edited at all
 	ignored   map[string]bool          // the files of deployed sources that git ignores
 
-	hasSettingsByCluster bool // so the run's settings may not be for the clusters that are out of reach
+	fleet Fleet // nil if the run has the same settings for every cluster
 
 	dependencies map[string]bool // the folders of the charts that other charts name; nil until it is needed
 }

@@ -57,7 +57,8 @@ type Generated struct {
 type Unmade struct {
 	Paths              []UnbuiltPath
 	Cluster            Cluster
-	HasUnknownClusters bool // the parameters may decide the cluster
+	OtherNames         []string // of the Cluster
+	HasUnknownClusters bool     // the parameters may decide the cluster
 }
 
 // Deploys reports whether objects of the kind name a folder or a chart, or are templates for such objects.

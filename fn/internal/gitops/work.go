@@ -253,7 +253,7 @@ func (e *Expansion) generate(template deployed, kind Kind, env Env) error {
 	next := template.next("")
 	for _, unmade := range generated.Unmade {
 		next.hasUnknownClusters = next.hasUnknownClusters || unmade.HasUnknownClusters
-		r.noteUnbuilt(template.Object, next.next(unmade.Cluster.Name), unmade.Paths)
+		r.noteUnbuilt(template.Object, next.next(unmade.Cluster.Name), unmade.Paths, unmade.OtherNames...)
 	}
 	r.add(next.with(generated.Objects))
 	r.visited[template.key()] = visit{template, 1 + len(generated.Unreached), 1}
@@ -360,7 +360,9 @@ func (e *Expansion) releasesOf(o deployed, deployer Deployer) []*Release {
 		release.Layers = e.Builder.LayersOf(o.Object)
 		release.addChartsOwnValues()
 		release.position = o.step
-		release.namesCluster = deployer.Destination(o.Object).Name != ""
+		cluster := deployer.Destination(o.Object).Name
+		release.namesCluster = cluster != ""
+		root.noteUnbuilt(o.Object, o.next(cluster), release.Unbuilt)
 		if dir := release.ChartReference.Path; dir != "" && !root.chartFiles[dir] {
 			for _, path := range e.Builder.PathsBelow(dir) {
 				root.chartFiles[path] = true

@@ -80,12 +80,24 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 	}
 	e.chooseSources()
 	if restoring == 0 && !in.fleet.isUniform() {
-		e.editor.SpareClustersOutOfReach(e.updates)
+		e.editor.SpareClustersOutOfReach(e.updates, in.fleet)
 	}
 	edits, report, err := work(env)
 	result := valuesResult(in, report, edits)
 	result.Gate = e.all.gate()
 	return result, err
+}
+
+// HasMatchFor implements edit.Fleet.
+func (f *fleet) HasMatchFor(names []string) bool {
+	m := f.memberFor(names)
+	return m != nil && len(m.Target.Match) > 0
+}
+
+// HasSameSettings implements edit.Fleet.
+func (f *fleet) HasSameSettings(names, others []string) bool {
+	m := f.memberFor(names)
+	return m != nil && m == f.memberFor(others)
 }
 
 func (e *repositoryEdit) restore(Env) ([]mark.Edit, editreport.ValuesReport, error) {

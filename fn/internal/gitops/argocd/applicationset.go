@@ -71,7 +71,7 @@ func (set *applicationSet) expand() error {
 			return err
 		}
 		if len(set.generated.Unreached) > leftOut {
-			set.noteUnmade(template)
+			set.noteUnmade(template, generator)
 		}
 		for _, p := range all {
 			application, err := set.application(template, p)

@@ -54,6 +54,9 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		expand := s.variables(o, release.Server)
 		for _, name := range options.ValueFiles {
 			spec.addValuesFile(release, env, s.env.Root, name, expand, options.IgnoreMissingValueFiles)
+			if strings.ContainsAny(name, "*?[") {
+				release.Unbuilt = append(release.Unbuilt, spec.valuesPathsIn(env, s.source, name)...)
+			}
 		}
 		if yamltree.IsMap(options.ValuesObject) { // which replaces values, even if it is empty
 			release.TakeValuesAt(s.at.Join("helm.valuesObject"), false)
