@@ -231,6 +231,9 @@ func (e *Editor) placeAsWanted(updates []*Update) ([]mark.Edit, error) {
 			}
 		}
 	}
+	for _, path := range e.filesWithStalePatches() {
+		isConcerned[path] = true
+	}
 	if len(isConcerned) == 0 {
 		return nil, e.now.err
 	}
