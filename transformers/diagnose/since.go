@@ -33,6 +33,7 @@ type Baseline struct {
 	Revision       string
 	WhyNotJudged   string // empty if it was judged
 	CommonFailures int    // the builds and renders that fail in both states
+	NewFailures    int    // those that fail only in the later state. Each is a finding
 }
 
 // A Comparison is what a report with only the new findings has to say beside those findings.
@@ -48,7 +49,7 @@ type Comparison struct {
 
 // ReviewSince is ReviewRepository with only the problems that the baseline does not have, or has in a lesser form.
 func ReviewSince(now State, baseline Baseline) (Report, *Comparison) {
-	c := &Comparison{Revision: baseline.Revision, Failures: baseline.CommonFailures, Moves: []NodeMove{}}
+	c := &Comparison{Revision: baseline.Revision, New: baseline.NewFailures, Failures: baseline.CommonFailures, Moves: []NodeMove{}}
 	var earlier []problem.Problem
 	if len(baseline.Results) > 0 {
 		earlier, _ = baseline.review().problems(baseline.Problems)

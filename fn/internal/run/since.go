@@ -102,6 +102,7 @@ func (r CheckRequest) baseline(env Env, at revision, now *verdict) (diagnose.Bas
 		now.failures = newFailures(before, now)
 		baseline.CommonFailures = all - len(now.failures)
 	}
+	baseline.NewFailures = len(now.failures)
 	return baseline, nil
 }
 
