@@ -69,7 +69,7 @@ func (d Deployer) clustersIn(env gitops.Env) []registeredCluster {
 func (set *applicationSet) clusters(g clustersGenerator) ([]parameters, error) {
 	const remedy = "Give each cluster a SetPlacement with `destination.labels`, or put its Secret into the repository, unsealed and without its `config`."
 	secrets := clusterSecrets(set.env)
-	if len(set.deployer.Clusters) == 0 && (len(secrets) == 0 || slices.ContainsFunc(secrets, manifest.Object.IsSealed)) {
+	if len(set.deployer.Clusters)+len(secrets) == 0 || set.deployer.lacksSealedCluster(secrets) {
 		unknown := unreachedGenerator{"the clusters whose Secrets cannot be read here", remedy}
 		if len(secrets) == 0 && !g.Selector.isEmpty() {
 			return nil, unknown
@@ -100,6 +100,24 @@ func (set *applicationSet) clusters(g clustersGenerator) ([]parameters, error) {
 		return []parameters{set.inItsLanguage(parameters{"clusters": lists.Map(all, func(p parameters) any { return map[string]any(p) })})}, nil
 	}
 	return all, nil
+}
+
+// lacksSealedCluster reports whether more Secrets are sealed than the settings have clusters to stand for them. Argo CD's own
+// cluster needs no Secret, so it stands only for a Secret that has its labels.
+func (d Deployer) lacksSealedCluster(secrets []manifest.Object) bool {
+	var sealedLabels []map[string]string
+	isReadable := map[string]bool{}
+	for _, o := range secrets {
+		if secret := manifest.Decode[clusterSecret](o.Node); o.IsSealed() {
+			sealedLabels = append(sealedLabels, secret.Metadata.Labels)
+		} else {
+			isReadable[secretField(secret.StringData.Name, secret.Data.Name)] = true
+		}
+	}
+	return len(sealedLabels) > lists.Count(d.Clusters, func(c gitops.KnownCluster) bool {
+		isOwn := normalServer(c.Server) == ownClusterServer
+		return !isReadable[c.Name] && (!isOwn || slices.ContainsFunc(sealedLabels, labelSelector{MatchLabels: c.Labels}.matches))
+	})
 }
 
 func clusterParameters(name, server, project string) parameters {
