@@ -222,6 +222,18 @@ func (f *fleet) Names(folder string) bool {
 	return slices.ContainsFunc(f.members, func(m *member) bool { return m.Matches(folder) })
 }
 
+// HasMatchFor implements edit.Fleet.
+func (f *fleet) HasMatchFor(names []string) bool {
+	m := f.memberFor(names)
+	return m != nil && len(m.Target.Match) > 0
+}
+
+// HasSameSettings implements edit.Fleet.
+func (f *fleet) HasSameSettings(names, others []string) bool {
+	m := f.memberFor(names)
+	return m != nil && m == f.memberFor(others)
+}
+
 // Server implements gitops.Fleet. settingsOf tells of an error.
 func (f *fleet) Server(names []string) (server helm.Server) {
 	if m := f.memberFor(names); m != nil {

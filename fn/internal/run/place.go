@@ -88,18 +88,6 @@ func (r PlaceRequest) edit(env Env, scope edit.Scope) (Result, error) {
 	return result, err
 }
 
-// HasMatchFor implements edit.Fleet.
-func (f *fleet) HasMatchFor(names []string) bool {
-	m := f.memberFor(names)
-	return m != nil && len(m.Target.Match) > 0
-}
-
-// HasSameSettings implements edit.Fleet.
-func (f *fleet) HasSameSettings(names, others []string) bool {
-	m := f.memberFor(names)
-	return m != nil && m == f.memberFor(others)
-}
-
 func (e *repositoryEdit) restore(Env) ([]mark.Edit, editreport.ValuesReport, error) {
 	p := e.all.matched()[0].settings.Plan
 	edits, err := e.editor.Restore(e.updates)

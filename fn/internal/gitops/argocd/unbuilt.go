@@ -25,12 +25,23 @@ func (set *applicationSet) noteUnmade(template, generator *yaml.Node) {
 	for _, folder := range foldersOf(generator) {
 		unmade.Paths = append(unmade.Paths, spec.withFolder(folder).pathsIn(set.env)...)
 	}
-	if setsPath().MatchString(set.spec.TemplatePatch) {
+	sendsElsewhere := patchesDestination(template)
+	if sendsElsewhere || setsPath().MatchString(set.spec.TemplatePatch) {
 		unmade.Paths = []gitops.UnbuiltPath{set.env.AnyPath()}
 	}
 	cluster := spec.Destination.Name + spec.Destination.Server
-	unmade.HasUnknownClusters = cluster == "" || isTemplate(cluster) || strings.Contains(set.spec.TemplatePatch, "destination")
+	unmade.HasUnknownClusters = sendsElsewhere || cluster == "" || isTemplate(cluster) || strings.Contains(set.spec.TemplatePatch, "destination")
 	set.generated.Unmade = append(set.generated.Unmade, unmade)
+}
+
+// patchesDestination reports whether a template has a kustomize patch that may send the Applications in its folder to another cluster.
+func patchesDestination(template *yaml.Node) bool {
+	spec := yamltree.Get(template, "spec")
+	return slices.ContainsFunc(append([]*yaml.Node{yamltree.Get(spec, "source")}, yamltree.Items(yamltree.Get(spec, "sources"))...), func(s *yaml.Node) bool {
+		return slices.ContainsFunc(yamltree.Items(yamltree.Get(s, "kustomize", "patches")), func(patch *yaml.Node) bool {
+			return strings.Contains(yamltree.Text(patch, "patch"), "destination")
+		})
+	})
 }
 
 // foldersOf returns globs for the parameter `path`, if one git generator gives it, alone or in a matrix. Else it may be anything.
