@@ -62,8 +62,9 @@ type Input struct {
 func New(inputs ...Input) *Bundle {
 	b := &Bundle{inputs: inputs}
 	for _, input := range inputs {
-		passed := PassedFile{Name: input.File, Reason: input.PassedOver, SetsPlacement: workload.SetsPlacement(string(input.Text))}
+		passed := PassedFile{Name: input.File, Reason: input.PassedOver}
 		if input.PassedOver != "" {
+			passed.SetsPlacement = workload.SetsPlacement(string(input.Text))
 			b.PassedOver = append(b.PassedOver, passed)
 		}
 		for _, result := range input.Results {

@@ -68,7 +68,7 @@ func (s *Stage) placeManifests(o matchedObject, root *yaml.Node, manifests []wor
 
 // reportManifests finds the embedded workloads that the user did not ask to have placed.
 func (s *Stage) reportManifests(o matchedObject, manifests []workload.Manifest) []*Gap {
-	gap := o.gap(Embedded)
+	var holdings []Holding
 	for _, m := range manifests {
 		if s.Plan.Mode == plan.Restore && !strings.Contains(m.Text, workload.RecordKey) {
 			continue
@@ -81,12 +81,14 @@ func (s *Stage) reportManifests(o matchedObject, manifests []workload.Manifest) 
 			}
 		}
 		if len(holding.Workloads) > 0 || err != nil && podKey().MatchString(m.Text) {
-			gap.Holdings = append(gap.Holdings, holding)
+			holdings = append(holdings, holding)
 		}
 	}
-	if len(gap.Holdings) == 0 {
+	if len(holdings) == 0 {
 		return nil
 	}
+	gap := o.gap(Embedded)
+	gap.Holdings = holdings
 	return []*Gap{gap}
 }
 

@@ -240,11 +240,12 @@ func (s *Stage) unreached(o matchedObject, found workload.Search, manifests []wo
 			return []*Gap{gap}
 		}
 	}
-	gap := o.gap(Unknown)
-	gap.Strays = s.Plan.Kinds.Strays(found, manifests)
-	gap.Group = o.Group
-	if len(gap.Strays) == 0 {
+	strays := s.Plan.Kinds.Strays(found, manifests)
+	if len(strays) == 0 {
 		return nil
 	}
+	gap := o.gap(Unknown)
+	gap.Strays = strays
+	gap.Group = o.Group
 	return []*Gap{gap}
 }

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -56,11 +57,14 @@ func Standard() []Project {
 
 var standard = sync.OnceValue(func() []Project { return load[[]Project]("data/workloads.yaml") })
 
+var bystanders = sync.OnceValue(func() []Row { return newRows(load[[]RowSpec]("data/bystanders.yaml")) })
+
 // Preload starts to read the embedded data that every run needs, so that this overlaps with the reading of the input.
 func Preload() {
 	go func() {
-		standard()
+		builtIn()
 		plugin.Preload()
+		bystanders()
 	}()
 }
 
@@ -86,28 +90,29 @@ func rowsOf(projects []Project) []Row {
 	return rows
 }
 
-// A Catalog knows the kinds. It reads an operator's rows when it first meets its group, so that a plain bundle doesn't
-// pay for them. It is safe for concurrent use.
+// A Catalog knows the kinds. It is safe for concurrent use.
 type Catalog struct {
-	standard   []Row
-	own        []Row
-	operators  map[string]func() []Row
-	bystanders func() []Row
+	builtInRows
+	own []Row
 }
+
+type builtInRows struct {
+	standard  []Row
+	operators map[string]func() []Row // by group. They are read when the group is first met, so a plain bundle doesn't pay for them
+}
+
+var builtIn = sync.OnceValue(func() builtInRows {
+	rows := builtInRows{standard: rowsOf(Standard()), operators: map[string]func() []Row{}}
+	for _, name := range operatorFiles() {
+		group := strings.TrimSuffix(path.Base(name), ".yaml")
+		rows.operators[group] = sync.OnceValue(func() []Row { return rowsOf(load[[]Project](name)) })
+	}
+	return rows
+})
 
 // NewCatalog returns the built-in kinds, and the user's own.
 func NewCatalog(own []Row) *Catalog {
-	c := &Catalog{
-		standard:   rowsOf(Standard()),
-		own:        own,
-		operators:  map[string]func() []Row{},
-		bystanders: sync.OnceValue(func() []Row { return newRows(load[[]RowSpec]("data/bystanders.yaml")) }),
-	}
-	for _, name := range operatorFiles() {
-		group := strings.TrimSuffix(strings.TrimPrefix(name, "data/operators/"), ".yaml")
-		c.operators[group] = sync.OnceValue(func() []Row { return rowsOf(load[[]Project](name)) })
-	}
-	return c
+	return &Catalog{builtIn(), own}
 }
 
 // Own returns the user's rows.
@@ -143,7 +148,7 @@ func (c *Catalog) IsOperated(o Object) bool {
 // IsBystander reports whether the kind describes pods or picks nodes, but places nothing. A row with no kind stands for
 // its group and the subgroups.
 func (c *Catalog) IsBystander(o Object) bool {
-	return slices.ContainsFunc(c.bystanders(), func(row Row) bool {
+	return slices.ContainsFunc(bystanders(), func(row Row) bool {
 		return row.covers(o) || row.Kind == "" && (o.Group == row.Group || strings.HasSuffix(o.Group, "."+row.Group))
 	})
 }

@@ -17,13 +17,12 @@ type Stray struct {
 	PodSpec   bool
 	HasRole   bool // it is placement, and names a role
 	Reachable bool // it has the fields of a pod spec, so a row could reach it
-	node      *yaml.Node
 }
 
 // Strays searches the object, but for the workloads found in it and the manifests that it holds.
 func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 	o := found.object
-	search := straySearch{known: append(slices.Clip(found.knownFields), yamltree.Get(o.Node, "metadata"), yamltree.Get(o.Node, "status"))}
+	search := straySearch{root: o.Node, known: append(slices.Clip(found.knownFields), yamltree.Get(o.Node, "metadata"), yamltree.Get(o.Node, "status"))}
 	for _, w := range found.Workloads {
 		// A pod spec has no other pod spec in it, but the spec of a custom resource may.
 		if w.Standard || w.Path != "spec" && w.Leave != "" {
@@ -38,8 +37,8 @@ func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 	for _, m := range held {
 		search.known = append(search.known, m.node)
 	}
-	search.visit(o.Node, func() yamltree.Path { return nil })
-	strays := slices.DeleteFunc(search.strays, func(s Stray) bool { return s.Path.In(o.Node) != s.node }) // under a key that is repeated
+	search.visit(o.Node)
+	strays := search.strays
 	if len(strays) == 0 || c.IsBystander(o) {
 		return nil
 	}
@@ -50,37 +49,57 @@ func (c *Catalog) Strays(found Search, held []Manifest) []Stray {
 }
 
 type straySearch struct {
+	root   *yaml.Node
 	known  []*yaml.Node // not to be searched
 	parts  []*yaml.Node // no strays themselves
+	trail  []int        // from the root to the node that is visited, the index in each Content
 	strays []Stray
 }
 
-// visit searches n. It runs on every node of every object, so path is a function that is called only for a find.
-func (s *straySearch) visit(n *yaml.Node, path func() yamltree.Path) {
+func (s *straySearch) visit(n *yaml.Node) {
 	switch {
 	case slices.Contains(s.known, n):
 	case n.Kind == yaml.ScalarNode:
 		if hasRoleRule(n.Value) {
-			s.strays = append(s.strays, Stray{Path: path(), HasRole: true, node: n})
+			s.add(n, Stray{HasRole: true})
 		}
-	case isPodSpec(n, path) && !slices.Contains(s.parts, n):
-		s.strays = append(s.strays, Stray{Path: path(), PodSpec: true, Reachable: len(path()) > 0, node: n})
+	case isPodSpec(n, s.path) && !slices.Contains(s.parts, n):
+		s.add(n, Stray{PodSpec: true, Reachable: n != s.root})
 	default:
 		if stray, found := s.placementIn(n); found {
-			stray.Path = path()
-			stray.node = n
-			stray.Reachable = stray.Reachable && len(stray.Path) > 0 && stray.Path.Last() != "affinity"
-			s.strays = append(s.strays, stray)
+			stray.Reachable = stray.Reachable && n != s.root && s.path().Last() != "affinity"
+			s.add(n, stray)
 			return
 		}
-		for key, value := range yamltree.Entries(n) {
-			if key != "description" {
-				s.visit(value, func() yamltree.Path { return path().Key(key) })
+		for i, child := range n.Content {
+			if isValue := i%2 == 1; yamltree.IsList(n) || isValue && n.Content[i-1].Value != "description" {
+				s.trail = append(s.trail, i)
+				s.visit(child)
+				s.trail = s.trail[:len(s.trail)-1]
 			}
 		}
-		for i, item := range yamltree.Items(n) {
-			s.visit(item, func() yamltree.Path { return path().Item(i) })
+	}
+}
+
+// path is called only for a find, since the search meets every node of every object.
+func (s *straySearch) path() yamltree.Path {
+	var path yamltree.Path
+	n := s.root
+	for _, i := range s.trail {
+		if yamltree.IsList(n) {
+			path = path.Item(i)
+		} else {
+			path = path.Key(n.Content[i-1].Value)
 		}
+		n = n.Content[i]
+	}
+	return path
+}
+
+// add passes over a node under a key that is repeated, since no path leads to that node.
+func (s *straySearch) add(n *yaml.Node, stray Stray) {
+	if stray.Path = s.path(); stray.Path.In(s.root) == n {
+		s.strays = append(s.strays, stray)
 	}
 }
 
