@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 	"unicode/utf8"
@@ -20,31 +21,40 @@ var errTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB", Max
 
 // Read returns the text of r in UTF-8, without a byte order mark. It fails if r holds more than limit bytes.
 func Read(r io.Reader, limit int) ([]byte, error) {
-	size := sizeOf(r)
-	if size > int64(limit) {
+	info := infoOf(r)
+	if sizeOf(info) > int64(limit) {
 		return nil, errTooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: int64(limit) + 1}
 	decoded := decode(bufio.NewReaderSize(limited, bytes.MinRead)) // larger reads pass the buffer by
-
-	// A file is read into a buffer of its size, which saves a fifth of a typical run. A pipe has no size, and is all rest.
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buffer.ReadFrom(io.LimitReader(decoded, size))
-	if err != nil {
-		return nil, err
+	room := roomFor(info)
+	buffer := bytes.NewBuffer(room)
+	expected := int64(cap(room) - bytes.MinRead)
+	count, err := buffer.ReadFrom(io.LimitReader(decoded, expected))
+	text := buffer.Bytes()
+	if err == nil && count == expected {
+		text, err = io.ReadAll(io.MultiReader(buffer, decoded))
 	}
-	rest, err := io.ReadAll(decoded)
 	switch {
 	case err != nil:
 		return nil, err
 	case limited.N == 0:
 		return nil, errTooLarge
-	case buffer.Len() > 0:
-		return append(buffer.Bytes(), rest...), nil
-	case len(rest) > 16<<20:
+	case count == expected && len(text) > 16<<20:
 		runtime.GC() // it was in memory twice for a moment, which must not set the heap's size for the whole run
 	}
-	return rest, nil
+	return text, nil
+}
+
+// roomFor returns an empty buffer that a file's text probably fits in. A buffer that has to grow costs a fifth of a typical run.
+func roomFor(info fs.FileInfo) []byte {
+	const forPipe = 4 << 20 // what is not filled takes no memory
+	if info != nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return make([]byte, 0, forPipe)
+	}
+	room := make([]byte, sizeOf(info)+1+bytes.MinRead)
+	populate(room)
+	return room[:0]
 }
 
 const bufferSize = 64 << 10
@@ -62,11 +72,19 @@ func decode(buffered *bufio.Reader) io.Reader {
 }
 
 // sizeOf returns the size of a regular file, and 0 for anything else.
-func sizeOf(r io.Reader) int64 {
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
-		}
+func sizeOf(info fs.FileInfo) int64 {
+	if info != nil && info.Mode().IsRegular() {
+		return info.Size()
 	}
 	return 0
+}
+
+// infoOf returns nil for what is no file.
+func infoOf(r io.Reader) fs.FileInfo {
+	file, isFile := r.(*os.File)
+	if !isFile {
+		return nil
+	}
+	info, _ := file.Stat() // reading tells of an error
+	return info
 }

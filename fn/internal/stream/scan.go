@@ -29,7 +29,7 @@ var (
 //
 // A typed list, such as a PodList, is also passed to read itself, without its items. read is called concurrently.
 func Scan[T any](r io.Reader, unread document.Unread, read func(*yaml.Node) (T, error)) ([]T, error) {
-	if sizeOf(r) > maxDump {
+	if sizeOf(infoOf(r)) > maxDump {
 		return nil, errDumpTooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: maxDump + 1}

@@ -100,11 +100,11 @@ func documents(whole piece) []piece {
 		unindented = nil
 	}
 	for at := 0; at < len(text) && len(found) <= maxPieces; {
-		end := lineEnd(text, at)
 		if filled && text[at] == ' ' { // by far the most lines
-			at = end
+			at = nextUnindented(text, at)
 			continue
 		}
+		end := lineEnd(text, at)
 		if len(unindented) < maxUnindented {
 			unindented = append(unindented, at)
 		}
