@@ -162,7 +162,7 @@ type Holding struct {
 	Workloads []Source // none if it cannot be parsed
 }
 
-// A Result is what was learned of one object.
+// A Result is what was learned of one object. It holds none of the object's nodes, also not through a function.
 type Result struct {
 	Moves    []*Move
 	Gaps     []*Gap

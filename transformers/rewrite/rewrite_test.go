@@ -82,3 +82,28 @@ func TestUnderProfileNoneRulesRunToTheirEnd(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The program uses the memory of an object's nodes again, once the object is placed.
+func TestAResultHoldsNoNode(t *testing.T) {
+	seen := map[reflect.Type]bool{}
+	var visit func(path string, of reflect.Type)
+	visit = func(path string, of reflect.Type) {
+		if of == reflect.TypeFor[yaml.Node]() {
+			t.Errorf("%s is a node", path)
+		}
+		if seen[of] {
+			return
+		}
+		seen[of] = true
+		switch of.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Map:
+			visit(path, of.Elem())
+		case reflect.Struct:
+			for field := range of.Fields() {
+				visit(path+"."+field.Name, field.Type)
+			}
+		default:
+		}
+	}
+	visit("Result", reflect.TypeFor[rewrite.Result]())
+}

@@ -28,24 +28,24 @@ type blockReader struct {
 	hasUnclearComment bool // so the nodes may have other comments than the full parser gives them
 }
 
-// A leftover is the memory that a blockReader hands on to the next, since the kernel is slow to give out new memory.
-type leftover struct {
-	lines []blockLine
-	spare []yaml.Node
+// scratch is the memory that a blockReader needs only while it reads, and hands on to the next blockReader.
+type scratch struct {
+	lines    []blockLine
+	children []*yaml.Node
 }
 
-var leftovers = sync.Pool{New: func() any { return new(leftover) }}
+var freeScratch = sync.Pool{New: func() any { return new(scratch) }}
 
 // read returns nil for a text that needs the full parser.
 func (r *blockReader) read(text []byte, firstLine int) (root *yaml.Node, hasAllComments bool) {
 	r.text = text
-	memory := leftovers.Get().(*leftover)
-	r.spare = memory.spare
+	memory := freeScratch.Get().(*scratch)
+	r.children = memory.children[:0]
 	r.lines, r.below = blockLines(memory.lines[:0], text, firstLine)
 	memory.lines = r.lines
 	defer func() {
-		memory.spare = r.spare
-		leftovers.Put(memory)
+		memory.children = r.children
+		freeScratch.Put(memory)
 	}()
 	if len(r.lines) == 0 {
 		return nil, false

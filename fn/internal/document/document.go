@@ -27,6 +27,7 @@ type Document struct {
 	root      *yaml.Node // as written
 	resolved  yamltree.Meanings
 	known     knownEntries
+	blocks    nodeBlocks
 }
 
 // Parse reads one document. Nodes and errors count lines from firstLine.
@@ -40,11 +41,12 @@ func Parse(text []byte, firstLine int) (*Document, error) {
 	r := blockReader{noted: knownEntries{}}
 	root, hasAllComments := r.read(text, firstLine)
 	if root != nil && hasAllComments {
-		return &Document{Value: root, text: text, firstLine: firstLine, root: root, known: r.noted}, nil
+		return &Document{Value: root, text: text, firstLine: firstLine, root: root, known: r.noted, blocks: r.blocks}, nil
 	}
 	d, err := parseFully(text, firstLine)
 	if err == nil && root != nil {
 		d.known = r.noted
+		d.blocks = r.blocks
 	}
 	return d, err
 }
@@ -89,6 +91,12 @@ func (d *Document) parse() (err error) {
 		return locate(err, d.text, d.firstLine)
 	}
 	return nil
+}
+
+// Release lets later documents use the memory of the document's nodes. Neither the document nor any of its nodes may be used afterwards.
+func (d *Document) Release() {
+	d.blocks.release()
+	*d = Document{}
 }
 
 // Text returns the text as it was given.
@@ -147,7 +155,7 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 	s := newSplicer(d)
 	s.value(d.root, want, parentEntry{})
 	for _, text := range s.results() {
-		if got, isJSON, err := d.reread(text); err == nil && isJSON == d.isJSON && d.equal(got, want) {
+		if d.isMeaningOf(text, want) {
 			return text, nil
 		}
 	}
@@ -155,18 +163,18 @@ func (d *Document) Rewrite(want *yaml.Node) ([]byte, error) {
 		"write the object in plain block style", s.firstEditLine())
 }
 
-// reread returns the meaning of an edited text.
-func (d *Document) reread(text []byte) (value *yaml.Node, isJSON bool, err error) {
+// isMeaningOf reports whether an edited text means want, and is JSON only if the document is.
+func (d *Document) isMeaningOf(text []byte, want *yaml.Node) bool {
 	if !LooksLikeJSON(text) {
-		if value, _ = (&blockReader{known: d.known}).read(text, d.firstLine); value != nil {
-			return value, false, nil
+		r := blockReader{known: d.known}
+		value, _ := r.read(text, d.firstLine)
+		defer r.blocks.release()
+		if value != nil {
+			return !d.isJSON && d.equal(value, want)
 		}
 	}
 	got, err := Parse(text, d.firstLine)
-	if err != nil {
-		return nil, false, err
-	}
-	return got.Value, got.isJSON, nil
+	return err == nil && got.isJSON == d.isJSON && d.equal(got.Value, want)
 }
 
 // Format returns the text of a new document, in block style.

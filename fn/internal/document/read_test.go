@@ -141,10 +141,21 @@ func TestAKnownEntryIsReadAgainOnceItsTextDiffers(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, isKnown := range map[string]bool{"c: 1\n" + long + "b: 2\n": true, long + "- more\nb: 1\n": false, long + "  and more\nb: 1\n": false} {
-		got, _, err := d.reread([]byte(text))
+		got, _ := (&blockReader{known: d.known}).read([]byte(text), 1)
 		want, _ := parseFully([]byte(text), 1)
-		if err != nil || !yamltree.Equal(got, want.Value) || (yamltree.Get(got, "a") == yamltree.Get(d.Value, "a")) != isKnown {
-			t.Errorf("got %s and the error %v for:\n%s", describeTree(got), err, text)
+		if !d.isMeaningOf([]byte(text), want.Value) || (yamltree.Get(got, "a") == yamltree.Get(d.Value, "a")) != isKnown {
+			t.Errorf("got %s for:\n%s", describeTree(got), text)
 		}
+	}
+}
+
+func TestAReleasedDocumentLeavesNothingToTheNext(t *testing.T) {
+	const plain = "a:\n- b\n- c: d\n"
+	kept, _ := Parse([]byte(plain), 1)
+	want := describeTree(kept.Value)
+	released, _ := Parse([]byte(strings.Repeat("# head\n- a: 'b' # line\n  c: [d]\n", 20)), 1)
+	released.Release()
+	if next, _ := Parse([]byte(plain), 1); describeTree(next.Value) != want || describeTree(kept.Value) != want {
+		t.Errorf("got %s and %s, want %s", describeTree(next.Value), describeTree(kept.Value), want)
 	}
 }

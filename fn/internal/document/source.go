@@ -25,10 +25,16 @@ type source struct {
 }
 
 func newSource(text []byte, firstLine int, isJSON bool) source {
-	s := source{text: text, lines: []int{0}, firstLine: firstLine, isJSON: isJSON}
-	for at, r := range string(text) {
-		if r == '\n' || !isJSON && (r == '\r' && s.char(at+1) != '\n' || r >= utf8.RuneSelf && strings.ContainsRune(oddBreaks, r)) {
-			s.lines = append(s.lines, at+utf8.RuneLen(r))
+	s := source{text: text, lines: make([]int, 1, bytes.Count(text, []byte("\n"))+1), firstLine: firstLine, isJSON: isJSON}
+	for at, c := range text {
+		switch {
+		case c >= ' ' && c < utf8.RuneSelf: // by far the most
+		case c == '\n', c == '\r' && !isJSON && s.char(at+1) != '\n':
+			s.lines = append(s.lines, at+1)
+		case c >= utf8.RuneSelf && !isJSON:
+			if r, size := utf8.DecodeRune(text[at:]); size > 1 && strings.ContainsRune(oddBreaks, r) {
+				s.lines = append(s.lines, at+size)
+			}
 		}
 	}
 	return s

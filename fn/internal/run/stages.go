@@ -41,7 +41,7 @@ func editEmbedded(text []byte, firstLine int, visit func(*yaml.Node) (*yaml.Node
 func placeFiles(stage *rewrite.Stage, files []*tree.File) ([]bundle.Input, []stream.Parts, error) {
 	texts := make([]stream.Parts, len(files))
 	inputs, err := inputsOf(stage, files, func(i int, input *bundle.Input) (err error) {
-		texts[i], input.Results, err = stream.Rewrite(files[i].Stream, stage.Object)
+		texts[i], input.Results, err = stream.RewriteAndRelease(files[i].Stream, stage.Object)
 		return err
 	})
 	return inputs, texts, err

@@ -3,6 +3,9 @@ package stream
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -32,13 +35,17 @@ var streamCases = []struct{ name, text string }{
 	{"a JSON array", `[{"name":"one"},{"name":"two"}]`},
 }
 
+type rewriter func(*Stream, func(*yaml.Node) (*yaml.Node, string, error)) (Parts, []string, error)
+
 func TestRewriteReachesEveryObjectAndKeepsTheRest(t *testing.T) {
 	for _, c := range streamCases {
 		t.Run(c.name, func(t *testing.T) {
-			edited, names, err := Rewrite(Cut([]byte(c.text), 1), rename)
 			want := strings.NewReplacer("one", "new-one", "two", "new-two").Replace(c.text)
-			if err != nil || string(edited.Bytes()) != want || !slices.Equal(names, []string{"one", "two"}) {
-				t.Errorf("got %q with %q, %v\nwant %q", edited.Bytes(), names, err, want)
+			for _, rewrite := range []rewriter{RewriteAndRelease[string], Rewrite[string]} {
+				edited, names, err := rewrite(Cut([]byte(c.text), 1), rename)
+				if err != nil || string(edited.Bytes()) != want || !slices.Equal(names, []string{"one", "two"}) {
+					t.Errorf("got %q with %q, %v\nwant %q", edited.Bytes(), names, err, want)
+				}
 			}
 		})
 	}
@@ -160,6 +167,47 @@ func TestRead(t *testing.T) {
 		}
 		if _, err := Read(strings.NewReader(saved), len(saved)-1); !errors.Is(err, errTooLarge) {
 			t.Errorf("%s, a byte too long: got %v", name, err)
+		}
+	}
+}
+
+func TestReadTakesAPipeOrAFileOfAnySize(t *testing.T) {
+	room := 4<<20 - bytes.MinRead
+	for _, size := range []int{0, 1, room - 1, room, room + 1, 2 * room} {
+		text := bytes.Repeat([]byte("abcdefg"), size)[:size]
+		path := filepath.Join(t.TempDir(), "text")
+		writeErr := os.WriteFile(path, text, 0o600)
+		file, openErr := os.Open(path)
+		pipe, writer, pipeErr := os.Pipe()
+		if err := errors.Join(writeErr, openErr, pipeErr); err != nil {
+			t.Fatal(err)
+		}
+		go func() {
+			_, _ = writer.Write(text) // the reader then lacks some bytes
+			_ = writer.Close()
+		}()
+		for _, source := range []*os.File{file, pipe} {
+			if got, err := Read(source, size); errors.Join(err, source.Close()) != nil || !bytes.Equal(got, text) {
+				t.Errorf("%s: got %d of %d bytes, and the error %v", source.Name(), len(got), size, err)
+			}
+		}
+	}
+}
+
+func TestNextUnindentedAgreesWithASearchLineByLine(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		text := bytes.Repeat([]byte("abcdefghijk\n "), 10)[random.IntN(100):]
+		for range 3 {
+			i := random.IntN(len(text) - 2)
+			copy(text[i:], []byte{byte(random.IntN(256)), '\n', byte(random.IntN(256))}[random.IntN(2):])
+		}
+		want := lineEnd(text, 0)
+		for want < len(text) && text[want] == ' ' {
+			want = lineEnd(text, want)
+		}
+		if got := nextUnindented(text, 0); got != want {
+			t.Fatalf("got %d, want %d in %q", got, want, text)
 		}
 	}
 }

@@ -20,13 +20,20 @@ func Rewrite[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (P
 	return walker[T]{visit: visit, wants: func(o outline) bool { return !o.isCRD() }}.run(s)
 }
 
+// RewriteAndRelease is Rewrite for a visit that keeps no node of its argument, in its other result or anywhere else.
+// The next object then takes the same memory.
+func RewriteAndRelease[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (Parts, []T, error) {
+	return walker[T]{visit: visit, wants: func(o outline) bool { return !o.isCRD() }, releasesNodes: true}.run(s)
+}
+
 // RewriteValues is Rewrite for Helm's values, where a null cannot be used to cancel what a merge key brings in.
 func RewriteValues[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (Parts, []T, error) {
 	return walker[T]{visit: visit, wants: func(outline) bool { return true }, nullIsValue: true}.run(s)
 }
 
 type walker[T any] struct {
-	nullIsValue bool
+	nullIsValue   bool
+	releasesNodes bool
 
 	visit func(*yaml.Node) (*yaml.Node, T, error)
 	wants func(outline) bool // whether a piece is worth parsing
@@ -96,7 +103,9 @@ func (w walker[T]) document(open *opened) (walked[T], error) {
 	if doc.Value.Kind == yaml.ScalarNode && !strings.HasPrefix(doc.Value.Value, "$") { // a placeholder may stand for objects
 		return walked[T]{}, fmt.Errorf("line %d: want a Kubernetes object, found plain text", doc.Value.Line)
 	}
-	return w.edit(doc, nil)
+	done, err := w.edit(doc, nil)
+	w.release(doc, err)
+	return done, err
 }
 
 func (w walker[T]) item(item *opened, l *list) (walked[T], error) {
@@ -114,7 +123,15 @@ func (w walker[T]) item(item *opened, l *list) (walked[T], error) {
 	if done.edited != nil && doc.HasAnchors() {
 		return walked[T]{}, errNotSeparable
 	}
+	w.release(doc, err)
 	return done, err
+}
+
+// release is for a document that has been walked. An error may hold one of its nodes.
+func (w walker[T]) release(doc *document.Document, err error) {
+	if w.releasesNodes && err == nil {
+		doc.Release()
+	}
 }
 
 // edit visits the objects of a parsed piece. list is the List that it was cut from, or nil.
