@@ -74,7 +74,7 @@ func readWithFleet(env Env, m Manifests) (*input, error) {
 		}
 	}
 	if only := in.files[0]; len(in.files) == 1 && only.Stream != nil && only.Root == "" {
-		in.runner = functionRunner{only.ResourceList()}
+		in.runner = runnerOf(only.ResourceList())
 	}
 	if in.runner.sentList() && in.runner.FunctionConfig != nil {
 		in.Object(tree.Name(in.files[0].Path)+": functionConfig", in.runner.FunctionConfig)

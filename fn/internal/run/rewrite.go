@@ -77,7 +77,7 @@ func (r RewriteRequest) guardTargets() error {
 // place returns the findings, and the text of each of the input's files.
 func (r RewriteRequest) place(env Env, in *input) (Result, []stream.Parts, error) {
 	if !in.Given("reversible") {
-		in.Settings.Reversible = r.Write || in.runner.replacesSource()
+		in.Settings.Reversible = r.Write || in.runner.replacesSource
 	}
 	listed := in.files
 	if r.prints() {

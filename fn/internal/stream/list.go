@@ -23,10 +23,11 @@ type list struct {
 
 // cutList returns nil if p is not a list, or has to be parsed whole.
 func cutList(p piece, o outline) *list {
-	spans := o.items()
+	spans := o.items(p)
 	if len(spans) == 0 {
 		return nil
 	}
+	p.unindented = nil
 	l := &list{whole: p, isJSON: o.isJSON, inside: span{spans[0].from, spans[len(spans)-1].to}}
 	c := cutter{whole: p}
 	items := make([]piece, len(spans))

@@ -130,7 +130,7 @@ func (o outline) isCRD() bool {
 }
 
 // items returns where the items of a list are, or nothing if the text is not a list that can be cut.
-func (o outline) items() []span {
+func (o outline) items(p piece) []span {
 	f, found := o.only("items")
 	switch {
 	case !found || !strings.HasSuffix(o.kind(), "List"):
@@ -145,8 +145,12 @@ func (o outline) items() []span {
 	var items []span
 	own := -1 // the indent of the dashes
 	for at, end := first, 0; at < f.value.to; at = end {
+		if own == 0 && o.text[at] == ' ' {
+			end = p.afterIndentedLines(at)
+			continue
+		}
 		end = lineEnd(o.text, at)
-		if own >= 0 && indentOf(o.text[at:min(at+own+1, end)]) > own {
+		if own > 0 && indentOf(o.text[at:min(at+own+1, end)]) > own {
 			continue
 		}
 		indent := indentOf(o.text[at:end])

@@ -8,6 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"placement.fn/set-placement/fn/internal/document"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 )
 
@@ -41,23 +43,14 @@ func (s *Stream) ResourceList() *ResourceList {
 	return r
 }
 
-// Mention counts the items that mention a word, and all of them. It tells hosts apart without parsing.
-func (r *ResourceList) Mention(word string) (count, total int) {
+// CountMentions counts the items that mention a word, which may be empty. It tells hosts apart without parsing.
+func (r *ResourceList) CountMentions(word string) int {
 	if l := r.stream.docs[0].list; l != nil {
-		for _, item := range l.items {
-			if bytes.Contains(item.text, []byte(word)) {
-				count++
-			}
-		}
-		return count, len(l.items)
+		found := parallel.Map(l.items, func(item *opened) bool { return bytes.Contains(item.text, []byte(word)) })
+		return lists.Count(found, func(isFound bool) bool { return isFound })
 	}
 	items, _ := yaml.NewRNode(r.whole).Pipe(yaml.Get("items")) // it is a mapping
-	for _, item := range yamltree.Items(items.YNode()) {
-		if mentions(item, word) {
-			count++
-		}
-	}
-	return count, len(yamltree.Items(items.YNode()))
+	return lists.Count(yamltree.Items(items.YNode()), func(item *yaml.Node) bool { return mentions(item, word) })
 }
 
 func mentions(n *yaml.Node, word string) bool {

@@ -11,7 +11,7 @@ const byteOrderMark = "\ufeff"
 const maxPieces = 1_000_000
 
 // maxUnindented bounds the memory that the offsets of one document's lines take.
-const maxUnindented = 1000
+const maxUnindented = 10_000
 
 // A piece is a part of a text. What lies between pieces, such as document markers, is never touched.
 type piece struct {
@@ -19,7 +19,8 @@ type piece struct {
 	offset int // in the text that it was cut from
 	line   int // the number of its first line in the file
 
-	// unindented has the offsets, in the text that it was cut from, of its lines that start with no space. It may be nil.
+	// unindented has the offsets, in the text that it was cut from, of its lines that are neither indented nor empty, and of some
+	// others. It may be nil.
 	unindented []int
 }
 
@@ -42,10 +43,10 @@ func lineEnd(text []byte, at int) int {
 	return len(text)
 }
 
-// afterIndentedLines returns the start of the first line after an offset that may not be indented, or the end of the text.
+// afterIndentedLines returns the start of the first line after an offset that is not indented, or the end of the text.
 func (p piece) afterIndentedLines(at int) int {
 	if p.unindented == nil {
-		return lineEnd(p.text, at)
+		return nextUnindented(p.text, at)
 	}
 	if i, _ := slices.BinarySearch(p.unindented, p.offset+at+1); i < len(p.unindented) {
 		return min(p.unindented[i]-p.offset, len(p.text))

@@ -34,8 +34,9 @@ func Cut(text []byte, firstLine int) *Stream {
 	}
 	s.docs, _ = parallel.Try(docs, func(doc piece) (*opened, error) {
 		o := outlineOf(doc, false)
+		l := cutList(doc, o)
 		doc.unindented = nil
-		return &opened{doc, o, cutList(doc, o)}, nil
+		return &opened{doc, o, l}, nil
 	})
 	return s
 }

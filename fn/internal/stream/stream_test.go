@@ -203,7 +203,7 @@ func TestNextUnindentedAgreesWithASearchLineByLine(t *testing.T) {
 			copy(text[i:], []byte{byte(random.IntN(256)), '\n', byte(random.IntN(256))}[random.IntN(2):])
 		}
 		want := lineEnd(text, 0)
-		for want < len(text) && text[want] == ' ' {
+		for want < len(text) && (text[want] == ' ' || text[want] == '\n') {
 			want = lineEnd(text, want)
 		}
 		if got := nextUnindented(text, 0); got != want {

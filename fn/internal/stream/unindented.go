@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 )
 
-// nextUnindented returns the start of the first line after an offset that starts with no space, or the end of the text.
+// nextUnindented returns the start of the first line after an offset that is neither indented nor empty, or the end of the text.
 // Most of a bundle is the indented lines of CustomResourceDefinitions, so it passes them 32 bytes at a time, and not line by line.
 func nextUnindented(text []byte, at int) int {
 	const step = 32
@@ -15,7 +15,7 @@ func nextUnindented(text []byte, at int) int {
 				break
 			}
 		}
-		if at = lineEnd(text, at); at == len(text) || text[at] != ' ' {
+		if at = lineEnd(text, at); at == len(text) || text[at] != ' ' && text[at] != '\n' {
 			return at
 		}
 	}
