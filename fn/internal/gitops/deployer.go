@@ -1,12 +1,18 @@
 package gitops
 
 import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"placement.fn/set-placement/fn/internal/fetch"
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/kustomize"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/process"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/bundle"
 )
@@ -101,16 +107,14 @@ func (all Deployers) kindNames(isWanted func(Kind) bool) []string {
 // ObjectsIn returns the objects of the deployers' kinds, as some files have them.
 func (all Deployers) ObjectsIn(files []*tree.File) []manifest.Object {
 	kinds := all.kindNames(func(Kind) bool { return true })
-	var objects []manifest.Object
-	for _, f := range files {
+	return slices.Concat(parallel.Map(files, func(f *tree.File) []manifest.Object {
 		if f.Kind != "" && f.Kind != bundle.Sealed {
-			continue
+			return nil
 		}
-		for _, node := range f.Find(kinds) {
-			objects = append(objects, manifest.Object{Node: node, Origin: manifest.Origin{File: f.Path, Line: node.Line}, IsLoose: true})
-		}
-	}
-	return objects
+		return lists.Map(f.Find(kinds), func(node *yaml.Node) manifest.Object {
+			return manifest.Object{Node: node, Origin: manifest.Origin{File: f.Path, Line: node.Line}, IsLoose: true}
+		})
+	})...)
 }
 
 // An Env is what a deployer can see as it reads an object.

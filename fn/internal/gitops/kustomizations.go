@@ -9,6 +9,7 @@ import (
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
 )
 
 // An Outline says which paths the kustomizations of a repository name. It reads each kustomization once, and is not for concurrent use.
@@ -46,11 +47,9 @@ func (o Outline) entriesOf(dir string) []string {
 // unusedKustomizations returns the folders of the kustomizations that no other kustomization names. A Component is never built by itself.
 func (o Outline) unusedKustomizations(files []*tree.File) []string {
 	dirs, named := map[string]bool{}, map[string]bool{}
-	for _, f := range files {
-		if f.Kind != "" || f.Root == "" || !kustomization.IsFile(f.Path) {
-			continue
-		}
-		dir, k := tree.RealPath(filepath.Dir(f.Path)), kustomization.Parse(string(f.Text()))
+	files = lists.Keep(files, func(f *tree.File) bool { return f.Kind == "" && f.Root != "" && kustomization.IsFile(f.Path) })
+	for i, k := range parallel.Map(files, func(f *tree.File) kustomization.Kustomization { return kustomization.Parse(string(f.Text())) }) {
+		dir := tree.RealPath(filepath.Dir(files[i].Path))
 		if group, _, _ := strings.Cut(k.APIVersion, "/"); strings.Contains(group, ".") && group != "kustomize.config.k8s.io" {
 			continue // a manifest, such as Flux's Kustomization
 		}

@@ -69,3 +69,12 @@ func BenchmarkSmallBuild(b *testing.B) {
 		}
 	}
 }
+
+func TestOnlyALargeRepositoryHasAWorkerWarmedUp(t *testing.T) {
+	for kustomizations, want := range map[int]int{kustomizationsPerWorker - 1: 0, kustomizationsPerWorker: 1} {
+		pool := newPool(t)
+		if err := pool.WarmUp(kustomizations); err != nil || len(pool.idle) != want {
+			t.Errorf("%d kustomizations: got %d workers, and the error %v", kustomizations, len(pool.idle), err)
+		}
+	}
+}

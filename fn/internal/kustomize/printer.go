@@ -1,11 +1,15 @@
 package kustomize
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 
 	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"placement.fn/set-placement/internal/parallel"
 )
 
 // A printer writes what a worker has built. kustomize takes each object through YAML and JSON and back, which is a
@@ -19,24 +23,28 @@ const maxRemembered = 16 << 20 // bytes
 
 // print returns what `kustomize build` prints.
 func (p *printer) print(built resmap.ResMap) ([]byte, error) {
-	var all, key []byte
-	for i, object := range built.Resources() {
-		key = appendNode(key[:0], object.YNode())
-		id := digest(sha256.Sum256(key))
-		text, isKnown := p.texts[id]
-		if !isKnown {
-			var err error
-			if text, err = object.AsYAML(); err != nil {
-				return built.AsYaml() // whose error says more
-			}
-			p.remember(id, text)
-		}
-		if i > 0 {
-			all = append(all, "---\n"...)
-		}
-		all = append(all, text...)
+	type printed struct {
+		id   digest
+		text []byte
 	}
-	return all, nil
+	objects, err := parallel.Try(built.Resources(), func(object *resource.Resource) (one printed, err error) {
+		one.id = sha256.Sum256(appendNode(nil, object.YNode()))
+		if one.text = p.texts[one.id]; one.text == nil {
+			one.text, err = object.AsYAML()
+		}
+		return one, err
+	})
+	if err != nil {
+		return built.AsYaml() // whose error says more
+	}
+	var texts [][]byte
+	for _, object := range objects {
+		if p.texts[object.id] == nil {
+			p.remember(object.id, object.text)
+		}
+		texts = append(texts, object.text)
+	}
+	return bytes.Join(texts, []byte("---\n")), nil
 }
 
 func (p *printer) remember(id digest, text []byte) {

@@ -14,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/internal/pattern"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
@@ -84,17 +85,16 @@ func unplacedIn(b *gitops.Destination, d check.Destination) []problem.Problem {
 	if d.Plan.OnlyLooks() {
 		return nil
 	}
-	var inputs []bundle.Input
 	stage := stageFor(d, b.Files, manifest.NodesOf(b.Objects))
-	for _, o := range lists.Keep(b.Objects, b.IsDeployed) {
-		if _, result, _ := stage.Object(o.Node); result != nil { // placeBundle tells of an error
-			for _, m := range result.Moves {
-				m.Bundle = d.Name
-			}
-			inputs = append(inputs, bundle.Input{File: o.File, Results: []*rewrite.Result{result}})
-		}
+	inputs := parallel.Map(lists.Keep(b.Objects, b.IsDeployed), func(o manifest.Object) bundle.Input {
+		_, result, _ := stage.Object(o.Node) // placeBundle tells of an error
+		return bundle.Input{File: o.File, Results: []*rewrite.Result{result}}
+	})
+	moves := bundle.New(inputs...).Moves
+	for _, m := range moves {
+		m.Bundle = d.Name
 	}
-	return diagnose.Unplaced(bundle.New(inputs...).Moves)
+	return diagnose.Unplaced(moves)
 }
 
 var (
@@ -132,12 +132,20 @@ func placeBundle(d check.Destination, ofDeployed *plan.Plan, b *gitops.Destinati
 	asDeployed.Plan = ofDeployed
 	inputs, err := placeLooseFiles(stage, b)
 	errs := []error{err}
-	for _, o := range b.Objects {
+	type outcome struct {
+		result *rewrite.Result
+		err    error
+	}
+	outcomes := parallel.Map(b.Objects, func(o manifest.Object) outcome {
 		place := stage.Object
 		if b.IsDeployed(o) {
 			place = asDeployed.Object
 		}
 		_, result, err := place(o.Node)
+		return outcome{result, err}
+	})
+	for i, o := range b.Objects {
+		result, err := outcomes[i].result, outcomes[i].err
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: in what is built from line %d: %w", o.File, o.Line, err))
 			continue

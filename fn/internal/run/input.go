@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
@@ -36,7 +38,11 @@ type input struct {
 
 // read is for a command that takes one SetPlacement. It never returns nil: a function runner is answered after an error too.
 func read(env Env, m Manifests) (*input, error) {
-	in, err := readWithFleet(env, m)
+	listed, err := m.list()
+	if err != nil {
+		return &input{Manifests: m}, err
+	}
+	in, err := readWithFleet(env, m.withTools(env), listed)
 	if err == nil {
 		in.settings = in.fleet.only(in.folders())
 		in.fleet = fleetOf(env, m.Sources, &in.settings, in.fleet.config)
@@ -44,21 +50,21 @@ func read(env Env, m Manifests) (*input, error) {
 	return in, err
 }
 
-func readWithFleet(env Env, m Manifests) (*input, error) {
-	in := &input{Manifests: m}
+// list returns the files of the manifests, unread.
+func (m Manifests) list() ([]*tree.File, error) {
 	paths := m.Paths
 	if len(paths) == 0 {
 		paths = []string{tree.Stdin}
 	}
-	err := m.guardStdin(slices.Compact(slices.Sorted(slices.Values(paths)))...)
-	if err != nil {
-		return in, err
+	if err := m.guardStdin(slices.Compact(slices.Sorted(slices.Values(paths)))...); err != nil {
+		return nil, err
 	}
-	listed, err := tree.List(paths, m.Exclude)
-	if err != nil {
-		return in, err
-	}
-	in.Manifests = m.withTools(env)
+	return tree.List(paths, m.Exclude)
+}
+
+// readWithFleet takes manifests that have their tools.
+func readWithFleet(env Env, m Manifests, listed []*tree.File) (*input, error) {
+	in := &input{Manifests: m}
 	file := in.tools.config
 	if m.Config == "" && slices.ContainsFunc(listed, isFromDirectory) {
 		file = configOf(tree.RepositoryOf(listed))
@@ -98,10 +104,13 @@ func (in *input) folders() []string {
 
 // readRepository is for the commands that take a directory for what it builds. Their settings are in the input's fleet.
 func readRepository(env Env, m Manifests) (*input, error) {
-	if err := tree.CheckLinks(m.Paths, m.Exclude); err != nil {
+	listed, err := m.list()
+	if err := cmp.Or(tree.CheckLinks(m.Paths, listed), err); err != nil {
 		return nil, err
 	}
-	in, err := readWithFleet(env, m)
+	m = m.withTools(env)
+	go m.tools.workers.WarmUp(lists.Count(listed, isKustomizationInDirectory)) //nolint:errcheck // a real build tells of the same error
+	in, err := readWithFleet(env, m, listed)
 	if err == nil && !in.hasDirectory() && len(in.fleet.members) == 1 { // files have no destination to match
 		in.fleet.members[0].Target.Match = nil
 	}
@@ -132,6 +141,10 @@ func (in *input) hasDirectory() bool {
 
 func isFromDirectory(f *tree.File) bool {
 	return f.Root != ""
+}
+
+func isKustomizationInDirectory(f *tree.File) bool {
+	return isFromDirectory(f) && f.Kind == "" && kustomization.IsFile(f.Path)
 }
 
 // takeAsManifests has a file placed after all if it is sealed, or if the user has named it and only its place or its keys

@@ -9,26 +9,29 @@ import (
 	"strings"
 
 	"placement.fn/set-placement/internal/kustomization"
+	"placement.fn/set-placement/internal/parallel"
 	"placement.fn/set-placement/transformers/bundle"
 )
 
 // classify sets the Kind of the files that are not plain manifests. A patch or a template is known by the files above it, so it is
 // known even when it is named alone.
 func classify(files []*File) {
-	patches := map[string]bool{}
-	seen := map[string]bool{}
+	var dirs []string
+	isListed := map[string]bool{}
 	for _, f := range files {
 		for dir := range f.directories() {
-			if seen[dir] {
+			if isListed[dir] {
 				break
 			}
-			seen[dir] = true
-			for _, patch := range patchFilesOf(dir) {
-				patches[RealPath(patch)] = true
-			}
+			isListed[dir] = true
+			dirs = append(dirs, dir)
 		}
 	}
-	for _, f := range files {
+	patches := map[string]bool{}
+	for _, patch := range slices.Concat(parallel.Map(dirs, patchFilesOf)...) {
+		patches[RealPath(patch)] = true
+	}
+	parallel.Each(files, func(f *File) {
 		switch {
 		case f.Kind != "" || f.Path == Stdin:
 		case len(patches) > 0 && patches[RealPath(f.Path)]:
@@ -38,7 +41,7 @@ func classify(files []*File) {
 		default:
 			f.Kind = f.kindByKeys()
 		}
-	}
+	})
 }
 
 // directories yields the directories above the file, the nearest first.

@@ -134,8 +134,8 @@ func RealPath(path string) string {
 	return path
 }
 
-// CheckLinks fails if one of the directories, or a file in it, is a link out of the repository, before anything has read it.
-func CheckLinks(paths, exclude []string) error {
+// CheckLinks fails if one of the directories, or a file that List has found in it, is a link out of the repository.
+func CheckLinks(paths []string, files []*File) error {
 	trees := map[string]Tree{}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -144,7 +144,6 @@ func CheckLinks(paths, exclude []string) error {
 			}
 		}
 	}
-	files, _ := List(paths, exclude) // reading them tells of any error
 	for _, f := range files {
 		if info, err := os.Lstat(f.Path); err != nil || f.Root == "" || f.Kind != "" || info.Mode().Type() != fs.ModeSymlink {
 			continue
