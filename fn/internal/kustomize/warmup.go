@@ -9,10 +9,10 @@ import (
 	"placement.fn/set-placement/internal/parallel"
 )
 
-// kustomizationsPerWorker take about as long to read as a worker takes to warm up.
+// kustomizationsPerWorker take about as long to look through as a worker takes to warm up.
 const kustomizationsPerWorker = 40
 
-// WarmUp starts the workers for a repository while that is read. Each applies a merge patch, for which kustomize loads the
+// WarmUp starts the workers for a repository while its roots are looked for. Each applies a merge patch, for which kustomize loads the
 // schemas of Kubernetes. That would otherwise hold up the first builds, for which all other builds wait.
 func (p *Pool) WarmUp(kustomizations int) error {
 	workers := min(kustomizations/kustomizationsPerWorker, runtime.GOMAXPROCS(0))

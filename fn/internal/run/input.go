@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -108,9 +109,10 @@ func readRepository(env Env, m Manifests) (*input, error) {
 	if err := cmp.Or(tree.CheckLinks(m.Paths, listed), err); err != nil {
 		return nil, err
 	}
-	m = m.withTools(env)
-	go m.tools.workers.WarmUp(lists.Count(listed, isKustomizationInDirectory)) //nolint:errcheck // a real build tells of the same error
-	in, err := readWithFleet(env, m, listed)
+	in, err := readWithFleet(env, m.withTools(env), listed)
+	if slices.ContainsFunc(in.files, mayHavePatches) {
+		go in.tools.workers.WarmUp(lists.Count(in.files, isKustomizationInDirectory)) //nolint:errcheck // a real build tells of the same error
+	}
 	if err == nil && !in.hasDirectory() && len(in.fleet.members) == 1 { // files have no destination to match
 		in.fleet.members[0].Target.Match = nil
 	}
@@ -141,6 +143,10 @@ func (in *input) hasDirectory() bool {
 
 func isFromDirectory(f *tree.File) bool {
 	return f.Root != ""
+}
+
+func mayHavePatches(f *tree.File) bool {
+	return isFromDirectory(f) && f.Stream != nil && bytes.Contains(f.Text(), []byte("patches"))
 }
 
 func isKustomizationInDirectory(f *tree.File) bool {
