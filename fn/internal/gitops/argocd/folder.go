@@ -25,6 +25,11 @@ type kustomizeOptions struct {
 	CommonLabels                                map[string]string
 	LabelWithoutSelector, LabelIncludeTemplates bool
 	IgnoreMissingComponents                     bool
+	Patches                                     []kustomizePatch
+}
+
+type kustomizePatch struct {
+	Patch string
 }
 
 type directoryOptions struct {

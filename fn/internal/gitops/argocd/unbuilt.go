@@ -25,7 +25,7 @@ func (set *applicationSet) noteUnmade(template, generator *yaml.Node) {
 	for _, folder := range foldersOf(generator) {
 		unmade.Paths = append(unmade.Paths, spec.withFolder(folder).pathsIn(set.env)...)
 	}
-	sendsElsewhere := patchesDestination(template)
+	sendsElsewhere := spec.patchesDestination()
 	if sendsElsewhere || setsPath().MatchString(set.spec.TemplatePatch) {
 		unmade.Paths = []gitops.UnbuiltPath{set.env.AnyPath()}
 	}
@@ -35,12 +35,10 @@ func (set *applicationSet) noteUnmade(template, generator *yaml.Node) {
 }
 
 // patchesDestination reports whether a template has a kustomize patch that may send the Applications in its folder to another cluster.
-func patchesDestination(template *yaml.Node) bool {
-	spec := yamltree.Get(template, "spec")
-	return slices.ContainsFunc(append([]*yaml.Node{yamltree.Get(spec, "source")}, yamltree.Items(yamltree.Get(spec, "sources"))...), func(s *yaml.Node) bool {
-		return slices.ContainsFunc(yamltree.Items(yamltree.Get(s, "kustomize", "patches")), func(patch *yaml.Node) bool {
-			return strings.Contains(yamltree.Text(patch, "patch"), "destination")
-		})
+func (spec applicationSpec) patchesDestination() bool {
+	isForDestination := func(p kustomizePatch) bool { return strings.Contains(p.Patch, "destination") }
+	return slices.ContainsFunc(append([]source{spec.Source}, spec.Sources...), func(s source) bool {
+		return s.Kustomize != nil && slices.ContainsFunc(s.Kustomize.Patches, isForDestination)
 	})
 }
 
