@@ -28,6 +28,7 @@ func (p *printer) print(built resmap.ResMap) ([]byte, error) {
 		text []byte
 	}
 	objects, err := parallel.Try(built.Resources(), func(object *resource.Resource) (one printed, err error) {
+		defer recoverInto(&err) // the build's own does not reach other goroutines
 		one.id = sha256.Sum256(appendNode(nil, object.YNode()))
 		if one.text = p.texts[one.id]; one.text == nil {
 			one.text, err = object.AsYAML()

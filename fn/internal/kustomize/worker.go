@@ -72,11 +72,7 @@ func outcomeOf(manifests []byte, err error) outcome {
 }
 
 func build(files filesys.FileSystem, dir string, out *printer) (manifests []byte, err error) {
-	defer func() { // kustomize panics on some patches that are not valid
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
+	defer recoverInto(&err)
 	options := krusty.MakeDefaultOptions() // which runs no plugin, and no helm
 	options.LoadRestrictions = types.LoadRestrictionsNone
 	built, err := krusty.MakeKustomizer(options).Run(files, dir)
@@ -84,6 +80,13 @@ func build(files filesys.FileSystem, dir string, out *printer) (manifests []byte
 		return nil, err
 	}
 	return out.print(built)
+}
+
+// recoverInto is deferred around kustomize, which panics on some patches that are not valid.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
+	}
 }
 
 // parentFiles asks the parent for Files. Every other method sees an empty file system.
