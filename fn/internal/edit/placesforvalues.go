@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,23 +87,30 @@ func (e *Editor) isUmbrella(dir string) bool {
 
 // isDependency reports whether another chart takes in a chart, with its values.
 func (e *Editor) isDependency(dir string) bool {
-	if parent := filepath.Dir(dir); filepath.Base(parent) == "charts" && e.now.Builder.IsChart(filepath.Dir(parent)) {
-		return true
-	}
 	if e.dependencies == nil {
 		e.dependencies = map[string]bool{}
 		for _, path := range e.now.Builder.PathsBelow(e.now.Builder.Root) {
 			if filepath.Base(path) != "Chart.yaml" {
 				continue
 			}
-			for _, dependency := range e.dependenciesOf(filepath.Dir(path)) {
-				if relative, isLocal := strings.CutPrefix(yamltree.Text(dependency, "repository"), "file://"); isLocal {
-					e.dependencies[tree.RealPath(filepath.Join(filepath.Dir(path), relative))] = true
-				}
+			for _, subchart := range e.subchartsOf(filepath.Dir(path)) {
+				e.dependencies[tree.RealPath(subchart)] = true
 			}
 		}
 	}
 	return e.dependencies[dir]
+}
+
+// subchartsOf returns the paths that a chart takes other charts from. They may be links.
+func (e *Editor) subchartsOf(dir string) []string {
+	entries, _ := e.now.Builder.ReadDir(filepath.Join(dir, "charts")) // most charts have no such folder
+	paths := lists.Map(entries, func(entry fs.DirEntry) string { return filepath.Join(dir, "charts", entry.Name()) })
+	for _, dependency := range e.dependenciesOf(dir) {
+		if relative, isLocal := strings.CutPrefix(yamltree.Text(dependency, "repository"), "file://"); isLocal {
+			paths = append(paths, filepath.Join(dir, relative))
+		}
+	}
+	return paths
 }
 
 func (e *Editor) dependenciesOf(dir string) []*yaml.Node {

@@ -25,7 +25,7 @@ type Folder struct {
 	IsGuess       bool                // any repository would have the Path
 	UsesOtherTool bool                // it is a chart, or a plugin builds it
 	Unreached     *manifest.Unreached // what to report as not built; may be nil
-	Unbuilt       []UnbuiltPath       // where what is Unreached may be in the working tree
+	Unbuilt       []UnbuiltPath       // where what is not built may be in the working tree
 	Err           error               // why the deployer fails before any build
 	IsWaiting     bool                // it refers to an object that another folder may yet deploy
 	Deployer      string              // its name

@@ -41,7 +41,7 @@ type Release struct {
 	KeepsBareWords               bool                         // a bare yes or no in the Values is a string
 	Omits                        func(object *yaml.Node) bool // what the deployer never applies of a render; may be nil
 	Source                       int                          // which of its object's sources it is
-	Unbuilt                      []UnbuiltPath                // the files of values that it may read beside its ValuesFiles
+	Unbuilt                      []UnbuiltPath                // the charts and files of values that a glob or a variable may stand for
 	IsNeverUpgraded              bool                         // the deployer renders it as an install each time
 
 	// The expansion sets these fields.

@@ -18,11 +18,12 @@ type fileSearch struct {
 	namedInFile  map[string][]UnbuiltPath // by the objects of a file that deploy to the cluster that they are in
 	namedByChart map[string][]UnbuiltPath // by all the objects that a chart renders. The key is its Chart.yaml
 	found        map[UnbuiltPath][]string // see filesAt
+	realPaths    map[string]string        // see linkTarget
 }
 
 func (e *Expansion) newFileSearch(except []*Destination) *fileSearch {
 	s := &fileSearch{
-		Expansion: e, skipped: map[string]bool{}, found: map[UnbuiltPath][]string{},
+		Expansion: e, skipped: map[string]bool{}, found: map[UnbuiltPath][]string{}, realPaths: map[string]string{},
 		namedInFile: map[string][]UnbuiltPath{}, namedByChart: map[string][]UnbuiltPath{},
 	}
 	for _, root := range e.Roots {
@@ -82,7 +83,7 @@ func (e *Expansion) pathsNamedBy(o deployed) []UnbuiltPath {
 	return paths
 }
 
-// filesFrom returns the files at some paths, and all that the objects in them deploy to the same cluster.
+// filesFrom returns the files at some paths and behind their links, and all that the objects in them deploy to the same cluster.
 func (s *fileSearch) filesFrom(paths []UnbuiltPath) map[string]bool {
 	files := map[string]bool{}
 	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
@@ -90,10 +91,21 @@ func (s *fileSearch) filesFrom(paths []UnbuiltPath) map[string]bool {
 			if !files[file] {
 				files[file] = true
 				queue = append(queue, s.namedInFile[file]...)
+				if target, isLink := s.linkTarget(file); isLink {
+					queue = append(queue, UnbuiltPath{Real: target})
+				}
 			}
 		}
 	}
 	return files
+}
+
+// linkTarget asks the file system once for each path, since many objects may deploy the whole repository.
+func (s *fileSearch) linkTarget(path string) (target string, isLink bool) {
+	if s.realPaths[path] == "" {
+		s.realPaths[path] = tree.RealPath(path)
+	}
+	return s.realPaths[path], s.realPaths[path] != path
 }
 
 // filesThroughCharts returns the files that the charts among some files deploy, as far as their other releases tell.

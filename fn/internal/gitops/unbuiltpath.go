@@ -32,6 +32,11 @@ func (env Env) PathFrom(dir UnbuiltPath, written string) UnbuiltPath {
 	return UnbuiltPath{Real: tree.RealPath(filepath.Join(dir.Real, folder)) + string(filepath.Separator) + start, IsPrefix: true}
 }
 
+// HasVariable reports whether a path has a variable whose value is not known here.
+func HasVariable(written string) bool {
+	return strings.Contains(written, "${")
+}
+
 // AnyPath stands for a path of which nothing is known.
 func (env Env) AnyPath() UnbuiltPath {
 	return UnbuiltPath{Real: env.Root + string(filepath.Separator), IsPrefix: true}

@@ -279,12 +279,12 @@ func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination C
 		next.from = source{owner.Node, i}
 		if folder.Unreached != nil && folder.Err == nil {
 			root.Unreached = append(root.Unreached, *folder.Unreached)
-			root.noteUnbuilt(owner.Object, next, folder.Unbuilt)
 		}
 		if folder.Err != nil {
 			errs = append(errs, fmt.Errorf("%s: line %d: %s: %w", owner.File, owner.Line, owner.Object, folder.Err))
 			continue
 		}
+		root.noteUnbuilt(owner.Object, next, folder.Unbuilt)
 		if !folder.IsBuilt() {
 			continue
 		}

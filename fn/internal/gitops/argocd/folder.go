@@ -70,6 +70,8 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		switch {
 		case s.Plugin != nil:
 			leaveOut(", which a plugin builds", "Pipe in what the plugin gives.")
+		case dir == "" && gitops.HasVariable(s.Path):
+			folder.Unbuilt = applicationSpec{Source: s.source}.pathsIn(env)
 		case dir == "" && !s.lacksRevision:
 			folder.Err = env.CheckPathAt(o, s.RepoURL, s.Path)
 		case dir == "":

@@ -54,7 +54,7 @@ func (Deployer) Releases(o manifest.Object, env gitops.Env) []*gitops.Release {
 		expand := s.variables(o, release.Server)
 		for _, name := range options.ValueFiles {
 			spec.addValuesFile(release, env, s.env.Root, name, expand, options.IgnoreMissingValueFiles)
-			if strings.ContainsAny(name, "*?[") {
+			if strings.ContainsAny(name, "*?[") || gitops.HasVariable(ownVariable().ReplaceAllString(name, "")) {
 				release.Unbuilt = append(release.Unbuilt, spec.valuesPathsIn(env, s.source, name)...)
 			}
 		}
@@ -89,6 +89,9 @@ func (h helmOptions) server(actual helm.Server) helm.Server {
 	}
 	return actual
 }
+
+// ownVariable matches a variable of Argo CD's build environment. Another may be one that Flux substitutes before.
+var ownVariable = pattern.Lazy(`\$\{(ARGOCD_APP_\w+|KUBE_VERSION)\}`)
 
 // variables returns the function that fills in Argo CD's build environment. The commit is not known, so the revision stands for it.
 func (s source) variables(o manifest.Object, server helm.Server) func(string) string {

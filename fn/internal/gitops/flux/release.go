@@ -14,6 +14,7 @@ import (
 	"placement.fn/set-placement/fn/internal/helm"
 	"placement.fn/set-placement/fn/internal/manifest"
 	"placement.fn/set-placement/fn/internal/tree"
+	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/yamltree"
 	"placement.fn/set-placement/transformers/values"
 )
@@ -138,6 +139,9 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 	if chart == nil {
 		return
 	}
+	if isAtHand && isThisRepository(chart.SourceRef, owner, env) {
+		release.Unbuilt = chart.unbuiltPaths(env)
+	}
 	if filesAt == "" && chart.SourceRef != nil && chart.SourceRef.Kind == "HelmRepository" {
 		for _, name := range chart.ValuesFiles {
 			release.AddDefaultsInChart(name, chart.IgnoreMissingValuesFiles)
@@ -151,6 +155,15 @@ func (spec helmReleaseSpec) setChart(release *gitops.Release, env gitops.Env) {
 		release.ChartDefaults = helm.Merge(release.BaseValues)
 		release.BaseValues = nil
 	}
+}
+
+// unbuiltPaths returns what the chart and its files of values may be in the repository, if a variable is left in one of their paths.
+func (chart helmChartSpec) unbuiltPaths(env gitops.Env) []gitops.UnbuiltPath {
+	written := append([]string{chart.Chart}, chart.ValuesFiles...)
+	if !slices.ContainsFunc(written, gitops.HasVariable) {
+		return nil
+	}
+	return lists.Map(written, func(path string) gitops.UnbuiltPath { return env.PathFrom(gitops.UnbuiltPath{Real: env.Root}, path) })
 }
 
 // addTo gives a release the values of a ConfigMap. A Secret is never opened.
