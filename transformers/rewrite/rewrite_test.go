@@ -96,7 +96,10 @@ func TestAResultHoldsNoNode(t *testing.T) {
 		}
 		seen[of] = true
 		switch of.Kind() {
-		case reflect.Pointer, reflect.Slice, reflect.Map:
+		case reflect.Map:
+			visit(path, of.Key())
+			visit(path, of.Elem())
+		case reflect.Pointer, reflect.Slice, reflect.Array:
 			visit(path, of.Elem())
 		case reflect.Struct:
 			for field := range of.Fields() {

@@ -14,7 +14,7 @@ const megabyte = 1 << 20
 type pace struct {
 	mostLive int64
 	limit    int64 // as GOMEMLIMIT
-	factor   int   // for GOGC
+	factor   int   // by which the user's GOGC is multiplied
 }
 
 // paceFor returns the pace for a size of the live heap.

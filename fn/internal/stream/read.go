@@ -32,7 +32,7 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 	expected := int64(cap(room) - bytes.MinRead)
 	count, err := buffer.ReadFrom(io.LimitReader(decoded, expected))
 	text := buffer.Bytes()
-	if err == nil && count == expected {
+	if err == nil && count == expected { // there may be more
 		text, err = io.ReadAll(io.MultiReader(buffer, decoded))
 	}
 	switch {
@@ -46,13 +46,14 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 	return text, nil
 }
 
-// roomFor returns an empty buffer that a file's text probably fits in. A buffer that has to grow costs a fifth of a typical run.
+// roomFor returns an empty buffer that the text of a file or a pipe probably fits in.
+// A buffer that has to grow costs a fifth of a typical run.
 func roomFor(info fs.FileInfo) []byte {
 	const forPipe = 4 << 20 // what is not filled takes no memory
 	if info != nil && info.Mode()&fs.ModeNamedPipe != 0 {
 		return make([]byte, 0, forPipe)
 	}
-	room := make([]byte, sizeOf(info)+1+bytes.MinRead)
+	room := make([]byte, sizeOf(info)+1+bytes.MinRead) // one byte that stays empty shows that the text has ended
 	populate(room)
 	return room[:0]
 }
