@@ -32,6 +32,8 @@ type Folder struct {
 	RefusesHelm   bool                // as in kustomize.Overlay
 	IsLenient     bool                // as in kustomize.Overlay
 
+	HasUnknownClusters bool // what is Unbuilt may go to any cluster
+
 	Manifests func() []string // the entries to take if the folder has no kustomization
 	IsPlain   bool            // those entries are deployed as they are written, without kustomize
 	Settings  Settings

@@ -16,7 +16,7 @@ type UnbuiltPath struct {
 // PathFrom returns what is known of a path that is written relative to a folder. It may have placeholders: the parameters of a
 // template, variables, and the signs of a glob.
 func (env Env) PathFrom(dir UnbuiltPath, written string) UnbuiltPath {
-	placeholder := strings.IndexAny(written, "${*?[")
+	placeholder := strings.IndexAny(written, "${<*?[")
 	if dir.IsPrefix {
 		placeholder = 0
 	}

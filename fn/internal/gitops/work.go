@@ -284,7 +284,9 @@ func (e *Expansion) buildFolders(owner deployed, folders []Folder, destination C
 			errs = append(errs, fmt.Errorf("%s: line %d: %s: %w", owner.File, owner.Line, owner.Object, folder.Err))
 			continue
 		}
-		root.noteUnbuilt(owner.Object, next, folder.Unbuilt)
+		target := next
+		target.hasUnknownClusters = next.hasUnknownClusters || folder.HasUnknownClusters
+		root.noteUnbuilt(owner.Object, target, folder.Unbuilt)
 		if !folder.IsBuilt() {
 			continue
 		}
