@@ -34,15 +34,10 @@ func (e *Editor) usersOutOfReach(all *variant) map[string]manifest.Object {
 	if e.fleet == nil && e.ofAll == e.ofRun {
 		return nil
 	}
-	destinationsOf := map[string][]*gitops.Destination{}
-	for _, s := range all.sources {
-		for _, path := range s.files() {
-			destinationsOf[path] = append(destinationsOf[path], s.Destination)
-		}
-	}
 	found := map[string]manifest.Object{}
 	for path, users := range all.UnbuiltUsers(lists.Keep(all.destinations, e.isChosenBundle)) {
-		if i := slices.IndexFunc(users, func(user gitops.UnbuiltUser) bool { return !e.suits(user, destinationsOf[path]) }); i >= 0 {
+		destinations := lists.Map(all.sourcesOf[path], func(s *Source) *gitops.Destination { return s.Destination })
+		if i := slices.IndexFunc(users, func(user gitops.UnbuiltUser) bool { return !e.suits(user, destinations) }); i >= 0 {
 			found[path] = users[i].Object
 		}
 	}

@@ -66,11 +66,10 @@ func (v *variant) lacksAny(targets []patchTarget, real string) bool {
 		return false
 	}
 	isBuilt := map[patchTarget]bool{}
-	for _, s := range v.sources {
-		if slices.Contains(s.files(), real) || s.layers[0].File == "" {
-			written := manifest.Object{Node: s.layers[0].Node}
-			isBuilt[patchTarget{written.Kind(), regexp.QuoteMeta(written.Name())}] = true
-		}
+	withoutFile := lists.Keep(v.sourcesOf[""], func(s *Source) bool { return s.layers[0].File == "" })
+	for _, s := range slices.Concat(v.sourcesOf[real], withoutFile) {
+		written := manifest.Object{Node: s.layers[0].Node}
+		isBuilt[patchTarget{written.Kind(), regexp.QuoteMeta(written.Name())}] = true
 	}
 	return slices.ContainsFunc(targets, func(t patchTarget) bool { return !isBuilt[t] })
 }

@@ -19,7 +19,8 @@ type variant struct {
 	destinations []*gitops.Destination
 	sources      []*Source // with the sources of the files of values
 	byKey        map[string]*Source
-	rootsOf      map[string][]string // the names of the roots that have a source in each file
+	sourcesOf    map[string][]*Source // that are built from each file
+	rootsOf      map[string][]string  // the names of the roots that have a source in each file
 
 	named map[*gitops.Root]map[string]bool // see namedBy
 }
@@ -49,7 +50,8 @@ func (v *variants) with(edited tree.Texts) *variant {
 func (v *variants) expand(edited tree.Texts) *variant {
 	built := &variant{
 		Expansion: gitops.Build(v.repository.With(edited), v.options),
-		byKey:     map[string]*Source{}, rootsOf: map[string][]string{}, named: map[*gitops.Root]map[string]bool{},
+		byKey:     map[string]*Source{}, sourcesOf: map[string][]*Source{},
+		rootsOf: map[string][]string{}, named: map[*gitops.Root]map[string]bool{},
 	}
 	mayDeployMore := func(r *gitops.Release) bool { return v.charts.mayDeployMore(built.Expansion, r) }
 	parallel.Map(built.Releases(), mayDeployMore) // so that the charts are pulled at once
@@ -62,6 +64,7 @@ func (v *variants) expand(edited tree.Texts) *variant {
 	for _, s := range built.sources {
 		built.byKey[s.key] = s
 		for _, path := range s.files() {
+			built.sourcesOf[path] = append(built.sourcesOf[path], s)
 			if roots := built.rootsOf[path]; !slices.Contains(roots, s.Destination.Root) {
 				built.rootsOf[path] = append(roots, s.Destination.Root)
 			}

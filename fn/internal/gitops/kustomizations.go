@@ -47,7 +47,7 @@ func (o Outline) entriesOf(dir string) []string {
 // unusedKustomizations returns the folders of the kustomizations that no other kustomization names. A Component is never built by itself.
 func (o Outline) unusedKustomizations(files []*tree.File) []string {
 	dirs, named := map[string]bool{}, map[string]bool{}
-	files = lists.Keep(files, func(f *tree.File) bool { return f.Kind == "" && f.Root != "" && kustomization.IsFile(f.Path) })
+	files = lists.Keep(files, (*tree.File).IsListedKustomization)
 	for i, k := range parallel.Map(files, func(f *tree.File) kustomization.Kustomization { return kustomization.Parse(string(f.Text())) }) {
 		dir := tree.RealPath(filepath.Dir(files[i].Path))
 		if group, _, _ := strings.Cut(k.APIVersion, "/"); strings.Contains(group, ".") && group != "kustomize.config.k8s.io" {

@@ -64,9 +64,7 @@ func (e *Expansion) pathsNamedBy(o deployed) []UnbuiltPath {
 	if kind, deployer := e.options.Deployers.KindOf(o.Object); kind.DeploysFolders {
 		env := e.envOf(o)
 		for _, folder := range lists.Keep(deployer.Folders(o.Object, env), func(f Folder) bool { return f.Path != "" && !f.IsGuess }) {
-			dir := UnbuiltPath{Real: folder.Path}
-			paths = append(paths, dir)
-			paths = append(paths, lists.Map(folder.Settings.Components, func(name string) UnbuiltPath { return env.PathFrom(dir, name) })...)
+			paths = append(paths, env.WithComponents(UnbuiltPath{Real: folder.Path}, folder.Settings.Components)...)
 		}
 	}
 	for _, release := range o.root.releasesOf[o.Node] {

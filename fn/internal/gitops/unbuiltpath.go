@@ -32,6 +32,20 @@ func (env Env) PathFrom(dir UnbuiltPath, written string) UnbuiltPath {
 	return UnbuiltPath{Real: tree.RealPath(filepath.Join(dir.Real, folder)) + string(filepath.Separator) + start, IsPrefix: true}
 }
 
+// PathFromTop is PathFrom for a path that is written relative to the top of the repository.
+func (env Env) PathFromTop(written string) UnbuiltPath {
+	return env.PathFrom(UnbuiltPath{Real: env.Root}, written)
+}
+
+// WithComponents returns a folder, and then the components that a deployer adds to it.
+func (env Env) WithComponents(dir UnbuiltPath, components []string) []UnbuiltPath {
+	paths := []UnbuiltPath{dir}
+	for _, component := range components {
+		paths = append(paths, env.PathFrom(dir, component))
+	}
+	return paths
+}
+
 // HasVariable reports whether a path has a variable whose value is not known here.
 func HasVariable(written string) bool {
 	return strings.Contains(written, "${")

@@ -11,7 +11,6 @@ import (
 	"placement.fn/set-placement/fn/internal/config"
 	"placement.fn/set-placement/fn/internal/stream"
 	"placement.fn/set-placement/fn/internal/tree"
-	"placement.fn/set-placement/internal/kustomization"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
@@ -43,7 +42,7 @@ func read(env Env, m Manifests) (*input, error) {
 	if err != nil {
 		return &input{Manifests: m}, err
 	}
-	in, err := readWithFleet(env, m.withTools(env), listed)
+	in, err := readWithFleet(env, m, listed)
 	if err == nil {
 		in.settings = in.fleet.only(in.folders())
 		in.fleet = fleetOf(env, m.Sources, &in.settings, in.fleet.config)
@@ -63,9 +62,8 @@ func (m Manifests) list() ([]*tree.File, error) {
 	return tree.List(paths, m.Exclude)
 }
 
-// readWithFleet takes manifests that have their tools.
 func readWithFleet(env Env, m Manifests, listed []*tree.File) (*input, error) {
-	in := &input{Manifests: m}
+	in := &input{Manifests: m.withTools(env)}
 	file := in.tools.config
 	if m.Config == "" && slices.ContainsFunc(listed, isFromDirectory) {
 		file = configOf(tree.RepositoryOf(listed))
@@ -109,9 +107,9 @@ func readRepository(env Env, m Manifests) (*input, error) {
 	if err := cmp.Or(tree.CheckLinks(m.Paths, listed), err); err != nil {
 		return nil, err
 	}
-	in, err := readWithFleet(env, m.withTools(env), listed)
+	in, err := readWithFleet(env, m, listed)
 	if slices.ContainsFunc(in.files, mayHavePatches) {
-		go in.tools.workers.WarmUp(lists.Count(in.files, isKustomizationInDirectory)) //nolint:errcheck // a real build tells of the same error
+		go in.tools.workers.WarmUp(lists.Count(in.files, (*tree.File).IsListedKustomization)) //nolint:errcheck // a real build tells of the same error
 	}
 	if err == nil && !in.hasDirectory() && len(in.fleet.members) == 1 { // files have no destination to match
 		in.fleet.members[0].Target.Match = nil
@@ -147,10 +145,6 @@ func isFromDirectory(f *tree.File) bool {
 
 func mayHavePatches(f *tree.File) bool {
 	return isFromDirectory(f) && f.Stream != nil && bytes.Contains(f.Text(), []byte("patches"))
-}
-
-func isKustomizationInDirectory(f *tree.File) bool {
-	return isFromDirectory(f) && f.Kind == "" && kustomization.IsFile(f.Path)
 }
 
 // takeAsManifests has a file placed after all if it is sealed, or if the user has named it and only its place or its keys

@@ -17,13 +17,17 @@ import (
 //
 // visit is called concurrently, and may be called twice for an object. It must not modify its argument.
 func Rewrite[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (Parts, []T, error) {
-	return walker[T]{visit: visit, wants: func(o outline) bool { return !o.isCRD() }}.run(s)
+	return walker[T]{visit: visit, wants: isNoCRD}.run(s)
 }
 
 // RewriteAndRelease is Rewrite for a visit that keeps no node of its argument, in its other result or anywhere else.
 // The next object then takes the same memory.
 func RewriteAndRelease[T any](s *Stream, visit func(*yaml.Node) (*yaml.Node, T, error)) (Parts, []T, error) {
-	return walker[T]{visit: visit, wants: func(o outline) bool { return !o.isCRD() }, releasesNodes: true}.run(s)
+	return walker[T]{visit: visit, wants: isNoCRD, releasesNodes: true}.run(s)
+}
+
+func isNoCRD(o outline) bool {
+	return !o.isCRD()
 }
 
 // RewriteValues is Rewrite for Helm's values, where a null cannot be used to cancel what a merge key brings in.

@@ -59,6 +59,11 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// IsListedKustomization reports whether the file is a kustomization that was found in a directory, and is not passed over.
+func (f *File) IsListedKustomization() bool {
+	return f.Kind == "" && f.Root != "" && kustomization.IsFile(f.Path)
+}
+
 // isTemplate reports whether the file is among a Helm chart's templates and has {{ in it. Without that it is a manifest.
 func (f *File) isTemplate() bool {
 	return f.chartAround() != "" && bytes.Contains(f.Text(), []byte("{{"))

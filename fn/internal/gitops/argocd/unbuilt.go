@@ -91,15 +91,10 @@ func isTemplate(text string) bool {
 
 // pathsIn returns the files and folders of the working tree that the sources of a template may name.
 func (spec applicationSpec) pathsIn(env gitops.Env) []gitops.UnbuiltPath {
-	top := gitops.UnbuiltPath{Real: env.Root}
 	var paths []gitops.UnbuiltPath
 	for _, s := range append([]source{spec.Source}, spec.Sources...) {
 		if s.mayHaveFolderIn(env) {
-			dir := env.PathFrom(top, s.Path)
-			paths = append(paths, dir)
-			for _, component := range cmp.Or(s.Kustomize, &kustomizeOptions{}).Components {
-				paths = append(paths, env.PathFrom(dir, component))
-			}
+			paths = append(paths, env.WithComponents(env.PathFromTop(s.Path), cmp.Or(s.Kustomize, &kustomizeOptions{}).Components)...)
 		}
 		for _, name := range cmp.Or(s.Helm, &helmOptions{}).ValueFiles {
 			paths = append(paths, spec.valuesPathsIn(env, s, name)...)
@@ -110,20 +105,19 @@ func (spec applicationSpec) pathsIn(env gitops.Env) []gitops.UnbuiltPath {
 
 // valuesPathsIn returns what an entry of a source's valueFiles may name in the working tree.
 func (spec applicationSpec) valuesPathsIn(env gitops.Env, s source, name string) []gitops.UnbuiltPath {
-	top := gitops.UnbuiltPath{Real: env.Root}
 	first, rest, _ := strings.Cut(name, "/")
 	refs := lists.Keep(spec.Sources, func(other source) bool { return other.Ref != "" && other.mayBeWorkingTree(env) })
 	switch {
 	case slices.ContainsFunc(refs, func(other source) bool { return "$"+other.Ref == first }):
-		return []gitops.UnbuiltPath{env.PathFrom(top, rest)}
+		return []gitops.UnbuiltPath{env.PathFromTop(rest)}
 	case len(refs) > 0 && strings.HasPrefix(strings.TrimPrefix(name, "$"), "{{"): // a parameter may name the ref
 		return []gitops.UnbuiltPath{env.AnyPath()}
 	case !s.mayHaveFolderIn(env):
 		return nil
 	case first == "":
-		return []gitops.UnbuiltPath{env.PathFrom(top, rest)}
+		return []gitops.UnbuiltPath{env.PathFromTop(rest)}
 	}
-	return []gitops.UnbuiltPath{env.PathFrom(env.PathFrom(top, s.Path), name)}
+	return []gitops.UnbuiltPath{env.PathFrom(env.PathFromTop(s.Path), name)}
 }
 
 func (s source) mayHaveFolderIn(env gitops.Env) bool {

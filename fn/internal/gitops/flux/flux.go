@@ -97,11 +97,12 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 			missing.Err = env.CheckPathAt(o, source.URL, spec.Path)
 		}
 		if isAtHand && isThisRepository(spec.SourceRef, o, env) {
-			missing.Unbuilt = spec.pathsIn(env, env.PathFrom(gitops.UnbuiltPath{Real: env.Root}, spec.Path))
+			missing.Unbuilt = env.WithComponents(env.PathFromTop(spec.Path), spec.Components)
 		}
 		return []gitops.Folder{missing}
 	case hasOldPatches(yamltree.Get(o.Node, "spec")):
-		return []gitops.Folder{{Unreached: leaveOut(", "+withOldPatches, moveOldPatches), Unbuilt: spec.pathsIn(env, gitops.UnbuiltPath{Real: dir})}}
+		unbuilt := env.WithComponents(gitops.UnbuiltPath{Real: dir}, spec.Components)
+		return []gitops.Folder{{Unreached: leaveOut(", "+withOldPatches, moveOldPatches), Unbuilt: unbuilt}}
 	case !isAtHand:
 		return []gitops.Folder{{Unreached: leaveOut(", whose source is at the revision "+source.revision(), gitops.OtherRevision)}}
 	}
@@ -137,13 +138,4 @@ func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 		}
 	}
 	return []gitops.Folder{folder}
-}
-
-// pathsIn returns the folder of a Kustomization that is not built, and its components.
-func (spec kustomizationSpec) pathsIn(env gitops.Env, dir gitops.UnbuiltPath) []gitops.UnbuiltPath {
-	paths := []gitops.UnbuiltPath{dir}
-	for _, component := range spec.Components {
-		paths = append(paths, env.PathFrom(dir, component))
-	}
-	return paths
 }

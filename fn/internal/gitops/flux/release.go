@@ -163,7 +163,7 @@ func (chart helmChartSpec) unbuiltPaths(env gitops.Env) []gitops.UnbuiltPath {
 	if !slices.ContainsFunc(written, gitops.HasVariable) {
 		return nil
 	}
-	return lists.Map(written, func(path string) gitops.UnbuiltPath { return env.PathFrom(gitops.UnbuiltPath{Real: env.Root}, path) })
+	return lists.Map(written, env.PathFromTop)
 }
 
 // addTo gives a release the values of a ConfigMap. A Secret is never opened.

@@ -33,7 +33,7 @@ func (Deployer) Destination(manifest.Object) gitops.Cluster {
 func (Deployer) Folders(o manifest.Object, env gitops.Env) []gitops.Folder {
 	what := "what the " + o.Kind() + " " + o.Name() + " deploys"
 	unreached := &manifest.Unreached{Origin: o.Origin, Kind: manifest.SourceKind(o.Kind()), What: what, Remedy: "Pipe in what its own tool renders."}
-	paths := lists.Map(pathsIn(o, env), func(path string) gitops.UnbuiltPath { return env.PathFrom(gitops.UnbuiltPath{Real: env.Root}, path) })
+	paths := lists.Map(pathsIn(o, env), env.PathFromTop)
 	return []gitops.Folder{{Unreached: unreached, Unbuilt: paths, HasUnknownClusters: true}}
 }
 
