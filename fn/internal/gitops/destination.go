@@ -3,7 +3,6 @@ package gitops
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -13,7 +12,6 @@ import (
 	"placement.fn/set-placement/fn/internal/tree"
 	"placement.fn/set-placement/internal/lists"
 	"placement.fn/set-placement/internal/parallel"
-	"placement.fn/set-placement/transformers/bundle"
 	"placement.fn/set-placement/transformers/check"
 	"placement.fn/set-placement/transformers/plan"
 )
@@ -178,20 +176,4 @@ func withoutEarlierSources(objects []deployed) []deployed {
 		last[key] = max(last[key], o.from.index)
 	}
 	return slices.DeleteFunc(objects, func(o deployed) bool { return o.Name() != "" && o.from.index < last[ownedObject{o.from.owner, o.ID()}] })
-}
-
-// deployedByOtherTools names the files of the tools that are not followed, and whose files have no kind.
-func deployedByOtherTools(files []*tree.File) []manifest.Unreached {
-	var all []manifest.Unreached
-	for _, f := range files {
-		origin := manifest.Origin{File: f.Path, Line: 1}
-		switch {
-		case f.Stream == nil && f.Kind != bundle.OtherTemplates:
-		case tree.IsHelmfile(f.Path):
-			all = append(all, manifest.Unreached{Origin: origin, Kind: "helmfile", What: "the releases of a helmfile", Remedy: "Pipe in `helmfile template`."})
-		case filepath.Base(f.Path) == "fleet.yaml" && f.Kind == bundle.Foreign:
-			all = append(all, manifest.Unreached{Origin: origin, Kind: "Fleet bundle", What: "a bundle of Rancher Fleet", Remedy: "Pipe in its render."})
-		}
-	}
-	return all
 }

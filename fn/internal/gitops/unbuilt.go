@@ -34,7 +34,7 @@ func (r *Root) noteUnbuilt(o manifest.Object, target step, paths []UnbuiltPath, 
 // UnbuiltUsers returns the objects that are out of reach, by the real path of each file that they may deploy.
 // They are not taken to deploy the kustomization or the loose manifests of the destinations in except.
 func (e *Expansion) UnbuiltUsers(except []*Destination) map[string][]UnbuiltUser {
-	all := slices.Concat(lists.Map(e.Roots, func(root *Root) []UnbuiltUser { return root.unbuilt })...)
+	all := slices.Concat(lists.Map(e.Roots, func(root *Root) []UnbuiltUser { return slices.Concat(root.unbuilt, e.usersByOtherTools(root)) })...)
 	if len(all) == 0 {
 		return nil
 	}
